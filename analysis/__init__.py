@@ -1,0 +1,1 @@
+"""Mathematics on arrays and sparse matrices: no database, no files, no printing."""

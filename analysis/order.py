@@ -1,0 +1,39 @@
+"""The order of a ranking in one direction, with its ties."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from annograph.core.arrays import Floats, Integers
+from annograph.core.choices import Direction
+from annograph.core.ranking import Ranking
+
+
+class Order(NamedTuple):
+    genes: Integers
+    """Rows of the ranking, best first."""
+    ranks: Integers
+    """The rank at each position, from 1. Tied genes all have the last rank of their block."""
+    changed: int
+    """How many positions come before zero."""
+
+
+def oriented(values: Floats, direction: Direction) -> Floats:
+    """Values that are the larger, the further they go in this direction."""
+    return np.abs(values) if direction == "abs" else values if direction == "up" else -values
+
+
+def order_genes(ranking: Ranking, direction: Direction, universe: Integers) -> Order:
+    """Rank the measured rows in `universe` by value, and equal values by fold change."""
+    values = oriented(ranking.values[universe], direction)
+    if ranking.effects is None:
+        keys = values[np.newaxis]
+    else:
+        effects = np.nan_to_num(ranking.effects[universe], posinf=np.inf, neginf=-np.inf)
+        keys = np.stack([oriented(effects, direction), values])
+    best_first = np.lexsort(-keys)
+    keys = keys[:, best_first]
+    # Tied genes enter together, so row order cannot change a result.
+    ends = np.append(np.flatnonzero((keys[:, 1:] != keys[:, :-1]).any(axis=0)) + 1, len(values))
+    ranks = np.repeat(ends, np.diff(ends, prepend=0))
+    return Order(universe[best_first], ranks, int((values > 0).sum()))

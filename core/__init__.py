@@ -1,0 +1,1 @@
+"""Errors, settings, parameter models and the typed tables that pass between the layers."""

@@ -1,0 +1,80 @@
+"""The result tables, and the bundle of them that a report is made from."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+RUN_KEY = ["experiment", "contrast", "direction"]
+
+GIGA_COLUMNS = [
+    "module",  # 1, 2, ... within a contrast and direction
+    "label",
+    "size",
+    "connected",
+    "threshold",
+    "universe",
+    "log10_p",
+    "p_adjusted",
+    "p_labels",
+    "anchor",
+    "genes",
+    "input_ids",
+    "evidence",  # names, the label first
+    "family",  # whether the genes look like one gene family, not a pathway
+    "effects",  # for each gene, its log fold change or else its value
+    "evidence_ids",
+    "links",  # for each evidence node, the positions in `genes` that it links: "0 2 3"
+]
+IGA_COLUMNS = [
+    "id",
+    "name",
+    "theme",  # "" for a row that is not significant
+    "size",
+    "hits",
+    "threshold",
+    "universe",
+    "log10_pc",
+    "log10_p",
+    "q_value",
+    "genes",
+]
+CENTRALITY_COLUMNS = [
+    "kind",
+    "id",
+    "name",
+    "input_id",
+    "score",
+    "rank",  # among the vertices of its kind
+    "weight",
+    "degree",
+    "annotation_rank",
+]
+MAPPING_COLUMNS = ["input_id", "gene_id", "symbol", "matched_by", "status", "candidates"]
+"""`status` is mapped, duplicate (another row has the gene too), ambiguous, damaged or unmapped."""
+
+LIST_COLUMNS = ["genes", "input_ids", "evidence", "effects", "evidence_ids", "links"]
+"""Lists in Python; joined by ";" in text files."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The latest stored results of some contrasts. Result tables start with `RUN_KEY`."""
+
+    contrasts: pd.DataFrame
+    """In the experiment's order: `experiment`, `contrast`, `organism`, `statistic`, `measured`,
+    and `has_effects`, which says whether modules' `effects` are log fold changes."""
+    giga: pd.DataFrame
+    iga: pd.DataFrame
+    """The significant rows."""
+    ksd: pd.DataFrame
+    """The top genes and terms."""
+    runs: pd.DataFrame
+    """`RUN_KEY`, `method`, `version`, `parameters` (a dict) and `sources` (a list of dicts with
+    `name`, `kind`, `release` and `sha256`). A run that found nothing is here too."""
+    mapping: pd.DataFrame
+    """`experiment` and `MAPPING_COLUMNS`."""
+    dag: pd.DataFrame
+    """The ontology above the terms of `iga`: `child`, `child_name`, `parent`, `parent_name` and
+    `relation`."""
+    notes: dict[str, list[str]] = field(default_factory=dict)
+    """For each experiment, how its file was read."""

@@ -1,0 +1,58 @@
+"""One contrast, as the analyses take it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from annograph.core.arrays import Floats, Integers
+from annograph.core.choices import Direction, Directions
+
+
+@dataclass(frozen=True)
+class Design:
+    """How a contrast is computed from the columns of a sample matrix."""
+
+    samples: tuple[int, ...]
+    """The columns that the model is fitted on."""
+    groups: tuple[int, ...]
+    """For each of those samples, its group: an index into `weights`."""
+    weights: tuple[float, ...]
+    """Each group's coefficient in the contrast, such as (-1, 1) or (1, -1, -1, 1)."""
+    blocks: tuple[int, ...] | None = None
+    """For each of those samples, its pair or batch."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A value for each row: the rows of a user's table, or the genes of an evidence matrix."""
+
+    values: Floats
+    """NaN is not measured. Zero is measured, and neither up nor down."""
+    effects: Floats | None = None
+    """Log fold changes, which break ties."""
+    padj: Floats | None = None
+    signed: bool = True
+    """False for a statistic without a sign, which has only the direction `abs`."""
+    expression: Floats | None = None
+    """The experiment's normalised log values, rows by samples, where `design` is given."""
+    design: Design | None = None
+
+    def take(self, rows: Integers) -> "Ranking":
+        """The given rows, in that order. Row -1 is not measured."""
+
+        def pick(column: Floats) -> Floats:
+            picked = np.full((len(rows), *column.shape[1:]), np.nan)
+            picked[rows >= 0] = column[rows[rows >= 0]]
+            return picked
+
+        effects, padj, expression = (
+            None if column is None else pick(column)
+            for column in (self.effects, self.padj, self.expression)
+        )
+        return Ranking(pick(self.values), effects, padj, self.signed, expression, self.design)
+
+    def directions(self, wanted: Directions) -> list[Direction]:
+        """The directions that `wanted` means for this ranking."""
+        if not self.signed:
+            return ["abs"] if wanted in ("abs", "both") else []
+        return ["up", "down"] if wanted == "both" else [wanted]

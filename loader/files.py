@@ -1,0 +1,113 @@
+"""A user's file, compressed or not, within the stated size."""
+
+import hashlib
+import io
+import lzma
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import charset_normalizer
+from xopen import xopen
+
+from annograph.core.errors import InputError
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+MAX_BYTES = 2**31
+"""The most that is held in memory of one file, decompressed."""
+_HEAD_BYTES = 2**18
+_COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
+
+
+class InputFile:
+    """A file to read. Every failure to read it is an `InputError` that names it."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path).expanduser()
+        self.name = self.path.name
+        if not self.path.is_file():
+            fault = "is not a file" if self.path.exists() else "does not exist"
+            raise InputError(f"{self.path} {fault}. Check the path.")
+        with self.open() as stream:
+            self.head_bytes = stream.read(_HEAD_BYTES)
+        if not self.head_bytes.strip():
+            raise InputError(f"{self.name} is empty. Save or download it again.")
+
+    @property
+    def plain_name(self) -> Path:
+        """The name without a compression suffix."""
+        return Path(self.path.stem if self.path.suffix.lower() in _COMPRESSED else self.name)
+
+    @contextmanager
+    def open(self, limit: int = MAX_BYTES) -> Iterator[BinaryIO]:
+        """The decompressed bytes as a stream, which fails past `limit`."""
+        try:
+            with self.path.open("rb") as raw, xopen(raw, "rb", threads=0) as stream:
+                yield io.BufferedReader(_Limited(stream, self.name, limit), 2**16)
+        except OSError as error:
+            raise InputError(f"{self.name} cannot be read: {error.strerror or error}.") from None
+
+    def read(self) -> bytes:
+        """All the decompressed bytes."""
+        with self.open() as stream:
+            return b"".join(iter(lambda: stream.read(2**24), b""))
+
+    def text(self) -> str:
+        """All the text, with "\\n" at the end of each line."""
+        return self._decode(self.read())
+
+    @cached_property
+    def head(self) -> str:
+        """The first lines, by which a format is recognised."""
+        data = self.head_bytes
+        if len(data) == _HEAD_BYTES and (cut := data.rfind(b"\n")) > 0:
+            # An even length ends on a whole character in UTF-16 too.
+            data = data[: cut + cut % 2]
+        return self._decode(data)
+
+    @cached_property
+    def sha256(self) -> str:
+        """The checksum of the file as it is on disk."""
+        with self.path.open("rb") as raw:
+            return hashlib.file_digest(raw, "sha256").hexdigest()
+
+    def _decode(self, data: bytes) -> str:
+        match = charset_normalizer.from_bytes(
+            data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+        ).best()
+        if match is None or "\0" in (text := str(match)):
+            raise InputError(f"{self.name} is not a text file. Save it as UTF-8 text.")
+        return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+
+
+class _Limited(io.RawIOBase):
+    """A decompressing stream that names the file when it is damaged or too large."""
+
+    def __init__(self, stream: BinaryIO, name: str, limit: int) -> None:
+        self._stream, self._name, self._limit, self._read = stream, name, limit, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        view = memoryview(buffer)
+        try:
+            data = self._stream.read(len(view))
+        except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+            raise InputError(
+                f"{self._name} is cut short or damaged ({error}). Download or copy it again."
+            ) from None
+        self._read += len(data)
+        if self._read > self._limit:
+            raise InputError(
+                f"{self._name} holds more than {self._limit / 2**30:g} GB, which is the limit. "
+                "Split it, or keep only the rows that you need."
+            )
+        view[: len(data)] = data
+        return len(data)

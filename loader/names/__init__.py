@@ -1,0 +1,1 @@
+"""Which gene an identifier means."""

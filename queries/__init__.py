@@ -1,0 +1,1 @@
+"""Cypher as files, and the thin functions that run it."""

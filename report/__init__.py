@@ -1,0 +1,1 @@
+"""Result tables to pictures, HTML and network files."""

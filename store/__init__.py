@@ -1,0 +1,1 @@
+"""The private server, connections, transactions, schema and backup."""

@@ -1,0 +1,52 @@
+"""Fixtures that every test may use."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+# Tests use only servers that they start.
+for variable in [name for name in os.environ if name.startswith("ANNOGRAPH_NEO4J_")]:
+    del os.environ[variable]
+
+
+@pytest.fixture(scope="session")
+def need():
+    """Skip a test that lacks something, or fail it where everything is mandatory."""
+
+    def check(present, what):
+        if not present:
+            (pytest.fail if os.environ.get("ANNOGRAPH_TEST_ALL") else pytest.skip)(f"needs {what}")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def data(need):
+    """The folder of full public data files."""
+    folder = os.environ.get("ANNOGRAPH_DATA", "")
+    need(folder and Path(folder).is_dir(), "the public data folder in ANNOGRAPH_DATA")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write text or bytes to a new file, and give its path."""
+
+    def write_file(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
