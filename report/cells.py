@@ -1,0 +1,75 @@
+"""The cells of a table as text, with every digit kept."""
+
+import json
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf)"
+_NUMBERS = rf"^{_NUMBER}(?:;(?:{_NUMBER})?)*$"
+_FORMULA = r"^\s*[-=+@]"
+
+
+def plain(cell: Any) -> Any:
+    """A cell in the types that JSON has. What is missing is None."""
+    if isinstance(cell, np.ndarray | np.generic):
+        cell = cell.tolist()
+    if isinstance(cell, str | int):
+        return cell
+    if isinstance(cell, float):
+        return cell if math.isfinite(cell) else None if math.isnan(cell) else str(cell)
+    if isinstance(cell, list | tuple):
+        return [plain(item) for item in cell]
+    if isinstance(cell, dict):
+        return {str(key): plain(value) for key, value in cell.items()}
+    return None if cell is None or cell is pd.NA or cell is pd.NaT else str(cell)
+
+
+def cell_text(cell: Any) -> str:
+    """A list is joined by ";", and an item's own ";" becomes ",". A map is JSON."""
+    cell = plain(cell)
+    if isinstance(cell, list):
+        return ";".join([_item_text(item).replace(";", ",") for item in cell])
+    return _item_text(cell)
+
+
+def _item_text(item: Any) -> str:
+    if isinstance(item, dict | list | bool):
+        return json.dumps(item, ensure_ascii=False)
+    return "" if item is None else str(item)
+
+
+def column_text(column: "pd.Series[Any]") -> pa.Array:
+    """A whole column as text, without a Python loop unless it holds Python objects."""
+    if column.dtype.kind in "biuf" or isinstance(column.dtype, pd.StringDtype):
+        cells = pa.array(column, from_pandas=True)
+    else:
+        cells = pa.array([cell_text(cell) for cell in column.tolist()], pa.string())
+    return cells.cast(pa.string()).fill_null("")
+
+
+def defuse(cells: pa.Array) -> pa.Array:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    formula = pc.match_substring_regex(cells, _FORMULA)
+    if not pc.any(formula).as_py():
+        return cells
+    formula = pc.and_not(formula, pc.match_substring_regex(cells, _NUMBERS))
+    return pc.if_else(formula, pc.binary_join_element_wise("'", cells, ""), cells)
+
+
+def quote(cells: pa.Array, pattern: str) -> pa.Array:
+    """Quote the cells that match, as CSV does."""
+    needed = pc.match_substring_regex(cells, pattern)
+    if not pc.any(needed).as_py():
+        return cells
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    return pc.if_else(needed, quoted, cells)
+
+
+def one_line(cells: pa.Array) -> pa.Array:
+    """Turn tabs and line ends into spaces, so that a row is a line and a cell is a field."""
+    return pc.replace_substring_regex(cells, r"\r\n|[\t\r\n]", " ")

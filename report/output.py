@@ -1,0 +1,30 @@
+"""Files that are written whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from annograph.core.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` if the block succeeds."""
+    target = Path(os.path.realpath(path.expanduser()))
+    draft = target.with_name(f".annograph-{secrets.token_hex(6)}{path.suffix}")
+    try:
+        draft.touch()
+        with suppress(FileNotFoundError):
+            # A file that its owner keeps private stays private.
+            draft.chmod(target.stat().st_mode & 0o777)
+        yield draft
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror or error}. Choose another path."
+        ) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

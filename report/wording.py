@@ -1,0 +1,28 @@
+"""Numbers and names as a reader sees them."""
+
+import math
+import re
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: object) -> str:
+    """Text without the characters that steer a terminal or that XML forbids."""
+    return _CONTROL.sub(" ", str(text))
+
+
+def shorten(text: str, most: int) -> str:
+    """At most so many characters, with a mark where the rest is cut."""
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def count(number: int, noun: str) -> str:
+    """Such as "1 gene" and "1,200 genes"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def probability(p: float) -> str:
+    """Two significant digits, or nothing where there is no value."""
+    if math.isnan(p):
+        return ""
+    return f"{p:.2g}" if p >= 0.0005 or p == 0 else f"{p:.1e}".replace("e-0", "e-")
