@@ -1,0 +1,108 @@
+"""Iterative group analysis: which evidence nodes have their genes at the top of a ranking."""
+
+
+import numpy as np
+import pandas as pd
+
+from annograph.analysis.fdr import q_values
+from annograph.analysis.mhg import enrichment
+from annograph.analysis.order import Order, order_genes
+from annograph.core.arrays import Integers, Sparse
+from annograph.core.errors import InputError
+from annograph.core.evidence import Evidence, incidence
+from annograph.core.options import IgaOptions
+from annograph.core.progress import Advance, ignore
+from annograph.core.ranking import Ranking
+
+COLUMNS = [
+    "direction",
+    "node",
+    "theme",
+    "size",
+    "hits",
+    "threshold",
+    "universe",
+    "log10_pc",
+    "log10_p",
+    "q_value",
+    "genes",
+]
+THEME_OVERLAP = 0.5
+"""A row joins a theme whose best row has at least this share of its hits."""
+
+
+class Iga:
+    """The exact minimum-hypergeometric test of every evidence node of a suitable size."""
+
+    def __init__(self, evidence: Evidence, options: IgaOptions) -> None:
+        if options.min_size > options.max_size:
+            raise InputError(
+                f"--min-size ({options.min_size}) is above --max-size ({options.max_size}), "
+                "so nothing would be tested. Change one of them."
+            )
+        self._matrix = evidence.matrix.astype(bool)
+        self._matrix.eliminate_zeros()
+        self._options = options
+
+    def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame:
+        """Every tested node, by increasing p within each direction."""
+        measured = ~np.isnan(ranking.values)
+        sizes = measured.astype(np.int64) @ self._matrix
+        nodes = np.flatnonzero(
+            (sizes >= self._options.min_size) & (sizes <= self._options.max_size)
+        )
+        matrix = self._matrix[:, nodes]
+        universe = np.flatnonzero(measured & (np.diff(matrix.indptr) > 0))
+        tables = []
+        for direction in ranking.directions(self._options.direction) if len(nodes) else []:
+            order = order_genes(ranking, direction, universe)
+            if order.changed:
+                table = self._test(order, matrix, nodes, sizes[nodes])
+                tables.append(table.assign(direction=direction)[COLUMNS])
+        advance(1)
+        return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COLUMNS)
+
+    def _test(self, order: Order, matrix: Sparse, nodes: Integers, sizes: Integers) -> pd.DataFrame:
+        members = matrix[order.genes[: order.changed]].tocsc()
+        found = enrichment(
+            members.indptr, members.indices, sizes, order.ranks[: order.changed], len(order.genes)
+        )
+        # Rounding lets equal p-values fall in the order of their nodes.
+        rows = np.argsort(found.log_p.round(9), kind="stable")
+        genes, starts = order.genes[members.indices], members.indptr[rows]
+        ends = starts + found.hits[rows]
+        hits = [genes[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        q = q_values(np.exp(found.log_p[rows]))
+        significant = np.flatnonzero((q <= self._options.alpha) & (ends > starts))
+        theme = np.full(len(rows), -1)
+        leaders = _leaders([hits[row] for row in significant], matrix.shape[0])
+        theme[significant] = nodes[rows[significant[leaders]]]
+        return pd.DataFrame(
+            {
+                "node": nodes[rows],
+                "theme": theme,
+                "size": sizes[rows],
+                "hits": found.hits[rows],
+                "threshold": found.threshold[rows],
+                "universe": len(order.genes),
+                "log10_pc": found.log_pc[rows] / np.log(10),
+                "log10_p": found.log_p[rows] / np.log(10),
+                "q_value": q,
+                "genes": pd.Series(hits, dtype=object),
+            }
+        )
+
+
+def _leaders(hits: list[Integers], genes: int) -> Integers:
+    """For rows given best first, the best row of each one's theme."""
+    leaders = np.full(len(hits), -1)
+    if not hits:
+        return leaders
+    counts = np.array([len(row) for row in hits])
+    rows = np.repeat(np.arange(len(hits)), counts)
+    rows_of_gene = incidence(np.concatenate(hits), rows, (genes, len(hits)))
+    for row, own in enumerate(hits):
+        if leaders[row] < 0:
+            shared = np.bincount(rows_of_gene[own].indices, minlength=len(hits))
+            leaders[(leaders < 0) & (shared >= THEME_OVERLAP * counts)] = row
+    return leaders

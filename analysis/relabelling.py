@@ -1,0 +1,150 @@
+"""Whether a module differs between conditions, by relabelling the samples.
+
+Shuffling genes ignores that co-regulated genes move together. Relabelling samples keeps them
+together. For two groups, paired or not, the test is exact. For a contrast of more groups, such as
+an interaction, the other effects are removed and the residuals relabelled (Freedman and Lane).
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+import numpy as np
+
+from annograph.core.arrays import Floats, Integers, Sparse
+from annograph.core.choices import Direction
+from annograph.core.options import GigaOptions
+from annograph.core.ranking import Design, Ranking
+
+MIN_GENES = 5
+FEWEST = 20
+"""With fewer distinct relabellings than this, no module could reach 0.05."""
+MOST = 2000
+_CHUNK = 64
+_SAME = 1e-4
+"""Scores this close are one value in single precision."""
+
+
+def label_p_values(
+    ranking: Ranking,
+    matrix: Sparse,
+    modules: Sequence[tuple[Direction, Integers]],
+    options: GigaOptions,
+) -> Floats:
+    """For each module, the share of relabellings in which any node scores as its best node does.
+
+    A module is its direction and its columns of `matrix`. NaN means that there is no answer.
+    """
+    p_values = np.full(len(modules), np.nan)
+    design = ranking.design
+    if not modules or design is None or ranking.expression is None:
+        return p_values
+    labels = _relabellings(design, options)
+    if labels is None:
+        return p_values
+    axes = _axes(design)
+    measured = np.flatnonzero(~np.isnan(ranking.values))
+    residuals = _residuals(ranking.expression[np.ix_(measured, design.samples)], design, axes)
+    varies = residuals.any(axis=1)
+    members = matrix[measured[varies]].astype(bool).T.tocsr()
+    sizes = np.diff(members.indptr)
+    tested = (sizes >= MIN_GENES) & (options.classic | (sizes <= options.max_evidence))
+    if not tested.any():
+        return p_values
+    scores = _scores(members[tested], residuals[varies], axes[labels], modules[0][0] == "abs")
+    signs = {"up": [1], "down": [-1], "both": [1, -1], "abs": [1]}
+    best = np.max([(sign * scores).max(axis=0) for sign in signs[options.direction]], axis=0)
+    row_of = np.cumsum(tested) - 1
+    for index, (direction, nodes) in enumerate(modules):
+        if len(rows := row_of[nodes[tested[nodes]]]):
+            observed = (signs[direction][0] * scores[rows, 0]).max()
+            p_values[index] = np.mean(best >= observed - _SAME)
+    return p_values
+
+
+def _blocks(design: Design) -> list[Integers]:
+    """The positions in the design of each block's samples."""
+    blocks = np.array(design.blocks or [0] * len(design.samples))
+    return [np.flatnonzero(blocks == block) for block in np.unique(blocks)]
+
+
+def _relabellings(design: Design, options: GigaOptions) -> Integers | None:
+    """For each relabelling, the observed one first, whose label each sample takes."""
+    groups, blocks = np.array(design.groups), _blocks(design)
+    counts = [np.bincount(groups[block], minlength=len(design.weights)) for block in blocks]
+    possible = math.prod(
+        math.factorial(row.sum()) // math.prod(map(math.factorial, row)) for row in counts
+    )
+    # Swapping two equal groups only changes the signs, which a two-sided test does not see.
+    mirrored = options.direction in ("both", "abs") and all(
+        len(set(row[row > 0])) == 1 for row in counts if np.count_nonzero(row) > 1
+    )
+    wanted = min(options.permutations, MOST) + 1
+    if min(possible // (1 + mirrored), wanted) < FEWEST:
+        return None
+    labels = np.tile(np.arange(len(groups)), (min(possible, wanted), 1))
+    if possible <= wanted:
+        by_group = [block[np.argsort(groups[block], kind="stable")] for block in blocks]
+        choices = map(_arrangements, (block.tolist() for block in by_group), counts)
+        for row, chosen in zip(labels, product(*choices), strict=True):
+            row[np.concatenate(chosen)] = np.concatenate(by_group)
+    else:
+        generator = np.random.default_rng(options.seed)
+        for block in blocks:
+            labels[1:, block] = generator.permuted(labels[1:, block], axis=1)
+    return labels
+
+
+def _arrangements(samples: list[int], counts: Integers) -> Iterator[list[int]]:
+    """Each way to deal samples into groups of these sizes, the given order first."""
+    if not samples:
+        yield []
+        return
+    for chosen in combinations(samples, counts[0]):
+        for rest in _arrangements([s for s in samples if s not in chosen], counts[1:]):
+            yield [*chosen, *rest]
+
+
+def _axes(design: Design) -> Floats:
+    """Orthonormal directions among samples: the contrast's, then those of other group effects."""
+    model = np.eye(len(design.weights))[list(design.groups)]
+    for block in _blocks(design):
+        model[block] -= model[block].mean(axis=0)
+    contrast = np.array(design.weights) @ np.linalg.pinv(model, rtol=1e-9)
+    contrast /= np.linalg.norm(contrast)
+    others, lengths, _ = np.linalg.svd(
+        model - np.outer(contrast, contrast @ model), full_matrices=False
+    )
+    return np.column_stack([contrast, others[:, lengths > 1e-9]])
+
+
+def _residuals(expression: Floats, design: Design, axes: Floats) -> Floats:
+    """What blocks and other effects leave of each gene, at unit length. Zeros if unusable."""
+    known, others = np.isfinite(expression), axes[:, 1:]
+    left = np.where(known, expression, 0)
+    for block in _blocks(design):
+        counts = known[:, block].sum(axis=1, keepdims=True)
+        left[:, block] -= left[:, block].sum(axis=1, keepdims=True) / np.maximum(counts, 1)
+    # A gap takes its block's mean, which no relabelling changes. Other effects would leak into it.
+    left *= known.all(axis=1, keepdims=True) if others.size else known
+    left -= left @ others @ others.T
+    lengths = np.linalg.norm(left, axis=1, keepdims=True)
+    return np.where(lengths > 1e-9, left / np.maximum(lengths, 1e-9), 0)
+
+
+def _scores(members: Sparse, residuals: Floats, axes: Floats, unsigned: bool) -> Floats:
+    """Nodes by relabellings: the mean t, standardised. `axes` is relabellings by samples by axes."""
+    genes, links = residuals.astype(np.float32), members.astype(np.float32)
+    sums = np.empty((members.shape[0], len(axes)), np.float32)
+    for start in range(0, len(axes), _CHUNK):
+        chunk = axes[start : start + _CHUNK].T.astype(np.float32)
+        t, *others = (genes @ axis for axis in chunk)
+        # The small excess over 1 keeps t finite for a gene that the model fits exactly.
+        unexplained = np.float32(1.0001) - t * t
+        for effect in others:
+            unexplained -= effect * effect
+        t /= np.sqrt(unexplained, out=unexplained)
+        sums[:, start : start + _CHUNK] = links @ (np.abs(t) if unsigned else t)
+    sums -= sums.mean(axis=1, keepdims=True)
+    sums /= np.maximum(sums.std(axis=1, keepdims=True), 1e-3)
+    return sums  # type: ignore[return-value]
