@@ -1,0 +1,45 @@
+"""Which node each gene is, so that a gene keeps its `id` while its sources change."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from annograph.core.genes import Gene
+
+
+def keep_ids(
+    genes: Sequence[Gene],
+    former: Iterable[tuple[int, str]],
+    *,
+    own: Collection[str],
+    measured: Collection[str],
+    taken: Collection[str],
+    taxon: str,
+) -> list[str]:
+    """An id for each gene: that of the node which its records were on, or else a new one.
+
+    `former` pairs a gene with the node of one of its records. `own` are the ids of this
+    organism's nodes, retired ones too, and `taken` those of all organisms.
+    """
+    claims = Counter(claim for claim in former if claim[1] in own)
+    for number, gene in enumerate(genes):
+        for xref in gene.xrefs:
+            claims.update((number, node) for node in (xref, f"{taxon}:{xref}") if node in own)
+
+    def strength(claim: tuple[int, str]) -> tuple[bool, int, bool, str]:
+        gene, node = claim
+        return node in measured, claims[claim], node in genes[gene].xrefs, node
+
+    ids: dict[int, str] = {}
+    used: set[str] = set()
+    for number, node in sorted(claims, key=strength, reverse=True):
+        if number not in ids and node not in used:
+            ids[number] = node
+            used.add(node)
+    for number, gene in enumerate(genes):
+        if number not in ids:
+            node = gene.id
+            while node in taken or node in used:
+                node = f"{taxon}:{node}"
+            ids[number] = node
+            used.add(node)
+    return [ids[number] for number in range(len(genes))]
