@@ -1,0 +1,88 @@
+"""A source's table of genes, the same whatever the order of the file's rows."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+import pandas as pd
+
+from annograph.core.knowledge import GENE_COLUMNS, SEPARATOR
+
+_LOCUS_NAMES = {
+    "559292": r"Y[A-P][LR]\d{3}[WC](-[A-Z])?|Q\d{4}|R\d{4}[WC]|YNC[A-Q]\d{4}[WC]"
+    r"|t[A-Z]\([A-Z]{3}\)[A-Q]\d*",
+    "4896": r"SP[ABC][CP]\w+\.\d+c?|SPMIT\.\d+",
+    "7227": r"C[GR]\d{4,5}",
+    "6239": r"[A-Z][A-Z\d_]+\.\d+",
+    "3702": r"A[Tt][1-5CM][Gg]\d{5}",
+    "83333": r"b\d{4}",
+}
+_NUMBERED_DATABASES = {"MGI", "RGD", "HGNC", "VGNC", "CGNC", "BGD", "XENBASE"}
+_GENE_DATABASES = {
+    *("ENSEMBL", "SGD", "FLYBASE", "FB", "WORMBASE", "WB", "ZFIN", "TAIR", "ARAPORT", "POMBASE"),
+    *("ECOCYC", "DICTYBASE", "CGD", "UNIPROTKB", "UNIPROTKB/SWISS-PROT", "GENEID", "NCBIGENE"),
+}
+
+
+class Gene(NamedTuple):
+    id: str
+    symbol: str = ""
+    name: str = ""
+    xrefs: Collection[str] = ()
+    aliases: Collection[str] = ()
+
+
+def gene_table(genes: Iterable[Gene]) -> pd.DataFrame:
+    """One row for each id, with everything that its records say."""
+    records = defaultdict(list)
+    for gene in genes:
+        records[gene.id].append(gene)
+    rows = [_row(records[key]) for key in sorted(records) if key]
+    return pd.DataFrame(rows, columns=GENE_COLUMNS, dtype="str")
+
+
+def _row(records: list[Gene]) -> tuple[str, str, str, str, str]:
+    key, symbol, name, xrefs, aliases = records[0]
+    if len(records) > 1:
+        symbols = {record.symbol for record in records}
+        symbol = min(symbols - {""}, default="")
+        name = min({record.name for record in records} - {""}, default="")
+        xrefs = {xref for record in records for xref in record.xrefs}
+        aliases = symbols.union(*(record.aliases for record in records))
+    # A bare number would pass for an Entrez id, and a phrase is a description.
+    words = {alias for alias in aliases if not alias.isdigit() and " " not in alias}
+    return key, symbol, name, _cell({*xrefs} - {key}), _cell(words - {key, symbol, *xrefs})
+
+
+def _cell(items: set[str]) -> str:
+    return SEPARATOR.join(sorted(item for item in items if item and SEPARATOR not in item))
+
+
+def mentions(*columns: "pd.Series[str]") -> pd.DataFrame:
+    """The genes of a file that gives only their bare names."""
+    names = pd.concat(columns).drop_duplicates().sort_values(ignore_index=True)
+    return pd.DataFrame({"id": names, **dict.fromkeys(GENE_COLUMNS[1:], "")}, dtype="str")
+
+
+def locus_names(names: Iterable[str], taxon: str | None) -> list[str]:
+    """Those of `names` that are systematic names of this organism, such as YAL001C."""
+    if taxon not in _LOCUS_NAMES:
+        return []
+    found = filter(re.compile(_LOCUS_NAMES[taxon]).fullmatch, names)
+    return list(dict.fromkeys(name.upper() if taxon == "3702" else name for name in found))
+
+
+def own_locus(symbol: str, synonyms: Iterable[str], taxon: str | None) -> list[str]:
+    """A gene's systematic name, unless it cannot be told from those of merged or twin genes."""
+    loci = locus_names([symbol], taxon) or locus_names(synonyms, taxon)
+    return loci if len(loci) == 1 else []
+
+
+def database_id(reference: str) -> str:
+    """The identifier in DATABASE:ID as users spell it, or "" if it does not identify a gene."""
+    database, _, identifier = reference.partition(":")
+    if database.upper() in _NUMBERED_DATABASES:
+        number = identifier.rpartition(":")[2]
+        return f"{database.upper()}:{number}" if number.isdigit() else number
+    return identifier if database.upper() in _GENE_DATABASES else ""

@@ -1,0 +1,86 @@
+"""Which organism a file is about, and whose rows are kept when it has several."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.errors import InputError, listing
+from annograph.core.options import LoadOptions
+from annograph.core.organisms import canonical_taxon, find_organism, organism_name
+from annograph.loader.knowledge.rows import gather
+
+_OVERWHELMING = 0.9
+_UNDECIDED_ROWS = 2_000_000
+"""A file that is still a mixture after so many rows needs --taxon, and is read no further."""
+
+
+def choose_taxon(name: str, counts: Mapping[str, int], options: LoadOptions) -> str | None:
+    """The organism to keep, given the number of rows of each. None where the file names none."""
+    ranked = sorted(filter(None, counts), key=lambda taxon: (-counts[taxon], taxon))
+    stated = canonical_taxon(options.taxon) if options.taxon else None
+    if not ranked or stated in ranked:
+        return stated
+    choices = listing(_described(taxon, counts[taxon]) for taxon in ranked)
+    if stated is None:
+        if counts[ranked[0]] >= _OVERWHELMING * sum(counts[taxon] for taxon in ranked):
+            return ranked[0]
+        raise InputError(f"{name} holds several organisms: {choices}. Choose one with --taxon.")
+    if len(ranked) == 1 and not ranked[0].isdigit() and not find_organism(ranked[0]):
+        # The file gives only a species name, which cannot be checked against an id.
+        return stated
+    raise InputError(
+        f"{name} has nothing on {organism_name(stated)}: it holds {choices}. "
+        "Correct --taxon, or leave it out."
+    )
+
+
+def single_taxon(name: str, given: str | None, options: LoadOptions) -> str | None:
+    """The organism of a file that names at most one."""
+    return choose_taxon(name, {canonical_taxon(given): 0} if given else {}, options)
+
+
+def one_organism(
+    name: str, frames: Iterable[pd.DataFrame], options: LoadOptions
+) -> tuple[pd.DataFrame, str | None, list[str]]:
+    """The rows of one organism by their `taxon` column, that organism, and a note on the rest."""
+    counts: Counter[str] = Counter()
+    rows = gather(name, _candidates(name, frames, options, counts))
+    taxon = choose_taxon(name, counts, options)
+    others = {other: count for other, count in counts.items() if other and other != taxon}
+    if taxon not in counts and others:
+        raise InputError(
+            f"{name} names its organism {listing(others)}. Give that as --taxon, or leave it out."
+        )
+    if taxon is None or not others:
+        return rows.drop(columns="taxon"), taxon, []
+    note = (
+        f"Kept {organism_name(taxon)}, and left out {sum(others.values()):,} rows of "
+        f"{len(others):,} other organism{'s' * (len(others) > 1)}."
+    )
+    return rows[rows["taxon"].isin([taxon, ""])].drop(columns="taxon"), taxon, [note]
+
+
+def _candidates(
+    name: str, frames: Iterable[pd.DataFrame], options: LoadOptions, counts: Counter[str]
+) -> Iterator[pd.DataFrame]:
+    """Count each organism's rows, and pass on those that may be kept."""
+    for frame in frames:
+        codes, spellings = frame["taxon"].factorize()
+        taxa = pd.Index([canonical_taxon(spelling) for spelling in spellings], dtype="str")
+        for taxon, count in zip(taxa.tolist(), np.bincount(codes).tolist(), strict=True):
+            counts[taxon] += count
+        rows = frame.assign(taxon=taxa.take(codes))
+        if options.taxon:
+            rows = rows[taxa.isin([canonical_taxon(options.taxon), ""])[codes]]
+        elif counts.total() > _UNDECIDED_ROWS:
+            choose_taxon(name, counts, options)
+        yield rows
+
+
+def _described(taxon: str, rows: int) -> str:
+    organism = find_organism(taxon)
+    details = [organism.species] if organism else []
+    details += [f"{rows:,} row{'s' * (rows > 1)}"] if rows else []
+    return f"{taxon} ({', '.join(details)})" if details else taxon
