@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MAX_BYTES = 2**31
 """The most that is held in memory of one file, decompressed."""
 _HEAD_BYTES = 2**18
+_BLOCK_BYTES = 2**22
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 
 
@@ -60,7 +61,15 @@ class InputFile:
 
     def text(self) -> str:
         """All the text, with "\\n" at the end of each line."""
-        return self._decode(self.read())
+        return "".join(self.blocks())
+
+    def blocks(self) -> Iterator[str]:
+        """The text in pieces of whole lines, so that a large file is never held twice."""
+        # In UTF-16 a line feed's byte can be half of any character.
+        size = -1 if b"\0" in self.head_bytes else _BLOCK_BYTES
+        with self.open() as stream:
+            while data := stream.read(size) + stream.readline():
+                yield self._decode(data)
 
     @cached_property
     def head(self) -> str:

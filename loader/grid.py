@@ -1,0 +1,104 @@
+"""The cells of a file or worksheet, before a header is told from the rows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from annograph.core.arrays import Flags, Integers
+from annograph.core.errors import InputError
+
+Cells: TypeAlias = Any
+"""An Arrow array, which holds text in a fraction of the memory that Python strings need."""
+
+MAX_ROWS = 20_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 200_000_000
+_PADDING = " \t\n\xa0\u2009\u202f\u3000\u200b\ufeff"
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Trimmed text, with short rows padded by ""."""
+
+    columns: list[Cells]
+    widths: Integers
+    """How many cells each row has in the file."""
+    filled: Integers
+    """How many of them are not empty."""
+    separator: str = ""
+    """What divides the cells: nothing in a worksheet or a file of one column."""
+    ended: bool = True
+    """Whether the last row ends in a line break."""
+
+    def rows(self, numbers: Integers) -> list[list[str]]:
+        """The given rows, each as wide as it is in the file."""
+        if not len(numbers):
+            return []
+        first, span = int(numbers.min()), int(np.ptp(numbers)) + 1
+        picks = pa.array(numbers - first)
+        columns = [column.slice(first, span).take(picks).to_pylist() for column in self.columns]
+        rows = zip(*columns, strict=True)
+        return [list(row[:width]) for row, width in zip(rows, self.widths[numbers], strict=True)]
+
+
+def check_size(name: str, rows: int, columns: int) -> None:
+    """Refuse a table past the stated limits."""
+    for count, limit, what in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise InputError(
+                f"{name} has more than {limit:,} {what}, which is the limit. "
+                "Split it, or keep only the part that you need."
+            )
+
+
+def flags(cells: Cells) -> Flags:
+    """An Arrow test's results for numpy."""
+    return np.asarray(cells.to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def trimmed(cells: Cells) -> Cells:
+    """Text without the spaces, visible or not, that surround it."""
+    return pc.utf8_trim(cells, characters=_PADDING)
+
+
+def as_rows(rows: list[list[str]]) -> Cells:
+    """Python rows as a batch for `build_grid`."""
+    return pa.array(rows, pa.list_(pa.string()))
+
+
+def build_grid(batches: Iterable[Cells], name: str) -> Grid:
+    """Turn batches of rows, each row a list of cells, into columns."""
+    pieces, widths, filled = [], [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+    height = width = 0
+    for batch in batches:
+        lengths = pc.list_value_length(batch).to_numpy()
+        height, width = height + len(batch), max(width, int(lengths.max(initial=0)))
+        check_size(name, height, width)
+        cells = _by_column(trimmed(batch.flatten()), lengths)
+        pieces.append((cells, len(batch)))
+        widths.append(lengths)
+        filled.append(flags(pc.not_equal(cells, "")).reshape(-1, len(batch)).sum(axis=0))
+    columns = [
+        pa.chunked_array(
+            cells.slice(index * rows, rows) if index * rows < len(cells) else pa.repeat("", rows)
+            for cells, rows in pieces
+        )
+        for index in range(width)
+    ]
+    return Grid(columns, np.concatenate(widths), np.concatenate(filled))
+
+
+def _by_column(cells: Cells, lengths: Integers) -> Cells:
+    """Cells in row order, put in column order with "" where a row is short."""
+    places = np.arange(lengths.max(initial=0), dtype=np.int32)[:, np.newaxis]
+    starts = np.cumsum(lengths, dtype=np.int32) - lengths
+    picks = np.where(places < lengths, starts + places, len(cells))
+    return pa.concat_arrays([cells, pa.array([""])]).take(picks.ravel())
