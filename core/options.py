@@ -91,4 +91,6 @@ class AddOptions(Options):
     """Each as NAME=(A-B)-(C-D)."""
     merge: tuple[str, ...] = ()
     """Each as OLD=NEW: two spellings of one level in the sample sheet."""
+    pool: tuple[str, ...] = ()
+    """Columns of the sample sheet whose levels count as replicates, or "all"."""
     statistic: Statistic | None = None
