@@ -1,6 +1,5 @@
 """Iterative group analysis: which evidence nodes have their genes at the top of a ranking."""
 
-
 import numpy as np
 import pandas as pd
 
@@ -40,14 +39,13 @@ class Iga:
                 f"--min-size ({options.min_size}) is above --max-size ({options.max_size}), "
                 "so nothing would be tested. Change one of them."
             )
-        self._matrix = evidence.matrix.astype(bool)
-        self._matrix.eliminate_zeros()
+        self._matrix = evidence.matrix
         self._options = options
 
     def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame:
         """Every tested node, by increasing p within each direction."""
         measured = ~np.isnan(ranking.values)
-        sizes = measured.astype(np.int64) @ self._matrix
+        sizes = (measured @ self._matrix).astype(np.int64)
         nodes = np.flatnonzero(
             (sizes >= self._options.min_size) & (sizes <= self._options.max_size)
         )

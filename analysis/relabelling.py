@@ -11,6 +11,7 @@ from itertools import combinations, product
 
 import numpy as np
 
+from annograph.analysis.linear_model import ROUNDING, block_members, group_model, within_blocks
 from annograph.core.arrays import Floats, Integers, Sparse
 from annograph.core.choices import Direction
 from annograph.core.options import GigaOptions
@@ -44,9 +45,11 @@ def label_p_values(
         return p_values
     axes = _axes(design)
     measured = np.flatnonzero(~np.isnan(ranking.values))
-    residuals = _residuals(ranking.expression[np.ix_(measured, design.samples)], design, axes)
+    residuals = _residuals(
+        ranking.expression[np.ix_(measured, np.array(design.samples))], design, axes
+    )
     varies = residuals.any(axis=1)
-    members = matrix[measured[varies]].astype(bool).T.tocsr()
+    members = matrix[measured[varies]].T.tocsr()
     sizes = np.diff(members.indptr)
     tested = (sizes >= MIN_GENES) & (options.classic | (sizes <= options.max_evidence))
     if not tested.any():
@@ -62,15 +65,9 @@ def label_p_values(
     return p_values
 
 
-def _blocks(design: Design) -> list[Integers]:
-    """The positions in the design of each block's samples."""
-    blocks = np.array(design.blocks or [0] * len(design.samples))
-    return [np.flatnonzero(blocks == block) for block in np.unique(blocks)]
-
-
 def _relabellings(design: Design, options: GigaOptions) -> Integers | None:
     """For each relabelling, the observed one first, whose label each sample takes."""
-    groups, blocks = np.array(design.groups), _blocks(design)
+    groups, blocks = np.array(design.groups), block_members(design)
     counts = [np.bincount(groups[block], minlength=len(design.weights)) for block in blocks]
     possible = math.prod(
         math.factorial(row.sum()) // math.prod(map(math.factorial, row)) for row in counts
@@ -107,33 +104,28 @@ def _arrangements(samples: list[int], counts: Integers) -> Iterator[list[int]]:
 
 def _axes(design: Design) -> Floats:
     """Orthonormal directions among samples: the contrast's, then those of other group effects."""
-    model = np.eye(len(design.weights))[list(design.groups)]
-    for block in _blocks(design):
-        model[block] -= model[block].mean(axis=0)
-    contrast = np.array(design.weights) @ np.linalg.pinv(model, rtol=1e-9)
+    model = group_model(np.ones((1, len(design.samples)), bool), design)[0].T
+    contrast = np.array(design.weights) @ np.linalg.pinv(model, rtol=ROUNDING)
     contrast /= np.linalg.norm(contrast)
     others, lengths, _ = np.linalg.svd(
         model - np.outer(contrast, contrast @ model), full_matrices=False
     )
-    return np.column_stack([contrast, others[:, lengths > 1e-9]])
+    return np.column_stack([contrast, others[:, lengths > ROUNDING]])
 
 
 def _residuals(expression: Floats, design: Design, axes: Floats) -> Floats:
     """What blocks and other effects leave of each gene, at unit length. Zeros if unusable."""
     known, others = np.isfinite(expression), axes[:, 1:]
-    left = np.where(known, expression, 0)
-    for block in _blocks(design):
-        counts = known[:, block].sum(axis=1, keepdims=True)
-        left[:, block] -= left[:, block].sum(axis=1, keepdims=True) / np.maximum(counts, 1)
     # A gap takes its block's mean, which no relabelling changes. Other effects would leak into it.
-    left *= known.all(axis=1, keepdims=True) if others.size else known
+    usable = known & known.all(axis=1, keepdims=True) if others.size else known
+    left = within_blocks(expression, usable, design)
     left -= left @ others @ others.T
     lengths = np.linalg.norm(left, axis=1, keepdims=True)
-    return np.where(lengths > 1e-9, left / np.maximum(lengths, 1e-9), 0)
+    return np.where(lengths > ROUNDING, left / np.maximum(lengths, ROUNDING), 0)
 
 
 def _scores(members: Sparse, residuals: Floats, axes: Floats, unsigned: bool) -> Floats:
-    """Nodes by relabellings: the mean t, standardised. `axes` is relabellings by samples by axes."""
+    """Each node's mean t under each relabelling's `axes`, standardised over the relabellings."""
     genes, links = residuals.astype(np.float32), members.astype(np.float32)
     sums = np.empty((members.shape[0], len(axes)), np.float32)
     for start in range(0, len(axes), _CHUNK):

@@ -1,0 +1,77 @@
+"""Least squares for a design of groups and blocks, on all genes at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from annograph.core.arrays import Flags, Floats, Integers
+from annograph.core.ranking import Design
+
+ROUNDING = 1e-9
+"""A difference of log values below this is zero."""
+
+
+class Fit(NamedTuple):
+    """For each gene. `effects` is NaN where its measured samples cannot give the contrast."""
+
+    effects: Floats
+    scales: Floats
+    """The effect's standard error where the residual variance is 1."""
+    variances: Floats
+    """0 where there are no degrees of freedom."""
+    degrees: Floats
+
+
+def block_members(design: Design) -> list[Integers]:
+    """The positions in the design of each block's samples. Without blocks, all are in one."""
+    blocks = np.array(design.blocks or [0] * len(design.samples))
+    return [np.flatnonzero(blocks == block) for block in np.unique(blocks)]
+
+
+def within_blocks(values: Floats, known: Flags, design: Design) -> Floats:
+    """Values less their block's mean along the last axis, and 0 where not known."""
+    centred = np.where(known, values, 0.0)
+    for block in block_members(design):
+        counts = np.maximum(known[..., block].sum(axis=-1, keepdims=True), 1)
+        centred[..., block] -= centred[..., block].sum(axis=-1, keepdims=True) / counts
+    centred *= known
+    return centred
+
+
+def group_model(known: Flags, design: Design) -> Floats:
+    """Groups by samples, for each row of `known`: what the blocks leave of group membership."""
+    membership = np.eye(len(design.weights))[:, list(design.groups)]
+    return within_blocks(membership, known[:, np.newaxis], design)
+
+
+def fit(expression: Floats, design: Design) -> Fit:
+    """Fit each row on the samples in which it is measured.
+
+    Blocks are absorbed by centring, so a hundred pairs cost no more than two groups do.
+    """
+    values, weights = expression[:, design.samples], np.array(design.weights)
+    known = np.isfinite(values)
+    packed = np.ascontiguousarray(np.packbits(known, axis=1))
+    _, examples, pattern = np.unique(
+        packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
+    )
+    models = group_model(known[examples], design)
+    information = models @ models.mT
+    strengths, axes = np.linalg.eigh(information)
+    informed = strengths > ROUNDING
+    inverse = (axes * (informed / np.maximum(strengths, ROUNDING))[:, np.newaxis]) @ axes.mT
+    estimable = np.isclose(information @ inverse @ weights, weights, atol=1e-6).all(axis=1)
+
+    centred = within_blocks(values, known, design)
+    totals = centred @ np.eye(len(weights))[list(design.groups)]
+    means = np.einsum("gij,gj->gi", inverse[pattern], totals)
+    residuals = centred - within_blocks(means[:, design.groups], known, design)
+    blocks = sum(known[:, block].any(axis=1) for block in block_members(design))
+    degrees = (known.sum(axis=1) - blocks - informed.sum(axis=1)[pattern]).astype(float)
+    effects, squares = means @ weights, (residuals**2).sum(axis=1)
+    return Fit(
+        np.where(estimable[pattern], effects * (np.abs(effects) > ROUNDING), np.nan),
+        np.sqrt(np.where(estimable, inverse @ weights @ weights, np.nan))[pattern],
+        squares * (squares > ROUNDING**2) / np.maximum(degrees, 1),
+        degrees,
+    )
