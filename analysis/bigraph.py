@@ -1,0 +1,156 @@
+"""The gene-function bigraph of Gao et al. 2009 (Algorithm 2), and one contrast's part of it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from annograph.core.arrays import Flags, Floats, Integers, Sparse
+from annograph.core.errors import InputError
+from annograph.core.evidence import Evidence
+
+MAX_EDGES = 100_000_000
+"""1.2 GB as a matrix. Human molecular function stays below it with any number of levels."""
+
+_Rows = tuple[Integers, Integers, Floats]
+"""A sparse matrix as its row starts, columns and values. A place may repeat."""
+
+
+class Bigraph(NamedTuple):
+    """Some genes and their terms, each with at least one edge."""
+
+    closeness: Sparse
+    genes: Integers
+    """The row of the evidence that each row here is."""
+    terms: Integers
+    """The column of the evidence that each column here is."""
+    term_degrees: Integers
+
+
+def close_terms(direct: Sparse, term: Integers, ancestor: Integers, weight: Floats) -> Sparse:
+    """Genes by terms: the largest closeness of the term to one of the gene's own.
+
+    Column `term[i]` of `direct` has the ancestor `ancestor[i]` at `weight[i]`, which is c^level.
+    Two terms are as close as the smaller of their two weights to their best common ancestor.
+    A term that no gene is annotated with gets no edges.
+    """
+    terms = direct.shape[1]
+    annotated = np.bincount(direct.indices, minlength=terms) > 0
+    kept = (weight > 0) & annotated[term]
+    known, above = np.unique(ancestor[kept], return_inverse=True)
+    # Evidence outside any ontology has no ancestors, and is still close to itself.
+    below = np.concatenate([term[kept], np.arange(terms)])
+    above = np.concatenate([above, len(known) + np.arange(terms)])
+    weight = np.concatenate([weight[kept], np.ones(terms)])
+    ancestors = len(known) + terms
+
+    reached = _strongest_paths(direct, _by_row(below, above, weight, terms), ancestors)
+    close = _strongest_paths(reached, _by_row(above, below, weight, ancestors), terms)
+    close.sort_indices()
+    return close
+
+
+def open_terms(evidence: Evidence, measured: Flags) -> Flags:
+    """The terms that are annotated directly to measured genes: the paper's F."""
+    if evidence.direct is None:
+        return np.ones(evidence.matrix.shape[1], np.bool_)
+    return np.asarray(measured.astype(np.float64) @ evidence.direct > 0)
+
+
+def subgraph(matrix: Sparse, genes: Flags, terms: Flags) -> Bigraph:
+    """The edges between these genes and these terms, without the vertices that have none."""
+    starts, columns, values, rows, degrees = _select(
+        matrix.indptr, matrix.indices, matrix.data, np.flatnonzero(genes), terms
+    )
+    used = np.flatnonzero(degrees)
+    closeness: Sparse = sparse.csr_array((values, columns, starts), shape=(len(rows), len(used)))
+    return Bigraph(closeness, rows, used, degrees[used])
+
+
+def _by_row(rows: Integers, columns: Integers, values: Floats, height: int) -> _Rows:
+    order = np.argsort(rows, kind="stable")
+    return np.searchsorted(rows[order], np.arange(height + 1)), columns[order], values[order]
+
+
+def _strongest_paths(first: Sparse, second: _Rows, width: int) -> Sparse:
+    """The matrix product in which a path is as strong as its weaker step, and the best counts."""
+    starts = _count_paths(first.indptr, first.indices, second[0], second[1], width, MAX_EDGES)
+    if starts[-1] > MAX_EDGES:
+        raise InputError(
+            f"linking genes to related terms gives more than {MAX_EDGES:,} edges, which is the "
+            "limit. Use fewer --levels, or one namespace, such as --evidence go:mf."
+        )
+    starts = starts.astype(np.int32)
+    columns, values = _fill_paths(first.indptr, first.indices, first.data, *second, starts, width)
+    return sparse.csr_array((values, columns, starts), shape=(first.shape[0], width))
+
+
+@njit(cache=True, nogil=True)
+def _count_paths(
+    starts: Integers, middles: Integers, onward: Integers, ends: Integers, width: int, limit: int
+) -> Integers:
+    totals = np.zeros(len(starts), np.int64)
+    last_row = np.full(width, -1)
+    for row in range(len(starts) - 1):
+        total = totals[row]
+        for middle in middles[starts[row] : starts[row + 1]]:
+            for end in ends[onward[middle] : onward[middle + 1]]:
+                total += last_row[end] != row
+                last_row[end] = row
+        totals[row + 1] = total
+        if total > limit:
+            totals[-1] = total
+            break
+    return totals
+
+
+@njit(cache=True, nogil=True)
+def _fill_paths(
+    starts: Integers,
+    middles: Integers,
+    first: Floats,
+    onward: Integers,
+    ends: Integers,
+    second: Floats,
+    totals: Integers,
+    width: int,
+) -> tuple[Integers, Floats]:
+    columns, values = np.empty(totals[-1], np.int32), np.zeros(totals[-1])
+    place = np.full(width, -1)
+    filled = 0
+    for row in range(len(starts) - 1):
+        for step in range(starts[row], starts[row + 1]):
+            for next_step in range(onward[middles[step]], onward[middles[step] + 1]):
+                end = ends[next_step]
+                if place[end] < totals[row]:
+                    place[end], columns[filled] = filled, end
+                    filled += 1
+                values[place[end]] = max(values[place[end]], min(first[step], second[next_step]))
+    return columns, values
+
+
+@njit(cache=True, nogil=True)
+def _select(
+    starts: Integers, columns: Integers, values: Floats, rows: Integers, wanted: Flags
+) -> tuple[Integers, Integers, Floats, Integers, Integers]:
+    room = (starts[rows + 1] - starts[rows]).sum()
+    new_columns, new_values = np.empty(room, np.int32), np.empty(room)
+    new_starts, new_rows = np.zeros(len(rows) + 1, np.int32), np.empty_like(rows)
+    degrees = np.zeros(len(wanted), np.int64)
+    edges = height = 0
+    for row in rows:
+        for edge in range(starts[row], starts[row + 1]):
+            column = columns[edge]
+            if wanted[column] and values[edge] > 0:
+                new_columns[edges], new_values[edges] = column, values[edge]
+                degrees[column] += 1
+                edges += 1
+        if edges > new_starts[height]:
+            new_rows[height], new_starts[height + 1] = row, edges
+            height += 1
+    renumbered = np.cumsum(degrees > 0) - 1
+    for edge in range(edges):
+        new_columns[edge] = renumbered[new_columns[edge]]
+    kept_starts = new_starts[: height + 1]
+    return kept_starts, new_columns[:edges], new_values[:edges], new_rows[:height], degrees

@@ -1,0 +1,50 @@
+"""PageRank and GeneRank on the bigraph that KSD ranks."""
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, gmres
+
+from annograph.analysis.bigraph import Bigraph
+from annograph.analysis.centrality import Centrality
+from annograph.core.arrays import Floats
+from annograph.core.errors import InputError
+from annograph.core.evidence import Evidence
+from annograph.core.options import PagerankOptions
+from annograph.core.progress import Advance, ignore
+
+
+class Pagerank(Centrality):
+    """The solution of x = (1 − d) r + d W D⁻¹ x, for the damping d.
+
+    The walk restarts (r) at any vertex alike or, for GeneRank, at genes in proportion to their
+    weights. A step from a term and on from a gene ends at a term, so the terms' scores solve a
+    small system of their own, and the genes' follow from them.
+    """
+
+    def __init__(self, evidence: Evidence, options: PagerankOptions) -> None:
+        super().__init__(evidence, options.direction)
+        self._options = options
+
+    def scores(self, graph: Bigraph, weights: Floats, advance: Advance = ignore) -> Floats:
+        to_genes, to_terms, d = graph.closeness, graph.closeness.T, self._options.damping
+        genes, terms = to_genes.shape
+        restart = np.ones(genes + terms)
+        if self._options.generank:
+            restart = np.concatenate([weights, np.zeros(terms)])
+        gene_restart, term_restart = np.split((1 - d) * restart / restart.sum(), [genes])
+        reach, degrees = to_genes.sum(axis=1), np.asarray(weights @ to_genes)
+
+        def from_terms(scores: Floats) -> Floats:
+            return np.asarray(d * weights * (to_genes @ (scores / degrees)))
+
+        def from_genes(scores: Floats) -> Floats:
+            return np.asarray(d * (to_terms @ (scores / reach)))
+
+        system = LinearOperator(
+            (terms, terms), matvec=lambda x: x - from_genes(from_terms(x)), dtype=np.float64
+        )
+        inflow = term_restart + from_genes(gene_restart)
+        term_scores, failed = gmres(system, inflow, rtol=2e-14 / (1 - d), restart=100, maxiter=50)
+        if failed:
+            raise InputError(f"PageRank does not settle with damping {d}. Use a smaller --damping.")
+        advance(1)
+        return np.concatenate([gene_restart + from_terms(term_scores), term_scores])
