@@ -19,8 +19,9 @@ def size_factors(counts: Floats) -> Floats:
     # Genes seen in every sample are the reference. A sparse matrix has too few of those.
     widest = np.sort(breadth)[-min(100, max(1, len(breadth) // 2))]
     logs = np.log(np.where(seen, counts, np.nan)[breadth >= max(widest, 1)])
-    ratios = np.ma.masked_invalid(logs - np.nanmean(logs, axis=1, keepdims=True))
-    factors: Floats = np.exp(np.ma.median(ratios, axis=0)).filled(np.nan)
+    ratios = logs - np.nanmean(logs, axis=1, keepdims=True)
+    factors, read = np.full(counts.shape[1], np.nan), ~np.isnan(ratios).all(axis=0)
+    factors[read] = np.exp(np.nanmedian(ratios[:, read], axis=0))
     return factors
 
 

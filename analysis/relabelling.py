@@ -1,8 +1,9 @@
 """Whether a module differs between conditions, by relabelling the samples.
 
 Shuffling genes ignores that co-regulated genes move together. Relabelling samples keeps them
-together. For two groups, paired or not, the test is exact. For a contrast of more groups, such as
-an interaction, the other effects are removed and the residuals relabelled (Freedman and Lane).
+together. For two groups, paired or not, the test is exact. In a contrast of more groups, such as
+an interaction, labels are not exchangeable. There the contrast is turned at random among the
+directions that the other effects leave free: a rotation test, exact for normal errors.
 """
 
 import math
@@ -21,6 +22,8 @@ MIN_GENES = 5
 FEWEST = 20
 """With fewer distinct relabellings than this, no module could reach 0.05."""
 MOST = 2000
+MIN_FREEDOM = 4
+"""Rotations in fewer dimensions than this would rest on the normal assumption alone."""
 _CHUNK = 64
 _SAME = 1e-4
 """Scores this close are one value in single precision."""
@@ -40,21 +43,23 @@ def label_p_values(
     design = ranking.design
     if not modules or design is None or ranking.expression is None:
         return p_values
-    labels = _relabellings(design, options)
-    if labels is None:
+    contrast, others = _axes(design)
+    if others.size:
+        contrasts = _rotations(contrast, others, design, options)
+    else:
+        contrasts = contrast[_relabellings(design, options)]
+    if len(contrasts) < FEWEST:
         return p_values
-    axes = _axes(design)
     measured = np.flatnonzero(~np.isnan(ranking.values))
-    residuals = _residuals(
-        ranking.expression[np.ix_(measured, np.array(design.samples))], design, axes
-    )
+    expression = ranking.expression[np.ix_(measured, np.array(design.samples))]
+    residuals = _residuals(expression, design, others)
     varies = residuals.any(axis=1)
     members = matrix[measured[varies]].T.tocsr()
     sizes = np.diff(members.indptr)
     tested = (sizes >= MIN_GENES) & (options.classic | (sizes <= options.max_evidence))
     if not tested.any():
         return p_values
-    scores = _scores(members[tested], residuals[varies], axes[labels], modules[0][0] == "abs")
+    scores = _scores(members[tested], residuals[varies], contrasts, modules[0][0] == "abs")
     signs = {"up": [1], "down": [-1], "both": [1, -1], "abs": [1]}
     best = np.max([(sign * scores).max(axis=0) for sign in signs[options.direction]], axis=0)
     row_of = np.cumsum(tested) - 1
@@ -65,7 +70,7 @@ def label_p_values(
     return p_values
 
 
-def _relabellings(design: Design, options: GigaOptions) -> Integers | None:
+def _relabellings(design: Design, options: GigaOptions) -> Integers:
     """For each relabelling, the observed one first, whose label each sample takes."""
     groups, blocks = np.array(design.groups), block_members(design)
     counts = [np.bincount(groups[block], minlength=len(design.weights)) for block in blocks]
@@ -77,8 +82,8 @@ def _relabellings(design: Design, options: GigaOptions) -> Integers | None:
         len(set(row[row > 0])) == 1 for row in counts if np.count_nonzero(row) > 1
     )
     wanted = min(options.permutations, MOST) + 1
-    if min(possible // (1 + mirrored), wanted) < FEWEST:
-        return None
+    if possible // (1 + mirrored) < FEWEST:
+        return np.arange(len(groups))[np.newaxis]
     labels = np.tile(np.arange(len(groups)), (min(possible, wanted), 1))
     if possible <= wanted:
         by_group = [block[np.argsort(groups[block], kind="stable")] for block in blocks]
@@ -102,20 +107,28 @@ def _arrangements(samples: list[int], counts: Integers) -> Iterator[list[int]]:
             yield [*chosen, *rest]
 
 
-def _axes(design: Design) -> Floats:
-    """Orthonormal directions among samples: the contrast's, then those of other group effects."""
+def _rotations(contrast: Floats, others: Floats, design: Design, options: GigaOptions) -> Floats:
+    """The contrast, then random directions that are free of blocks and other effects."""
+    freedom = len(contrast) - len(block_members(design)) - others.shape[1]
+    count = min(options.permutations, MOST) if freedom >= MIN_FREEDOM else 0
+    noise = np.random.default_rng(options.seed).normal(size=(count, len(contrast)))
+    return np.vstack([contrast, _residuals(noise, design, others)])
+
+
+def _axes(design: Design) -> tuple[Floats, Floats]:
+    """Orthonormal directions among samples: the contrast's, and those of other group effects."""
     model = group_model(np.ones((1, len(design.samples)), bool), design)[0].T
     contrast = np.array(design.weights) @ np.linalg.pinv(model, rtol=ROUNDING)
     contrast /= np.linalg.norm(contrast)
     others, lengths, _ = np.linalg.svd(
         model - np.outer(contrast, contrast @ model), full_matrices=False
     )
-    return np.column_stack([contrast, others[:, lengths > ROUNDING]])
+    return contrast, others[:, lengths > ROUNDING]
 
 
-def _residuals(expression: Floats, design: Design, axes: Floats) -> Floats:
+def _residuals(expression: Floats, design: Design, others: Floats) -> Floats:
     """What blocks and other effects leave of each gene, at unit length. Zeros if unusable."""
-    known, others = np.isfinite(expression), axes[:, 1:]
+    known = np.isfinite(expression)
     # A gap takes its block's mean, which no relabelling changes. Other effects would leak into it.
     usable = known & known.all(axis=1, keepdims=True) if others.size else known
     left = within_blocks(expression, usable, design)
@@ -124,18 +137,14 @@ def _residuals(expression: Floats, design: Design, axes: Floats) -> Floats:
     return np.where(lengths > ROUNDING, left / np.maximum(lengths, ROUNDING), 0)
 
 
-def _scores(members: Sparse, residuals: Floats, axes: Floats, unsigned: bool) -> Floats:
-    """Each node's mean t under each relabelling's `axes`, standardised over the relabellings."""
+def _scores(members: Sparse, residuals: Floats, contrasts: Floats, unsigned: bool) -> Floats:
+    """Each node's mean t under each of the contrasts, standardised over them."""
     genes, links = residuals.astype(np.float32), members.astype(np.float32)
-    sums = np.empty((members.shape[0], len(axes)), np.float32)
-    for start in range(0, len(axes), _CHUNK):
-        chunk = axes[start : start + _CHUNK].T.astype(np.float32)
-        t, *others = (genes @ axis for axis in chunk)
-        # The small excess over 1 keeps t finite for a gene that the model fits exactly.
-        unexplained = np.float32(1.0001) - t * t
-        for effect in others:
-            unexplained -= effect * effect
-        t /= np.sqrt(unexplained, out=unexplained)
+    sums = np.empty((members.shape[0], len(contrasts)), np.float32)
+    for start in range(0, len(contrasts), _CHUNK):
+        cosines = genes @ contrasts[start : start + _CHUNK].T.astype(np.float32)
+        # t is in proportion to this. The excess over 1 keeps it finite for a perfect fit.
+        t = cosines / np.sqrt(np.float32(1.0001) - cosines * cosines)
         sums[:, start : start + _CHUNK] = links @ (np.abs(t) if unsigned else t)
     sums -= sums.mean(axis=1, keepdims=True)
     sums /= np.maximum(sums.std(axis=1, keepdims=True), 1e-3)
