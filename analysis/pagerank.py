@@ -31,7 +31,8 @@ class Pagerank(Centrality):
         if self._options.generank:
             restart = np.concatenate([weights, np.zeros(terms)])
         gene_restart, term_restart = np.split((1 - d) * restart / restart.sum(), [genes])
-        reach, degrees = to_genes.sum(axis=1), np.asarray(weights @ to_genes)
+        reach: Floats = to_genes.sum(axis=1)
+        degrees = np.asarray(weights @ to_genes)
 
         def from_terms(scores: Floats) -> Floats:
             return np.asarray(d * weights * (to_genes @ (scores / degrees)))
