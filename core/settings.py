@@ -1,0 +1,54 @@
+"""Where things are: the private store, the download cache, and a server of the user's."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from annograph.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Address:
+    """How to reach a Neo4j database. Without a name, it is the user's default database."""
+
+    uri: str
+    auth: tuple[str, str] | None = field(default=None, repr=False)
+    database: str | None = None
+
+
+def home_folder(home: str | os.PathLike[str] | None = None) -> Path:
+    """The folder of the private store: as given, `ANNOGRAPH_HOME`, or the user's data folder."""
+    from platformdirs import user_data_path
+
+    chosen = home or os.environ.get("ANNOGRAPH_HOME") or user_data_path("annograph", False)
+    return Path(chosen).expanduser().resolve()
+
+
+def cache_folder() -> Path:
+    """The folder of downloads, which all of a user's stores share."""
+    from platformdirs import user_cache_path
+
+    chosen = os.environ.get("ANNOGRAPH_CACHE") or user_cache_path("annograph", False)
+    return Path(chosen).expanduser().resolve()
+
+
+def users_server(
+    home: str | os.PathLike[str] | None = None,
+    uri: str | None = None,
+    auth: tuple[str, str] | None = None,
+    database: str | None = None,
+) -> Address | None:
+    """The server that the arguments or else the environment name; None means the private one."""
+    if home and uri:
+        raise InputError("a home and a server's address name two different stores. Give one.")
+    configured = None if home else os.environ.get("ANNOGRAPH_NEO4J_URI")
+    if uri and uri != configured:
+        # The environment's password belongs to the environment's server, and goes to no other.
+        return Address(uri, auth, database)
+    if not configured:
+        if auth or database:
+            raise InputError("a login or a database name needs the server's address too. Give uri.")
+        return None
+    if auth is None and (password := os.environ.get("ANNOGRAPH_NEO4J_PASSWORD")):
+        auth = (os.environ.get("ANNOGRAPH_NEO4J_USERNAME") or "neo4j", password)
+    return Address(configured, auth, database or os.environ.get("ANNOGRAPH_NEO4J_DATABASE") or None)

@@ -1,0 +1,73 @@
+"""The private server's settings, memory and first password."""
+
+import hashlib
+import secrets
+import shutil
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from annograph.store.home import USERNAME, Home, Record
+
+_MEGABYTE = 2**20
+_HASH_ROUNDS = 1024
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def memory_megabytes() -> int:
+    """The memory of this machine, or of this container if that is less."""
+    total = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):
+        total = min(total, int(_CONTAINER_LIMIT.read_text()))
+    return total // _MEGABYTE
+
+
+def heap_flags() -> list[str]:
+    """The heap starts small, and may grow to hold a whole source in one transaction."""
+    most = min(max(memory_megabytes() * 2 // 5, 512), 30_000)
+    return ["-Xms256m", f"-Xmx{most}m"]
+
+
+def free_port(preferred: int | None = None) -> int:
+    """A loopback port that nothing listens on: the preferred one if it can be had."""
+    try:
+        with socket.create_server(("127.0.0.1", preferred or 0)) as listener:
+            return int(listener.getsockname()[1])
+    except OSError:
+        if not preferred:
+            raise
+        return free_port()
+
+
+def write_settings(home: Home, record: Record) -> None:
+    """Write neo4j.conf, without which Neo4j would fall back on defaults that report usage."""
+    settings = {
+        "server.bolt.listen_address": f"127.0.0.1:{record.port or 0}",
+        "server.bolt.advertised_address": f"127.0.0.1:{record.port or 0}",
+        "server.http.enabled": "true" if record.browser_port else "false",
+        "server.http.listen_address": f"127.0.0.1:{record.browser_port or 0}",
+        "server.http.advertised_address": f"127.0.0.1:{record.browser_port or 0}",
+        "server.memory.pagecache.size": f"{min(memory_megabytes() // 8, 4096)}m",
+    }
+    fixed = Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8")
+    varying = "".join(f"{key}={value}\n" for key, value in settings.items())
+    (home.neo4j / "conf").mkdir(exist_ok=True)
+    (home.neo4j / "conf" / "neo4j.conf").write_text(f"{fixed}\n{varying}", encoding="utf-8")
+
+
+def set_password(home: Home, password: str) -> None:
+    """Forget the users, and leave the file from which Neo4j makes the first one.
+
+    This is what `neo4j-admin dbms set-initial-password` writes, without a second Java start.
+    """
+    for folder in ("databases", "transactions"):
+        shutil.rmtree(home.data / folder / "system", ignore_errors=True)
+    salt = secrets.token_bytes(32)
+    digest = salt + password.encode()
+    for _ in range(_HASH_ROUNDS):
+        digest = hashlib.sha256(digest).digest()
+    (home.data / "dbms").mkdir(parents=True, exist_ok=True)
+    entry = f"{USERNAME}:SHA-256,{digest.hex()},{salt.hex()},{_HASH_ROUNDS}:\n"
+    (home.data / "dbms" / "auth.ini").write_text(entry, encoding="ascii")

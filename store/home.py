@@ -1,0 +1,89 @@
+"""The folder of a private store, and the record of its server."""
+
+import json
+import os
+import secrets
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from filelock import FileLock
+
+from annograph.core.errors import StoreError
+from annograph.core.settings import Address
+
+USERNAME = "neo4j"
+DATABASE = "neo4j"
+
+
+@dataclass(frozen=True)
+class Record:
+    """How to reach a home's server. Without a `pid`, it was stopped in good order."""
+
+    password: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
+    host: str = field(default_factory=socket.gethostname)
+    pid: int | None = None
+    started: float | None = None
+    port: int | None = None
+    browser_port: int | None = None
+    ready: bool = False
+    keep: bool = False
+
+    @property
+    def address(self) -> Address:
+        return Address(f"bolt://127.0.0.1:{self.port}", (USERNAME, self.password), DATABASE)
+
+
+class Home:
+    """The paths inside a home. Whoever starts or stops its server holds its lock."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.record_file = folder / "server.json"
+        self.lock_file = folder / "server.lock"
+        self.neo4j = folder / "neo4j"
+        self.data = self.neo4j / "data"
+        self.restored_data = self.neo4j / "restored"
+        self.console = self.neo4j / "console.log"
+        self.last_use = self.neo4j / "last-use"
+        self.server_arguments = self.neo4j / "server.args"
+        self.admin_arguments = self.neo4j / "admin.args"
+
+    @property
+    def has_store(self) -> bool:
+        return self.data.is_dir() or self.restored_data.is_dir()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the lock, which the system frees when its holder dies."""
+        try:
+            self.neo4j.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(self.lock_file):
+                yield
+        except OSError as error:
+            raise StoreError(
+                f"cannot write the store in {self.folder}: {error.strerror}. "
+                "Make room or mend the permissions there, or choose another folder with --home."
+            ) from error
+
+    def read_record(self) -> Record | None:
+        """None if the record is missing or damaged, which costs no more than a new password."""
+        try:
+            return Record(**json.loads(self.record_file.read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return None
+        except OSError as error:
+            raise StoreError(
+                f"cannot read {self.record_file}: {error.strerror}. "
+                "Choose a folder of your own with --home."
+            ) from error
+
+    def write_record(self, record: Record) -> Record:
+        """Replace the record in one step, readable by its owner alone."""
+        draft = self.neo4j / "record.json"
+        with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            json.dump(asdict(record), file, indent=2)
+        draft.replace(self.record_file)
+        return record

@@ -1,0 +1,1 @@
+"""A small process beside each private server, which stops it when nobody uses it."""

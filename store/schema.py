@@ -1,0 +1,99 @@
+"""The store node, and the constraints and indexes that are made at first use."""
+
+import time
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import Neo4jError
+
+from annograph.core.errors import StoreError
+from annograph.store.labels import LAB_PREFIX, with_prefix
+
+FORMAT = 1
+
+_UNIQUE = [
+    ("AnnographStore", "format"),
+    ("Gene", "id"),
+    ("Gene", "slot"),
+    ("Term", "id"),
+    ("Substrate", "id"),
+    ("Source", "name"),
+    ("Experiment", "name"),
+    ("Run", "id"),
+]
+_INDEXED = [("Gene", "symbol"), ("Gene", "taxon"), ("GeneSet", "id"), ("Contrast", "name")]
+
+_READ = "MATCH (store:AnnographStore) RETURN properties(store) AS store"
+_CREATE = """
+OPTIONAL MATCH (gene:Gene)
+WITH coalesce(max(gene.slot) + 1, 0) AS nextSlot
+MERGE (store:AnnographStore {format: $format})
+ON CREATE SET store.revision = 0, store.nextSlot = nextSlot, store.labelPrefix = $prefix
+RETURN properties(store) AS store
+"""
+
+
+def read_store_node(runner: neo4j.Session | neo4j.Transaction) -> dict[str, Any] | None:
+    """The store node's properties, or None before first use."""
+    nodes: list[dict[str, Any]] = runner.run(_READ).value()
+    for node in nodes:
+        check_format(node.get("format"))
+    return nodes[0] if nodes else None
+
+
+def check_format(found: object) -> None:
+    """Refuse a store that a later version wrote."""
+    if found != FORMAT:
+        raise StoreError(
+            f"this store has format {found}, from a newer annograph; this one reads format "
+            f"{FORMAT}. Nothing was changed. Upgrade with: pip install --upgrade annograph"
+        )
+
+
+def create_store(session: neo4j.Session) -> dict[str, Any]:
+    """Make the schema and then the store node, so that the node vouches for the schema.
+
+    Clients that do this at once trip over each other's constraints, and then find them made.
+    """
+    for pause in (0.1, 0.2, 0.5, 1, 2, 4):
+        try:
+            return read_store_node(session) or _create(session)
+        except Neo4jError as error:
+            if not any(word in (error.code or "") for word in ("Schema", "Transaction")):
+                raise
+            time.sleep(pause)
+    return _create(session)
+
+
+def _create(session: neo4j.Session) -> dict[str, Any]:
+    prefix = _choose_prefix(session)
+    with session.begin_transaction() as transaction:
+        for statement in _statements():
+            transaction.run(with_prefix(statement, prefix)).consume()
+    created = session.run(with_prefix(_CREATE, prefix), format=FORMAT, prefix=prefix)
+    return dict(created.single(strict=True)["store"])
+
+
+def _statements() -> list[str]:
+    constraint = "CREATE CONSTRAINT {0} IF NOT EXISTS FOR (n:{1}) REQUIRE n.{2} IS UNIQUE"
+    index = "CREATE INDEX {0} IF NOT EXISTS FOR (n:{1}) ON (n.{2})"
+    return [
+        template.format(f"annograph_{label.lower()}_{key}", label, key)
+        for template, keys in ((constraint, _UNIQUE), (index, _INDEXED))
+        for label, key in keys
+    ]
+
+
+def _choose_prefix(session: neo4j.Session) -> str:
+    # Nodes are looked at before the schema: if they are another client's, its schema is there too.
+    has_nodes = bool(session.run("MATCH (n) RETURN 1 LIMIT 1").value())
+    labels = {
+        row["name"]: row["labelsOrTypes"]
+        for kind in ("INDEXES", "CONSTRAINTS")
+        for row in session.run(f"SHOW {kind} YIELD name, type, labelsOrTypes")
+        if row["type"] != "LOOKUP"
+    }
+    if ours := labels.get("annograph_gene_id"):
+        return str(ours[0]).removesuffix("Gene")
+    has_schema = any(not name.startswith("annograph_") for name in labels)
+    return LAB_PREFIX if has_nodes or has_schema else ""

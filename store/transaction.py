@@ -1,0 +1,42 @@
+"""Running annograph's own Cypher, with one method for each shape of result."""
+
+from typing import Any
+
+import neo4j
+import pandas as pd
+
+from annograph.store.labels import with_prefix
+
+
+class Transaction:
+    """An open transaction. `revision` is the one that it reads, or that it will commit."""
+
+    def __init__(self, transaction: neo4j.Transaction, prefix: str, revision: int) -> None:
+        self._transaction = transaction
+        self._prefix = prefix
+        self.revision = revision
+
+    def run(self, cypher: str, /, **parameters: object) -> None:
+        """Run a statement for its effect."""
+        self._result(cypher, parameters).consume()
+
+    def rows(self, cypher: str, /, **parameters: object) -> list[dict[str, Any]]:
+        """All rows, each keyed by column."""
+        return [_as_dict(record) for record in self._result(cypher, parameters)]
+
+    def row(self, cypher: str, /, **parameters: object) -> dict[str, Any]:
+        """The only row; none or several is an error."""
+        return _as_dict(self._result(cypher, parameters).single(strict=True))
+
+    def table(self, cypher: str, /, **parameters: object) -> pd.DataFrame:
+        """All rows as a table, which has its columns even when it is empty."""
+        result = self._result(cypher, parameters)
+        return pd.DataFrame([tuple(record) for record in result], columns=list(result.keys()))
+
+    def _result(self, cypher: str, parameters: dict[str, Any]) -> neo4j.Result:
+        return self._transaction.run(with_prefix(cypher, self._prefix), parameters)
+
+
+def _as_dict(record: neo4j.Record) -> dict[str, Any]:
+    # The driver's `data()` would visit every element of every list.
+    return dict(zip(record.keys(), record, strict=True))
