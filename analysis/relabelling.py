@@ -145,7 +145,7 @@ def _scores(members: Sparse, residuals: Floats, contrasts: Floats, unsigned: boo
         cosines = genes @ contrasts[start : start + _CHUNK].T.astype(np.float32)
         # t is in proportion to this. The excess over 1 keeps it finite for a perfect fit.
         t = cosines / np.sqrt(np.float32(1.0001) - cosines * cosines)
-        sums[:, start : start + _CHUNK] = links @ (np.abs(t) if unsigned else t)
+        sums[:, start : start + _CHUNK] = np.asarray(links @ (np.abs(t) if unsigned else t))
     sums -= sums.mean(axis=1, keepdims=True)
     sums /= np.maximum(sums.std(axis=1, keepdims=True), 1e-3)
     return sums  # type: ignore[return-value]

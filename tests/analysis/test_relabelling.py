@@ -67,10 +67,10 @@ def test_main_effects_do_not_pass_for_an_interaction(blocks):
     generator, groups = np.random.default_rng(2), np.tile(np.arange(4), 4)
     design, p = design_of(groups, (1, -1, -1, 1), blocks), []
     either = [("up", range(NODES)), ("down", range(NODES))]
-    for _ in range(200):
+    for seed in range(200):
         main = generator.normal(0, 5, (GENES, 2)) @ [groups % 2, groups // 2]
         values = coregulated(generator, 16) + main
-        p.append(p_labels(values, design, either, permutations=99).min())
+        p.append(p_labels(values, design, either, permutations=99, seed=seed).min())
     assert 0.01 <= np.mean(np.array(p) <= 0.05) <= 0.09
     values[:10, groups == 3] += 12
     assert p_labels(values, design, [("up", [0])])[0] < 0.05
