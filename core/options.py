@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from annograph.core.choices import Collapse, Directions, Kernel, Scale, Statistic
+from annograph.core.choices import Collapse, Directions, IonMode, Kernel, Scale, Statistic
 from annograph.core.errors import InputError
 
 
@@ -50,6 +50,24 @@ class KsdOptions(AnalysisOptions):
 class PagerankOptions(AnalysisOptions):
     damping: float = Field(default=0.85, gt=0, lt=1)
     generank: bool = False
+
+
+class ValidateOptions(KsdOptions):
+    top: int = Field(default=100, ge=1)
+    repeats: int = Field(default=10, ge=2, le=1000)
+    seed: int = Field(default=0, ge=0, lt=2**63)
+
+
+class SimilarOptions(Options):
+    top: int = Field(default=10, ge=1)
+    opposite: bool = False
+    remove_shared: int = Field(default=0, ge=0, le=20)
+
+
+class PeakOptions(Options):
+    ppm: float = Field(default=5, gt=0, le=1000)
+    condensation: bool = False
+    ion_mode: IonMode = "neutral"
 
 
 class EvidenceOptions(Options):
