@@ -1,6 +1,7 @@
 """Users' tables, however they were saved: the one place that reads them."""
 
 import io
+import os
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -22,12 +23,14 @@ from annograph.loader.numerals import (
     Mark,
     UnreadableError,
     evident_mark,
+    is_missing,
     is_number,
     mostly_numbers,
     parse_numbers,
 )
 from annograph.loader.workbook import Workbook, cell_text, is_workbook
 
+_PARQUET = b"PAR1"
 _SAMPLE_CELLS = 20_000
 _LEGEND = re.compile(r"(?i)legend|read.?me|descriptions?$|^(notes?|contents?|info|about|key)$")
 
@@ -94,6 +97,13 @@ class Table:
         values = pc.unique(cells)
         return mostly_numbers(values[:: len(values) // 200 + 1].to_pylist())
 
+    def is_empty(self, column: str) -> bool:
+        """Whether no cell of a column holds more than a sign for "not measured"."""
+        cells = self.cells[column]
+        if not pa.types.is_string(cells.type):
+            return bool(cells.null_count == len(cells))
+        return is_missing(cells[0].as_py()) and all(map(is_missing, pc.unique(cells).to_pylist()))
+
     def find(self, *names: str) -> str | None:
         """The column with the first of these names, whatever its case and punctuation."""
         for name in names:
@@ -143,9 +153,26 @@ def read_table(
         return _from_workbook(file, sheet, tuple(header_words))
     if sheet is not None:
         raise InputError(f"{file.name} is not a workbook, so it has no sheets. Leave out --sheet.")
-    if file.head_bytes.startswith(b"PAR1"):
+    if file.head_bytes.startswith(_PARQUET):
         return _from_parquet(file)
     return _from_grid(split_text(file.blocks(), file.name), file.name, header_words)
+
+
+def open_table(
+    source: str | os.PathLike[str] | pd.DataFrame,
+    sheet: str | None = None,
+    *,
+    header_words: Iterable[str] = (),
+) -> Table:
+    """The table at a path or in a DataFrame."""
+    if isinstance(source, pd.DataFrame):
+        return table_from_frame(source, "the DataFrame")
+    return read_table(InputFile(source), sheet, header_words=header_words)
+
+
+def is_text(file: InputFile) -> bool:
+    """Whether a file is neither a workbook nor a parquet file."""
+    return not is_workbook(file) and not file.head_bytes.startswith(_PARQUET)
 
 
 def parse_table(text: str, name: str, *, header_words: Iterable[str] = ()) -> Table:

@@ -1,13 +1,19 @@
 """Worksheets of xlsx, xls and ods files, as grids of text."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime, time
 from itertools import islice
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from annograph.core.errors import InputError
 from annograph.loader.files import MAX_BYTES, InputFile
@@ -26,6 +32,8 @@ def cell_text(cell: object) -> str:
     """A typed cell as text: 7157 without ".0", and a date as 2024-03-01."""
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() and abs(cell) < 1e15 else str(cell)
+    if isinstance(cell, CellError):
+        return cell.value
     if isinstance(cell, datetime) and cell.time() == time():
         return cell.date().isoformat()
     return cell.isoformat() if isinstance(cell, date) else str(cell)
@@ -55,7 +63,7 @@ class Workbook:
             if sheet.end is None:
                 return
             check_size(self._name, sheet.end[0] + 1, sheet.width)
-            rows = sheet.iter_rows()
+            rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
             while batch := list(islice(rows, _BATCH_CELLS // sheet.width)):
                 yield as_rows([[cell_text(cell) for cell in row] for row in batch])
 

@@ -1,0 +1,143 @@
+"""Which columns of a table may name its genes."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.errors import InputError, listing
+from annograph.loader.experiments.vocabulary import role_of
+from annograph.loader.header import spelling
+from annograph.loader.table import Table
+
+_NAMING = re.compile(
+    r"(ncbi|entrez|ensembl|hgnc|external|official)?(gene|probe|probeset|protein|feature|locus"
+    r"|transcript|test|target|tracking|orf|spot)?(id|name|symbol|identifier|accession)s?\d?"
+    r"|(ncbi|entrez)?genes?|entrez|ensembl|uniprot|hgnc|[uy]?(id|orf)|idref|probes?|locustag"
+)
+_DESCRIBING = re.compile(
+    r"title|descr|definition|function|product|biotype|genetype|note|comment|sequence|location"
+    r"|^(locus|status|direction|regulation|significant|sig|go|goid|goterms?|platformorf)$"
+)
+_COUNTING = re.compile(r"column\d+|x|index|row|rownumber|no|nr|n|number|")
+_UNNAMED = re.compile(r"column \d+|X|\.\.\.1")
+_NO_NAME = ["-", "--", "---", "#N/A", "N/A", "<NA>"]
+_SAMPLE_ROWS = 2000
+_MOST_ROW_NUMBER = 100_000
+"""No results table is longer, and a genome's Entrez ids go far beyond it."""
+
+
+def is_annotation(column: str) -> bool:
+    """Whether a column's name says that it names or describes genes."""
+    word = spelling(column)
+    return bool(_NAMING.fullmatch(word) or _DESCRIBING.search(word))
+
+
+def label_columns(table: Table, id_column: str | None) -> list[str]:
+    """The columns that hold no measurements: text, numbers that name genes, and row numbers."""
+    numeric = {column for column in table.columns if table.is_numeric(column)}
+    labels = {table.require(id_column)} if id_column else set()
+    for column in table.columns:
+        if column not in numeric:
+            if is_annotation(column) or (not role_of(column) and not table.is_empty(column)):
+                labels.add(column)
+        elif _NAMING.fullmatch(spelling(column)):
+            labels.add(column)
+    first = table.columns[0]
+    if first in numeric and not role_of(first) and _is_whole(_sample(table, first)):
+        counting = _COUNTING.fullmatch(spelling(first)) or _counts_rows(table.text(first))
+        if not labels or (counting and (table.has_header or _counts_rows(table.text(first)))):
+            labels.add(first)
+    return [column for column in table.columns if column in labels]
+
+
+def find_identifiers(
+    table: Table, id_column: str | None, taken: Collection[str] = ()
+) -> pd.DataFrame:
+    """Every column that may name the genes, except those `taken` for something else."""
+    if id_column:
+        return pd.DataFrame({table.require(id_column): _names(table, table.require(id_column))})
+    labels = [column for column in label_columns(table, None) if column not in taken]
+    samples = {column: _sample(table, column) for column in labels}
+    found = [column for column in labels if _may_name(column, samples[column])]
+    found = found or [column for column in labels[:1] if len(samples[column])]
+    if not found:
+        raise InputError(
+            f"{table.name} has no column of gene names among {listing(table.columns)}. "
+            "Save it with its row names, or name the column with --id-column."
+        )
+    names = {column: _names(table, column) for column in found}
+    first, *others = found
+    if others and _is_row_label(first, names[first], [names[column] for column in others]):
+        del names[first]
+    names = {column: text for column, text in names.items() if not _counts_rows(text)}
+    if not names:
+        raise InputError(
+            f"{table.name} names its rows only by their numbers ({listing(samples[first][:3])}), "
+            "which are not gene ids. Save it with a column of gene names. If they are the ids "
+            f"after all, say so with --id-column {first!r}."
+        )
+    kept: dict[str, pd.Series[str]] = {}
+    for column, text in names.items():
+        if not any(text.equals(other) for other in kept.values()):
+            kept[column] = text
+    return pd.DataFrame(kept)
+
+
+def without_placeholders(identifiers: pd.DataFrame) -> pd.DataFrame:
+    """Blank R's NA and pandas' nan. Each can be one gene's symbol, but not that of many rows."""
+    for word in ("NA", "nan", "NaN", "None", "NULL"):
+        found = identifiers == word
+        identifiers = identifiers.mask(found & (found.sum() > 2), "")
+    return identifiers
+
+
+def _sample(table: Table, column: str) -> "pd.Series[str]":
+    text = table.text(column)
+    text = text[~text.isin(["", "NA", *_NO_NAME])]
+    return text.iloc[:: len(text) // _SAMPLE_ROWS + 1]
+
+
+def _names(table: Table, column: str) -> "pd.Series[str]":
+    text = table.text(column)
+    # A column of Entrez ids with a gap becomes 7157.0 in pandas.
+    return text.mask(text.isin(_NO_NAME), "").str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+
+
+def _is_whole(text: "pd.Series[str]") -> bool:
+    return bool(text.str.fullmatch(r"\d+(\.0)?|\d[.,]\d+E\+\d+").mean() > 0.9)
+
+
+def _may_name(column: str, sample: "pd.Series[str]") -> bool:
+    word = spelling(column)
+    if sample.empty or _DESCRIBING.search(word):
+        return False
+    prose = sample.str.replace(r"\s*(///?|[,;|])\s*", "", regex=True).str.contains(r"\s")
+    varied = sample.nunique() > min(len(sample) / 2, 100)
+    return bool(prose.mean() < 0.4 and (varied or _NAMING.fullmatch(word)))
+
+
+def _counts_rows(text: "pd.Series[str]") -> bool:
+    """Whether a column holds 1, 2, 3 and so on, perhaps sorted otherwise or with some left out."""
+    if not text.str.fullmatch(r"0|[1-9]\d{0,8}").all():
+        return False
+    numbers = np.unique(text.astype("int64"))
+    return bool(len(numbers) == len(text) and numbers[-1] <= 1.5 * len(numbers))
+
+
+def _is_row_label(column: str, text: "pd.Series[str]", others: list["pd.Series[str]"]) -> bool:
+    """Whether a column is R's row names: numbers, or another column's names made unique."""
+    if not _COUNTING.fullmatch(spelling(column)):
+        return False
+    if text.str.fullmatch(r"\d{1,9}").all() and text.astype("int64").max() < _MOST_ROW_NUMBER:
+        return True
+    if not _UNNAMED.fullmatch(column):
+        return False
+    step = len(text) // _SAMPLE_ROWS + 1
+    labels = list(map(spelling, text.iloc[::step]))
+    for other in others:
+        pairs = zip(labels, map(spelling, other.iloc[::step]), strict=True)
+        if all(name and name in label for label, name in pairs):
+            return True
+    return False

@@ -1,0 +1,42 @@
+"""A table that describes each contrast, for `--contrast-meta`."""
+
+import os
+from collections.abc import Sequence
+
+import pandas as pd
+
+from annograph.core.errors import InputError, listing
+from annograph.loader.header import distinct
+from annograph.loader.table import open_table
+
+_HEADER_WORDS = ("contrast", "comparison", "column", "array", "treatment", "time", "tissue")
+
+
+def read_contrast_meta(
+    source: str | os.PathLike[str] | pd.DataFrame, contrasts: Sequence[str]
+) -> dict[str, dict[str, str]]:
+    """For each contrast that has a row, its other cells by column. Empty cells are left out."""
+    table = open_table(source, header_words=_HEADER_WORDS)
+    key = max(table.columns, key=lambda column: len(set(contrasts) & set(table.text(column))))
+    names = table.text(key)
+    if not names.isin(contrasts).any():
+        raise InputError(
+            f"no column of {table.name} names a contrast. Its first has {listing(names, 3)}; the "
+            f"contrasts are {listing(contrasts, 3)}. Give each contrast a row under its exact name."
+        )
+    frame = table.frame.copy()
+    if not table.has_header:
+        if names.iloc[0] in contrasts:
+            raise InputError(f"{table.name} has no header. Add a first row that names each column.")
+        frame.columns = pd.Index(distinct(frame.iloc[0]))
+        key = frame.columns[table.columns.index(key)]
+    rows = frame[names.isin(contrasts)].drop_duplicates().set_index(key)
+    if rows.index.has_duplicates:
+        raise InputError(
+            f"{table.name} describes {listing(rows.index[rows.index.duplicated()].unique())} "
+            "in more than one way. Keep one row for each contrast."
+        )
+    return {
+        str(name): {str(column): cell for column, cell in cells.items() if cell not in ("", "NA")}
+        for name, cells in rows.to_dict("index").items()
+    }

@@ -1,0 +1,71 @@
+"""A list of mass peaks with their statistics."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from annograph.core.arrays import Floats
+from annograph.core.errors import InputError, listing
+from annograph.core.experiment import Experiment
+from annograph.core.options import AddOptions
+from annograph.loader.experiments.columns import holds_samples
+from annograph.loader.experiments.identifiers import label_columns
+from annograph.loader.experiments.results import from_results
+from annograph.loader.header import distinct, spelling
+from annograph.loader.table import Table, open_table
+
+_MASS = (
+    *("m/z", "mzmed", "row m/z", "average mz", "mass to charge", "mass", "neutral mass"),
+    *("exact mass", "monoisotopic mass", "molecular weight", "calc. MW", "MW"),
+)
+_POSITION = re.compile(
+    r"(row|average)?(rt|rtime|retention(time)?)(med|min|max|s|sec)?|time|mzm(in|ax)"
+)
+
+
+def read_peaks(
+    source: str | os.PathLike[str] | pd.DataFrame, options: AddOptions
+) -> tuple[Floats, Experiment]:
+    """Each row's m/z or mass, and its values under a name that no other peak has."""
+    table = open_table(source, options.sheet, header_words=_MASS)
+    if (mass := table.find(*_MASS)) is None:
+        raise InputError(
+            f"{table.name} has no column of masses among {listing(table.columns)}. "
+            "Head that column m/z or mass."
+        )
+    masses = table.numbers(mass)
+    if not (valid := np.isfinite(masses) & (masses > 0)).all():
+        raise table.fault(
+            mass, int(np.argmin(valid)), "is not a mass. Correct it or remove the row."
+        )
+    positions = [column for column in table.columns if _POSITION.fullmatch(spelling(column))]
+    labels = label_columns(table, options.id_column)
+    names = _peak_names(table, [mass, *positions[:1]], labels, options.id_column)
+    cells = {c: cells for c, cells in table.cells.items() if c not in (mass, *positions, *labels)}
+    if not cells:
+        raise InputError(f"{table.name} has no values to rank the peaks by. Add a statistic.")
+    values = replace(table, cells={**cells, "peak": pa.array(distinct(names))})
+    options = options.model_copy(update={"id_column": "peak"})
+    if holds_samples(values, options):
+        raise InputError(
+            f"{table.name} holds samples' intensities. Give a table with a statistic or a log fold "
+            "change for each peak, or choose that column with --column."
+        )
+    stem = "peaks" if isinstance(source, pd.DataFrame) else Path(source).name.partition(".")[0]
+    return masses, from_results(values, options, stem, has_background=False)
+
+
+def _peak_names(
+    table: Table, position: list[str], labels: list[str], id_column: str | None
+) -> list[str]:
+    """The table's own names if it has one for each peak, or else mass@time."""
+    for column in [table.require(id_column)] if id_column else labels:
+        names = table.text(column)
+        if id_column or (names.is_unique and (names != "").all() and not table.is_numeric(column)):
+            return names.tolist()
+    return ["@".join(cells) for cells in zip(*map(table.text, position), strict=True)]
