@@ -6,10 +6,17 @@ from dataclasses import replace
 
 import pandas as pd
 
+from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
-from annograph.loader.knowledge.genes import Gene, database_id, gene_table, locus_names, own_locus
+from annograph.loader.knowledge.genes import (
+    database_id,
+    gene_table,
+    locus_names,
+    own_locus,
+    synonyms,
+)
 from annograph.loader.knowledge.links import TERM_ID, annotations
 from annograph.loader.knowledge.rows import Rows, first_rows, mostly
 from annograph.loader.knowledge.spec import Format
@@ -66,12 +73,12 @@ def _cleaned(lines: Rows) -> Iterator[pd.DataFrame]:
 
 def _genes(records: pd.DataFrame, taxon: str | None) -> Iterator[Gene]:
     for database, key, symbol, title, listed, product in records.to_numpy().tolist():
-        synonyms = [synonym.strip() for synonym in listed.split("|")]
+        aliases = synonyms(listed)
         # SGD lists the ORF first, and after it those of the ORFs that were merged into it.
-        first = locus_names([symbol, synonyms[0]], taxon)[:1] if database == "SGD" else []
+        first = locus_names([symbol, *aliases[:1]], taxon)[:1] if database == "SGD" else []
         accession = re.sub(r"(-\d+|[-:]PRO_\d+)$", "", database_id(product)) if product else ""
-        loci = first or own_locus(symbol, synonyms, taxon)
-        yield Gene(key, symbol or key, title, [*loci, accession], synonyms)
+        loci = first or own_locus(symbol, aliases, taxon)
+        yield Gene(key, symbol or key, title, (*loci, accession), aliases)
 
 
 def _release(file: InputFile) -> str | None:

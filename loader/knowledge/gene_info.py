@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
-from annograph.loader.knowledge.genes import Gene, database_id, gene_table
-from annograph.loader.knowledge.rows import Rows
+from annograph.loader.knowledge.genes import database_id, gene_table, synonyms
+from annograph.loader.knowledge.rows import NCBI_HEADERS, Rows
 from annograph.loader.knowledge.spec import Format
 from annograph.loader.knowledge.taxa import one_organism
 
@@ -34,9 +35,7 @@ def recognise(file: InputFile) -> bool:
 
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
     patterns = {"taxon": r"\d+", "id": r"\d+", "symbol": ".+"}
-    lines = Rows(
-        file, _COLUMNS, patterns, "a taxon, a GeneID and a symbol", comments=("#", "tax_id")
-    )
+    lines = Rows(file, _COLUMNS, patterns, "a taxon, a GeneID and a symbol", comments=NCBI_HEADERS)
     rows, taxon, notes = one_organism(file.name, lines, options)
     # NEWENTRY is NCBI's placeholder for genes that it does not list yet.
     rows = rows[rows["symbol"] != "NEWENTRY"].drop_duplicates()
@@ -55,7 +54,7 @@ def _genes(rows: pd.DataFrame) -> Iterator[Gene]:
         key,
         symbol,
         locus,
-        synonyms,
+        listed,
         references,
         name,
         _,
@@ -65,9 +64,9 @@ def _genes(rows: pd.DataFrame) -> Iterator[Gene]:
         xrefs = [database_id(reference) for reference in references.split("|") if reference]
         # NCBI puts the organism before the locus tags of fly and worm, and nobody else does.
         xrefs.append(locus.removeprefix("Dmel_").removeprefix("CELE_"))
-        aliases = [*synonyms.split("|"), symbol, official]
+        aliases = (*synonyms(listed), symbol, official)
         # Mitochondrial genes are COX1 at NCBI, and MT-CO1 officially and in every other source.
-        yield Gene(key, key if displaced else official or symbol, name, xrefs, aliases)
+        yield Gene(key, key if displaced else official or symbol, name, tuple(xrefs), aliases)
 
 
 FORMAT = Format("gene-info", "gene names (NCBI gene_info)", read, recognise)

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from collections.abc import Iterable
 
 import pandas as pd
 
+from annograph.core.genes import Gene
 from annograph.core.knowledge import GENE_COLUMNS, SEPARATOR
 
 _LOCUS_NAMES = {
@@ -25,14 +25,6 @@ _GENE_DATABASES = {
 }
 
 
-class Gene(NamedTuple):
-    id: str
-    symbol: str = ""
-    name: str = ""
-    xrefs: Collection[str] = ()
-    aliases: Collection[str] = ()
-
-
 def gene_table(genes: Iterable[Gene]) -> pd.DataFrame:
     """One row for each id, with everything that its records say."""
     records = defaultdict(list)
@@ -48,11 +40,9 @@ def _row(records: list[Gene]) -> tuple[str, str, str, str, str]:
         symbols = {record.symbol for record in records}
         symbol = min(symbols - {""}, default="")
         name = min({record.name for record in records} - {""}, default="")
-        xrefs = {xref for record in records for xref in record.xrefs}
-        aliases = symbols.union(*(record.aliases for record in records))
-    # A bare number would pass for an Entrez id, and a phrase is a description.
-    words = {alias for alias in aliases if not alias.isdigit() and " " not in alias}
-    return key, symbol, name, _cell({*xrefs} - {key}), _cell(words - {key, symbol, *xrefs})
+        xrefs = tuple(xref for record in records for xref in record.xrefs)
+        aliases = (*symbols, *(alias for record in records for alias in record.aliases))
+    return key, symbol, name, _cell({*xrefs} - {key}), _cell({*aliases} - {key, symbol, *xrefs})
 
 
 def _cell(items: set[str]) -> str:
@@ -65,6 +55,12 @@ def mentions(*columns: "pd.Series[str]") -> pd.DataFrame:
     return pd.DataFrame({"id": names, **dict.fromkeys(GENE_COLUMNS[1:], "")}, dtype="str")
 
 
+def synonyms(listed: str) -> tuple[str, ...]:
+    """The symbols in a|b|c. A phrase is a description, and a number would pass for an Entrez id."""
+    items = map(str.strip, listed.split("|"))
+    return tuple(item for item in items if item and " " not in item and not item.isdigit())
+
+
 def locus_names(names: Iterable[str], taxon: str | None) -> list[str]:
     """Those of `names` that are systematic names of this organism, such as YAL001C."""
     if taxon not in _LOCUS_NAMES:
@@ -73,9 +69,9 @@ def locus_names(names: Iterable[str], taxon: str | None) -> list[str]:
     return list(dict.fromkeys(name.upper() if taxon == "3702" else name for name in found))
 
 
-def own_locus(symbol: str, synonyms: Iterable[str], taxon: str | None) -> list[str]:
+def own_locus(symbol: str, others: Iterable[str], taxon: str | None) -> list[str]:
     """A gene's systematic name, unless it cannot be told from those of merged or twin genes."""
-    loci = locus_names([symbol], taxon) or locus_names(synonyms, taxon)
+    loci = locus_names([symbol], taxon) or locus_names(others, taxon)
     return loci if len(loci) == 1 else []
 
 

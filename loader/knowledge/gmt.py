@@ -9,7 +9,7 @@ from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
 from annograph.loader.knowledge.cells import line_cells
-from annograph.loader.knowledge.links import sets
+from annograph.loader.knowledge.links import ONTOLOGY_ID, sets
 from annograph.loader.knowledge.rows import check_size, first_rows, skipped_rows
 from annograph.loader.knowledge.spec import Format
 from annograph.loader.knowledge.taxa import single_taxon
@@ -17,17 +17,21 @@ from annograph.loader.knowledge.taxa import single_taxon
 _WIKIPATHWAYS = re.compile(
     r"(?P<name>.+)%WikiPathways_(?P<release>\d+)%(?P<id>WP\d+)%(?P<species>.+)"
 )
+_DESCRIPTION = re.compile(r"(?i)^(na|none|null|R-[A-Z]{3}-\d+|GO:\d+|)$| ")
 
 
 def recognise(file: InputFile) -> bool:
     if file.plain_name.suffix.lower() == ".gmt":
         return True
     rows = ["\t".join(row).rstrip().split("\t") for row in first_rows(file)]
-    # Only sets of many sizes, or addresses as descriptions, tell a GMT from a table.
-    ragged = len({len(row) for row in rows}) > 2 and max(map(len, rows)) > len(rows[0])
-    linked = all(len(row) > 2 and row[1].startswith("http") for row in rows)
-    described = all(len(row) > 2 and not any(" " in cell for cell in row[2:]) for row in rows)
-    return bool(rows) and (linked or (ragged and described))
+    if not rows or not all(len(row) > 2 and " " not in "".join(row[2:]) for row in rows):
+        return False
+    if any(re.search(ONTOLOGY_ID, row[2]) for row in rows):
+        return False
+    # Only addresses as descriptions, or described sets of several sizes, tell a GMT from a table.
+    described = all(row[1] == row[0] or _DESCRIPTION.search(row[1]) for row in rows)
+    ragged = len({len(row) for row in rows}) > 1
+    return all(row[1].startswith("http") for row in rows) or (described and ragged)
 
 
 def read(file: InputFile, options: LoadOptions) -> Knowledge:

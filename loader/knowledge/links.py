@@ -9,6 +9,11 @@ from annograph.core.knowledge import Knowledge
 from annograph.loader.knowledge.genes import mentions
 
 TERM_ID = r"[A-Za-z][A-Za-z_]*:[A-Za-z]?\d+"
+ONTOLOGY_ID = (
+    r"\b(?:(?i:GO)[:_]\d{7}|DOID:\d+|(?!MGI|PMID|RGD|HGNC|OMIM|GeneID|NCBIGene|GI:)[A-Z][A-Za-z]+:\d{7,})"
+    r"(?!\d)"
+)
+"""A term's id in free text, where the ids of genes and papers look much the same."""
 _NEGATION = r"(?i)(?:^|[|, ])not(?:$|[|,_ ])"
 _NAMESPACES = {
     **dict.fromkeys(("P", "Process"), "biological_process"),

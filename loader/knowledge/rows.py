@@ -18,6 +18,7 @@ MAX_STREAMED_BYTES = 2**35
 MAX_LINE = 2**24
 MAX_ROWS = 20_000_000
 """The most rows, or links, that are kept of one file."""
+NCBI_HEADERS = ("#", "tax_id")
 _BLOCK = 2**22
 
 

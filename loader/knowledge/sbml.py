@@ -9,10 +9,11 @@ import pandas as pd
 from lxml import etree
 
 from annograph.core.errors import InputError
+from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
-from annograph.loader.knowledge.genes import Gene, gene_table, locus_names
+from annograph.loader.knowledge.genes import gene_table, locus_names
 from annograph.loader.knowledge.links import substrates
 from annograph.loader.knowledge.rows import check_size
 from annograph.loader.knowledge.spec import Format
@@ -152,7 +153,8 @@ def _gene(product: dict[str, str], resources: list[str], taxon: str | None) -> G
     """Models put the symbol in the label or in the name, or repeat the id in both."""
     key = _decoded(product["id"]).removeprefix("G_") or product["id"]
     label, name = (product.get(field, "").removeprefix("G_") for field in ("label", "name"))
-    if re.sub(r"\W", "_", label) == key:
+    # An id means nothing outside the model, so a number there may only count the genes.
+    if re.sub(r"\W", "_", label) == key or (label and key.isdigit()):
         key = label
     # BiGG writes the Entrez gene 1591 as 1591_AT1, 1591_AT2 and so on, once a transcript.
     gene = re.sub(r"^(\d+)(_AT|\.)\d+$", r"\1", key)
@@ -161,7 +163,7 @@ def _gene(product: dict[str, str], resources: list[str], taxon: str | None) -> G
     loci = locus_names(words, taxon)
     symbol = next((word for word in words if word not in loci), "")
     xrefs = [found[1] for resource in resources if (found := _GENE_RESOURCE.search(resource))]
-    return Gene(gene, symbol, name if " " in name else "", [*xrefs, *loci])
+    return Gene(gene, symbol, name if " " in name else "", (*xrefs, *loci))
 
 
 def _decoded(identifier: str) -> str:

@@ -7,10 +7,11 @@ from dataclasses import replace
 import pandas as pd
 
 from annograph.core.errors import InputError
+from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
-from annograph.loader.knowledge.genes import Gene, gene_table
+from annograph.loader.knowledge.genes import gene_table
 from annograph.loader.knowledge.links import network
 from annograph.loader.knowledge.rows import Rows
 from annograph.loader.knowledge.spec import Format

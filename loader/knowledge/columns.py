@@ -1,0 +1,92 @@
+"""What the columns of a user's own table hold, by their names and their cells."""
+
+import pandas as pd
+
+from annograph.core.errors import InputError, listing
+from annograph.loader.knowledge.rows import check_size, skipped_rows
+from annograph.loader.table import Table
+
+SYMBOL = (
+    "symbol",
+    "gene symbol",
+    "approved symbol",
+    "hgnc symbol",
+    "gene name",
+    "external gene name",
+)
+GENE = (
+    *("gene", "gene id", "genes", "gene stable id", "ensembl gene id", "ensembl", "entrez gene"),
+    *("entrez id", "entrez", "orf", "locus tag", "locus", "systematic name", "db object id"),
+    *SYMBOL,
+    *(
+        "protein",
+        "protein id",
+        "transcript",
+        "transcript id",
+        "query",
+        "seq name",
+        "entry",
+        "enzyme",
+    ),
+)
+DESCRIPTION = ("description", "gene description", "approved name", "product", "title")
+_NOTHING = r"(?i)-*(na|n/a|#n/a|null|none|\.)?-*"
+
+
+def cells(table: Table, column: str) -> "pd.Series[str]":
+    """A column with "" for NA, "-" and the like."""
+    text = table.text(column)
+    return text.mask(text.str.fullmatch(_NOTHING), "")
+
+
+def two_columns(table: Table, names: tuple[str, ...], what: str) -> tuple[str, str]:
+    """The column of genes, and the one with one of `names`. Unnamed, they are the first two."""
+    other = table.find(*names)
+    gene = next((found for name in GENE if (found := table.find(name)) not in (None, other)), None)
+    unnamed = [column for column in table.columns if column not in (gene, other)]
+    # R and pandas save row numbers in a first column without a name.
+    if table.has_header and unnamed[:1] == ["column 1"] and is_row_numbers(table, unnamed[0]):
+        unnamed.pop(0)
+    chosen = [column or (unnamed.pop(0) if unnamed else None) for column in (gene, other)]
+    if chosen[0] is None or chosen[1] is None:
+        raise InputError(
+            f"{table.name} needs a column of genes and a column of {what}, but has only "
+            f"{listing(table.columns)}. Separate the columns with tabs or commas."
+        )
+    return chosen[0], chosen[1]
+
+
+def is_row_numbers(table: Table, column: str) -> bool:
+    text = table.text(column)
+    if not text.is_unique or not text.str.fullmatch(r"\d{1,8}").all():
+        return False
+    return len(table) > 1 and bool(text.astype(int).max() <= 2 * len(table))
+
+
+def complete(
+    table: Table, rows: pd.DataFrame, bad: "pd.Series[bool]", expected: str
+) -> tuple[pd.DataFrame, tuple[str, ...]]:
+    """The rows that are not `bad`, and the note on the others."""
+    lines = table.rows[bad.to_numpy(dtype=bool)].tolist()
+    return rows[~bad], tuple(skipped_rows(table.name, lines, len(rows) - len(lines), expected))
+
+
+def one_a_row(name: str, rows: pd.DataFrame, column: str, separator: str) -> pd.DataFrame:
+    """A row for each item of the cells that hold several."""
+    several = rows[column].str.contains(separator)
+    split = rows[several].assign(**{column: rows[column][several].str.split(separator, regex=True)})
+    check_size(name, int(split[column].map(len).astype(int).sum()))
+    split = split.explode(column).astype({column: "str"})
+    rows = pd.concat([rows[~several], split.assign(**{column: split[column].str.strip()})])
+    return rows[rows[column] != ""].reset_index(drop=True)
+
+
+def each_gene(name: str, rows: pd.DataFrame) -> pd.DataFrame:
+    """A row for each gene of a list. ADE5,7 and PIP1;2 are single genes."""
+    numbers = rows["gene"].str.fullmatch(r"[\d,; ]+")
+    genes = rows["gene"].mask(numbers, rows["gene"].str.replace(r"[,; ]+", "///", regex=True))
+    genes = genes.str.replace(r"[,;](\D|$)", r"///\1", regex=True)
+    rows = one_a_row(name, rows.assign(gene=genes), "gene", "///")
+    if rows.empty:
+        raise InputError(f"no row of {name} links a gene to anything. Check its columns.")
+    return rows

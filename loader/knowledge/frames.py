@@ -1,0 +1,61 @@
+"""Knowledge from a table in memory, such as the rows that a Cypher query returns."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from annograph.core.errors import InputError, listing
+from annograph.core.knowledge import Knowledge
+from annograph.core.options import LoadOptions
+from annograph.loader.knowledge.links import ONTOLOGY_ID, annotations, network, sets, substrates
+from annograph.loader.knowledge.rows import check_size
+from annograph.loader.workbook import cell_text
+
+
+def read_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledge:
+    """Cells are taken as they are: only a list holds several genes or terms."""
+    rows = _rows(frame, name)
+    complete = (rows["gene"] != "") & (rows["evidence"] != "")
+    if not complete.any():
+        raise InputError(f"{name} has no row with both a gene and its evidence. Check the query.")
+    empty = int((~complete).sum())
+    notes = (f"Skipped {empty:,} rows without a gene or without evidence.",) if empty else ()
+    return replace(_knowledge(rows[complete], options.format or "terms"), notes=notes)
+
+
+def _knowledge(rows: pd.DataFrame, form: str) -> Knowledge:
+    match form.lower():
+        case "terms":
+            are_ids = rows["evidence"].drop_duplicates().str.fullmatch(ONTOLOGY_ID).all()
+            return annotations(rows) if are_ids else sets(rows)
+        case "substrates":
+            return substrates(rows.assign(name=rows["evidence"]))
+        case "edges":
+            return network(
+                rows.rename(columns={"gene": "start", "evidence": "end", "name": "label"})
+            )
+    raise InputError(f"rows cannot be read as {form}. Use --format terms, substrates or edges.")
+
+
+def _rows(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+    found = {str(column).lower(): values for column, values in frame.items()}
+    if "gene" not in found or "evidence" not in found:
+        raise InputError(
+            f"{name} needs columns gene and evidence, but has {listing(frame.columns) or 'none'}."
+            " End the query like this: RETURN g.symbol AS gene, p.name AS evidence"
+        )
+    rows = pd.DataFrame({k: found[k].array for k in ("gene", "evidence", "name") if k in found})
+    rows = rows.explode("gene").explode("evidence", ignore_index=True)
+    check_size(name, len(rows))
+    return pd.DataFrame({column: _text(rows[column], name) for column in rows.columns})
+
+
+def _text(column: pd.Series, name: str) -> "pd.Series[str]":
+    if not isinstance(column.dtype, pd.StringDtype):
+        if not column.map(pd.api.types.is_scalar).all():
+            raise InputError(
+                f"the column {column.name} of {name} holds nodes, maps or nested lists. "
+                "Return a property, such as g.symbol AS gene."
+            )
+        column = column.astype(object).map(cell_text, na_action="ignore")
+    return column.astype("str").fillna("").str.strip()
