@@ -15,7 +15,7 @@ from annograph.loader.experiments.ratios import (
     named_ratio,
     require_log,
 )
-from annograph.loader.experiments.vocabulary import FOLDS, Comparison, Role, without_label
+from annograph.loader.experiments.vocabulary import FOLDS, Comparison, Role, tool_of, without_label
 from annograph.loader.header import spelling
 from annograph.loader.table import Table
 
@@ -50,11 +50,13 @@ def rank_comparison(
     linear = _take_logs(table, columns, read, options)
     effects = next((read[role] for role in FOLDS if role in read), None)
     role = chosen or next(iter(read))
+    converted = linear and ("log" not in read or role == "fold")
+    note = "The fold changes are linear, so their log2 is used." if converted else ""
     if role == "signed" and _lacks_sign(read[role], effects, columns[role], tested=len(read) > 1):
         read["unsigned"], columns["unsigned"] = np.abs(read[role]), columns[role]
         role = "unsigned" if chosen or "p" not in read else "p"
-    elif role == "signed" and not chosen and effects is not None:
-        _check_agreement(table, columns[role], read[role], effects)
+    elif role == "signed" and effects is not None and _disagree(read[role], effects):
+        effects, note = None, "" if chosen else _discard_effects(table, columns[role])
     column = columns[role]
     if role in FOLDS:
         values, prefix, signed = read[role], "log2 " if linear and role == "fold" else "", True
@@ -62,8 +64,6 @@ def rank_comparison(
         values, prefix, signed = _test_values(table, column, role, read[role], effects)
     padj = read.get("padj", 10 ** -np.abs(read["logpadj"]) if "logpadj" in read else None)
     statistic = prefix + without_label(column, comparison.label)
-    note = "The fold changes are linear, so their log2 is used."
-    note = note if linear and ("log" not in read or role == "fold") else ""
     ranking = Ranking(values, effects, padj, signed)
     return Ranked(comparison.label, column, statistic, ranking, read.get("p", padj), note)
 
@@ -79,13 +79,19 @@ def _take_logs(
     return logs is not None
 
 
-def _check_agreement(table: Table, column: str, values: Floats, effects: Floats) -> None:
+def _disagree(values: Floats, effects: Floats) -> bool:
     agreement = (np.sign(values) * np.sign(effects))[~np.isnan(values) & ~np.isnan(effects)]
-    if len(agreement) > 2 and agreement.mean() < -0.8:
+    return bool(len(agreement) > 2 and agreement.mean() < -0.5)
+
+
+def _discard_effects(table: Table, column: str) -> str:
+    """The note for fold changes that contradict the statistic, where their fault is known."""
+    if tool_of(table.columns) != "scanpy":
         raise InputError(
             f"{table.name}: {column} and the fold change have opposite signs, so it is unclear "
             "which genes are up. Choose the column that is right with --column."
         )
+    return "The fold changes contradict the scores, as on scaled data, and are left out."
 
 
 def rank_column(
