@@ -60,12 +60,17 @@ def open_terms(evidence: Evidence, measured: Flags) -> Flags:
 
 def subgraph(matrix: Sparse, genes: Flags, terms: Flags) -> Bigraph:
     """The edges between these genes and these terms, without the vertices that have none."""
-    starts, columns, values, rows, degrees = _select(
-        matrix.indptr, matrix.indices, matrix.data, np.flatnonzero(genes), terms
+    rows = np.flatnonzero(genes)
+    room = np.diff(matrix.indptr)[rows].sum()
+    columns, values = np.empty(room, np.int32), np.empty(room)
+    whole = matrix.indptr, matrix.indices, matrix.data
+    ends, degrees = _select(whole, rows, terms, columns, values)
+    linked, used = np.diff(ends, prepend=0) > 0, np.flatnonzero(degrees)
+    starts = np.insert(ends[linked], 0, 0)
+    closeness: Sparse = sparse.csr_array(
+        (values[: starts[-1]], columns[: starts[-1]], starts), shape=(len(starts) - 1, len(used))
     )
-    used = np.flatnonzero(degrees)
-    closeness: Sparse = sparse.csr_array((values, columns, starts), shape=(len(rows), len(used)))
-    return Bigraph(closeness, rows, used, degrees[used])
+    return Bigraph(closeness, rows[linked], used, degrees[used])
 
 
 def _by_row(rows: Integers, columns: Integers, values: Floats, height: int) -> _Rows:
@@ -132,25 +137,22 @@ def _fill_paths(
 
 @njit(cache=True, nogil=True)
 def _select(
-    starts: Integers, columns: Integers, values: Floats, rows: Integers, wanted: Flags
-) -> tuple[Integers, Integers, Floats, Integers, Integers]:
-    room = (starts[rows + 1] - starts[rows]).sum()
-    new_columns, new_values = np.empty(room, np.int32), np.empty(room)
-    new_starts, new_rows = np.zeros(len(rows) + 1, np.int32), np.empty_like(rows)
-    degrees = np.zeros(len(wanted), np.int64)
-    edges = height = 0
-    for row in rows:
-        for edge in range(starts[row], starts[row + 1]):
-            column = columns[edge]
-            if wanted[column] and values[edge] > 0:
-                new_columns[edges], new_values[edges] = column, values[edge]
-                degrees[column] += 1
-                edges += 1
-        if edges > new_starts[height]:
-            new_rows[height], new_starts[height + 1] = row, edges
-            height += 1
+    matrix: _Rows, rows: Integers, wanted: Flags, new_columns: Integers, new_values: Floats
+) -> tuple[Integers, Integers]:
+    """Copy the wanted edges. Gives where each row ends, and the edges of each column."""
+    starts, columns, values = matrix
+    ends, degrees = np.zeros(len(rows), np.int32), np.zeros(len(wanted), np.int64)
+    # Unsigned indices spare numba its test for negative ones.
+    filled = np.uint64(0)
+    for place, row in enumerate(rows):
+        for edge in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            column = np.uint32(columns[edge])
+            new_columns[filled], new_values[filled] = column, values[edge]
+            kept = wanted[column] & (values[edge] > 0)
+            degrees[column] += kept
+            filled += np.uint64(kept)
+        ends[place] = filled
     renumbered = np.cumsum(degrees > 0) - 1
-    for edge in range(edges):
-        new_columns[edge] = renumbered[new_columns[edge]]
-    kept_starts = new_starts[: height + 1]
-    return kept_starts, new_columns[:edges], new_values[:edges], new_rows[:height], degrees
+    for edge in range(filled):
+        new_columns[edge] = renumbered[np.uint32(new_columns[edge])]
+    return ends, degrees

@@ -1,0 +1,68 @@
+"""Each gene's strongest correlations across contrasts, as a network."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from annograph.core.arrays import Floats, Integers
+from annograph.core.errors import InputError
+from annograph.core.progress import Advance, ignore
+
+MIN_CONTRASTS = 10
+"""A gene needs a value other than zero in this many."""
+_BLOCK_CELLS = 2**24
+
+
+def coexpression(values: Floats, neighbours: int = 10, advance: Advance = ignore) -> pd.DataFrame:
+    """Pairs of columns of a contrasts by genes matrix: `first` < `second`, and their `score`.
+
+    The score is Pearson's correlation, after each contrast is scaled to the same spread. A missing
+    value counts as the gene's mean, which weakens pairs that are seldom measured together. A pair
+    is kept if it is among the `neighbours` best of either gene, and so strong that an unrelated
+    gene has such a partner with a chance of 5%.
+    """
+    if neighbours < 1:
+        raise InputError(f"neighbours cannot be {neighbours}. Give 1 or more.")
+    genes, profiles, counts = _profiles(values)
+    n = len(genes)
+    neighbours = min(neighbours, n - 1)
+    partners, scores = np.empty((n, neighbours), np.int64), np.empty((n, neighbours))
+    height = max(_BLOCK_CELLS // n, 1)
+    for start in range(0, n, height):
+        rows = np.arange(start, min(start + height, n))
+        block = profiles[rows] @ profiles.T
+        block[rows - start, rows] = -2
+        for row, correlations in zip(rows, block, strict=True):
+            partners[row] = np.argpartition(correlations, -neighbours)[-neighbours:]
+            scores[row] = correlations[partners[row]]
+        advance(len(rows) / n)
+
+    t = -stdtrit(counts - 2, 0.05 / (n - 1))
+    weakest = t / np.sqrt(counts - 2 + t**2)
+    own, place = np.nonzero(scores >= np.maximum(weakest[:, np.newaxis], weakest[partners]))
+    first, second = np.sort([own, partners[own, place]], axis=0)
+    _, once = np.unique(first * n + second, return_index=True)
+    score = scores[own, place][once].round(5).clip(max=1)
+    return pd.DataFrame(
+        {"first": genes[first[once]], "second": genes[second[once]], "score": score}
+    )
+
+
+def _profiles(values: Floats) -> tuple[Integers, Floats, Integers]:
+    """The genes that vary, their centred profiles of length 1, and how many values each has."""
+    known = np.isfinite(values)
+    profiles = np.where(known, values, 0.0)
+    spread = np.sqrt(np.einsum("ij,ij->i", profiles, profiles) / known.sum(axis=1).clip(1))
+    profiles /= np.where(spread > 0, spread, 1)[:, np.newaxis]
+    counts = np.count_nonzero(profiles, axis=0)
+    profiles -= profiles.sum(axis=0) / known.sum(axis=0).clip(1)
+    profiles *= known
+    lengths = np.sqrt(np.einsum("ij,ij->j", profiles, profiles))
+    genes = np.flatnonzero((counts >= MIN_CONTRASTS) & (lengths > 1e-9))
+    if len(genes) < 2:
+        raise InputError(
+            f"co-expression needs genes that change in at least {MIN_CONTRASTS} contrasts, and "
+            f"these {len(values)} have no two such genes. Select more contrasts."
+        )
+    # Single precision halves the time, and is good to the five decimals that are kept.
+    return genes, (profiles.T[genes] / lengths[genes, np.newaxis]).astype(np.float32), counts[genes]
