@@ -44,13 +44,12 @@ def group_model(known: Flags, design: Design) -> Floats:
     return within_blocks(membership, known[:, np.newaxis], design)
 
 
-def fit(expression: Floats, design: Design) -> Fit:
-    """Fit each row on the samples in which it is measured.
+def fit(values: Floats, design: Design) -> Fit:
+    """Fit each row of `values`, whose columns are the design's samples, where it is measured.
 
     Blocks are absorbed by centring, so a hundred pairs cost no more than two groups do.
     """
-    values, weights = expression[:, design.samples], np.array(design.weights)
-    known = np.isfinite(values)
+    known, weights = np.isfinite(values), np.array(design.weights)
     packed = np.ascontiguousarray(np.packbits(known, axis=1))
     _, examples, pattern = np.unique(
         packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True

@@ -26,7 +26,7 @@ def rank_genes(
 
     With `trend`, moderated t expects a variance that depends on a gene's mean, as counts have.
     """
-    rows = np.where(measured[:, np.newaxis], expression, np.nan)
+    rows = np.where(measured[:, np.newaxis], expression[:, design.samples], np.nan)
     model, padj = fit(rows, design), None
     if statistic == "logfc":
         values = model.effects
@@ -34,7 +34,7 @@ def rank_genes(
         values = np.where(np.isnan(model.effects), np.nan, _rank_products(rows, design))
     else:
         if statistic == "moderated-t":
-            model = _moderate(model, _mean(rows[:, design.samples]) if trend else None)
+            model = _moderate(model, _mean(rows) if trend else None)
         with np.errstate(divide="ignore", invalid="ignore"):
             values = model.effects / (model.scales * np.sqrt(model.variances))
         values[model.effects == 0] = 0
@@ -94,9 +94,9 @@ def _inverse_trigamma(value: float) -> float:
 
 def _comparisons(design: Design) -> list[list[list[int]]]:
     """For each comparison, the columns that stand for each group: a block's, or any one sample."""
-    samples, groups = np.array(design.samples), np.array(design.groups)
+    groups = np.array(design.groups)
     blocks = [
-        [samples[block[groups[block] == group]].tolist() for group in range(len(design.weights))]
+        [block[groups[block] == group].tolist() for group in range(len(design.weights))]
         for block in block_members(design)
     ]
     if design.blocks:

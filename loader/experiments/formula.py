@@ -1,0 +1,101 @@
+"""Contrasts as users write them, such as (A-B)-(C-D) or (A+B)/2-C."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from annograph.core.errors import InputError
+
+MAX_LENGTH = 5000
+MAX_DEPTH = 20
+_NUMBER = r"\d+\.?\d*|\.\d+"
+
+Weights = dict[str, float]
+
+
+class UnknownLevelError(InputError):
+    """A formula names something that is not a level."""
+
+    def __init__(self, level: str, position: int) -> None:
+        super().__init__(f"there is no group named {level!r}.")
+        self.level, self.position = level, position
+
+
+def parse_formula(formula: str, levels: Sequence[str]) -> Weights:
+    """The weight of each level that a formula names.
+
+    The longest level that fits is taken, so a level may hold spaces, signs and brackets. One in
+    quotes is taken as it stands.
+    """
+    if len(formula) > MAX_LENGTH:
+        raise InputError(f"a --contrast has over {MAX_LENGTH:,} characters. Shorten it.")
+    parser = _Parser(formula, levels)
+    weights = parser.sum(0)
+    if parser.rest:
+        raise parser.fault("+ or -")
+    return weights
+
+
+class _Parser:
+    def __init__(self, formula: str, levels: Sequence[str]) -> None:
+        self.formula, self.rest = formula, formula.strip()
+        self.levels = sorted(levels, key=len, reverse=True)
+
+    def sum(self, depth: int) -> Weights:
+        total: Weights = defaultdict(float)
+        sign = "+" if self._next_level() else self._take("[-+−–]") or "+"
+        while sign:
+            for level, weight in self._product(depth).items():
+                total[level] += weight if sign == "+" else -weight
+            sign = self._take("[-+−–]")
+        return total
+
+    def fault(self, expected: str) -> InputError:
+        place = f"before {self.rest[:30]!r}" if self.rest else "at its end"
+        return InputError(
+            f"the contrast {self.formula!r} needs {expected} {place}. "
+            "Write it as in --contrast 'NAME=(A-B)-(C-D)'."
+        )
+
+    def _product(self, depth: int) -> Weights:
+        factor = float(self._take(rf"(?:{_NUMBER})\s*\*").rstrip("*") or 1)
+        weights = self._operand(depth)
+        while operator := self._take("[*/]"):
+            if not (number := float(self._take(_NUMBER) or 0)):
+                raise self.fault("a number above zero")
+            factor *= number if operator == "*" else 1 / number
+        return {level: weight * factor for level, weight in weights.items()}
+
+    def _operand(self, depth: int) -> Weights:
+        if level := self._next_level():
+            self.rest = self.rest[len(level) :].lstrip()
+            return {level: 1}
+        if self._take(r"\("):
+            if depth == MAX_DEPTH:
+                raise self.fault("fewer brackets")
+            weights = self.sum(depth + 1)
+            if not self._take(r"\)"):
+                raise self.fault("a closing bracket")
+            return weights
+        quoted = self._take("\"[^\"]+\"|'[^']+'")[1:-1]
+        if quoted in self.levels:
+            return {quoted: 1}
+        if word := quoted or self._take(r"[^-+−–()]+").strip():
+            raise UnknownLevelError(word, len(self.formula) - len(self.rest))
+        raise self.fault("a group")
+
+    def _next_level(self) -> str:
+        """The longest level that comes next, in its own letter case if there is a choice."""
+        fitting = [
+            level
+            for level in self.levels
+            if self.rest[: len(level)].lower() == level.lower()
+            and self.rest[len(level) :].lstrip()[:1] in "-+−–*/)"
+        ]
+        return max(fitting, key=lambda level: (len(level), self.rest.startswith(level)), default="")
+
+    def _take(self, pattern: str) -> str:
+        if not (match := re.match(pattern, self.rest)):
+            return ""
+        self.rest = self.rest[match.end() :].lstrip()
+        return match[0]
