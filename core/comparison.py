@@ -1,6 +1,7 @@
 """The matrix of modules, themes or terms by contrast, which commands and reports both show."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from itertools import chain
 from typing import Literal
 
@@ -9,8 +10,6 @@ import pandas as pd
 
 from annograph.core.arrays import Floats, Integers
 
-MIN_OVERLAP = 0.5
-"""Two lists match if they share this much of the geometric mean of their sizes."""
 _CONTRAST = ["experiment", "contrast"]
 
 
@@ -21,7 +20,7 @@ def compare(
 
     `table` is a giga result for "modules" and an iga result for "themes" or "terms". The columns
     are `label`, `genes` (those of all matches, the most often found first) and then each contrast's
-    −log10 p: negative for down, 0 for absent, the stronger one where there are two. Only
+    −log10 p: negative for down, 0 for absent; a term found both ways has the stronger. Only
     significant iga rows count. Rows found in most contrasts come first, then the strongest.
 
     "terms" also takes a ksd or pagerank result. A cell is then −log10 of the term's rank as a share
@@ -42,12 +41,16 @@ def compare(
         named_first = table.iloc[np.argsort(table["name"] != table["theme"], kind="stable")]
         leaders = named_first.drop_duplicates(["column", "direction", "theme"])
         table = leaders.assign(label=leaders["theme"]).sort_index()
-    genes = table["genes"].tolist()
-    rows = _align(table["id"].tolist() if "id" in table else None, genes, of)
+    if of == "terms":
+        return _matrix(table, pd.factorize(table["id"])[0], contrasts)
+    # A module grows with the response, while a small theme inside a large one is another subject.
+    return _matrix(table, _align(table, min if of == "modules" else max), contrasts)
 
+
+def _matrix(table: pd.DataFrame, rows: Integers, contrasts: pd.DataFrame) -> pd.DataFrame:
     labels = table.groupby(rows)["label"].agg(lambda names: Counter(names).most_common(1)[0][0])
     members: list[Counter[str]] = [Counter() for _ in labels]
-    for row, found in zip(rows.tolist(), genes, strict=True):
+    for row, found in zip(rows.tolist(), table["genes"], strict=True):
         members[row].update(found)
     cells = table.assign(row=rows).drop_duplicates(["row", "column"])
     signs = np.where(cells["direction"] == "down", -1, 1)
@@ -58,7 +61,7 @@ def compare(
     return _frame(labels.iloc[order].tolist(), lists, matrix[order], contrasts)
 
 
-def contrast_names(contrasts: pd.DataFrame) -> list[str]:
+def _contrast_names(contrasts: pd.DataFrame) -> list[str]:
     """The column of each contrast: its name, or experiment/contrast where that is not enough."""
     names = contrasts["contrast"].tolist()
     if contrasts["experiment"].nunique() > 1 or {"label", "genes"} & set(names):
@@ -79,30 +82,38 @@ def _with_strength(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(strength=-table["log10_p"])
 
 
-def _align(ids: list[str] | None, genes: list[list[str]], of: str) -> Integers:
-    """A row of the matrix for each finding, the strongest first.
+def _align(table: pd.DataFrame, size: Callable[[int, int], int]) -> Integers:
+    """A row of the matrix for each finding, given the strongest first.
 
-    A finding joins the row whose first finding is most like it, so that a row cannot drift.
+    A finding is compared with each row's first one, so that a row cannot drift. It joins the row
+    that it is most like, among those that have nothing yet for its contrast and that share its term
+    or half of `size` genes, which is chosen from the sizes of the two.
     """
-    if of == "terms":
-        return pd.factorize(np.array(ids, object))[0]
     rows_of_gene: dict[str, list[int]] = defaultdict(list)
-    row_of_key: dict[object, int] = {}
+    row_of_term: dict[str, int] = {}
     sizes: list[int] = []
-    rows = np.empty(len(genes), np.int64)
-    for place, found in enumerate(genes):
-        key = frozenset(found) if ids is None else ids[place]
-        if key not in row_of_key:
-            shared = Counter(chain.from_iterable(rows_of_gene[gene] for gene in found))
-            likeness = ((n * n / (sizes[row] * len(found)), -row) for row, n in shared.items())
-            best, row = max(likeness, default=(0, 0))
-            row_of_key[key] = -row if best >= MIN_OVERLAP**2 else len(sizes)
-            if row_of_key[key] == len(sizes):
-                for gene in found:
-                    rows_of_gene[gene].append(len(sizes))
-                sizes.append(len(found))
-        rows[place] = row_of_key[key]
-    return rows
+    filled: set[tuple[int, int]] = set()
+    rows = []
+    terms = table["id"] if "id" in table else [None] * len(table)
+    for genes, term, column in zip(table["genes"], terms, table["column"], strict=True):
+        shared = Counter(chain.from_iterable(rows_of_gene[gene] for gene in genes))
+        matches = [
+            (-count * count / sizes[row], row)
+            for row, count in shared.items()
+            if count > 1 and 2 * count >= size(sizes[row], len(genes))
+        ]
+        if term in row_of_term:
+            matches.append((-np.inf, row_of_term[term]))
+        row = next((row for _, row in sorted(matches) if (row, column) not in filled), len(sizes))
+        if row == len(sizes):
+            sizes.append(len(genes))
+            for gene in genes:
+                rows_of_gene[gene].append(row)
+        if term is not None:
+            row_of_term.setdefault(term, row)
+        filled.add((row, column))
+        rows.append(row)
+    return np.array(rows)
 
 
 def _frame(
@@ -111,4 +122,4 @@ def _frame(
     names = pd.DataFrame(
         {"label": pd.Series(labels, dtype="str"), "genes": pd.Series(genes, dtype=object)}
     )
-    return pd.concat([names, pd.DataFrame(matrix, columns=contrast_names(contrasts))], axis=1)
+    return pd.concat([names, pd.DataFrame(matrix, columns=_contrast_names(contrasts))], axis=1)

@@ -20,7 +20,6 @@ MODULES = table_of(
     ("5min", "up", "folding", -9.0, "ABCD"),
     ("10min", "up", "chaperone", -12.0, "BCDE"),
     ("60min", "down", "folding", -4.0, "BCD"),
-    ("60min", "up", "folding", -3.0, "CDE"),
     ("10min", "down", "ribosome", -50.0, "RSTU"),
     ("5min", "up", "folding", -5.0, "AXYZ"),
 )
@@ -38,10 +37,21 @@ def test_modules_are_aligned_by_their_genes_in_the_order_of_the_contrasts():
     found = compare(MODULES, contrasts_of("0min", "5min", "10min", "60min"), "modules")
     assert list(found) == ["label", "genes", "0min", "5min", "10min", "60min"]
     assert found.to_numpy().tolist() == [
-        ["folding", list("CDBEA"), 0, 9, 12, -4],
+        ["folding", list("BCDEA"), 0, 9, 12, -4],
         ["ribosome", list("RSTU"), 0, 0, -50, 0],
         ["folding", list("AXYZ"), 0, 5, 0, 0],
     ]
+
+
+def test_a_module_joins_the_one_it_grows_into_and_none_is_hidden():
+    table = table_of(
+        ["label", "log10_p", "genes"],
+        ("late", "up", "whole", -30.0, "ABCDEFGHIJKLMNOP"),
+        ("early", "up", "start", -5.0, "ABC"),
+        ("early", "up", "end", -4.0, "NOP"),
+    )
+    found = compare(table, contrasts_of("early", "late"), "modules").drop(columns="genes")
+    assert found.to_numpy().tolist() == [["whole", 5, 30], ["end", 4, 0]]
 
 
 def test_the_order_of_rows_changes_nothing():
