@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -26,3 +27,8 @@ def probability(p: float) -> str:
     if math.isnan(p):
         return ""
     return f"{p:.2g}" if p >= 0.0005 or p == 0 else f"{p:.1e}".replace("e-0", "e-")
+
+
+def series(words: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

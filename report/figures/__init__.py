@@ -1,1 +1,1 @@
-"""Figures."""
+"""Each chart, described once as a drawing that both the page and matplotlib can show."""

@@ -1,0 +1,133 @@
+"""Modules for other programs: GraphML for Cytoscape, and GMT for gene-set tools.
+
+Cytoscape's reader looks for the namespace in the first lines, takes tags without a prefix, needs
+each node before its edges, and makes a column of each key. The key `name` becomes the label.
+"""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from lxml import etree
+
+from annograph.core.progress import progress
+from annograph.report.figures.colours import WHITE
+from annograph.report.figures.layout import shelve
+from annograph.report.figures.networks import Network, gene_colours, module_network
+from annograph.report.output import replacing
+from annograph.report.results import Module, Row, records
+from annograph.report.tables import check_output
+from annograph.report.wording import printable
+
+EXPORT_EXTENSIONS = ("graphml", "gmt")
+_NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
+_NODE_KEYS = {
+    "name": "string",
+    "kind": "string",
+    "identifier": "string",
+    "value": "double",
+    "x": "double",
+    "y": "double",
+    "color": "string",
+    "drawn": "boolean",
+    "experiment": "string",
+    "contrast": "string",
+    "direction": "string",
+    "module": "int",
+    "module_label": "string",
+    "log10_p": "double",
+    "p_adjusted": "double",
+}
+_LAID_OUT = 150
+"""Genes past these stand in rows under their module, as the layout takes quadratic time."""
+_CELL = (130, 30)
+_GAP = 80
+
+
+def write_export(giga: pd.DataFrame, path: Path) -> None:
+    """Write the modules of a `giga` table in the format that the path's extension names."""
+    writer = _write_gmt if check_output(path, EXPORT_EXTENSIONS) == "gmt" else _write_graphml
+    with replacing(path) as draft:
+        writer([(row, Module.from_row(row)) for row in records(giga)], draft)
+
+
+def _write_gmt(modules: list[tuple[Row, Module]], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as stream:
+        for row, module in modules:
+            place = [str(row[key]) for key in ("experiment", "contrast") if key in row]
+            fields = ["/".join([*place, module.key]), module.label, *module.genes]
+            stream.write("\t".join(map(printable, fields)) + "\n")
+
+
+def _write_graphml(modules: list[tuple[Row, Module]], path: Path) -> None:
+    root = etree.Element("graphml", xmlns=_NAMESPACE)
+    for key, kind in _NODE_KEYS.items():
+        etree.SubElement(
+            root, "key", {"id": key, "for": "node", "attr.name": key, "attr.type": kind}
+        )
+    graph = etree.SubElement(root, "graph", id="modules", edgedefault="undirected")
+    islands = []
+    with progress("Laying out modules", len(modules)) as advance:
+        for _, module in modules:
+            islands.append(list(_nodes(module, module_network(module, "", _LAID_OUT))))
+            advance(1)
+    extents = [[max(node[axis] for node in nodes) + _GAP for axis in "xy"] for nodes in islands]
+    corners = shelve(np.array(extents), _GAP).tolist() if islands else []
+    for number, ((row, module), nodes, (x, y)) in enumerate(
+        zip(modules, islands, corners, strict=True)
+    ):
+        shared: dict[str, Any] = {key: row[key] for key in ("experiment", "contrast") if key in row}
+        shared |= {"direction": module.direction, "module": module.number}
+        shared |= {"module_label": module.label, "log10_p": module.log10_p}
+        shared |= {"p_adjusted": module.p_adjusted}
+        for index, node in enumerate(nodes):
+            moved = {"x": round(node["x"] + x, 1), "y": round(node["y"] + y, 1)}
+            _add_node(graph, f"m{number}n{index}", node | shared | moved)
+        for index, link in enumerate(module.links, start=len(module.genes)):
+            for gene in sorted(link.members):
+                etree.SubElement(
+                    graph, "edge", source=f"m{number}n{gene}", target=f"m{number}n{index}"
+                )
+    path.write_bytes(
+        etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+    )
+
+
+def _nodes(module: Module, network: Network) -> Iterator[dict[str, Any]]:
+    """Every gene and then every evidence node. Those that a picture leaves out stand below it."""
+    centres, first_gene = network.centres.tolist(), len(network.links)
+    drawn = {(link.id, link.name): centres[i] for i, link in enumerate(network.links)}
+    places = [*centres[first_gene:], *[None] * (len(module.genes) - _LAID_OUT)]
+    places += [drawn.pop((link.id, link.name), None) for link in module.links]
+    nodes: list[dict[str, Any]] = [
+        {"name": gene, "kind": "gene", "identifier": given, "value": effect, "color": colour}
+        for gene, given, effect, colour in zip(
+            module.genes, module.input_ids, module.effects, gene_colours(module), strict=True
+        )
+    ]
+    nodes += [
+        {"name": link.name, "kind": "evidence", "identifier": link.id, "color": WHITE}
+        for link in module.links
+    ]
+    (width, height), spare = network.extent, 0
+    for node, place in zip(nodes, places, strict=True):
+        down, across = divmod(spare, max(int(width // _CELL[0]), 3))
+        x, y = place or ((across + 0.5) * _CELL[0], height + (down + 1.5) * _CELL[1])
+        spare += place is None
+        yield node | {"x": x, "y": y, "drawn": place is not None}
+
+
+def _add_node(graph: etree._Element, key: str, values: dict[str, Any]) -> None:
+    node = etree.SubElement(graph, "node", id=key)
+    for name, value in values.items():
+        if isinstance(value, float) and not math.isfinite(value):
+            if math.isnan(value):
+                continue
+            value = "Infinity" if value > 0 else "-Infinity"
+        text = str(value).lower() if isinstance(value, bool) else printable(value)
+        # Some versions of Cytoscape keep only what follows the last entity of a text.
+        whole = not set(text).isdisjoint("&<>") and "]]>" not in text
+        etree.SubElement(node, "data", key=name).text = etree.CDATA(text) if whole else text

@@ -1,0 +1,89 @@
+"""Modules, themes or terms by contrast."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.errors import listing
+from annograph.report.figures.colours import BLANK, MUTED, diverging
+from annograph.report.figures.drawing import Box, Drawing, Item, Mark, Text, notice
+from annograph.report.figures.lettering import SMALL, clip, text_width
+from annograph.report.figures.scales import colour_key, number, ticks
+from annograph.report.results import items
+
+_ROW, _LABEL_PITCH, _ANGLE = 17, 14, 60
+_PALEST = 0.15
+"""Of the colour scale, so that a weak finding differs from none."""
+
+
+def strongest_rows(comparison: pd.DataFrame, top: int) -> pd.DataFrame:
+    """The rows with most signal, those that go up first, each in the order of its peak."""
+    values = np.nan_to_num(comparison.iloc[:, 2:].to_numpy(float))
+    best = np.argsort(-np.abs(values).sum(axis=1), kind="stable")[:top]
+    return comparison.iloc[best[np.argsort(values[best].sum(axis=1) < 0, kind="stable")]]
+
+
+def heatmap(comparison: pd.DataFrame, top: int = 30, room: float = math.inf) -> Drawing:
+    """A `compare` table. Where its columns must fit in `room`, only some of them are named."""
+    if comparison.empty or len(comparison.columns) < 3:
+        return notice("Nothing was found to compare.")
+    shown = strongest_rows(comparison, top)
+    values = np.nan_to_num(shown.iloc[:, 2:].to_numpy(float))
+    names = [str(name) for name in shown.columns[2:]]
+    labels = [str(label) for label in shown["label"]]
+    pitch = min(max(min(44, 760 / len(names)), _LABEL_PITCH), room / len(names))
+    left = max(text_width(clip(label, 270)) for label in labels) + 12
+    marks, head, right = _column_names(names, left, pitch)
+    limit = ticks(0, float(np.quantile(np.abs(values[values != 0]), 0.9)) if values.any() else 1)[
+        -1
+    ]
+    colour = partial(_colour, limit=limit)
+    for i, (label, genes) in enumerate(zip(labels, shown["genes"], strict=True)):
+        y = head + i * _ROW
+        name = Text(left - 8, y + _ROW / 2, clip(label, 270), "end")
+        marks.append(Item([name], f"{label}\n{listing(items(genes), 12)}"))
+        marks.append(Box(left, y, pitch * len(names), _ROW - 1, BLANK))
+        for j in np.flatnonzero(values[i]).tolist():
+            value = float(values[i, j])
+            cell = Box(left + j * pitch, y, pitch - (pitch > 8), _ROW - 1, colour(value))
+            tip = f"{label}\n{names[j]}\nsigned −log10 p: {number(value)}"
+            marks.append(Item([cell], tip, target=f"contrast-{j}"))
+    foot = head + len(labels) * _ROW + 16
+    marks += colour_key(left, foot, "−log10 p, down to up", (-limit, limit), colour)
+    note = "Grey: not found."
+    if len(shown) < len(comparison):
+        note += f" Drawn: the strongest {len(shown)} of {len(comparison):,} rows."
+    marks.append(Text(left, foot + 17, note, "start", SMALL, MUTED))
+    return Drawing(max(right, left + 340), foot + 30, "What changed in each contrast", marks)
+
+
+def _colour(value: float, limit: float) -> str:
+    return diverging(math.copysign(_PALEST + (1 - _PALEST) * abs(value) / limit, value), 1)
+
+
+def _column_names(
+    names: Sequence[str], left: float, pitch: float
+) -> tuple[list[Mark | Item], float, float]:
+    """Slanted names over the columns, the height that they take, and their right edge."""
+    named = range(0, len(names), math.ceil(_LABEL_PITCH / pitch))
+    short = [clip(name, 190, SMALL) for name in _without_shared_start(names)]
+    cos, sin = math.cos(math.radians(_ANGLE)), math.sin(math.radians(_ANGLE))
+    head = max(text_width(short[j], SMALL) for j in named) * sin + 16
+    marks: list[Mark | Item] = []
+    right = left + pitch * len(names)
+    for j in named:
+        x = left + (j + 0.5) * pitch
+        text = Text(x, head - 6, short[j], size=SMALL, angle=_ANGLE)
+        marks.append(Item([text], names[j], target=f"contrast-{j}"))
+        right = max(right, x + text_width(short[j], SMALL) * cos)
+    return marks, head, right + 10
+
+
+def _without_shared_start(names: Sequence[str]) -> Sequence[str]:
+    """An experiment's name says nothing when every column has it."""
+    if len({name.partition("/")[0] for name in names}) == 1 and all("/" in n for n in names):
+        return [name.partition("/")[2] for name in names]
+    return names

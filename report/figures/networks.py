@@ -1,0 +1,217 @@
+"""A module as the GiGA paper draws it, and the map of how modules connect."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from annograph.core.errors import listing
+from annograph.report.figures.colours import MUTED, RULE, WHITE, diverging, ink_on, shade
+from annograph.report.figures.drawing import (
+    Box,
+    Drawing,
+    Item,
+    Line,
+    Mark,
+    Text,
+    lines_of_text,
+    notice,
+)
+from annograph.report.figures.layout import Points, arrange
+from annograph.report.figures.lettering import LEADING, SIZE, SMALL, clip, text_width, wrap
+from annograph.report.figures.scales import colour_key, number, ticks
+from annograph.report.results import Link, Module
+from annograph.report.wording import count
+
+MOST_GENES = 60
+MOST_MAPPED = 30
+_MOST_LINKS = 8
+_MARGIN = 10
+_NARROWEST = 340
+
+
+@dataclass(frozen=True)
+class Node:
+    """A box with a name in it."""
+
+    lines: tuple[str, ...]
+    tip: str
+    fill: str = WHITE
+    font: float = SIZE
+    bold: bool = False
+    gene: str = ""
+    target: str = ""
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """Its width and height."""
+        text = max(text_width(line, self.font) for line in self.lines)
+        return text * (1.1 if self.bold else 1) + 12, len(self.lines) * self.font * LEADING + 8
+
+    def item(self, index: int, x: float, y: float) -> Item:
+        """Its marks around a centre."""
+        width, height = self.size
+        stroke, radius = (MUTED, 0) if self.fill == WHITE else ("none", 5)
+        box = Box(x - width / 2, y - height / 2, width, height, self.fill, stroke, radius)
+        style = Text(x, y, "", "middle", self.font, ink_on(self.fill), self.bold)
+        marks: list[Mark] = [box, *lines_of_text(self.lines, style)]
+        return Item(marks, self.tip, index, self.gene, self.target)
+
+
+@dataclass(frozen=True)
+class Network:
+    """Evidence nodes and then what they link, each with its place."""
+
+    links: list[Link]
+    nodes: list[Node]
+    edges: list[tuple[int, int]]
+    centres: Points
+    extent: tuple[float, float]
+
+
+def telling_links(links: Sequence[Link], members: int) -> list[Link]:
+    """The evidence worth drawing: the first, what joins the members, then what differs most."""
+    rest = [Link(k.id, k.name, frozenset(i for i in k.members if i < members)) for k in links]
+    chosen, rest = rest[:1], [link for link in rest[1:] if len(link.members) > 1]
+    part_of = list(range(members))
+    while chosen:
+        joined = {part_of[i] for i in chosen[-1].members}
+        part_of = [min(joined) if part in joined else part for part in part_of]
+        gains = [len({part_of[i] for i in link.members}) for link in rest]
+        if max(gains, default=0) < 2:
+            break
+        chosen.append(rest.pop(gains.index(max(gains))))
+    room = 2.2 * members + 6 - sum(len(link.members) for link in chosen)
+    for link in rest:
+        if len(chosen) >= _MOST_LINKS:
+            break
+        if len(link.members) <= room and all(_differs(link, other) for other in chosen):
+            chosen.append(link)
+            room -= len(link.members)
+    return chosen
+
+
+def _differs(a: Link, b: Link) -> bool:
+    return len(a.members & b.members) <= 0.7 * len(a.members | b.members)
+
+
+def gene_colours(module: Module) -> list[str]:
+    """Darker for a stronger change. The scale depends on this module alone."""
+    if module.uniform:
+        return [shade(module.direction, 0.5)] * len(module.genes)
+    limit = _limit(module)
+    return [diverging(effect, limit) for effect in module.effects]
+
+
+def module_network(module: Module, measure: str, most: int = MOST_GENES) -> Network:
+    """The module's best-ranked genes and its telling evidence, laid out."""
+    genes, uniform = [], module.uniform
+    for gene, given, effect, fill in zip(
+        module.genes[:most], module.input_ids, module.effects, gene_colours(module), strict=False
+    ):
+        tip = gene if given == gene else f"{gene} ({given})"
+        tip += "" if uniform else f"\n{measure}: {number(effect)}"
+        genes.append(Node((clip(gene, 130),), tip, fill, gene=gene))
+    links = telling_links(module.links, len(genes))
+    return _network(links, genes, module.genes, module.label)
+
+
+def module_picture(module: Module, measure: str) -> Drawing:
+    """Genes shaded by their change, and the evidence that links them as white boxes."""
+    network = module_network(module, measure)
+    drawing = _draw(network, f"The genes of {module.label}, and the evidence that links them")
+    if not module.uniform:
+        limit = _limit(module)
+        low = -limit if any(effect < 0 for effect in module.effects) else 0
+        high = limit if any(effect > 0 for effect in module.effects) or not low else 0
+        colour = partial(diverging, limit=limit)
+        drawing.marks += colour_key(_MARGIN, drawing.height + 8, measure, (low, high), colour)
+        drawing.height += 22
+    left_out = [
+        f"{drawn} of {count(total, noun)}"
+        for drawn, total, noun in (
+            (min(len(module.genes), MOST_GENES), len(module.genes), "gene"),
+            (len(network.links), len(module.links), "evidence node"),
+        )
+        if drawn < total
+    ]
+    if left_out:
+        _footnote(drawing, f"Drawn: {' and '.join(left_out)}.")
+    return drawing
+
+
+def shared_links(modules: Sequence[Module]) -> list[Link]:
+    """The evidence and the genes that two or more modules have, those with most genes first."""
+    held: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
+    for index, module in enumerate(modules):
+        for link in module.links:
+            held[link.id, link.name][index] = len(link.members)
+        for gene in module.genes:
+            held["shared gene", gene][index] = 1
+    shared = sorted((k for k in held if len(held[k]) > 1), key=lambda k: -min(held[k].values()))
+    return [Link(*key, frozenset(held[key])) for key in shared]
+
+
+def module_map(modules: Sequence[Module]) -> Drawing:
+    """Modules as coloured boxes, joined by the evidence that they share."""
+    if not modules:
+        return notice("No module was found.")
+    best = sorted(modules, key=lambda module: module.number)[:MOST_MAPPED]
+    nodes = [
+        Node(
+            wrap(f"{module.number}. {module.label}", 130, 3),
+            f"{module.title}\n{count(len(module.genes), 'gene')}: {listing(module.genes)}",
+            shade(module.direction, 0.9 if module.number <= 3 else 0.4),
+            target=module.key,
+        )
+        for module in best
+    ]
+    links = telling_links(shared_links(best), len(best))
+    network = _network(links, nodes, [module.label for module in best], None)
+    drawing = _draw(network, "Modules, and the evidence that they share")
+    if len(best) < len(modules):
+        _footnote(drawing, f"Drawn: the first {len(best)} of {len(modules):,} modules.")
+    return drawing
+
+
+def _limit(module: Module) -> float:
+    largest = max((abs(effect) for effect in module.effects if math.isfinite(effect)), default=1)
+    return ticks(0, largest, 8)[-1]
+
+
+def _network(
+    links: list[Link], members: list[Node], names: Sequence[str], label: str | None
+) -> Network:
+    nodes = [
+        Node(
+            wrap(link.name, 125, 3, SMALL),
+            f"{link.name}{'' if link.id == link.name else f' ({link.id})'}\n"
+            f"links {listing((names[i] for i in sorted(link.members)), 12)}",
+            font=SMALL,
+            bold=link.name == label,
+        )
+        for link in links
+    ] + members
+    edges = [(a, len(links) + b) for a, link in enumerate(links) for b in sorted(link.members)]
+    sizes = np.array([node.size for node in nodes])
+    centres = arrange(sizes, edges)
+    return Network(links, nodes, edges, centres, tuple((centres + sizes / 2).max(axis=0).tolist()))
+
+
+def _draw(network: Network, description: str) -> Drawing:
+    width, height = network.extent
+    drawing = Drawing(max(width + 2 * _MARGIN, _NARROWEST), height + 2 * _MARGIN, description)
+    places = (network.centres + np.array([(drawing.width - width) / 2, _MARGIN])).tolist()
+    for a, b in network.edges:
+        (x1, y1), (x2, y2) = places[a], places[b]
+        drawing.marks.append(Line(x1, y1, x2, y2, RULE, False, (a, b)))
+    drawing.marks += [node.item(i, *places[i]) for i, node in enumerate(network.nodes)]
+    return drawing
+
+
+def _footnote(drawing: Drawing, text: str) -> None:
+    drawing.marks.append(Text(_MARGIN, drawing.height + 4, text, "start", SMALL, MUTED))
+    drawing.height += 16

@@ -1,0 +1,131 @@
+"""The part of the ontology above the top terms, in levels from the root down."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from statistics import fmean
+
+import pandas as pd
+
+from annograph.report.figures.colours import MUTED, WHITE, shade
+from annograph.report.figures.drawing import Drawing, Line, Text
+from annograph.report.figures.lettering import SMALL, wrap
+from annograph.report.figures.networks import Node
+from annograph.report.results import Row, records, theme_leaders
+from annograph.report.wording import count, probability
+
+_MOST_TERMS = 36
+_GAP_X, _GAP_Y, _MARGIN = 12, 24, 10
+
+
+@dataclass(frozen=True)
+class Ontology:
+    """Each term's name, and its parents with the relation to each."""
+
+    names: dict[str, str]
+    parents: dict[str, dict[str, str]]
+
+    @classmethod
+    def from_table(cls, dag: pd.DataFrame) -> "Ontology":
+        """Read the `dag` table of some findings."""
+        names: dict[str, str] = {}
+        parents: dict[str, dict[str, str]] = defaultdict(dict)
+        for row in records(dag):
+            names[row["child"]], names[row["parent"]] = row["child_name"], row["parent_name"]
+            parents[row["child"]][row["parent"]] = row["relation"].lower()
+        return cls(names, dict(parents))
+
+    def above(self, term: str) -> set[str]:
+        """The term and all its ancestors."""
+        found, last = {term}, {term}
+        while last := {parent for child in last for parent in self.parents.get(child, ())} - found:
+            found |= last
+        return found
+
+    def levels(self, terms: Iterable[str]) -> list[list[str]]:
+        """The terms in rows, each below all its parents."""
+        rest, rows = set(terms), []
+        while rest:
+            # Terms on a cycle share the last row.
+            ready = {term for term in rest if rest.isdisjoint(self.parents.get(term, ()))} or rest
+            rows.append(sorted(ready))
+            rest = rest - ready
+        return rows
+
+
+def dag(iga: Sequence[Row], ontology: Ontology, top: int = 5) -> Drawing | None:
+    """The best themes of one direction and their ancestors; None if no theme is a term."""
+    leaders, terms = set[str](), set[str]()
+    for row in [row for row in theme_leaders(iga) if row["id"] in ontology.names][:top]:
+        wider = terms | ontology.above(row["id"])
+        if not terms or len(wider) <= _MOST_TERMS:
+            terms = wider
+            leaders.add(row["id"])
+    if not terms:
+        return None
+    found = {row["id"]: row for row in iga if row["theme"] and isinstance(row["theme"], str)}
+    nodes = {
+        term: _node(term, ontology, found.get(term), term in leaders) for term in sorted(terms)
+    }
+    places = _places(ontology, nodes)
+    width = max(x + nodes[term].size[0] / 2 for term, (x, _) in places.items()) + _MARGIN
+    height = max(y + nodes[term].size[1] / 2 for term, (_, y) in places.items()) + _MARGIN
+    drawing = Drawing(max(width, 400), height + 20, "The ontology above the top terms")
+    index = {term: i for i, term in enumerate(nodes)}
+    for term, node in nodes.items():
+        for parent, relation in ontology.parents.get(term, {}).items():
+            (x1, y1), (x2, y2) = places[term], places[parent]
+            y1, y2 = y1 - node.size[1] / 2, y2 + nodes[parent].size[1] / 2
+            ends = index[term], index[parent]
+            drawing.marks.append(Line(x1, y1, x2, y2, dashed=relation != "is_a", ends=ends))
+    drawing.marks += [node.item(index[term], *places[term]) for term, node in nodes.items()]
+    key = "Dark: a top theme. Pale: also significant. Solid line: is a. Dashed: part of."
+    drawing.marks.append(Text(_MARGIN, height + 8, key, "start", SMALL, MUTED))
+    return drawing
+
+
+def _node(term: str, ontology: Ontology, row: Row | None, leader: bool) -> Node:
+    name = ontology.names[term]
+    tip, fill = f"{name} ({term})", WHITE
+    if row:
+        tip += f"\n{row['hits']} of its {count(row['size'], 'gene')}"
+        tip += f", q = {probability(row['q_value'])}"
+        fill = shade(row["direction"], 0.95 if leader else 0.3)
+    return Node(wrap(name, 104, 4, SMALL), tip, fill, SMALL)
+
+
+def _places(ontology: Ontology, nodes: dict[str, Node]) -> dict[str, tuple[float, float]]:
+    """Sweep down and up, moving each term towards its neighbours."""
+    levels = ontology.levels(nodes)
+    neighbours = defaultdict(list)
+    for term in nodes:
+        for parent in ontology.parents.get(term, ()):
+            neighbours[term].append(parent)
+            neighbours[parent].append(term)
+    widths = {term: node.size[0] for term, node in nodes.items()}
+    xs: dict[str, float] = {}
+    for level in [*levels, *levels[::-1], *levels, *levels[::-1]]:
+        wanted = {t: fmean([xs[n] for n in neighbours[t] if n in xs] or [0]) for t in level}
+        level.sort(key=wanted.__getitem__)
+        xs.update(zip(level, _spread([(wanted[t], widths[t]) for t in level]), strict=True))
+    left = min(xs[term] - widths[term] / 2 for term in nodes) - _MARGIN
+    places, top = {}, float(_MARGIN)
+    for level in levels:
+        height = max(nodes[term].size[1] for term in level)
+        places.update({term: (xs[term] - left, top + height / 2) for term in level})
+        top += height + _GAP_Y
+    return places
+
+
+def _spread(boxes: list[tuple[float, float]]) -> list[float]:
+    """The centres nearest to those wanted that keep boxes (centre, width) in order and apart."""
+    ends = accumulate(width + _GAP_X for _, width in boxes)
+    packed = [end - width / 2 for end, (_, width) in zip(ends, boxes, strict=True)]
+    pools: list[list[float]] = []
+    for offset, (wanted, _) in zip(packed, boxes, strict=True):
+        pools.append([wanted - offset])
+        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
+            pools[-2:] = [pools[-2] + pools[-1]]
+    shifts = [fmean(pool) for pool in pools for _ in pool]
+    return [offset + shift for offset, shift in zip(packed, shifts, strict=True)]

@@ -1,0 +1,191 @@
+"""The rows of result tables, in the form that charts and pages read them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import pandas as pd
+
+from annograph.core.comparison import compare
+from annograph.core.findings import Findings
+
+Row = dict[Hashable, Any]
+DIRECTIONS = {"up": "Up", "down": "Down", "abs": "Changed"}
+EFFECT = "log fold change"
+
+
+def items(cell: Any) -> list[Any]:
+    """A list cell, also as it comes back from a text file."""
+    if isinstance(cell, str):
+        return cell.split(";") if cell else []
+    if isinstance(cell, Iterable):
+        return list(cell)
+    return [] if pd.isna(cell) else [cell]
+
+
+def _number(cell: Any) -> float:
+    return math.nan if pd.isna(cell) or cell == "" else float(cell)
+
+
+@dataclass(frozen=True)
+class Link:
+    """An evidence node, and the positions of the things that it links."""
+
+    id: str
+    name: str
+    members: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Module:
+    """One row of a `giga` table."""
+
+    direction: str
+    number: int
+    label: str
+    genes: list[str]
+    input_ids: list[str]
+    effects: list[float]
+    links: list[Link]
+    log10_p: float
+    p_adjusted: float
+    p_labels: float
+    family: bool
+
+    @classmethod
+    def from_row(cls, row: Row) -> Self:
+        """Read a row whose lists are lists or joined text."""
+        evidence = zip(*(items(row[c]) for c in ("evidence_ids", "evidence", "links")), strict=True)
+        return cls(
+            direction=row["direction"],
+            number=int(row["module"]),
+            label=str(row["label"]),
+            genes=[str(gene) for gene in items(row["genes"])],
+            input_ids=[str(name) for name in items(row["input_ids"])],
+            effects=[_number(effect) for effect in items(row["effects"])],
+            links=[
+                Link(str(key), str(name), frozenset(map(int, str(members).split())))
+                for key, name, members in evidence
+            ],
+            log10_p=_number(row["log10_p"]),
+            p_adjusted=_number(row["p_adjusted"]),
+            p_labels=_number(row["p_labels"]),
+            family=bool(row["family"]),
+        )
+
+    @property
+    def key(self) -> str:
+        """Its name within a contrast, such as "up-1"."""
+        return f"{self.direction}-{self.number}"
+
+    @property
+    def title(self) -> str:
+        """Its direction, number and label."""
+        family = " (gene family)" if self.family else ""
+        return f"{DIRECTIONS[self.direction]} {self.number}: {self.label}{family}"
+
+    @property
+    def uniform(self) -> bool:
+        """Whether the genes' values say nothing, as in an unranked list."""
+        return all(effect == 1 or math.isnan(effect) for effect in self.effects)
+
+
+@dataclass(frozen=True)
+class ContrastResults:
+    """All that was found in one contrast."""
+
+    experiment: str
+    contrast: str
+    organism: str
+    statistic: str
+    measured: int
+    measure: str
+    """What the modules' `effects` are."""
+    modules: list[Module]
+    iga: list[Row]
+    ksd: list[Row]
+    runs: list[Row]
+
+    @property
+    def name(self) -> str:
+        """The selector that names it."""
+        return f"{self.experiment}/{self.contrast}"
+
+    @property
+    def unranked(self) -> bool:
+        """Whether it is a bare list of genes, which went neither up nor down."""
+        return bool(self.modules) and all(module.uniform for module in self.modules)
+
+    def heading(self, direction: str) -> str:
+        """The word over what was found in a direction."""
+        return "In the list" if self.unranked else DIRECTIONS[direction]
+
+
+def by_contrast(findings: Findings) -> list[ContrastResults]:
+    """Split the findings, in the experiment's order."""
+    giga, iga, ksd, runs = map(_grouped, (findings.giga, findings.iga, findings.ksd, findings.runs))
+    results = []
+    for row in findings.contrasts.to_dict("records"):
+        key = row["experiment"], row["contrast"]
+        results.append(
+            ContrastResults(
+                *key,
+                organism=row["organism"],
+                statistic=row["statistic"],
+                measured=int(row["measured"]),
+                measure=EFFECT if row["has_effects"] else row["statistic"],
+                modules=modules_of(giga[key]),
+                iga=iga[key],
+                ksd=ksd[key],
+                runs=runs[key],
+            )
+        )
+    return results
+
+
+def modules_of(rows: Iterable[Row]) -> list[Module]:
+    """One contrast's modules: those that went up first, and then by number."""
+    order = list(DIRECTIONS)
+    return sorted(map(Module.from_row, rows), key=lambda m: (order.index(m.direction), m.number))
+
+
+def by_direction(rows: Sequence[Row]) -> dict[str, list[Row]]:
+    """The rows of each direction that has some."""
+    split = {name: [row for row in rows if row["direction"] == name] for name in DIRECTIONS}
+    return {name: rows for name, rows in split.items() if rows}
+
+
+def theme_leaders(iga: Sequence[Row]) -> list[Row]:
+    """The best row of each theme of one direction, best first."""
+    leaders: dict[str, Row] = {}
+    for row in sorted(iga, key=lambda row: row["log10_p"]):
+        if isinstance(row["theme"], str) and row["theme"]:
+            leaders.setdefault(row["theme"], row)
+    return list(leaders.values())
+
+
+def records(table: pd.DataFrame) -> list[Row]:
+    """A table's rows. Several times faster than `to_dict` on text columns."""
+    names = list(table.columns)
+    rows = zip(*(column.tolist() for _, column in table.items()), strict=True)
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def _grouped(table: pd.DataFrame) -> dict[tuple[str, str], list[Row]]:
+    groups = defaultdict(list)
+    for row in records(table):
+        groups[row["experiment"], row["contrast"]].append(row)
+    return groups
+
+
+def comparisons(findings: Findings) -> dict[str, pd.DataFrame]:
+    """The modules and the themes by contrast, where there are several contrasts and any found."""
+    if len(findings.contrasts) < 2:
+        return {}
+    tables = {
+        "modules": compare(findings.giga, findings.contrasts, of="modules"),
+        "themes": compare(findings.iga, findings.contrasts, of="themes"),
+    }
+    return {of: table for of, table in tables.items() if len(table)}

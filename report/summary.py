@@ -1,0 +1,119 @@
+"""What changed and how the identifiers mapped, in plain words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from annograph.core.findings import Findings
+from annograph.report.results import ContrastResults, by_direction, items, theme_leaders
+from annograph.report.wording import count, series
+
+_HIGHLIGHTS = 4
+_VERBS = {"up": "went up", "down": "went down", "abs": "changed"}
+_STATUSES = {
+    "duplicate": "sharing a gene with another row",
+    "ambiguous": "fitting several genes",
+    "damaged": "damaged by a spreadsheet",
+    "unmapped": "not found",
+}
+
+
+@dataclass(frozen=True)
+class Highlight:
+    """A module or a theme, with a few of its genes."""
+
+    name: str
+    genes: Sequence[str]
+    target: str
+    family: bool = False
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The opening words on one contrast."""
+
+    sentence: str
+    highlights: dict[str, list[Highlight]]
+    cautions: list[str]
+
+
+def summarise(results: ContrastResults) -> Summary:
+    """Speak of the modules; where there is none, of the themes."""
+    found: dict[str, list[Highlight]] = {}
+    for module in results.modules:
+        highlight = Highlight(module.label, module.genes, module.key, module.family)
+        found.setdefault(module.direction, []).append(highlight)
+    noun = "group"
+    if not found:
+        noun = "theme"
+        for direction, rows in by_direction(results.iga).items():
+            if leaders := theme_leaders(rows):
+                found[direction] = [
+                    Highlight(r["name"], items(r["genes"]), "themes") for r in leaders
+                ]
+    among = f"Among {count(results.measured, 'measured gene')}"
+    parts = [
+        f"{count(len(found[direction]), noun)}"
+        f"{' of related genes' if results.modules and not place else ''} "
+        f"{'stood out' if results.unranked else _VERBS[direction]}"
+        for place, direction in enumerate(found)
+    ]
+    tested = {"giga", "iga"} & {run["method"] for run in results.runs}
+    if parts:
+        sentence = f"{among}, {series(parts)}."
+    elif tested:
+        sentence = f"{among}, no group of related genes stands out more than by chance."
+    else:
+        sentence = "This contrast has not been searched for groups of related genes yet."
+    return Summary(
+        sentence, {d: best[:_HIGHLIGHTS] for d, best in found.items()}, _cautions(results)
+    )
+
+
+def _cautions(results: ContrastResults) -> list[str]:
+    cautions = []
+    if any(pd.isna(module.p_adjusted) for module in results.modules):
+        cautions.append(
+            "Some of these groups were not tested against shuffled rankings, "
+            "and a search of this kind also finds groups in random data."
+        )
+    if tested := [module.p_labels for module in results.modules if not pd.isna(module.p_labels)]:
+        passed = sum(p <= 0.05 for p in tested)
+        cautions.append(
+            f"Of {count(len(tested), 'group')}, {passed:,} also passed the stricter test with "
+            "shuffled sample labels (p_labels ≤ 0.05)."
+        )
+    return cautions
+
+
+def mapping_sentences(findings: Findings) -> dict[str, list[str]]:
+    """For each experiment, how its identifiers mapped and how its file was read."""
+    sentences: dict[str, list[str]] = {name: [] for name in findings.contrasts["experiment"]}
+    for name, rows in findings.mapping.groupby("experiment") if len(findings.mapping) else ():
+        statuses = rows["status"].value_counts()
+        matched = rows[rows["gene_id"].fillna("") != ""]
+        ways = [f"{way} ({n:,})" for way, n in matched["matched_by"].value_counts().items()]
+        said = sentences.setdefault(str(name), [])
+        said.append(
+            f"{len(matched):,} of {count(len(rows), 'identifier')} "
+            f"({len(matched) / len(rows):.0%}) mapped to {count(matched['gene_id'].nunique(), 'gene')}"
+            + (f", by {series(ways)}." if ways else ".")
+        )
+        if faults := [
+            f"{statuses[s]:,} {words}" for s, words in _STATUSES.items() if s in statuses
+        ]:
+            said.append(f"Rows to know of: {series(faults)}.")
+    return {name: said + findings.notes.get(name, []) for name, said in sentences.items()}
+
+
+def recurring(comparison: pd.DataFrame) -> dict[str, list[tuple[str, int]]]:
+    """The rows of a `compare` table that go each way most often, with their number of contrasts."""
+    values, labels = comparison.iloc[:, 2:], comparison["label"]
+    often = {"up": (values > 0).sum(axis=1), "down": (values < 0).sum(axis=1)}
+    best = {direction: times[times > 0].nlargest(3) for direction, times in often.items()}
+    return {
+        direction: list(zip(labels[times.index], times, strict=True))
+        for direction, times in best.items()
+        if len(times)
+    }

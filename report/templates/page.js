@@ -1,0 +1,54 @@
+// Moving about: between contrasts, and to a module or a section.
+
+let wantedContrast = shownContrast();
+
+async function openContrast(index) {
+  wantedContrast = index;
+  if (index === shownContrast()) return;
+  const html = await unpack(index);
+  if (index !== wantedContrast) return;
+  // This is the page's own HTML, escaped when the report was written.
+  byId("contrast").innerHTML = html;
+  byId("contrast").dataset.index = index;
+  byId("choice").selectedIndex = index;
+  markGene();
+  await buildTables(byId("contrast"));
+}
+
+async function go(contrast, target) {
+  byId("found").hidden = true;
+  await openContrast(contrast);
+  // A module that is not drawn is in the table.
+  const place = byId(target) ?? byId("all-modules");
+  if (!place) return;
+  const folded = place.closest("details");
+  if (folded) folded.open = true;
+  document.querySelector(".arrived")?.classList.remove("arrived");
+  if (place.matches(".module")) place.classList.add("arrived");
+  place.scrollIntoView();
+}
+
+document.addEventListener("click", (event) => {
+  const source = event.target.closest("a[href^='#'], [data-target], [data-gene]");
+  if (!source || (dragged > 4 && source.closest("svg"))) return;
+  event.preventDefault();
+  const { gene, contrast = shownContrast(), target = source.hash?.slice(1) } = source.dataset;
+  if (gene) findGene(gene);
+  else if (target.startsWith("contrast-")) go(Number(target.split("-")[1]), "summary");
+  else go(Number(contrast), target);
+});
+
+byId("choice")?.addEventListener("change", async (event) => {
+  // Stay in the same section, so that contrasts can be compared by stepping through them.
+  const sections = [...byId("contrast").children];
+  const current = sections.findLast((section) => section.getBoundingClientRect().top < innerHeight / 3);
+  go(event.target.selectedIndex, current?.id ?? "summary");
+});
+
+byId("copy").addEventListener("click", async () => {
+  getSelection().selectAllChildren(byId("paragraph"));
+  const copied = await navigator.clipboard?.writeText(byId("paragraph").innerText).then(() => true, () => false);
+  byId("copy").textContent = copied ? "Copied" : "Selected: now copy it";
+});
+
+buildTables(document);

@@ -1,0 +1,92 @@
+// Details on pointing, and pan and zoom. Events are caught at the document, as contrasts come and go.
+
+const MOST_ZOOM = 12;
+
+function showTip(event) {
+  const tip = byId("tip");
+  const source = event.target.closest?.("[data-tip]");
+  tip.hidden = !source;
+  if (!source) return;
+  tip.textContent = source.dataset.tip;
+  const below = event.clientY + 18;
+  const top = below + tip.offsetHeight < innerHeight ? below : event.clientY - tip.offsetHeight - 12;
+  tip.style.left = `${Math.max(4, Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 20))}px`;
+  tip.style.top = `${top}px`;
+}
+
+function showNeighbours(event) {
+  for (const old of document.querySelectorAll(".pointed, .near")) old.classList.remove("pointed", "near");
+  const node = event.target.closest?.("[data-node]");
+  if (!node) return;
+  const svg = node.closest("svg");
+  svg.classList.add("pointed");
+  node.classList.add("near");
+  for (const edge of svg.querySelectorAll(`[data-ends~="${node.dataset.node}"]`)) {
+    edge.classList.add("near");
+    for (const end of edge.dataset.ends.split(" ")) {
+      svg.querySelector(`[data-node="${end}"]`).classList.add("near");
+    }
+  }
+}
+
+// Scale the view about a point of the screen, and shift it by some pixels. It stays on the drawing.
+function moveView(svg, factor, about, shift = { x: 0, y: 0 }) {
+  const view = svg.viewBox.baseVal;
+  const frame = svg.getBoundingClientRect();
+  const [fullWidth, fullHeight] = ["width", "height"].map((side) => Number(svg.getAttribute(side)));
+  const zoom = Math.min(Math.max((fullWidth / view.width) * factor, 1), MOST_ZOOM);
+  const [width, height] = [fullWidth / zoom, fullHeight / zoom];
+  const across = about ? (about.x - frame.left) / frame.width : 0.5;
+  const down = about ? (about.y - frame.top) / frame.height : 0.5;
+  const x = view.x + across * (view.width - width) - (shift.x * width) / frame.width;
+  const y = view.y + down * (view.height - height) - (shift.y * height) / frame.height;
+  const within = (value, most) => Math.min(Math.max(value, 0), most);
+  const corner = [within(x, fullWidth - width), within(y, fullHeight - height)];
+  svg.setAttribute("viewBox", [...corner, width, height].join(" "));
+  svg.parentElement.classList.toggle("zoomed", zoom > 1.001);
+}
+
+const pictureAt = (event) => event.target.closest?.(".picture")?.querySelector("svg");
+const fingers = new Map();
+let dragged = 0;
+
+function drag(event) {
+  const last = fingers.get(event.pointerId);
+  if (!last) return;
+  const now = { x: event.clientX, y: event.clientY, svg: last.svg };
+  const other = [...fingers.values()].find((finger) => finger !== last);
+  fingers.set(event.pointerId, now);
+  dragged += Math.hypot(now.x - last.x, now.y - last.y);
+  if (other) {
+    const span = (finger) => Math.hypot(finger.x - other.x, finger.y - other.y) || 1;
+    moveView(last.svg, span(now) / span(last), other);
+  } else {
+    moveView(last.svg, 1, null, { x: now.x - last.x, y: now.y - last.y });
+  }
+}
+
+document.addEventListener("pointerover", showNeighbours);
+document.addEventListener("pointermove", showTip);
+document.addEventListener("pointermove", drag);
+document.addEventListener("scroll", () => (byId("tip").hidden = true));
+document.addEventListener("pointerdown", (event) => {
+  showTip(event);
+  dragged = 0;
+  const svg = pictureAt(event);
+  if (svg && event.button === 0) fingers.set(event.pointerId, { x: event.clientX, y: event.clientY, svg });
+});
+for (const end of ["pointerup", "pointercancel"]) {
+  document.addEventListener(end, (event) => fingers.delete(event.pointerId));
+}
+// A plain wheel scrolls the page. A pinch on a trackpad arrives as a wheel with Ctrl.
+document.addEventListener("wheel", (event) => {
+  const svg = pictureAt(event);
+  if (!svg || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  const step = Math.min(Math.max(event.deltaY, -30), 30);
+  moveView(svg, Math.exp(-step / 100), { x: event.clientX, y: event.clientY });
+}, { passive: false });
+document.addEventListener("click", (event) => {
+  const control = event.target.closest("[data-zoom]");
+  if (control) moveView(pictureAt(event), Number(control.dataset.zoom));
+});

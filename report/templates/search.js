@@ -1,0 +1,102 @@
+// Find a gene, by its symbol or by the user's identifier, in every contrast.
+
+const MOST_SUGGESTIONS = 12;
+let geneIndex = null;
+let foundGene = null;
+
+// For each symbol, its rows in each table; and for each name in lower case, its symbols.
+function indexGenes({ giga, iga, ksd, mapping }) {
+  const genes = new Map();
+  const names = new Map();
+  const unmapped = new Map();
+  const know = (name, symbol) => {
+    const key = name.toLowerCase();
+    names.set(key, (names.get(key) ?? new Set()).add(symbol));
+  };
+  const rowsOf = (symbol) => {
+    if (!genes.has(symbol)) {
+      genes.set(symbol, []);
+      know(symbol, symbol);
+    }
+    return genes.get(symbol);
+  };
+  for (const row of [...giga.rows, ...iga.rows]) for (const gene of row.genes) rowsOf(gene).push(row);
+  for (const row of ksd.rows) if (row.kind === "gene") rowsOf(row.name).push(row);
+  for (const row of mapping.rows) {
+    if (row.symbol) {
+      rowsOf(row.symbol);
+      know(row.input_id, row.symbol);
+    } else {
+      unmapped.set(row.input_id.toLowerCase(), row);
+    }
+  }
+  return { genes, names, unmapped };
+}
+
+function findingsIn(contrast, rows) {
+  const item = (row, ...parts) => element("li", {}, element("b", { className: row.direction }, row.direction), " ", ...parts);
+  const modules = rows.filter((row) => "module" in row);
+  const themes = rows.filter((row) => "theme" in row);
+  const distinct = themes.filter((row, i) => themes.findIndex((other) => other.theme === row.theme) === i);
+  const list = element("ul", {},
+    ...modules.map((row) => item(row, `module ${row.module}: `, link(row.label, contrast, `${row.direction}-${row.module}`))),
+    ...distinct.slice(0, 3).map((row) => item(row, "theme: ", link(row.theme, contrast, "themes"))),
+    ...rows.filter((row) => "rank" in row).map((row) => item(row, link(`central gene, rank ${row.rank}`, contrast, "central"))),
+  );
+  if (distinct.length > 3) list.append(element("li", { className: "muted" }, `and ${counted(distinct.length - 3, "more theme")}`));
+  return element("div", {}, element("b", {}, contrastName(contrast)), list);
+}
+
+function describeGene(symbol) {
+  const contrasts = new Map([[shownContrast(), []]]);
+  for (const row of geneIndex.genes.get(symbol)) {
+    if (!contrasts.has(row.contrast)) contrasts.set(row.contrast, []);
+    contrasts.get(row.contrast).push(row);
+  }
+  const present = [...contrasts].filter(([, rows]) => rows.length);
+  let where = byId("choice") ? `is in the results of ${counted(present.length, "contrast")}` : "is in";
+  if (!present.length) where = "is in your data, but in none of the results here";
+  return [element("p", {}, element("b", {}, symbol), ` ${where}`), ...present.map((entry) => findingsIn(...entry))];
+}
+
+function markGene() {
+  for (const node of document.querySelectorAll("[data-gene]")) {
+    node.classList.toggle("match", node.dataset.gene === foundGene);
+  }
+}
+
+async function search() {
+  const all = await sheets;
+  geneIndex ??= indexGenes(all);
+  const typed = byId("search").value.trim();
+  const key = typed.toLowerCase();
+  const exact = geneIndex.genes.has(typed) ? [typed] : [...(geneIndex.names.get(key) ?? [])];
+  const parts = exact.flatMap(describeGene);
+  const lost = geneIndex.unmapped.get(key);
+  if (lost && !exact.length) parts.push(element("p", {}, `${lost.input_id} is in your data, but is ${lost.status}.`));
+  const others = new Set();
+  for (const [name, symbols] of geneIndex.names) {
+    if (others.size >= MOST_SUGGESTIONS) break;
+    if (name !== key && name.startsWith(key)) for (const symbol of symbols) others.add(symbol);
+  }
+  if (others.size) parts.push(element("p", {}, ...[...others].sort(collator.compare).map((name) => button(name, () => findGene(name)))));
+  if (!parts.length) parts.push(element("p", {}, `No gene in this report is called ${typed}.`));
+  byId("found").replaceChildren(...parts);
+  byId("found").hidden = !typed;
+  foundGene = exact[0] ?? null;
+  markGene();
+}
+
+function findGene(name) {
+  byId("search").value = name;
+  search();
+}
+
+byId("search").addEventListener("input", search);
+byId("search").addEventListener("focus", search);
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") byId("found").hidden = true;
+});
+document.addEventListener("pointerdown", (event) => {
+  if (!event.target.closest("#found, #search")) byId("found").hidden = true;
+});

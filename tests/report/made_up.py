@@ -1,0 +1,143 @@
+"""Seeded findings of any size, with names that try to be more than text."""
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.findings import (
+    CENTRALITY_COLUMNS,
+    GIGA_COLUMNS,
+    IGA_COLUMNS,
+    MAPPING_COLUMNS,
+    RUN_KEY,
+    Findings,
+)
+from annograph.core.options import EvidenceOptions, GigaOptions, IgaOptions, KsdOptions
+
+AWKWARD = [
+    "</script><b>x",
+    "=1+1",
+    "$a_1$ & $\\b$",
+    '5\'-"UTR"',
+    "<img src=x>",
+    "{{7*7}}]]>",
+]
+_WORDS = ["ribosome", "translation", "mitochondrial", "respiratory", "chain", "of", "NAD(+)"]
+    ["ribosome", "cytoplasmic", "translation", "mitochondrial", "respiratory", "chain", "of", "NAD(+)", "binding"]
+)
+
+
+def module_row(rng, direction="up", number=1, genes=None, label=None, nodes=12):
+    genes = genes or [f"G{i}" for i in rng.choice(900, rng.integers(3, 30), replace=False)]
+    ids = rng.choice(200, nodes, replace=False)
+    names = [term_name(i) for i in ids]
+    names[0] = label or names[0]
+    links = [range(len(genes))] + [
+        sorted(rng.choice(len(genes), rng.integers(2, len(genes) + 1), replace=False))
+        for _ in names[1:]
+    ]
+    effects = np.sort(rng.uniform(0.5, 4, len(genes)))[::-1] * (-1 if direction == "down" else 1)
+    return {
+        "direction": direction,
+        "module": number,
+        "label": names[0],
+        "size": len(genes),
+        "connected": len(genes),
+        "threshold": 100,
+        "universe": 900,
+        "log10_p": -40.0 / number,
+        "p_adjusted": number / 1001,
+        "p_labels": np.nan,
+        "anchor": genes[0],
+        "genes": genes,
+        "input_ids": [f"id-{gene}" for gene in genes],
+        "evidence": names,
+        "family": number == 2,
+        "effects": effects.tolist(),
+        "evidence_ids": [f"T:{i}" for i in ids],
+        "links": [" ".join(map(str, link)) for link in links],
+    }
+
+
+def term_name(term):
+    return " ".join(_WORDS[term * k % len(_WORDS)] for k in range(1, 2 + term % 6)) + f" {term}"
+
+
+def _iga_rows(rng, direction, sets):
+    terms = rng.choice(np.arange(20, 200), sets, replace=False)
+    for place, term in enumerate(terms):
+        hits = [f"G{(term * 4 + i) % 900}" for i in range(rng.integers(3, 40))]
+        p = -30.0 / (place + 1)
+        theme = term_name(terms[place - place % 3])
+        sizes = len(hits) + 10, len(hits), 100, 900
+        yield direction, f"T:{term}", term_name(term), theme, *sizes, p - 1, p, 10**p, hits
+
+
+def _ksd_rows(rng, direction, top):
+    for kind in ("gene", "term"):
+        for rank, i in enumerate(rng.choice(200, top, replace=False), start=1):
+            name, given = (f"G{i}", f"id-G{i}") if kind == "gene" else (term_name(i), "")
+            alone = int(rng.integers(1, 900))
+            yield direction, kind, f"T:{i}", name, given, 0.3 - rank / 1e5, rank, 1.0, 5, alone
+
+
+def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "ksd")):
+    rng = np.random.default_rng(0)
+    names = [f"time {i}" for i in range(contrasts)]
+    giga, iga, ksd, runs = [], [], [], []
+    options = {"giga": GigaOptions(seed=7), "iga": IgaOptions(), "ksd": KsdOptions()}
+    evidence = EvidenceOptions(evidence=("go",)).model_dump()
+    source = {"name": "go-basic", "kind": "ontology", "release": "2022-05-16", "sha256": "ab" * 32}
+    for key in [("stress", name) for name in names]:
+        for direction in ("up", "down"):
+            rows = [module_row(rng, direction, number + 1) for number in range(modules)]
+            giga += [(*key, *row.values()) for row in rows]
+            iga += [(*key, *row) for row in _iga_rows(rng, direction, sets)]
+            ksd += [(*key, *row) for row in _ksd_rows(rng, direction, top)]
+            runs += [
+                (
+                    *key,
+                    direction,
+                    method,
+                    "0.1.0",
+                    options[method].model_dump() | evidence,
+                    [source],
+                )
+                for method in methods
+            ]
+    mapping = [("stress", f"id-G{i}", f"g{i}", f"G{i}", "xref", "mapped", "") for i in range(1000)]
+    mapping.append(("stress", "1-Mar", "", "", "", "damaged", ""))
+    dag = [
+        (f"T:{i}", term_name(i), f"T:{parent}", term_name(parent), relation)
+        for i in range(1, 200)
+        for parent, relation in {i // 4: "part_of", i // 3: "is_a"}.items()
+    ]
+    about = {"organism": "yeast", "statistic": "t", "measured": 1000, "has_effects": True}
+    return Findings(
+        contrasts=pd.DataFrame({"experiment": "stress", "contrast": names, **about}),
+        giga=pd.DataFrame(giga, columns=RUN_KEY + GIGA_COLUMNS),
+        iga=pd.DataFrame(iga, columns=RUN_KEY + IGA_COLUMNS),
+        ksd=pd.DataFrame(ksd, columns=RUN_KEY + CENTRALITY_COLUMNS),
+        runs=pd.DataFrame(runs, columns=[*RUN_KEY, "method", "version", "parameters", "sources"]),
+        mapping=pd.DataFrame(mapping, columns=["experiment", *MAPPING_COLUMNS]),
+        dag=pd.DataFrame(dag, columns=["child", "child_name", "parent", "parent_name", "relation"]),
+        notes={"stress": ["Ranked by the column t."]},
+    )
+
+
+def awkward_findings():
+    """Two contrasts in which every kind of name is one of `AWKWARD`."""
+    made = findings(contrasts=2, modules=2, sets=6, top=6)
+    names = {"stress": AWKWARD[0], "time 0": "../" + AWKWARD[2], "time 1": AWKWARD[4]}
+    for table in (made.contrasts, made.giga, made.iga, made.ksd, made.runs, made.mapping):
+        for column in {"experiment", "contrast"} & set(table):
+            table[column] = table[column].map(names)
+    rng = np.random.default_rng(1)
+    for index, row in made.giga.iterrows():
+        awkward = module_row(rng, row["direction"], row["module"], AWKWARD, AWKWARD[index % 6])
+        for column, value in awkward.items():
+            made.giga.at[index, column] = value
+    for table, column in ((made.iga, "name"), (made.ksd, "name"), (made.dag, "child_name")):
+        table[column] = np.resize(AWKWARD, len(table))
+    made.contrasts["statistic"] = made.contrasts["organism"] = AWKWARD[0]
+    made.notes[AWKWARD[0]] = AWKWARD
+    return made
