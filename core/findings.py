@@ -49,6 +49,12 @@ CENTRALITY_COLUMNS = [
     "degree",
     "annotation_rank",
 ]
+RESULT_COLUMNS = {
+    "giga": GIGA_COLUMNS,
+    "iga": IGA_COLUMNS,
+    "ksd": CENTRALITY_COLUMNS,
+    "pagerank": CENTRALITY_COLUMNS,
+}
 MAPPING_COLUMNS = ["input_id", "gene_id", "symbol", "matched_by", "status", "candidates"]
 """`status` is mapped, duplicate (another row has the gene too), ambiguous, damaged or unmapped."""
 

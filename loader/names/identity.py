@@ -81,7 +81,7 @@ def _entries(source: int, records: list[Gene], products: bool) -> Iterator[_Entr
     genes: dict[str, list[Gene]] = defaultdict(list)
     for record in filter(_defines, records):
         key = record.symbol if products and record.symbol else f"\t{record.id}"
-        genes[key].append(Gene(*record[:3], (record.id, *record.xrefs), record.aliases))
+        genes[key].append(record._replace(xrefs=(record.id, *record.xrefs)))
     for parts in genes.values():
         yield _Entry(source, _merged(parts), [part.id for part in parts])
 

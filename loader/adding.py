@@ -1,0 +1,198 @@
+"""Adding, replacing and removing experiments. Each call is one transaction."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from annograph.core.choices import Collapse
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.experiment import Contrast, Experiment
+from annograph.core.organisms import canonical_taxon
+from annograph.core.outcome import Outcome
+from annograph.core.progress import Advance, progress
+from annograph.loader.names.organism import fitting_organism
+from annograph.loader.summary import nothing_maps, summarise
+from annograph.loader.vectors import Organism, Placement, same_values
+from annograph.queries import experiments as stored
+from annograph.queries.experiments import META, ContrastUpdate, StoredContrast, Vectors, batches
+from annograph.queries.graph_writes import Properties, delete_retired
+from annograph.queries.runs import retire_runs
+from annograph.queries.sources import read_sources, taxa_of
+from annograph.store.connection import Store
+from annograph.store.transaction import Transaction
+
+
+@dataclass(frozen=True)
+class Addition:
+    """An experiment, and how the user wants it stored."""
+
+    experiment: Experiment
+    name: str
+    file: str
+    taxon: str | None
+    collapse: Collapse
+    meta: Mapping[str, str]
+
+    def checksum(self) -> str:
+        """Of all that would be stored, so that the same table again changes nothing."""
+        experiment = self.experiment
+        about = [experiment.background, experiment.genome, self.collapse, sorted(self.meta.items())]
+        digest = hashlib.sha256(json.dumps(about).encode())
+        digest.update(experiment.identifiers.to_csv(index=False).encode())
+        for contrast in experiment.contrasts:
+            digest.update(json.dumps([contrast.name, contrast.statistic, contrast.meta]).encode())
+            for part in stored.as_read(contrast).values():
+                digest.update(part.encode() if isinstance(part, str) else part or b"-")
+        return digest.hexdigest()
+
+
+def add_experiment(store: Store, addition: Addition, *, may_replace: bool) -> Outcome:
+    checksum = addition.checksum()
+
+    def is_stored(tx: Transaction) -> bool:
+        old = stored.read_experiments(tx).get(addition.name)
+        taxon = addition.taxon and canonical_taxon(addition.taxon)
+        if old and old["sha256"] == checksum and taxon in (None, old["taxon"]):
+            return True
+        if old and not may_replace:
+            raise InputError(
+                f"an experiment named {addition.name} is stored already, with other content. "
+                "Give --replace to put this in its place, or its own --name to keep both."
+            )
+        return False
+
+    unchanged = Outcome(addition.name, "unchanged")
+    if store.read(is_stored):
+        return unchanged
+    with progress(f"Storing {addition.name}", len(addition.experiment.contrasts)) as advance:
+        return store.write(
+            lambda tx: unchanged if is_stored(tx) else _add(tx, addition, checksum, advance)
+        )
+
+
+def remove_experiment(store: Store, name: str) -> None:
+    def remove(tx: Transaction) -> None:
+        if name not in (experiments := stored.read_experiments(tx)):
+            raise unknown_name("experiment", name, experiments)
+        retire_runs(tx, stored.retire_experiment(tx, name))
+        delete_retired(tx)
+
+    with progress(f"Removing {name}"):
+        store.write(remove)
+
+
+def map_again(tx: Transaction, taxon: str) -> None:
+    """Bring an organism's experiments in line with its genes."""
+    experiments = [e for e in stored.read_experiments(tx).values() if e["taxon"] == taxon]
+    if not experiments:
+        return
+    organism, all_contrasts = Organism(tx, taxon), stored.read_contrasts(tx)
+    for experiment in experiments:
+        name, genome = experiment["name"], experiment["genome"]
+        identifiers, background = stored.read_identifiers(tx, name)
+        placement = Placement(organism, identifiers, background, genome, experiment["collapse"])
+        before, after = stored.read_mapping(tx, name), placement.rows.table()
+        if not before.equals(after):
+            stored.write_mapping(tx, name, after)
+        if before["gene_id"].equals(after["gene_id"]) and not (genome or background):
+            continue
+        for contrasts in batches([c for c in all_contrasts if c.experiment == name]):
+            olds, columns = stored.read_vectors(tx, contrasts), stored.read_columns(tx, contrasts)
+            updates = []
+            for contrast, old, column in zip(contrasts, olds, columns, strict=True):
+                ranking, chosen = placement.vectors(column)
+                ranking = placement.over(old.ranking, ranking)
+                changed = not same_values(old.ranking, ranking)
+                updates.append(
+                    ContrastUpdate(contrast.node, {}, {}, Vectors(ranking, chosen), changed)
+                )
+            stored.write_contrasts(tx, name, updates)
+
+
+def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -> Outcome:
+    experiment, name = addition.experiment, addition.name
+    organism = _organism(tx, addition)
+    background = list(experiment.background)
+    placement = Placement(
+        organism, experiment.identifiers, background, experiment.genome, addition.collapse
+    )
+    mapping = placement.rows.table()
+    previous = stored.read_experiments(tx).get(name)
+    summary = summarise(addition.file, experiment, organism, placement, mapping, addition.collapse)
+    properties = {
+        "name": name,
+        "file": addition.file,
+        "sha256": checksum,
+        "taxon": organism.taxon,
+        "rows": len(mapping),
+        "collapse": addition.collapse,
+        "genome": experiment.genome,
+        "notes": list(experiment.notes),
+    }
+    dropped = dict.fromkeys(key for key in previous or {} if key.startswith(META))
+    stored.write_experiment(tx, dropped | properties | _meta(addition.meta), experiment)
+    stored.write_mapping(tx, name, mapping)
+
+    olds = {c.name: c for c in stored.read_contrasts(tx) if c.experiment == name}
+    for batch in batches(list(enumerate(experiment.contrasts))):
+        updates = [
+            _update(organism, name, position, contrast, placement, olds.pop(contrast.name, None))
+            for position, contrast in batch
+        ]
+        stored.write_contrasts(tx, name, updates)
+        advance(len(batch))
+    if olds:
+        stored.retire_contrasts(tx, list(olds.values()))
+        delete_retired(tx)
+    return Outcome(name, "replaced" if previous else "added", summary)
+
+
+def _organism(tx: Transaction, addition: Addition) -> Organism:
+    sources = list(read_sources(tx).values())
+    taxa = taxa_of(sources)
+    stated = addition.taxon or addition.experiment.taxon
+    taxon = canonical_taxon(stated) if stated else None
+    if addition.taxon and taxa and taxon not in taxa:
+        raise unknown_name("organism", addition.taxon, taxa)
+    organisms = {t: Organism(tx, t) for t in ([taxon] if taxon and taxon in taxa else taxa)}
+    columns = [column.tolist() for _, column in addition.experiment.identifiers.items()]
+    if addition.taxon and taxon in organisms:
+        index = organisms[taxon].index
+        if any(index.match(cell).gene >= 0 for column in columns for cell in column):
+            return organisms[taxon]
+    indexes = {taxon: organism.index for taxon, organism in organisms.items()}
+    if found := fitting_organism(columns, indexes, addition.file):
+        return organisms[found]
+    raise nothing_maps(addition.file, columns, indexes, sources)
+
+
+def _update(
+    organism: Organism,
+    experiment: str,
+    position: int,
+    contrast: Contrast,
+    placement: Placement,
+    old: StoredContrast | None,
+) -> ContrastUpdate:
+    vectors = placement.vectors(contrast.ranking)
+    properties = {
+        **_meta(dict.fromkeys(old.meta) if old else {}),
+        **_meta(contrast.meta),
+        "name": contrast.name,
+        "experiment": experiment,
+        "position": position,
+        "taxon": organism.taxon,
+        "statistic": contrast.statistic,
+        "signed": contrast.ranking.signed,
+        "hasEffects": contrast.ranking.effects is not None,
+    }
+    changed = old is None or not same_values(
+        stored.read_vectors(organism.tx, [old])[0].ranking, vectors.ranking
+    )
+    node = old.node if old else None
+    return ContrastUpdate(node, properties, stored.as_read(contrast), vectors, changed)
+
+
+def _meta(meta: Mapping[str, str | None]) -> Properties:
+    return {META + key: value for key, value in meta.items()}

@@ -1,0 +1,1 @@
+"""Bringing the graph in line with a changed set of sources."""

@@ -1,0 +1,75 @@
+"""A source's links, moved from its own identifiers to the nodes of the graph."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from annograph.core.arrays import Integers
+from annograph.core.knowledge import LINK_COLUMNS, SEPARATOR
+from annograph.queries.graph_writes import Properties
+from annograph.queries.sources import Source
+
+_JOINED_BY = {"codes": "list", "label": "list", "score": "max"}
+
+
+def place_links(
+    source: Source, places: Mapping[str, str], successors: Mapping[str, str]
+) -> pd.DataFrame:
+    """The links row for row, with node ids at their ends; "" where a record has no gene."""
+    links = source.table("links")
+    if source.kind == "ontology":
+        return links
+
+    def translate(column: str, ids: Mapping[str, str], keep: bool) -> "pd.Series[str]":
+        rows, names = pd.factorize(links[column])
+        placed = [ids.get(name, name if keep else "") for name in names.tolist()]
+        return pd.Series(pd.array(placed, dtype="str").take(rows), index=links.index)
+
+    start = translate("start", places, keep=False)
+    if source.kind != "network":
+        return links.assign(start=start, end=translate("end", successors, keep=True))
+    end = translate("end", places, keep=False)
+    # An interaction has no direction, and is stored once.
+    return links.assign(start=start.where(start < end, end), end=end.where(start < end, start))
+
+
+def join_links(links: pd.DataFrame) -> pd.DataFrame:
+    """One row a relationship: codes and labels are pooled, and the best score is kept."""
+    loop = (links["type"] == "INTERACTS_WITH") & (links["start"] == links["end"])
+    links = links[(links["start"] != "") & ~loop]
+    extra = [column for column in links.columns if column not in LINK_COLUMNS]
+    table = pa.Table.from_pandas(links, preserve_index=False)
+    joined = table.group_by(LINK_COLUMNS, use_threads=False).aggregate(
+        [(column, _JOINED_BY[column]) for column in extra]
+    )
+    columns = {column: joined[column] for column in LINK_COLUMNS}
+    for column in extra:
+        values = joined[f"{column}_{_JOINED_BY[column]}"]
+        if _JOINED_BY[column] == "list":
+            values = pc.binary_join(values, pa.scalar(SEPARATOR, values.type.value_type))
+        columns[column] = values
+    frame: pd.DataFrame = pa.table(columns).to_pandas()
+    return frame.sort_values(LINK_COLUMNS, ignore_index=True)
+
+
+def link_properties(links: pd.DataFrame, source: str) -> tuple[list[Properties], Integers]:
+    """The distinct sets of properties, and which of them each link has."""
+    extra = [column for column in links.columns if column not in LINK_COLUMNS]
+    if not extra:
+        return [{"source": source}], np.zeros(len(links), np.int64)
+    picks = links.groupby(extra, dropna=False, sort=False).ngroup().to_numpy()
+    distinct = links[extra].iloc[np.unique(picks, return_index=True)[1]]
+    return [
+        {"source": source} | {str(key): _property(str(key), value) for key, value in row.items()}
+        for row in distinct.to_dict("records")
+    ], picks
+
+
+def _property(key: str, value: str | float) -> list[str] | str | float | None:
+    if not isinstance(value, str):
+        return None if pd.isna(value) else value
+    items = sorted(set(value.split(SEPARATOR)) - {""})
+    return (items if key == "codes" else "; ".join(items)) or None

@@ -1,0 +1,94 @@
+"""The terms and substrates that a set of sources amounts to."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import pandas as pd
+
+from annograph.core.knowledge import SEPARATOR
+from annograph.queries.graph_writes import Properties
+from annograph.queries.sources import Source
+
+# Known as roots even while no ontology is loaded.
+_GO_ROOTS = {"GO:0003674", "GO:0005575", "GO:0008150"}
+_BARE_TERM = {"definition": None, "obsolete": False, "altIds": [], "replacedBy": None}
+
+
+def rows_by_id(sources: Iterable[Source]) -> dict[str, Properties]:
+    """The sources' nodes. Where several describe one, the latest release has the say."""
+    nodes: dict[str, Properties] = {}
+    for source in sorted(sources, key=lambda s: (s.properties.get("release") or "", s.sha256)):
+        table = source.table("nodes")
+        columns = list(table.columns)
+        for values in zip(*(table[column].tolist() for column in columns), strict=True):
+            row = {key: None if v == "" else v for key, v in zip(columns, values, strict=True)}
+            nodes[str(row["id"])] = row
+    return nodes
+
+
+class Ontology:
+    """All the loaded ontologies, read when first needed."""
+
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self.sources = [source for source in sources if source.kind == "ontology"]
+
+    @cached_property
+    def rows(self) -> dict[str, Properties]:
+        rows = rows_by_id(self.sources)
+        for row in rows.values():
+            row["altIds"] = row["altIds"].split(SEPARATOR) if row["altIds"] else []
+        return rows
+
+    @cached_property
+    def successors(self) -> dict[str, str]:
+        """For each secondary or replaced id, the term at the end of its chain."""
+        steps = {
+            alternative: term
+            for term, row in self.rows.items()
+            for alternative in row["altIds"]
+            if alternative not in self.rows
+        }
+        for term, row in self.rows.items():
+            if row["obsolete"] and row["replacedBy"]:
+                steps[term] = min(row["replacedBy"].split(SEPARATOR))
+        ends = {}
+        for start in steps:
+            chain = [start]
+            while chain[-1] in steps and steps[chain[-1]] not in chain:
+                chain.append(steps[chain[-1]])
+            if known := [term for term in chain[1:] if term in self.rows]:
+                ends[start] = known[-1]
+        return ends
+
+    def terms(self, sources: Iterable[Source]) -> dict[str, Properties]:
+        """Its terms, and those that the sources annotate and it does not know."""
+        bare = {
+            term: {**row, **_BARE_TERM, "name": row["name"] or term, "root": term in _GO_ROOTS}
+            for term, row in rows_by_id(s for s in sources if s.kind == "annotations").items()
+            if term not in self.rows and term not in self.successors
+        }
+        return self.rows | bare
+
+    def remarks(self, annotations: Source) -> list[str]:
+        """What the user should know of how these annotations fit the ontology."""
+        prefix = annotations.properties["ontology"]
+        matching = [s for s in self.sources if s.properties.get("ontology") == prefix]
+        if not matching:
+            return [f"No {prefix} ontology is loaded, so its terms have no ancestors yet."]
+        uses: pd.Series[int] = annotations.table("links")["end"].value_counts()
+        moved = obsolete = unknown = 0
+        for term, count in zip(uses.index.tolist(), uses.tolist(), strict=True):
+            row = self.rows.get(self.successors.get(term, term))
+            moved += count * (term in self.successors)
+            unknown += count * (row is None)
+            obsolete += count * bool(row and row["obsolete"])
+        if not moved + obsolete + unknown:
+            return []
+        theirs, ours = (
+            s.properties.get("release") or "undated" for s in (matching[-1], annotations)
+        )
+        return [
+            f"Against the ontology ({theirs}), of these annotations ({ours}) {moved:,} follow a "
+            f"secondary or replaced id, {obsolete:,} are to obsolete terms and are no evidence, "
+            f"and {unknown:,} are to unknown terms, which count without ancestors."
+        ]

@@ -1,0 +1,83 @@
+"""An experiment's contrasts as vectors that a gene's slot indexes."""
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.arrays import Floats
+from annograph.core.choices import Collapse
+from annograph.core.ranking import Ranking
+from annograph.loader.mapping import RowMapping, background_genes
+from annograph.loader.names.index import NameIndex
+from annograph.queries.experiments import Vectors
+from annograph.queries.genes import annotated_genes, give_slots, read_genes
+from annograph.store.transaction import Transaction
+
+
+class Organism:
+    """The genes of one taxon, within a transaction."""
+
+    def __init__(self, tx: Transaction, taxon: str) -> None:
+        self.tx, self.taxon = tx, taxon
+        self.genes = read_genes(tx, taxon)
+        self.index = NameIndex(self.genes.current)
+
+
+class Placement:
+    """Where an experiment's rows go."""
+
+    def __init__(
+        self,
+        organism: Organism,
+        identifiers: pd.DataFrame,
+        background: list[str],
+        genome: bool,
+        collapse: Collapse,
+    ) -> None:
+        tx, index, slots = organism.tx, organism.index, organism.genes.slots
+        self.rows = RowMapping(identifiers, index)
+        self._collapse = collapse
+        self._ties_at_zero = genome or bool(background)
+        annotated = annotated_genes(tx, organism.taxon) if genome else ()
+        self.background = background_genes(index, background, annotated)
+        measured = np.union1d(self.rows.genes, self.background)
+        ids = [index.genes[gene].id for gene in measured.tolist()]
+        if unplaced := sorted(gene for gene in ids if gene not in slots):
+            slots.update(give_slots(tx, unplaced))
+        self._slots = np.array([slots[gene] for gene in ids], np.int64)
+        self._row_slots = self._slots[np.searchsorted(measured, self.rows.genes)]
+        retired = organism.genes.retired & slots.keys()
+        self._retired_slots = np.array([slots[gene] for gene in retired], np.int64)
+
+    def vectors(self, as_read: Ranking) -> Vectors:
+        collapsed, chosen = self.rows.collapse(as_read, self._collapse)
+        genes = np.full(self._slots.max(initial=-1) + 1, -1)
+        genes[self._row_slots] = np.arange(len(self._row_slots))
+        ranking = collapsed.take(genes)
+        if self._ties_at_zero:
+            ranking.values[self._slots[np.isnan(ranking.values[self._slots])]] = 0
+        return Vectors(ranking, chosen)
+
+    def over(self, old: Ranking, new: Ranking) -> Ranking:
+        """The new vectors, with the old values of retired genes, which results still refer to."""
+        slots = self._retired_slots[self._retired_slots < len(old.values)]
+        merged = resized(new, max(len(new.values), slots.max(initial=-1) + 1))
+        for before, after in ((old.values, merged.values), (old.effects, merged.effects)):
+            if before is not None and after is not None:
+                after[slots] = before[slots]
+        return merged
+
+
+def resized(ranking: Ranking, length: int) -> Ranking:
+    slots = np.arange(length)
+    return ranking.take(np.where(slots < len(ranking.values), slots, -1))
+
+
+def same_values(first: Ranking, second: Ranking) -> bool:
+    """Whether two contrasts rank the same genes in the same way."""
+
+    def same(a: Floats | None, b: Floats | None) -> bool:
+        return a is b if a is None or b is None else np.array_equal(a, b, equal_nan=True)
+
+    length = max(len(first.values), len(second.values))
+    first, second = resized(first, length), resized(second, length)
+    return same(first.values, second.values) and same(first.effects, second.effects)

@@ -1,0 +1,201 @@
+"""An organism's evidence, out of the graph and into a sparse matrix."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from annograph.analysis.networks import pair_nodes, partner_nodes
+from annograph.core.arrays import Integers, Sparse
+from annograph.core.evidence import Evidence, incidence
+from annograph.core.options import EvidenceOptions
+from annograph.queries.files import cypher
+from annograph.queries.selection import Strand, select_evidence
+from annograph.queries.sources import Source
+from annograph.store.transaction import Transaction
+
+
+@dataclass(frozen=True)
+class Export:
+    evidence: Evidence
+    """Its genes also have `slot` and `element`, and its nodes `element` ("" for an interaction)."""
+    sources: list[Source]
+    """Those that it was made from."""
+
+    @cached_property
+    def checksum(self) -> str:
+        matrix, genes, nodes = self.evidence.matrix, self.evidence.genes, self.evidence.nodes
+        digest = hashlib.sha256()
+        for array in (matrix.indptr, matrix.indices, matrix.data):
+            digest.update(array.astype(np.float64))
+        for column in (genes["id"], genes["symbol"], nodes["id"], nodes["name"]):
+            digest.update("\n".join(column.tolist()).encode())
+        return digest.hexdigest()
+
+
+class _Links(NamedTuple):
+    """Relationships, by the database's ids of their ends."""
+
+    genes: Integers
+    nodes: Integers
+
+
+def export_evidence(
+    tx: Transaction, taxon: str, sources: Mapping[str, Source], options: EvidenceOptions
+) -> Export:
+    strands = select_evidence(options.evidence, sources, taxon)
+    terms = _joined(
+        [_annotations(tx, taxon, s, options) for s in strands if s.kind == "annotations"]
+    )
+    others = _joined([_links(tx, taxon, s) for s in strands if s.kind in ("substrates", "sets")])
+    networks = [
+        tx.row(cypher("reads/network"), taxon=taxon, source=s.source, labelled=options.pairwise)
+        for s in strands
+        if s.kind == "network"
+    ]
+    pairs = _joined([_as_links(network) for network in networks])
+
+    everyone = np.concatenate([terms.genes, others.genes, *pairs])
+    genes = _details(tx, "reads/gene_details", everyone, ["symbol", "xref", "id"])
+    blocks = [_term_block(tx, genes, terms, options), _block(tx, genes, others)]
+    labels = [label for network in networks for label in network["labels"]]
+    blocks.append(_network_block(genes, pairs, labels, options.pairwise))
+    matrices, tables, direct = zip(*blocks, strict=True)
+    evidence = Evidence(
+        matrix=_side_by_side(matrices),
+        genes=genes.reset_index(drop=True),
+        nodes=pd.concat([table[["id", "name", "element"]] for table in tables], ignore_index=True),
+        direct=_side_by_side(direct) if options.terms == "close" else None,
+    )
+    return Export(evidence, _sources_of(strands, sources, taxon))
+
+
+class _Block(NamedTuple):
+    matrix: Sparse
+    nodes: pd.DataFrame
+    direct: Sparse
+
+
+def _side_by_side(blocks: Sequence[Sparse]) -> Sparse:
+    matrix: Sparse = sparse.csr_array(sparse.hstack(blocks, format="csr"))
+    matrix.sort_indices()
+    return matrix
+
+
+def _as_links(row: dict[str, Any]) -> _Links:
+    return _Links(np.array(row["genes"], np.int64), np.array(row["nodes"], np.int64))
+
+
+def _joined(parts: Sequence[_Links]) -> _Links:
+    nothing = np.empty(0, np.int64)
+    genes, nodes = zip(_Links(nothing, nothing), *parts, strict=True)
+    return _Links(np.concatenate(genes), np.concatenate(nodes))
+
+
+def _links(tx: Transaction, taxon: str, strand: Strand, **parameters: Any) -> _Links:
+    query = cypher(f"reads/{strand.kind}")
+    return _as_links(tx.row(query, taxon=taxon, source=strand.source, **parameters))
+
+
+def _annotations(tx: Transaction, taxon: str, strand: Strand, options: EvidenceOptions) -> _Links:
+    links = _links(tx, taxon, strand, excluded=["ND", *options.exclude_codes])
+    fit = np.isin(links.nodes, _fit_terms(tx, links.nodes, strand.prefix, strand.namespace))
+    return _Links(links.genes[fit], links.nodes[fit])
+
+
+def _fit_terms(
+    tx: Transaction, terms: Integers, prefix: str = "", namespace: str | None = None
+) -> list[int]:
+    nodes = pd.unique(terms).tolist()
+    fit: list[int] = tx.row(cypher("reads/terms"), nodes=nodes, prefix=prefix, namespace=namespace)[
+        "nodes"
+    ]
+    return fit
+
+
+def _details(tx: Transaction, query: str, nodes: Integers, order: list[str]) -> pd.DataFrame:
+    """Nodes by database id, sorted by what does not depend on the order of loading."""
+    ids = pd.unique(nodes)
+    columns = tx.row(cypher(query), nodes=ids.tolist())
+    table = pd.DataFrame(
+        {k: pd.array(v, dtype="int64" if k == "slot" else "str") for k, v in columns.items()},
+        index=ids,
+    )
+    return table.sort_values(order)
+
+
+def _block(tx: Transaction, genes: pd.DataFrame, links: _Links) -> _Block:
+    nodes = _details(tx, "reads/node_details", links.nodes, ["id", "source"])
+    matrix = _matrix(genes, nodes, links)
+    return _Block(matrix, nodes, matrix)
+
+
+def _matrix(rows: pd.DataFrame, columns: pd.DataFrame, links: _Links) -> Sparse:
+    places = (
+        rows.index.get_indexer(pd.Index(links[0])),
+        columns.index.get_indexer(pd.Index(links[1])),
+    )
+    return incidence(*places, (len(rows), len(columns)))
+
+
+def _term_block(
+    tx: Transaction, genes: pd.DataFrame, links: _Links, options: EvidenceOptions
+) -> _Block:
+    direct, terms, _ = block = _block(tx, genes, links)
+    if options.terms == "direct" or terms.empty:
+        return block
+    levels = f"*0..{options.levels if options.terms == 'close' else ''}"
+    query = cypher("reads/ancestors").replace("*0..1", levels)
+    row = tx.row(query, terms=terms.index.tolist(), c=float(options.c))
+    term, ancestor = np.array(row["terms"], np.int64), np.array(row["ancestors"], np.int64)
+    if options.terms == "close":
+        from annograph.analysis.bigraph import close_terms
+
+        columns, weights = terms.index.get_indexer(pd.Index(term)), np.array(row["weights"])
+        return _Block(
+            close_terms(direct, columns, pd.factorize(ancestor)[0], weights), terms, direct
+        )
+    fit = np.isin(ancestor, _fit_terms(tx, ancestor))
+    above = _details(tx, "reads/node_details", ancestor[fit], ["id"])
+    inherited = direct @ _matrix(terms, above, _Links(term[fit], ancestor[fit]))
+    inherited.data[:] = 1
+    return _Block(inherited, above, inherited)
+
+
+def _network_block(genes: pd.DataFrame, pairs: _Links, labels: list[str], pairwise: bool) -> _Block:
+    ends = np.sort([genes.index.get_indexer(pd.Index(side)) for side in pairs], axis=0)
+    if not pairwise:
+        matrix, hubs = partner_nodes(ends[0], ends[1], len(genes))
+        proteins = genes.iloc[hubs]
+        return _Block(
+            matrix, proteins.assign(name=proteins["symbol"] + " and its partners"), matrix
+        )
+    table = pd.DataFrame({"a": ends[0], "b": ends[1], "label": pd.array(labels, dtype="str")})
+    table = table.sort_values(["a", "b", "label"]).drop_duplicates(["a", "b"], keep="last")
+    first, second = (genes["symbol"].iloc[table[side]].set_axis(table.index) for side in "ab")
+    names = first + " - " + second
+    nodes = pd.DataFrame(
+        {"id": names, "name": table["label"].where(table["label"] != "", names), "element": ""}
+    )
+    matrix = pair_nodes(table["a"].to_numpy(), table["b"].to_numpy(), len(genes))
+    return _Block(matrix, nodes, matrix)
+
+
+def _sources_of(strands: list[Strand], sources: Mapping[str, Source], taxon: str) -> list[Source]:
+    used = [
+        source
+        for source in sources.values()
+        if source.taxon == taxon
+        and (
+            source.kind == "names"
+            or any(s.kind == source.kind and s.source in (None, source.name) for s in strands)
+        )
+    ]
+    prefixes = {source.properties.get("ontology") for source in used}
+    ontologies = [s for s in sources.values() if s.kind == "ontology"]
+    return [s for s in ontologies if s.properties.get("ontology") in prefixes] + used

@@ -1,0 +1,181 @@
+"""Experiments and contrasts: their rows as read, and their vectors."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.arrays import Floats, Integers
+from annograph.core.experiment import Contrast, Experiment
+from annograph.core.ranking import Design, Ranking
+from annograph.queries.files import cypher
+from annograph.queries.graph_writes import Properties
+from annograph.queries.packing import pack_array, pack_table, unpack_array, unpack_table
+from annograph.store.transaction import Transaction
+
+T = TypeVar("T")
+
+META = "meta_"
+_BATCH = 25
+
+
+@dataclass(frozen=True, eq=False)
+class StoredContrast:
+    node: str
+    experiment: str
+    name: str
+    taxon: str
+    statistic: str
+    signed: bool
+    measured: int
+    has_effects: bool
+    revision: int
+    meta: dict[str, str]
+    """Its own metadata, over its experiment's."""
+
+    def __str__(self) -> str:
+        return f"{self.experiment}/{self.name}"
+
+
+class Vectors(NamedTuple):
+    ranking: Ranking
+    """Indexed by slot."""
+    chosen: Integers
+    """For the genes that have several rows, the row that stands for each."""
+
+
+def batches(items: Sequence[T], size: int = _BATCH) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def read_experiments(tx: Transaction) -> dict[str, Properties]:
+    rows = tx.rows(cypher("reads/experiments"))
+    return {row["experiment"]["name"]: row["experiment"] for row in rows}
+
+
+def read_contrasts(tx: Transaction) -> list[StoredContrast]:
+    return [
+        StoredContrast(**row | {"meta": {k.removeprefix(META): str(v) for k, v in row["meta"]}})
+        for row in tx.rows(cypher("reads/contrasts"))
+    ]
+
+
+def read_vectors(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Vectors]:
+    rows = tx.rows(cypher("reads/contrast_vectors"), nodes=[c.node for c in contrasts])
+    vectors = []
+    for contrast, row in zip(contrasts, rows, strict=True):
+        effects = None if row["effects"] is None else np.array(row["effects"], np.float64)
+        design = None
+        if row["design"]:
+            parts = json.loads(row["design"])
+            design = Design(**{key: value and tuple(value) for key, value in parts.items()})
+        values = np.array(row["values"], np.float64)
+        ranking = Ranking(values, effects, signed=contrast.signed, design=design)
+        vectors.append(Vectors(ranking, unpack_array(row["chosen"])))
+    return vectors
+
+
+def read_columns(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Ranking]:
+    """The contrasts as they were read: a value for each of the user's rows."""
+    rows = tx.rows(cypher("reads/contrast_originals"), nodes=[c.node for c in contrasts])
+    return [
+        Ranking(**{key: unpack_array(packed) for key, packed in row.items() if packed})
+        for row in rows
+    ]
+
+
+def _original(tx: Transaction, experiment: str, table: str) -> Any:
+    query = cypher("reads/experiment_tables")
+    return tx.row(query, name=experiment, tables=[table])["tables"][0]
+
+
+def read_identifiers(tx: Transaction, experiment: str) -> tuple[pd.DataFrame, list[str]]:
+    """An experiment's identifier columns, and its background."""
+    identifiers = unpack_table(_original(tx, experiment, "identifiers"))
+    return identifiers, _original(tx, experiment, "background")
+
+
+def read_mapping(tx: Transaction, experiment: str) -> pd.DataFrame:
+    return unpack_table(_original(tx, experiment, "mapping"))
+
+
+def read_expression(tx: Transaction, experiment: str) -> Floats | None:
+    packed = _original(tx, experiment, "expression")
+    return None if packed is None else unpack_array(packed)
+
+
+def write_experiment(tx: Transaction, properties: Properties, experiment: Experiment) -> None:
+    matrices = (contrast.ranking.expression for contrast in experiment.contrasts)
+    tables = {
+        "identifiers": pack_table(experiment.identifiers),
+        "background": list(experiment.background),
+        "samples": None if experiment.samples is None else pack_table(experiment.samples),
+        "expression": pack_array(next((m for m in matrices if m is not None), None)),
+    }
+    tx.run(cypher("writes/merge_experiment"), properties=properties, tables=tables)
+
+
+def write_mapping(tx: Transaction, experiment: str, mapping: pd.DataFrame) -> None:
+    mapped = int((mapping["gene_id"] != "").sum())
+    query = cypher("writes/map_experiment")
+    tx.run(query, name=experiment, mapping=pack_table(mapping), mapped=mapped)
+
+
+def as_read(contrast: Contrast) -> Properties:
+    """What a contrast's `Original` keeps."""
+    ranking = contrast.ranking
+    return {
+        "values": pack_array(ranking.values),
+        "effects": pack_array(ranking.effects),
+        "padj": pack_array(ranking.padj),
+        "design": ranking.design and json.dumps(asdict(ranking.design), default=lambda n: n.item()),
+    }
+
+
+class ContrastUpdate(NamedTuple):
+    node: str | None
+    """None for a new contrast."""
+    properties: Properties
+    original: Properties
+    vectors: Vectors
+    changed: bool
+    """Whether its values differ from those that its runs were made on."""
+
+
+def write_contrasts(tx: Transaction, experiment: str, updates: Sequence[ContrastUpdate]) -> None:
+    rows = []
+    for node, properties, original, (ranking, chosen), changed in updates:
+        columns = {"values": ranking.values, "effects": ranking.effects, "padj": ranking.padj}
+        vectors: Properties = {k: None if v is None else v.tolist() for k, v in columns.items()}
+        vectors["measured"] = int((~np.isnan(ranking.values)).sum())
+        if changed:
+            vectors["revision"] = tx.revision
+        original = original | {"chosen": pack_array(chosen.astype(np.int32))}
+        rows.append({"node": node, "properties": properties | vectors, "original": original})
+    tx.run(cypher("writes/merge_contrasts"), experiment=experiment, rows=rows)
+
+
+def retire_contrasts(tx: Transaction, contrasts: Sequence[StoredContrast]) -> None:
+    tx.run(cypher("writes/retire_contrasts"), nodes=[contrast.node for contrast in contrasts])
+
+
+def retire_experiment(tx: Transaction, name: str) -> list[str]:
+    """Take an experiment out of use, and give the ids of its runs."""
+    runs: list[str] = tx.row(cypher("writes/retire_experiment"), name=name)["runs"]
+    return runs
+
+
+def read_revisions(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[int]:
+    """When each contrast last got its values. One that is gone is left out."""
+    nodes = [contrast.node for contrast in contrasts]
+    revisions: list[int] = tx.row(cypher("reads/contrast_revisions"), nodes=nodes)["revisions"]
+    return revisions
+
+
+def contrast_keys(contrasts: Sequence[StoredContrast]) -> pd.DataFrame:
+    """`experiment` and `contrast`, as result tables name them."""
+    rows = [(contrast.experiment, contrast.name) for contrast in contrasts]
+    return pd.DataFrame(rows, columns=["experiment", "contrast"])

@@ -1,0 +1,48 @@
+"""An organism's genes as they are in the graph."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from annograph.core.genes import Gene
+from annograph.queries.files import cypher
+from annograph.store.transaction import Transaction
+
+
+class StoredGenes(NamedTuple):
+    current: list[Gene]
+    retired: set[str]
+    slots: dict[str, int]
+    """By id, for the genes that have been measured."""
+    checksums: dict[str, int]
+    """By id, of the names that the sources last gave a gene. A gene made in Cypher has none."""
+
+
+def read_genes(tx: Transaction, taxon: str) -> StoredGenes:
+    rows = tx.row(cypher("reads/genes"), taxon=taxon)["genes"]
+    return StoredGenes(
+        current=[
+            Gene(gene, symbol, name, tuple(xrefs), tuple(aliases))
+            for gene, symbol, name, xrefs, aliases, _, retired, _ in rows
+            if not retired
+        ],
+        retired={row[0] for row in rows if row[6]},
+        slots={row[0]: row[5] for row in rows if row[5] >= 0},
+        checksums={row[0]: row[7] for row in rows if row[7] is not None},
+    )
+
+
+def all_gene_ids(tx: Transaction) -> set[str]:
+    return set(tx.row(cypher("reads/gene_ids"))["ids"])
+
+
+def annotated_genes(tx: Transaction, taxon: str) -> set[str]:
+    return set(tx.row(cypher("reads/annotated_genes"), taxon=taxon)["ids"])
+
+
+def give_slots(tx: Transaction, genes: Sequence[str]) -> dict[str, int]:
+    first = tx.row(cypher("writes/give_slots"), genes=genes)["first"]
+    return {gene: first + number for number, gene in enumerate(genes)}
+
+
+def rename_taxon(tx: Transaction, former: str, taxon: str) -> None:
+    tx.run(cypher("writes/rename_taxon"), former=former, taxon=taxon)

@@ -1,0 +1,75 @@
+"""Stored contrasts, lined up with a list of genes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from annograph.core.arrays import Floats, Integers
+from annograph.core.ranking import Ranking
+from annograph.queries.experiments import (
+    StoredContrast,
+    read_expression,
+    read_mapping,
+    read_vectors,
+)
+from annograph.store.transaction import Transaction
+
+
+class Measured(NamedTuple):
+    ranking: Ranking
+    input_ids: NDArray[Any]
+    """Each gene as the user's file spelled it."""
+
+
+class _Rows(NamedTuple):
+    """One experiment's rows against the genes."""
+
+    spellings: NDArray[Any]
+    genes: Integers
+    input_ids: NDArray[Any]
+    expression: Floats | None
+
+
+class RankingReader:
+    """Reads contrasts in the order of `genes`, a table with `id`, `symbol` and `slot`."""
+
+    def __init__(self, genes: pd.DataFrame) -> None:
+        self._genes = genes
+        self._slots = genes["slot"].to_numpy()
+        self._last: tuple[tuple[str, int], _Rows] | None = None
+
+    def read(self, tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Measured]:
+        measured = []
+        for contrast, (ranking, chosen) in zip(contrasts, read_vectors(tx, contrasts), strict=True):
+            rows = self._rows(tx, contrast.experiment)
+            ranking = ranking.take(np.where(self._slots < len(ranking.values), self._slots, -1))
+            if ranking.design:
+                ranking = replace(ranking, expression=rows.expression)
+            input_ids = rows.input_ids
+            if len(chosen := chosen[rows.genes[chosen] >= 0]):
+                input_ids = input_ids.copy()
+                input_ids[rows.genes[chosen]] = rows.spellings[chosen]
+            measured.append(Measured(ranking, input_ids))
+        return measured
+
+    def _rows(self, tx: Transaction, experiment: str) -> _Rows:
+        if (last := self._last) and last[0] == (experiment, tx.revision):
+            return last[1]
+        mapping = read_mapping(tx, experiment)
+        genes = pd.Index(self._genes["id"]).get_indexer(pd.Index(mapping["gene_id"]))
+        spellings = mapping["input_id"].to_numpy(object)
+        # A gene of the background has no row.
+        input_ids = self._genes["symbol"].to_numpy(object, copy=True)
+        input_ids[genes[genes >= 0]] = spellings[genes >= 0]
+        expression = read_expression(tx, experiment)
+        if expression is not None:
+            # The mean of a gene's rows, as the strongest row would favour the observed labels.
+            means = pd.DataFrame(expression).groupby(genes).mean()
+            expression = means.reindex(range(len(self._genes))).to_numpy()
+        rows = _Rows(spellings, genes, input_ids, expression)
+        self._last = (experiment, tx.revision), rows
+        return rows

@@ -1,0 +1,4 @@
+// Every experiment in use.
+MATCH (experiment:Experiment) WHERE experiment.retired IS NULL
+RETURN experiment {.*, addedAt: toString(experiment.addedAt)} AS experiment
+ORDER BY experiment.name

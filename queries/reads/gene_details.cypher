@@ -1,0 +1,6 @@
+// What an analysis needs to know of these genes.
+UNWIND $nodes AS node
+MATCH (gene) WHERE id(gene) = node
+RETURN collect(elementId(gene)) AS element, collect(gene.id) AS id,
+  collect(coalesce(gene.symbol, gene.id)) AS symbol, collect(coalesce(gene.xrefs[0], '')) AS xref,
+  collect(coalesce(gene.slot, -1)) AS slot

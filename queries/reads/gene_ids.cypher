@@ -1,0 +1,3 @@
+// The id of every gene, whatever its organism.
+MATCH (gene:Gene)
+RETURN collect(gene.id) AS ids

@@ -1,0 +1,6 @@
+// What an analysis needs to know of these terms, substrates and gene sets.
+UNWIND $nodes AS node
+MATCH (evidence) WHERE id(evidence) = node
+RETURN collect(elementId(evidence)) AS element, collect(coalesce(evidence.id, '')) AS id,
+  collect(coalesce(evidence.name, evidence.id, '')) AS name,
+  collect(coalesce(evidence.source, '')) AS source

@@ -1,0 +1,150 @@
+"""Runs and their results, into the graph and back."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pydantic.alias_generators import to_camel
+
+from annograph.core.arrays import Integers
+from annograph.core.evidence import Evidence
+from annograph.core.findings import RESULT_COLUMNS, RUN_KEY
+from annograph.queries.experiments import StoredContrast
+from annograph.queries.files import cypher
+from annograph.queries.graph_writes import Properties, create_links
+from annograph.queries.sources import Source
+from annograph.store.transaction import Transaction
+
+_FLOATS = {"log10_p", "log10_pc", "p_adjusted", "p_labels", "q_value", "score", "weight"}
+
+
+class NewRun(NamedTuple):
+    """One contrast in one direction. Vertices number the genes, and then the evidence nodes."""
+
+    id: str
+    contrast: StoredContrast
+    properties: Properties
+    rows: list[Properties]
+    """Its modules, or what it scored, by the names of the result's columns."""
+    vertices: Sequence[Integers]
+    """For each row, the vertices that it is about."""
+
+
+def source_properties(sources: Sequence[Source]) -> Properties:
+    """What a run keeps of its sources, which it outlives."""
+    return {
+        "sources": [f"{source.name}@{source.sha256}" for source in sources],
+        "sourceKinds": [source.kind for source in sources],
+        "releases": [source.properties.get("release") or "" for source in sources],
+    }
+
+
+def write_runs(tx: Transaction, runs: Sequence[NewRun], evidence: Evidence) -> None:
+    """Store runs of one method, in the place of those with the same ids."""
+    if not runs:
+        return
+    modular = runs[0].properties["method"] == "giga"
+    names = {column: to_camel(column) for run in runs for row in run.rows[:1] for column in row}
+    # NaN is the only value that differs from itself. It is stored as no value.
+    rows = [
+        [{names[k]: v if v == v else None for k, v in r.items()} for r in run.rows] for run in runs
+    ]
+    written = tx.rows(
+        cypher("writes/merge_runs"),
+        runs=[
+            {
+                "id": run.id,
+                "contrast": run.contrast.node,
+                "properties": run.properties | {"found": len(own)},
+                "modules": own if modular else [],
+            }
+            for run, own in zip(runs, rows, strict=True)
+        ],
+    )
+    elements = [*evidence.genes["element"].tolist(), *evidence.nodes["element"].tolist()]
+    groups = [vertices for run in runs for vertices in run.vertices]
+    ends = np.concatenate([np.empty(0, np.int64), *groups])
+    row_of_end = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+    # An interaction is a relationship, so nothing can point to it.
+    is_node = np.array([bool(element) for element in elements], bool)[ends]
+    if modular:
+        modules = [module for run in written for module in run["modules"]]
+        is_gene = ends < len(evidence.genes)
+        for link_type, kept in (("CONTAINS", is_gene), ("LINKED_BY", is_node & ~is_gene)):
+            starts, blank = (modules, row_of_end[kept]), np.zeros(kept.sum(), np.int64)
+            create_links(tx, link_type, starts, (elements, ends[kept]), ([{}], blank))
+    else:
+        run_of_row = np.repeat(np.arange(len(runs)), [len(own) for own in rows])
+        starts = [run["run"] for run in written], run_of_row[is_node]
+        scored = [row for own in rows for row in own], row_of_end[is_node]
+        create_links(tx, "SCORED", starts, (elements, ends[is_node]), scored)
+
+
+def mark_latest(tx: Transaction, ids: Sequence[str]) -> None:
+    tx.run(cypher("writes/mark_latest"), ids=ids)
+
+
+def retire_runs(tx: Transaction, ids: Sequence[str]) -> None:
+    tx.run(cypher("writes/retire_runs"), ids=ids)
+
+
+def run_ids(tx: Transaction) -> list[str]:
+    ids: list[str] = tx.row(cypher("reads/run_ids"))["ids"]
+    return ids
+
+
+def read_runs(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[dict[str, Any]]:
+    """The contrasts' runs, in their order, up before down."""
+    runs = tx.rows(cypher("reads/runs"), contrasts=[contrast.node for contrast in contrasts])
+    for run in runs:
+        run["parameters"] = json.loads(run["parameters"])
+        run["sources"] = [
+            {"name": name, "kind": kind, "release": release, "sha256": sha256}
+            for (name, _, sha256), kind, release in zip(
+                (source.rpartition("@") for source in run["sources"]),
+                run.pop("kinds"),
+                run.pop("releases"),
+                strict=True,
+            )
+        ]
+    position = {(c.experiment, c.name): number for number, c in enumerate(contrasts)}
+    return sorted(
+        runs,
+        key=lambda r: (
+            position[r["experiment"], r["contrast"]],
+            r["method"],
+            r["direction"] != "up",
+        ),
+    )
+
+
+def read_results(tx: Transaction, method: str, runs: Sequence[dict[str, Any]]) -> pd.DataFrame:
+    """The stored rows of some runs of one method, as its result table."""
+    columns = RESULT_COLUMNS[method]
+    found = tx.rows(
+        cypher("reads/modules" if method == "giga" else "reads/scored"),
+        runs=[run["id"] for run in runs],
+        columns=[to_camel(column) for column in columns],
+    )
+    rows = [
+        [*(run[key] for key in RUN_KEY), *row]
+        for run, own in zip(runs, found, strict=True)
+        for row in own["rows"]
+    ]
+    table = pd.DataFrame(rows, columns=[*RUN_KEY, *columns])
+    return table.astype(dict.fromkeys(_FLOATS.intersection(columns), "float64"))
+
+
+def read_latest(
+    tx: Transaction, method: str, contrasts: Sequence[StoredContrast]
+) -> tuple[list[dict[str, Any]], pd.DataFrame]:
+    """The contrasts' latest runs of a method, and their stored rows."""
+    runs = [run for run in read_runs(tx, contrasts) if run["latest"] and run["method"] == method]
+    return runs, read_results(tx, method, runs)
+
+
+def read_dag(tx: Transaction, terms: Sequence[str]) -> pd.DataFrame:
+    """The ontology above some terms."""
+    return tx.table(cypher("reads/dag"), terms=terms)

@@ -1,0 +1,79 @@
+"""Sources, and the tables that they keep so that their genes can be placed again."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+import pandas as pd
+
+from annograph.core.knowledge import Kind
+from annograph.queries.files import cypher
+from annograph.queries.packing import pack_table, unpack_table
+from annograph.store.transaction import Transaction
+
+TABLES = ("genes", "nodes", "links")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    kind: Kind
+    taxon: str | None
+    sha256: str
+    table: Callable[[str], pd.DataFrame]
+    """`genes`, `nodes` or `links` of its `Knowledge`. A stored source also has `places`: the
+    `gene` that each `record` is on."""
+    properties: dict[str, Any] = field(default_factory=dict)
+    """The rest of its node: `release`, `file`, `reading`, `products`, `ontology` and counts."""
+
+
+def taxa_of(sources: Iterable[Source]) -> list[str]:
+    return sorted({source.taxon for source in sources if source.taxon})
+
+
+def read_sources(tx: Transaction) -> dict[str, Source]:
+    """The sources by name. Their tables are read on demand, within this transaction."""
+
+    def read_table(name: str, table: str) -> pd.DataFrame:
+        return unpack_table(tx.row(cypher("reads/source_table"), name=name, table=table)["table"])
+
+    sources = {}
+    for row in tx.rows(cypher("reads/sources")):
+        node = row["source"]
+        name, kind, taxon, sha256 = (node.pop(k, None) for k in ("name", "kind", "taxon", "sha256"))
+        sources[name] = Source(name, kind, taxon, sha256, cache(partial(read_table, name)), node)
+    return sources
+
+
+def write_source(tx: Transaction, source: Source) -> None:
+    named = {"name": source.name, "kind": source.kind, "taxon": source.taxon}
+    tx.run(
+        cypher("writes/merge_source"),
+        properties={**source.properties, **named, "sha256": source.sha256},
+        tables={table: pack_table(source.table(table)) for table in TABLES},
+    )
+
+
+def write_places(tx: Transaction, source: Source, places: dict[str, str]) -> None:
+    table = pd.DataFrame({"record": list(places), "gene": list(places.values())}, dtype="str")
+    query = cypher("writes/place_source")
+    tx.run(query, name=source.name, taxon=source.taxon, places=pack_table(table))
+
+
+def read_places(source: Source) -> dict[str, str]:
+    """The gene that each record of a stored source is on."""
+    table = source.table("places")
+    return dict(zip(table["record"].tolist(), table["gene"].tolist(), strict=True))
+
+
+def retire_source(tx: Transaction, name: str) -> None:
+    tx.run(cypher("writes/retire_source"), name=name)
+
+
+def delete_gene_links(tx: Transaction, source: str, genes: Iterable[str]) -> None:
+    tx.run(cypher("writes/delete_links"), source=source, genes=sorted(genes))
+
+
+def delete_ontology_links(tx: Transaction, source: str) -> None:
+    tx.run(cypher("writes/delete_ontology_links"), source=source)

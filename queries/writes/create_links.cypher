@@ -1,0 +1,6 @@
+// Create relationships of one type. Lists of integers pick each one's ends and properties.
+UNWIND range(0, size($starts) - 1) AS i
+MATCH (start) WHERE elementId(start) = $startNodes[$starts[i]]
+MATCH (end) WHERE elementId(end) = $endNodes[$ends[i]]
+CREATE (start)-[link:$($type)]->(end)
+SET link = $properties[$picks[i]]

@@ -1,0 +1,4 @@
+// Delete one ontology's relationships between terms.
+MATCH (:Term)-[link:IS_A|PART_OF|REGULATES]->(:Term)
+WHERE link.source = $source
+DELETE link

@@ -1,0 +1,11 @@
+// Give each of these genes the next free slot. A slot is never given twice.
+MATCH (store:AnnographStore)
+WITH store, store.nextSlot AS first
+SET store.nextSlot = first + size($genes)
+WITH first
+CALL (first) {
+  UNWIND range(0, size($genes) - 1) AS i
+  MATCH (gene:Gene {id: $genes[i]})
+  SET gene.slot = first + i
+}
+RETURN first

@@ -1,0 +1,15 @@
+// Create or update contrasts. New values end the `latest` of a contrast's runs.
+MATCH (experiment:Experiment {name: $experiment})
+UNWIND $rows AS row
+CALL (experiment, row) {
+  WITH * WHERE row.node IS NULL
+  CREATE (experiment)-[:HAS_CONTRAST]->(contrast:Contrast)-[:READ_AS]->(original:Original)
+  RETURN contrast, original
+  UNION ALL
+  MATCH (contrast:Contrast)-[:READ_AS]->(original:Original) WHERE elementId(contrast) = row.node
+  RETURN contrast, original
+}
+SET contrast += row.properties, original += row.original
+WITH contrast, row WHERE row.properties.revision IS NOT NULL
+MATCH (run:Run)-[:ON]->(contrast)
+SET run.latest = false

@@ -1,0 +1,5 @@
+// Create or replace an experiment, and keep its rows as they were read.
+MERGE (experiment:Experiment {name: $properties.name})
+SET experiment += $properties, experiment.addedAt = datetime(), experiment.retired = null
+MERGE (experiment)-[:READ_AS]->(original:Original)
+SET original = $tables

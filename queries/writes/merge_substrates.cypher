@@ -1,0 +1,5 @@
+// Create or update substrates, and give their element ids in the same order.
+UNWIND $rows AS row
+MERGE (node:Substrate {id: row.id})
+SET node += row
+RETURN collect(elementId(node)) AS nodes

@@ -1,0 +1,5 @@
+// Create or update terms, and give their element ids in the same order.
+UNWIND $rows AS row
+MERGE (node:Term {id: row.id})
+SET node += row
+RETURN collect(elementId(node)) AS nodes

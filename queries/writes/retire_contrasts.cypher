@@ -1,0 +1,10 @@
+// Take contrasts out of their experiment. Those with runs stay within reach of it.
+UNWIND $nodes AS node
+MATCH (experiment:Experiment)-[has:HAS_CONTRAST]->(contrast:Contrast)-[link:READ_AS]->(original:Original)
+WHERE elementId(contrast) = node
+SET contrast.retired = true
+DELETE has, link, original
+WITH experiment, contrast
+MATCH (run:Run)-[:ON]->(contrast)
+SET run.latest = false
+MERGE (experiment)-[:HAD_CONTRAST]->(contrast)

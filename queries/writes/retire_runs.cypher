@@ -1,0 +1,9 @@
+// Cut runs and their modules loose from the genes, evidence and contrasts.
+UNWIND $ids AS id
+MATCH (run:Run {id: id})
+UNWIND COLLECT { MATCH (run)-[:FOUND]->(module:Module) RETURN module } + run AS node
+SET node.retired = true, run.latest = false
+WITH node
+MATCH (node)-[link:ON|FOUND|SCORED|CONTAINS|LINKED_BY]->(end)
+WHERE end:Gene OR end:Term OR end:Substrate OR end:GeneSet OR end:Module OR end:Contrast
+DELETE link
