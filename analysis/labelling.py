@@ -1,0 +1,118 @@
+"""From the kernels' row and column numbers to result tables with names."""
+
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from annograph.core.arrays import Integers
+from annograph.core.evidence import Evidence
+from annograph.core.findings import RESULT_COLUMNS
+from annograph.core.ranking import Ranking
+
+Columns = dict[str, Any]
+
+
+class Labelling:
+    """Names the results on one evidence matrix. Vertices are its genes and then its nodes."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._genes = len(evidence.genes)
+
+    @cached_property
+    def _ids(self) -> NDArray[Any]:
+        return pd.concat([self._evidence.genes["id"], self._evidence.nodes["id"]]).to_numpy(object)
+
+    @cached_property
+    def _names(self) -> NDArray[Any]:
+        genes, nodes = self._evidence.genes, self._evidence.nodes
+        return pd.concat([genes["symbol"], nodes["name"]]).to_numpy(object)
+
+    def table(
+        self, method: str, found: pd.DataFrame, ranking: Ranking, input_ids: NDArray[Any]
+    ) -> pd.DataFrame:
+        """`direction` and the method's result columns."""
+        if method == "giga":
+            named = self._modules(found, ranking, input_ids)
+        else:
+            named = self._sets(found) if method == "iga" else self._vertices(found, input_ids)
+        columns = ["direction", *RESULT_COLUMNS[method]]
+        return pd.DataFrame(
+            {
+                column: named[column] if column in named else found[column].array
+                for column in columns
+            },
+            copy=False,
+        )
+
+    def vertices(self, method: str, found: pd.DataFrame) -> list[Integers]:
+        """For each row, the vertices that it is about."""
+        if method == "giga":
+            parts = zip(found["genes"], found["evidence"], strict=True)
+            return [np.concatenate([genes, nodes + self._genes]) for genes, nodes in parts]
+        own = found["node"].to_numpy() + self._genes if method == "iga" else self._vertex(found)
+        return list(own[:, np.newaxis])
+
+    def _modules(self, found: pd.DataFrame, ranking: Ranking, input_ids: NDArray[Any]) -> Columns:
+        genes, nodes = found["genes"].tolist(), found["evidence"].tolist()
+        effects = ranking.values if ranking.effects is None else ranking.effects
+        return {
+            "label": _text(self._names[self._genes :], found["label"]),
+            "anchor": _text(self._names, found["anchor"]),
+            "genes": _lists(self._names, genes),
+            "input_ids": _lists(input_ids, genes),
+            "effects": _lists(effects, genes),
+            "evidence": _lists(self._names[self._genes :], nodes),
+            "evidence_ids": _lists(self._ids[self._genes :], nodes),
+            "links": pd.Series(self._links(genes, nodes), dtype=object),
+        }
+
+    def _links(self, genes: list[Integers], nodes: list[Integers]) -> list[list[str]]:
+        """For each node of each module, the positions of the module's genes that it links."""
+        if not genes:
+            return []
+        matrix = self._evidence.matrix
+        sizes, widths = [len(own) for own in genes], [len(own) for own in nodes]
+        edges = matrix[np.concatenate(genes)].tocoo()
+        module = np.repeat(np.arange(len(genes)), sizes)[edges.row]
+        wanted = np.repeat(np.arange(len(genes)), widths) * matrix.shape[1] + np.concatenate(nodes)
+        node = pd.Index(wanted).get_indexer(pd.Index(module * matrix.shape[1] + edges.col))
+        order = np.argsort(node, kind="stable")
+        positions = (edges.row - np.cumsum([0, *sizes])[module])[order]
+        bounds = np.searchsorted(node[order], np.arange(len(wanted) + 1)).tolist()
+        words = np.arange(max(sizes)).astype(str).astype(object)[positions].tolist()
+        links = [" ".join(words[start:end]) for start, end in pairwise(bounds)]
+        return [links[start:end] for start, end in pairwise(np.cumsum([0, *widths]))]
+
+    def _sets(self, found: pd.DataFrame) -> Columns:
+        names = self._names[self._genes :]
+        return {
+            "id": _text(self._ids[self._genes :], found["node"]),
+            "name": _text(names, found["node"]),
+            "theme": _text(np.append(names, ""), found["theme"]),
+            "genes": _lists(self._names, found["genes"].tolist()),
+        }
+
+    def _vertex(self, found: pd.DataFrame) -> Integers:
+        vertex: Integers = (found["index"] + (found["kind"] == "term") * self._genes).to_numpy()
+        return vertex
+
+    def _vertices(self, found: pd.DataFrame, input_ids: NDArray[Any]) -> Columns:
+        vertex = self._vertex(found)
+        return {
+            "id": _text(self._ids, vertex),
+            "name": _text(self._names, vertex),
+            "input_id": _text(np.append(input_ids, ""), np.minimum(vertex, self._genes)),
+        }
+
+
+def _text(names: NDArray[Any], positions: "pd.Series[int] | Integers") -> Any:
+    return pd.array(names[np.asarray(positions, np.int64)], dtype="str")
+
+
+def _lists(items: NDArray[Any], groups: list[Integers]) -> "pd.Series[Any]":
+    return pd.Series([items[group].tolist() for group in groups], dtype=object)

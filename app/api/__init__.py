@@ -1,0 +1,1 @@
+"""The methods of `Graph`, by job. Each command is one of them."""

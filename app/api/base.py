@@ -1,0 +1,48 @@
+"""What all of `Graph`'s methods share: the store, and the ways in which arguments are given."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TypeAlias
+
+from annograph.queries.experiments import StoredContrast, read_contrasts
+from annograph.queries.selection import select_contrasts
+from annograph.store.connection import Store, open_store
+
+Where: TypeAlias = Mapping[str, object] | None
+Several: TypeAlias = str | Iterable[str] | None
+"""An option that the command line takes more than once."""
+Location: TypeAlias = str | os.PathLike[str]
+
+
+def several(given: Several) -> tuple[str, ...]:
+    return () if given is None else (given,) if isinstance(given, str) else tuple(given)
+
+
+class Connected:
+    """Opens its store when first needed, so that a bad file is refused without a server."""
+
+    def __init__(
+        self,
+        home: Location | None = None,
+        uri: str | None = None,
+        auth: tuple[str, str] | None = None,
+        database: str | None = None,
+    ) -> None:
+        self._address = home, uri, auth, database
+
+    @cached_property
+    def _store(self) -> Store:
+        return open_store(*self._address)
+
+    def open(self) -> None:
+        """Connect now, and start the private server if it is stopped."""
+        _ = self._store
+
+    def close(self) -> None:
+        """Close the connections. A private server runs on until it has been idle."""
+        if store := self.__dict__.pop("_store", None):
+            store.close()
+
+    def _select(self, selectors: Sequence[str], where: Where = None) -> list[StoredContrast]:
+        return select_contrasts(self._store.read(read_contrasts), selectors, where)

@@ -1,0 +1,185 @@
+"""Questions across stored contrasts."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from annograph.analysis.labelling import Labelling
+from annograph.api.analyses import Analyses, evidence_options
+from annograph.api.base import Several, Where, several
+from annograph.api.batch import Job, analyse
+from annograph.api.methods import Method
+from annograph.api.snapshot import Snapshot, until_current
+from annograph.core.arrays import Floats
+from annograph.core.choices import Directions, Kernel
+from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.options import (
+    EvidenceOptions,
+    GigaOptions,
+    IgaOptions,
+    KsdOptions,
+    SimilarOptions,
+    ValidateOptions,
+)
+from annograph.core.organisms import organism_name
+from annograph.core.progress import log, progress
+from annograph.queries.experiments import StoredContrast, batches, contrast_keys
+from annograph.queries.runs import read_latest
+
+_GIGA, _KSD = Method("giga", GigaOptions()), Method("ksd", KsdOptions())
+
+
+def one_organism(contrasts: Sequence[StoredContrast]) -> str:
+    taxa = list(dict.fromkeys(contrast.taxon for contrast in contrasts))
+    if len(taxa) > 1:
+        names = listing(map(organism_name, taxa))
+        raise InputError(
+            f"these contrasts are of several organisms ({names}). Select those of one."
+        )
+    return taxa[0]
+
+
+class Compendium(Analyses):
+    def compare(
+        self,
+        *selectors: str,
+        where: Where = None,
+        of: Literal["modules", "themes", "terms"] = "modules",
+    ) -> pd.DataFrame:
+        """Modules, themes or terms by contrast, as signed -log10 p of the latest runs."""
+        from annograph.core.comparison import compare
+
+        if of not in (kinds := ("modules", "themes", "terms")):
+            raise unknown_name("kind of result", of, kinds)
+        method = _GIGA if of == "modules" else Method("iga", IgaOptions())
+        job = Job(method, EvidenceOptions(terms="direct" if of == "modules" else "propagated"))
+
+        def work() -> pd.DataFrame:
+            contrasts = self._select(selectors, where)
+            one_organism(contrasts)
+            runs, table = self._store.read(lambda tx: read_latest(tx, method.name, contrasts))
+            done = {(run["experiment"], run["contrast"]) for run in runs}
+            if missing := [c for c in contrasts if (c.experiment, c.name) not in done]:
+                log.info("Running %s with its defaults on %s.", method.name, listing(missing, 3))
+                analyse(self._store, job, missing)
+                _, table = self._store.read(lambda tx: read_latest(tx, method.name, contrasts))
+            return compare(table, contrast_keys(contrasts), of)
+
+        return until_current(work)
+
+    def similar(
+        self,
+        contrast: str,
+        *selectors: str,
+        where: Where = None,
+        evidence: Several = None,
+        top: int = 10,
+        opposite: bool = False,
+        remove_shared: int = 0,
+    ) -> pd.DataFrame:
+        """The stored contrasts most like one, with the genes and evidence that say why.
+
+        `selectors` and `where` narrow the contrasts to search.
+        """
+        from annograph.analysis.similar import similar
+
+        options = SimilarOptions(top=top, opposite=opposite, remove_shared=remove_shared)
+
+        def work() -> pd.DataFrame:
+            query, *more = self._select([contrast])
+            if more:
+                raise InputError(f"{contrast} has several contrasts. Name one, such as {query}.")
+            others = [
+                other
+                for other in self._select(selectors, where)
+                if (other.taxon, other.signed) == (query.taxon, query.signed)
+                and other.node != query.node
+            ]
+            export = evidence_options(evidence, None)
+            snapshot = Snapshot(self._store, query.taxon, export, _GIGA.default_evidence)
+            contrasts = [query, *others]
+            values = _values(snapshot, contrasts)
+            return similar(values, contrast_keys(contrasts), 0, snapshot.evidence, options)
+
+        return until_current(work)
+
+    def signature(
+        self,
+        *,
+        of: Several,
+        against: Several = None,
+        top: int = 100,
+        evidence: Several = None,
+        kernel: Kernel = "walk",
+        c: float = 0.2,
+        levels: int = 1,
+    ) -> pd.DataFrame:
+        """The genes that lead KSD in all contrasts of a group, and those that tell two apart."""
+        from annograph.analysis.signature import signature
+
+        method = Method("ksd", KsdOptions(kernel=kernel))
+        export = evidence_options(evidence, None, terms="close", c=c, levels=levels)
+
+        def work() -> pd.DataFrame:
+            first = self._select(several(of))
+            second = self._select(several(against)) if against else []
+            snapshot = Snapshot(
+                self._store, one_organism(first + second), export, _KSD.default_evidence
+            )
+            analysis, labelling = method.on(snapshot.evidence), Labelling(snapshot.evidence)
+            tables = []
+            with progress("Ranking genes", len(first + second)) as advance:
+                for contrast in first + second:
+                    (measured,) = snapshot.read([contrast])
+                    found = analysis(measured.ranking, advance)
+                    table = labelling.table("ksd", found[found["rank"] <= top], *measured)
+                    tables.append(
+                        table.assign(experiment=contrast.experiment, contrast=contrast.name)
+                    )
+            groups = contrast_keys(first), contrast_keys(second) if second else None
+            return signature(pd.concat(tables, ignore_index=True), *groups, top)
+
+        return until_current(work)
+
+    def validate(
+        self,
+        *selectors: str,
+        where: Where = None,
+        evidence: Several = None,
+        direction: Directions = "both",
+        kernel: Kernel = "walk",
+        c: float = 0.2,
+        levels: int = 1,
+        top: int = 100,
+        repeats: int = 10,
+        seed: int = 0,
+    ) -> pd.DataFrame:
+        """The KSD paper's checks: replicate overlap, PageRank overlap and wrong annotations."""
+        from annograph.analysis.validate import validate
+
+        options = ValidateOptions(
+            direction=direction, kernel=kernel, top=top, repeats=repeats, seed=seed
+        )
+        export = evidence_options(evidence, None, terms="close", c=c, levels=levels)
+
+        def work() -> pd.DataFrame:
+            contrasts = self._select(selectors, where)
+            snapshot = Snapshot(self._store, one_organism(contrasts), export, _KSD.default_evidence)
+            measured = zip(contrasts, snapshot.read(contrasts), strict=True)
+            rankings = {str(contrast): own.ranking for contrast, own in measured}
+            with progress("Validating", 1) as advance:
+                return validate(snapshot.evidence, rankings, options, advance)
+
+        return until_current(work)
+
+
+def _values(snapshot: Snapshot, contrasts: Sequence[StoredContrast]) -> Floats:
+    values = np.empty((len(contrasts), len(snapshot.evidence.genes)))
+    with progress("Reading contrasts", len(contrasts)) as advance:
+        for rows in batches(range(len(contrasts))):
+            measured = snapshot.read([contrasts[row] for row in rows])
+            values[rows] = [own.ranking.values for own in measured]
+            advance(len(rows))
+    return values

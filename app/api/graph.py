@@ -1,0 +1,39 @@
+"""The graph, with a method for each command."""
+
+from typing import Self
+
+from annograph.api.asking import Asking
+from annograph.api.base import Location
+from annograph.api.compendium import Compendium
+from annograph.api.derived import Derived
+from annograph.api.housekeeping import Housekeeping
+from annograph.api.reporting import Reporting
+from annograph.api.standalone import peaks
+
+
+class Graph(Reporting, Compendium, Derived, Asking, Housekeeping):
+    """Knowledge, experiments and results in one Neo4j database. `connect` makes one."""
+
+    peaks = staticmethod(peaks)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+
+def connect(
+    home: Location | None = None,
+    *,
+    uri: str | None = None,
+    auth: tuple[str, str] | None = None,
+    database: str | None = None,
+) -> Graph:
+    """Open the private store in `home`, or a server of your own at `uri`.
+
+    Without either, `ANNOGRAPH_NEO4J_URI` or else `ANNOGRAPH_HOME` decides.
+    """
+    graph = Graph(home, uri, auth, database)
+    graph.open()
+    return graph

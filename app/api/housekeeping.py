@@ -1,0 +1,109 @@
+"""What is stored, and removing it."""
+
+import json
+from typing import Any, Literal
+
+import pandas as pd
+
+from annograph.api.base import Connected, Where
+from annograph.core.errors import unknown_name
+from annograph.core.findings import RUN_KEY
+from annograph.queries.experiments import META, read_contrasts, read_experiments, read_mapping
+from annograph.queries.graph_writes import delete_retired
+from annograph.queries.runs import read_runs, retire_runs, run_ids
+from annograph.queries.sources import read_sources
+from annograph.store.transaction import Transaction
+
+
+class Housekeeping(Connected):
+    def sources(self) -> pd.DataFrame:
+        """The loaded knowledge."""
+        rows = [
+            {**vars(source), **source.properties, "loaded_at": source.properties["loadedAt"]}
+            for source in self._store.read(read_sources).values()
+        ]
+        columns = ["name", "kind", "taxon", "release", "genes", "nodes", "links", "file", "sha256"]
+        return pd.DataFrame(rows, columns=[*columns, "loaded_at"])
+
+    def experiments(self) -> pd.DataFrame:
+        """The stored experiments, with their metadata."""
+        experiments, contrasts = self._store.read(
+            lambda tx: (read_experiments(tx), read_contrasts(tx))
+        )
+        counts = pd.Series([contrast.experiment for contrast in contrasts]).value_counts()
+        rows = [
+            {**node, "contrasts": counts.get(name, 0), "added_at": node["addedAt"]}
+            for name, node in experiments.items()
+        ]
+        return _with_meta(
+            rows, ["name", "taxon", "contrasts", "rows", "mapped", "file", "added_at"]
+        )
+
+    def contrasts(self, *selectors: str, where: Where = None) -> pd.DataFrame:
+        """The stored contrasts, with their metadata."""
+        chosen = (
+            self._select(selectors, where)
+            if selectors or where
+            else self._store.read(read_contrasts)
+        )
+        rows = [
+            {**vars(c), "contrast": c.name, **{META + key: value for key, value in c.meta.items()}}
+            for c in chosen
+        ]
+        return _with_meta(rows, ["experiment", "contrast", "taxon", "statistic", "measured"])
+
+    def runs(self, *selectors: str, where: Where = None) -> pd.DataFrame:
+        """The stored runs. `found` counts a run's modules, or its stored rows."""
+        chosen = (
+            self._select(selectors, where)
+            if selectors or where
+            else self._store.read(read_contrasts)
+        )
+        rows = [
+            run
+            | {
+                "parameters": json.dumps(run["parameters"]),
+                "sources": [source["name"] for source in run["sources"]],
+            }
+            for run in self._store.read(lambda tx: read_runs(tx, chosen))
+        ]
+        details = ["latest", "found", "parameters", "sources", "version", "created_at"]
+        return pd.DataFrame(rows, columns=["id", *RUN_KEY, "method", *details])
+
+    def mapping(self, experiment: str) -> pd.DataFrame:
+        """For each row of an experiment, the gene that it is, or why it is none."""
+
+        def read(tx: Transaction) -> pd.DataFrame:
+            if experiment not in (known := read_experiments(tx)):
+                raise unknown_name("experiment", experiment, known)
+            return read_mapping(tx, experiment)
+
+        return self._store.read(read)
+
+    def remove(self, kind: Literal["source", "experiment", "run"], name: str) -> None:
+        """Remove a source, an experiment with its runs, or one run by its id.
+
+        A node that a result or someone else's relationship touches stays, marked `retired`.
+        """
+        from annograph.loader.adding import remove_experiment
+        from annograph.loader.loading import remove_source
+
+        def remove_run(tx: Transaction) -> None:
+            if name not in (known := run_ids(tx)):
+                raise unknown_name("run", name, known)
+            retire_runs(tx, [name])
+            delete_retired(tx)
+
+        if kind == "source":
+            remove_source(self._store, name)
+        elif kind == "experiment":
+            remove_experiment(self._store, name)
+        elif kind == "run":
+            self._store.write(remove_run)
+        else:
+            raise unknown_name("kind of thing to remove", kind, ["source", "experiment", "run"])
+
+
+def _with_meta(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
+    meta = sorted({key for row in rows for key in row if key.startswith(META)})
+    return pd.DataFrame(rows, columns=[*columns, *meta])

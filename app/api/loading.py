@@ -1,0 +1,92 @@
+"""Putting knowledge into the graph."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from annograph.api.base import Connected, Location, Several, several
+from annograph.core.errors import InputError
+from annograph.core.options import LoadOptions
+from annograph.core.outcome import Outcome
+
+
+class Loading(Connected):
+    def load(
+        self,
+        *files: Location | pd.DataFrame,
+        name: str | None = None,
+        taxon: str | int | None = None,
+        format: str | None = None,  # noqa: A002
+        min_score: float | None = None,
+        replace: bool = False,
+        cypher: str | None = None,
+        uri: str | None = None,
+        auth: tuple[str, str] | None = None,
+        database: str | None = None,
+    ) -> list[Outcome]:
+        """Load ontologies, annotations, gene names, substrates, gene sets or networks.
+
+        All of the files are loaded, or none. A DataFrame, or the result of `cypher` on this server
+        or on the one at `uri`, has the columns `gene` and `evidence`, and needs a `name`.
+        """
+        from annograph.loader.loading import load_sources
+        from annograph.loader.origins import from_file, from_frame
+
+        options = LoadOptions(format=format, taxon=taxon and str(taxon), min_score=min_score)
+        if bool(files) == bool(cypher) or (uri and not cypher):
+            raise InputError("give either files to load, or a query with --cypher.")
+        if name and len(files) > 1:
+            raise InputError("--name names one source. Load the files one at a time.")
+        if not name and (cypher or any(isinstance(file, pd.DataFrame) for file in files)):
+            raise InputError("a query or a table needs a name as a source. Give --name.")
+        if cypher:
+            files = (self._ask_for_evidence(cypher, uri, auth, database),)
+        incoming = [
+            from_frame(file, name or "", options)
+            if isinstance(file, pd.DataFrame)
+            else from_file(file, options, name)
+            for file in files
+        ]
+        return load_sources(self._store, incoming, may_replace=replace)
+
+    def fetch(
+        self,
+        organism: str,
+        *,
+        sources: Several = None,
+        release: str | None = None,
+        download_only: Location | None = None,
+        replace: bool = False,
+    ) -> list[Outcome]:
+        """Download and load public knowledge: go, names and substrates, or string and reactome.
+
+        With `download_only`, the files go to that folder and nothing is loaded.
+        """
+        from annograph.loader.fetch import download
+        from annograph.loader.loading import load_sources
+        from annograph.loader.origins import from_file
+
+        wanted = [part.strip() for source in several(sources) for part in source.split(",")]
+        folder = None if download_only is None else Path(download_only)
+        downloads = download(organism, wanted, release, folder)
+        if folder:
+            return [Outcome(item.name, f"downloaded to {item.path}") for item in downloads]
+        incoming = [
+            from_file(
+                item.path,
+                LoadOptions(format=item.format, taxon=item.taxon),
+                default_name=item.name,
+                release=item.release,
+            )
+            for item in downloads
+        ]
+        return load_sources(self._store, incoming, may_replace=replace)
+
+    def _ask_for_evidence(
+        self, cypher: str, uri: str | None, auth: tuple[str, str] | None, database: str | None
+    ) -> pd.DataFrame:
+        from annograph.store.foreign import query_server
+
+        if uri:
+            return query_server(uri, auth, database, cypher)
+        return self._store.query(cypher, {}, timeout=600)

@@ -1,0 +1,79 @@
+"""The `annograph` command. Nothing heavy is imported before a command runs."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from annograph.cli import across, analyses, asking, housekeeping, inputs, outputs, server
+from annograph.cli.session import say
+from annograph.core.errors import AnnographError
+from annograph.core.progress import log
+
+app = typer.Typer(
+    name="annograph",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _module in (outputs, inputs, analyses, across, asking, housekeeping):
+    app.add_typer(_module.commands)
+app.add_typer(server.commands, name="server")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"annograph {version('annograph')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    context: typer.Context,
+    home: Annotated[
+        Path | None,
+        typer.Option(help="The folder of the private store. [default: $ANNOGRAPH_HOME]"),
+    ] = None,
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """What changed in a ranked gene list, how it is connected, and where you saw it before.
+
+    \b
+    Examples:
+      annograph demo
+      annograph run deseq2.csv --organism human --out report.html
+      annograph giga --help
+    """
+    context.obj = home
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def main() -> None:
+    log.setLevel(logging.INFO)
+    log.addHandler(_Messages())
+    try:
+        app(prog_name="annograph")
+    except AnnographError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("this machine ran out of memory. Select fewer contrasts, or less evidence.")
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        _fail(f"{where}{error.strerror or error}.")
+
+
+def _fail(message: str) -> None:
+    say(f"Error: {message}")
+    sys.exit(1)

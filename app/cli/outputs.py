@@ -1,0 +1,76 @@
+"""The commands that write reports and network files."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Option, Typer
+
+from annograph.cli import options as o
+from annograph.cli.session import call, say
+from annograph.core.choices import FigureFormat
+
+commands = Typer()
+
+_NEXT = (
+    "giga yeast_stress/diauxic_shift_1230min",
+    "similar yeast_stress/heat_shock_1_15min",
+    "gene HSP12",
+    "query neighborhood --param gene=CIT1",
+    "server browser",
+)
+
+
+@commands.command()
+def demo(
+    folder: Annotated[
+        Path, Argument(metavar="[DIR]", help="Where the store and the report go.")
+    ] = Path("annograph-demo"),
+) -> None:
+    """Analyse the bundled yeast example, and write a report.
+
+    \b
+    Example:
+      annograph demo
+    """
+    from annograph.api.demo import run_demo
+
+    report = run_demo(folder)
+    say("\nNext, try:")
+    for command in _NEXT:
+        say(f"  annograph --home {shlex.quote(str(folder))} {command}")
+    say(f"\nThe report is {report}")
+
+
+@commands.command()
+def report(
+    context: Context,
+    selectors: o.Selectors = None,
+    where: o.Where = None,
+    out: o.Report = Path("report.html"),
+    figures: Annotated[Path | None, Option(help="Also write each figure to this folder.")] = None,
+    format: Annotated[FigureFormat, Option(help="Of the figures.")] = "svg",  # noqa: A002
+) -> None:
+    """Write the latest results as one HTML file.
+
+    \b
+    Example:
+      annograph report airway --out airway.html --figures figures --format pdf
+    """
+    say(f"Wrote {call('report', locals())}.")
+
+
+@commands.command()
+def export(
+    context: Context,
+    out: Annotated[Path, Option(help="A .graphml or .gmt file.")],
+    selectors: o.Selectors = None,
+    where: o.Where = None,
+) -> None:
+    """Write the latest modules for Cytoscape, or as gene sets.
+
+    \b
+    Example:
+      annograph export airway --out modules.graphml
+    """
+    say(f"Wrote {call('export', locals())}.")
