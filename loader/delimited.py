@@ -57,24 +57,26 @@ def _whole_records(blocks: Iterable[str]) -> Iterator[str]:
 
 def _separator(text: str) -> str:
     """The character that divides most lines, and divides them most evenly."""
-    found = (match[0].strip(" ") for match in re.finditer(r"(?m)^(?!#).*\S.*", text))
+    found = (match[0].strip(" ") for match in re.finditer(r"(?m)^(?!#|```).*\S.*", text))
     lines = [_QUOTED.sub("x", line) for line in islice(found, _SAMPLE_LINES)]
     if not lines:
         return "\t"
-    scores = {mark: _evenness([line.count(mark) for line in lines]) for mark in "\t;,|"}
-    # Names and titles hold spaces and bars, so these divide cells only where nothing else does.
-    scores[" "] = _evenness([len(line.split()) - 1 for line in lines]) - 0.25
-    scores["|"] -= 0.25
-    if all(re.search(r"\d", line) for line in lines if "|" in line):
-        scores["|"] = 0
     if sum("\t" in line.strip() for line in lines) > 0.8 * len(lines):
         return "\t"
+    scores = {mark: _evenness([line.count(mark) for line in lines]) for mark in "\t;,"}
+    spaces = _evenness([len(line.split()) - 1 for line in lines])
     if any(_COMMA_OUTSIDE_NUMBER.search(line.partition(";")[0]) for line in lines[-3:]):
         scores[";"] -= 0.01
-    elif scores[" "] > 1 and not any(_COMMA_OUTSIDE_NUMBER.search(line) for line in lines):
+    elif spaces > 1.25 and not any(_COMMA_OUTSIDE_NUMBER.search(line) for line in lines):
         scores[","] = 0
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] >= 0.7 else "\t" if scores["\t"] else ""
+    # Names and titles hold spaces and bars, so these divide cells only where nothing else does.
+    if scores[best] >= 0.7 and (best in lines[-1] or scores[best] >= spaces - 0.25):
+        return best
+    barred = [line for line in lines if "|" in line]
+    if len(barred) > 0.8 * len(lines) and not re.search(r"\d$", barred[0]):
+        return "|"
+    return " " if spaces >= 0.95 else "\t" if scores["\t"] else ""
 
 
 def _evenness(counts: list[int]) -> float:

@@ -3,7 +3,9 @@
 import hashlib
 import io
 import lzma
+import math
 import os
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,7 +25,17 @@ MAX_BYTES = 2**31
 """The most that is held in memory of one file, decompressed."""
 _HEAD_BYTES = 2**18
 _BLOCK_BYTES = 2**22
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
+
+
+def check_bytes(name: str, size: int, limit: int = MAX_BYTES) -> None:
+    """Refuse a file whose decompressed content is past the limit."""
+    if size > limit:
+        raise InputError(
+            f"{name} holds more than {limit / 2**30:g} GB, which is the limit. "
+            "Split it, or keep only the rows that you need."
+        )
 
 
 class InputFile:
@@ -87,12 +99,15 @@ class InputFile:
             return hashlib.file_digest(raw, "sha256").hexdigest()
 
     def _decode(self, data: bytes) -> str:
-        match = charset_normalizer.from_bytes(
-            data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-        ).best()
+        matches = charset_normalizer.from_bytes(
+            data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        )
+        # Most UTF-8 is valid in Windows' encoding too, where a minus sign would read "âˆ’".
+        match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
         if match is None or "\0" in (text := str(match)):
             raise InputError(f"{self.name} is not a text file. Save it as UTF-8 text.")
-        return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+        return unicodedata.normalize("NFC", text)
 
 
 class _Limited(io.RawIOBase):
@@ -113,10 +128,6 @@ class _Limited(io.RawIOBase):
                 f"{self._name} is cut short or damaged ({error}). Download or copy it again."
             ) from None
         self._read += len(data)
-        if self._read > self._limit:
-            raise InputError(
-                f"{self._name} holds more than {self._limit / 2**30:g} GB, which is the limit. "
-                "Split it, or keep only the rows that you need."
-            )
+        check_bytes(self._name, self._read, self._limit)
         view[: len(data)] = data
         return len(data)

@@ -37,9 +37,14 @@ def spelling(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
+def called(column: str) -> str:
+    """A column as a message speaks of it."""
+    return column if re.fullmatch(r"column \d+", column) else f"column {column}"
+
+
 def is_comment(row: Row) -> bool:
     """Whether a row starts with # and is not a spreadsheet's error or a number such as #3."""
-    return bool(re.match(r"#(?!\d|[A-Z/0]+[!?]$)", row[0])) and not is_missing(row[0])
+    return bool(re.match(r"```|#(?!\d|[A-Z/0]+[!?]$)", row[0])) and not is_missing(row[0])
 
 
 def find_layout(rows: list[Row], words: Iterable[str]) -> Layout:
@@ -57,7 +62,7 @@ def find_layout(rows: list[Row], words: Iterable[str]) -> Layout:
     start = plain[first]
     if start and is_comment(rows[start - 1]):
         names = [rows[start - 1][0].lstrip("# "), *rows[start - 1][1:]]
-        if _filled(names) >= body.typical and (body.typical > 1 or body.known(names)):
+        if body.is_commented_header(names):
             return Layout(start, body.aligned(names, first))
     return Layout(start)
 
@@ -94,6 +99,10 @@ class _Body:
             if not self._may_follow_title(index):
                 break
             run.append(index)
+        if self.numeric:
+            # Lines such as "Samples, 12" may stand above the header too.
+            above_data = range(run[-1] + 1, min(wide + 30, len(rows) - 1))
+            run += [i for i in above_data if self.known(rows[i]) > 1 and self._may_follow_title(i)]
         first = max(run, key=lambda index: (self.known(rows[index]), _filled(rows[index])))
         if self._is_header(first):
             return first, True
@@ -107,6 +116,15 @@ class _Body:
     def known(self, row: Row) -> int:
         """How many cells of a row are words that headers use."""
         return sum(self._is_word(cell) for cell in row)
+
+    def is_commented_header(self, row: Row) -> bool:
+        """Whether the comment above the first row names the columns, as in "#gene score"."""
+        worded = (
+            self.typical > 1
+            and " " not in row[0]
+            and all(not is_number(cell) for cell in self._in_numeric(row))
+        )
+        return _filled(row) >= self.typical and (worded or self.known(row) > 0)
 
     def aligned(self, names: Row, start: int) -> Row:
         """The header, moved right where R has left out the name of its row names."""
@@ -124,7 +142,7 @@ class _Body:
         return ["", *names[:named]] if moved else names
 
     def _is_word(self, cell: str) -> bool:
-        word = spelling(cell)
+        word = "" if cell == "#NAME?" else spelling(cell)
         return word in self.words or bool(_NAMING.fullmatch(word) or _DESCRIBING.fullmatch(word))
 
     def _is_narrow(self, row: Row) -> bool:
@@ -152,7 +170,9 @@ class _Body:
         cells = self._in_numeric(row)
         words = [cell for cell in cells if not is_number(cell) and not is_missing(cell)]
         fractions = [cell for cell in cells if is_number(cell) and not cell.isdigit()]
-        if len(words) > len(fractions):
+        # "about 0.5" beside a gene is a slip in the first row, which must not pass for a name.
+        slip = len(cells) == 1 and row[0] and len(row) > 1 and re.search(r"\d[.,．]\d", cells[0])
+        if len(words) > len(fractions) and not slip:
             return True
         # A word that recurs in its column is a value, such as the group "treatment".
         if any(self._is_word(cell) and cell not in _column(below, i) for i, cell in enumerate(row)):

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annograph.core.arrays import Floats
+from annograph.core.arrays import Flags, Floats
 from annograph.loader.grid import Cells, flags
 
 Mark = Literal[".", ","]
@@ -79,10 +80,8 @@ def parse_numbers(
         absent = pc.or_(absent, pc.is_in(cells, pa.array(extra)))
     cells = pc.if_else(absent, None, cells)
     if plain and table_mark() != ",":
-        try:
+        with suppress(pa.ArrowInvalid):
             return _cast(cells)
-        except pa.ArrowInvalid:
-            pass
     mark = _column_mark(cells, table_mark)
     cells = pc.replace_substring_regex(cells, f"[{'.' if mark == ',' else ','}{_SPACES}]", "")
     for written, meant in (("[−–]", "-"), (",", "."), ("∞", "inf")):
@@ -110,15 +109,24 @@ def _column_mark(cells: Cells, table_mark: Callable[[], Mark | None]) -> Mark:
             int(np.argmin(min(point, comma, key=lambda fits: np.count_nonzero(~fits)))),
             "has another decimal mark than the rest of its column. Use one mark throughout.",
         )
-    if not (point.all() and comma.all()):
-        return "." if point.all() else ","
-    marked = flags(pc.match_substring_regex(cells, "[.,]").fill_null(False))
-    if not marked.any():
-        return "."
-    if mark := table_mark():
-        return mark
+    # What fits both marks and has one, such as 1,234, has two meanings.
+    doubtful = point & comma & _matches(cells, "[.,]")
+    mark: Mark | None = table_mark() if (point & comma).all() else "." if point.all() else ","
+    if not doubtful.any():
+        return mark or "."
+    if mark:
+        thousands = "," if mark == "." else "."
+        grouped = _matches(cells, f"[{thousands}]")
+        # Such a mark divides thousands only beside numbers like 1,234.5 or 1,234,567.
+        if not (grouped & doubtful).any() or (grouped & ~doubtful).any():
+            return mark
+        doubtful &= grouped
     raise UnreadableError(
-        int(np.argmax(marked)),
+        int(np.argmax(doubtful)),
         "is ambiguous: its mark may be a decimal mark or divide thousands. "
         "Save the table without thousands separators, or as a workbook.",
     )
+
+
+def _matches(cells: Cells, pattern: str) -> Flags:
+    return flags(pc.match_substring_regex(cells, pattern).fill_null(False))

@@ -15,10 +15,11 @@ import pyarrow.compute as pc
 
 from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.errors import InputError, listing, unknown_name
+from annograph.loader.body import check_ending, find_misfit, without_remarks
 from annograph.loader.delimited import split_text
-from annograph.loader.files import InputFile
+from annograph.loader.files import InputFile, check_bytes
 from annograph.loader.grid import Cells, Grid, check_size, flags, trimmed
-from annograph.loader.header import distinct, find_layout, spelling
+from annograph.loader.header import called, distinct, find_layout, spelling
 from annograph.loader.numerals import (
     Mark,
     UnreadableError,
@@ -120,7 +121,7 @@ class Table:
     def fault(self, column: str, row: int, fault: str) -> InputError:
         """The error for one cell, with its place in the file."""
         cell = cell_text(self.cells[column][row].as_py())[:60]
-        return InputError(f"{self.name}, row {self.rows[row]}, column {column}: {cell!r} {fault}")
+        return InputError(f"{self.name}, row {self.rows[row]}, {called(column)}: {cell!r} {fault}")
 
     def take(self, keep: Flags) -> "Table":
         """The rows where `keep` holds."""
@@ -219,6 +220,8 @@ def _from_parquet(file: InputFile) -> Table:
     try:
         parquet = pq.ParquetFile(pa.BufferReader(file.read()))
         check_size(file.name, parquet.metadata.num_rows, parquet.metadata.num_columns)
+        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+        check_bytes(file.name, sum(group.total_byte_size for group in groups))
         frame = parquet.read().to_pandas()
     except InputError:
         raise
@@ -270,10 +273,10 @@ def _from_grid(grid: Grid, name: str, words: Iterable[str]) -> Table:
     rows = rows[skipped:]
     depth = min(max(_SAMPLE_CELLS // len(grid.columns), 30), 200)
     layout = find_layout(grid.rows(rows[:depth]), words)
-    rows = _without_remarks(grid, rows[layout.start :])
+    rows = without_remarks(grid, rows[layout.start :])
     if not len(rows):
         raise InputError(f"{name} has no rows of data. Check that it is the right file.")
-    _check_ending(grid, rows, name)
+    check_ending(grid, rows, name)
     names = layout.names or []
     whole = rows[-1] - rows[0] + 1 == len(rows)
     picks = pa.array(rows)
@@ -286,45 +289,5 @@ def _from_grid(grid: Grid, name: str, words: Iterable[str]) -> Table:
     cells = dict(
         zip(distinct(labels[i] for i in places), (columns[i] for i in places), strict=True)
     )
-    misfit = _misfit(grid, rows, len(names), places[-1] + 1, name)
+    misfit = find_misfit(grid, rows, len(names), places[-1] + 1, name)
     return Table(name, cells, rows + 1, layout.names is not None, grid.separator, misfit)
-
-
-def _without_remarks(grid: Grid, rows: Integers) -> Integers:
-    """The rows that are neither comments nor notes below the table."""
-    first = grid.columns[0]
-    comments = flags(pc.match_substring_regex(first, r"^#[# ]|^#$"))
-    lone = flags(pc.match_substring_regex(first, r"^#[^0-9]")) & (grid.filled == 1)
-    rows = rows[~(comments | lone)[rows]]
-    full = np.flatnonzero(grid.filled[rows] > 1)
-    if len(full) and len(rows) - full[-1] <= 20:
-        below = rows[full[-1] + 1 :]
-        notes = [row for row in below if " " in "".join(grid.rows(np.array([row]))[0])]
-        rows = rows[~np.isin(rows, notes)]
-    return np.asarray(rows)
-
-
-def _check_ending(grid: Grid, rows: Integers, name: str) -> None:
-    widths = grid.widths[rows]
-    unfinished = not grid.ended and rows[-1] == len(grid.widths) - 1
-    if unfinished and len(rows) > 2 and widths[-1] < widths[:-1].min() == widths[:-1].max():
-        raise InputError(
-            f"{name} is cut short: its last row, {rows[-1] + 1}, has {widths[-1]} of "
-            f"{widths[0]} cells. Copy or download it again, or complete that row."
-        )
-
-
-def _misfit(grid: Grid, rows: Integers, named: int, used: int, name: str) -> str:
-    """The message for a row whose cells cannot be matched to the columns."""
-    widths = grid.widths[rows]
-    expected = named or int(np.bincount(widths).argmax())
-    wrong = widths != expected if grid.separator == " " else np.zeros(len(rows), dtype=bool)
-    for column in grid.columns[expected:used]:
-        wrong |= flags(pc.not_equal(column, ""))[rows]
-    if not wrong.any():
-        return ""
-    row = int(np.argmax(wrong))
-    return (
-        f"{name}, row {rows[row] + 1} has {widths[row]} cells where {expected} are expected. "
-        "Put quotes around a cell that holds the separator, or save the table with tabs."
-    )

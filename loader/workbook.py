@@ -16,7 +16,7 @@ from python_calamine import (
 )
 
 from annograph.core.errors import InputError
-from annograph.loader.files import MAX_BYTES, InputFile
+from annograph.loader.files import InputFile, check_bytes
 from annograph.loader.grid import Cells, Grid, as_rows, build_grid, check_size
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -47,7 +47,8 @@ class Workbook:
         data = file.read()
         with self._reading():
             if data.startswith(_ZIP):
-                self._check_size(data)
+                with ZipFile(io.BytesIO(data)) as archive:
+                    check_bytes(file.name, sum(part.file_size for part in archive.infolist()))
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.sheets = [sheet.name for sheet in sheets]
@@ -67,14 +68,6 @@ class Workbook:
             while batch := list(islice(rows, _BATCH_CELLS // sheet.width)):
                 yield as_rows([[cell_text(cell) for cell in row] for row in batch])
 
-    def _check_size(self, data: bytes) -> None:
-        with ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise InputError(
-                    f"{self._name} holds more than {MAX_BYTES / 2**30:g} GB, which is the limit. "
-                    "Save the sheet that you need as CSV."
-                )
-
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
@@ -82,5 +75,5 @@ class Workbook:
         except (CalamineError, BadZipFile) as error:
             raise InputError(
                 f"{self._name} cannot be read as a workbook ({error}). Unpack it if it is a zip "
-                "archive; otherwise save it again, without a password."
+                "archive; otherwise save the table's own cells again, without a password."
             ) from None

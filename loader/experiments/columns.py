@@ -20,26 +20,23 @@ from annograph.loader.table import Table
 _JUDGED_COLUMNS = 24
 
 
-def value_columns(table: Table, options: AddOptions) -> list[str]:
+def value_columns(table: Table, options: AddOptions, splits: list[str]) -> list[str]:
     """The columns that neither name genes nor tell contrasts apart."""
-    labels = {*label_columns(table, options.id_column), *usual_splits(table)}
-    if options.split_by:
-        labels.add(table.require(options.split_by))
+    labels = {*label_columns(table, options.id_column), *splits}
     return [column for column in table.columns if column not in labels]
 
 
 def holds_samples(table: Table, options: AddOptions) -> bool:
     """Whether a table that comes without a design is a sample matrix all the same."""
-    columns = _own_contrasts(value_columns(table, options))
+    columns = _own_contrasts(value_columns(table, options, usual_splits(table)))
     if options.columns or options.split_by or _comparisons(columns):
         return False
     judged = columns[:: len(columns) // _JUDGED_COLUMNS + 1]
     return looks_like_samples({column: table.numbers(column, options.missing) for column in judged})
 
 
-def rank_columns(table: Table, options: AddOptions) -> list[Ranked]:
+def rank_columns(table: Table, columns: list[str], options: AddOptions) -> list[Ranked]:
     """A ranking for each contrast that the columns hold, or for each that `options` choose."""
-    columns = value_columns(table, options)
     comparisons = _comparisons(columns)
     if options.columns:
         chosen = dict.fromkeys(options.columns)

@@ -1,26 +1,29 @@
 """Any experiment that a user brings, recognised from its content."""
 
 import os
+import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 from annograph.core.errors import InputError
 from annograph.core.experiment import Experiment
 from annograph.core.options import AddOptions
+from annograph.loader.experiments.annotated import AnnData, is_anndata
 from annograph.loader.experiments.background import Background, with_background
 from annograph.loader.experiments.columns import holds_samples
-from annograph.loader.experiments.geo import is_geo
 from annograph.loader.experiments.results import from_results
+from annograph.loader.experiments.samples import (
+    SampleSheet,
+    from_anndata,
+    from_geo,
+    from_matrix,
+    is_geo,
+)
 from annograph.loader.files import InputFile
 from annograph.loader.knowledge import gaf, gmt, obo, sbml
 from annograph.loader.table import Table, is_text, read_table, table_from_frame
-
-if TYPE_CHECKING:
-    from anndata import AnnData
-
-    from annograph.loader.experiments.samples import SampleSheet
 
 Source: TypeAlias = (
     "str | os.PathLike[str] | pd.Series[Any] | pd.DataFrame | Sequence[str] | AnnData"
@@ -31,35 +34,31 @@ def read_experiment(
     source: Source,
     options: AddOptions,
     *,
-    samples: "SampleSheet | None" = None,
+    samples: SampleSheet | None = None,
     background: Background | None = None,
 ) -> Experiment:
     """The rows and contrasts of a file, a pandas or AnnData object, or a list of gene names."""
-    return with_background(_read(source, options, samples, background is not None), background)
+    given = InputFile(source) if isinstance(source, str | os.PathLike) else source
+    return with_background(_read(given, options, samples, background is not None), background)
 
 
 def _read(
-    source: Source, options: AddOptions, sheet: "SampleSheet | None", has_background: bool
+    source: Any, options: AddOptions, samples: SampleSheet | None, has_background: bool
 ) -> Experiment:
-    if isinstance(source, str | os.PathLike):
-        file = InputFile(source)
-        if is_text(file):
-            if is_geo(file):
-                from annograph.loader.experiments.samples import from_geo
-
-                return from_geo(file, sheet, options)
-            _refuse_knowledge(file)
-        table, stem = read_table(file, options.sheet), file.plain_name.stem
-    elif type(source).__name__ == "AnnData":
-        from annograph.loader.experiments.samples import from_anndata
-
-        return from_anndata(source, sheet, options)
+    if is_anndata(source):
+        return from_anndata(source, samples, options, has_background=has_background)
+    if isinstance(source, InputFile):
+        if is_text(source):
+            if is_geo(source):
+                return from_geo(source, samples, options)
+            _refuse_other_kinds(source)
+        table, stem = read_table(source, options.sheet), source.plain_name.stem
     else:
         table, stem = _object_table(source), "contrast"
-    if sheet is not None or _has_design(options) or holds_samples(table, options):
-        from annograph.loader.experiments.samples import from_matrix
-
-        return from_matrix(table, sheet, options)
+    if samples is not None or _has_design(options) or holds_samples(table, options):
+        return from_matrix(table, samples, options)
+    if not any(map(table.is_numeric, table.columns)):
+        table = _gene_list(table)
     return from_results(table, options, stem, has_background=has_background)
 
 
@@ -72,17 +71,33 @@ def _object_table(source: object) -> Table:
     if isinstance(source, pd.DataFrame | pd.Series):
         return table_from_frame(source, f"the {type(source).__name__}")
     if isinstance(source, list | tuple | set | frozenset | pd.Index):
-        return table_from_frame(pd.DataFrame({"gene": list(source)}), "the list")
+        names = sorted(source, key=str) if isinstance(source, set | frozenset) else list(source)
+        return table_from_frame(pd.DataFrame({"gene": names}), "the list")
     raise InputError(
         f"an experiment cannot be read from a {type(source).__name__}. "
         "Give a path, a Series, a DataFrame, an AnnData or a list of gene names."
     )
 
 
-def _refuse_knowledge(file: InputFile) -> None:
+def _gene_list(table: Table) -> Table:
+    """A table without numbers, with a row for each gene even if they were typed on one line."""
+    if any(table.text(column).str.match(r"GO:\d{7}").mean() > 0.5 for column in table.columns[:2]):
+        raise _not_an_experiment(table.name, "GO annotations")
+    if len(table) == 1 and not table.has_header:
+        return table_from_frame(pd.DataFrame({"gene": table.frame.to_numpy()[0]}), table.name)
+    return table
+
+
+def _refuse_other_kinds(file: InputFile) -> None:
     for form in (obo.FORMAT, sbml.FORMAT, gaf.FORMAT, gmt.FORMAT):
         if form.recognise(file):
-            raise InputError(
-                f"{file.name} holds {form.description}, not an experiment. "
-                "Use `annograph load` for it."
-            )
+            raise _not_an_experiment(file.name, form.description)
+    if re.match(r'\s*(<[!?]?[a-zA-Z]+[\s>]|\[?\s*\{\s*"|%PDF)', file.head):
+        raise InputError(
+            f"{file.name} is a web page or another document, not a table. "
+            "Download the table itself, or save it as CSV."
+        )
+
+
+def _not_an_experiment(name: str, content: str) -> InputError:
+    return InputError(f"{name} holds {content}, not an experiment. Use `annograph load` for it.")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 
-import numpy as np
 import pandas as pd
 
 from annograph.core.errors import InputError, listing
@@ -23,33 +22,40 @@ _DESCRIBING = re.compile(
 _COUNTING = re.compile(r"column\d+|x|index|row|rownumber|no|nr|n|number|")
 _UNNAMED = re.compile(r"column \d+|X|\.\.\.1")
 _NO_NAME = ["-", "--", "---", "#N/A", "N/A", "<NA>"]
+_MEASURED = r"[-+(<>~≤≥ ]*\d*[.,]\d+([eE][-+]?\d+)?[-)%*x ]*|[-+<>]?\d+ ?%|[-<>]\d+"
 _SAMPLE_ROWS = 2000
 _MOST_ROW_NUMBER = 100_000
 """No results table is longer, and a genome's Entrez ids go far beyond it."""
 
 
-def is_annotation(column: str) -> bool:
-    """Whether a column's name says that it names or describes genes."""
-    word = spelling(column)
-    return bool(_NAMING.fullmatch(word) or _DESCRIBING.search(word))
-
-
 def label_columns(table: Table, id_column: str | None) -> list[str]:
     """The columns that hold no measurements: text, numbers that name genes, and row numbers."""
-    numeric = {column for column in table.columns if table.is_numeric(column)}
-    labels = {table.require(id_column)} if id_column else set()
-    for column in table.columns:
-        if column not in numeric:
-            if is_annotation(column) or (not role_of(column) and not table.is_empty(column)):
-                labels.add(column)
-        elif _NAMING.fullmatch(spelling(column)):
-            labels.add(column)
+    labels = {column for column in table.columns if _is_label(table, column)}
+    if id_column:
+        labels.add(table.require(id_column))
     first = table.columns[0]
-    if first in numeric and not role_of(first) and _is_whole(_sample(table, first)):
-        counting = _COUNTING.fullmatch(spelling(first)) or _counts_rows(table.text(first))
-        if not labels or (counting and (table.has_header or _counts_rows(table.text(first)))):
+    if first not in labels and not role_of(first) and _is_whole(_sample(table, first)):
+        unnamed = _is_unnamed(first) and len(table.columns) > len(labels) + 1
+        counting = len(table.columns) > 2 and _counts_rows(table.text(first))
+        if not labels or unnamed or counting:
             labels.add(first)
     return [column for column in table.columns if column in labels]
+
+
+def _is_label(table: Table, column: str) -> bool:
+    word = spelling(column)
+    if _NAMING.fullmatch(word):
+        return True
+    if table.is_numeric(column):
+        return False
+    if _DESCRIBING.search(word):
+        return True
+    if role_of(column) or table.is_empty(column):
+        return False
+    # A column of 5%, <0.01 or (1.5) is meant as numbers, and its fault must be told.
+    return (
+        column == table.columns[0] or _sample(table, column).str.fullmatch(_MEASURED).mean() < 0.3
+    )
 
 
 def find_identifiers(
@@ -71,7 +77,7 @@ def find_identifiers(
     first, *others = found
     if others and _is_row_label(first, names[first], [names[column] for column in others]):
         del names[first]
-    names = {column: text for column, text in names.items() if not _counts_rows(text)}
+    names = {c: text for c, text in names.items() if not _counts_rows(text, unnamed=_is_unnamed(c))}
     if not names:
         raise InputError(
             f"{table.name} names its rows only by their numbers ({listing(samples[first][:3])}), "
@@ -118,19 +124,27 @@ def _may_name(column: str, sample: "pd.Series[str]") -> bool:
     return bool(prose.mean() < 0.4 and (varied or _NAMING.fullmatch(word)))
 
 
-def _counts_rows(text: "pd.Series[str]") -> bool:
+def _is_unnamed(column: str) -> bool:
+    return bool(_COUNTING.fullmatch(spelling(column)))
+
+
+def _counts_rows(text: "pd.Series[str]", *, unnamed: bool = False) -> bool:
     """Whether a column holds 1, 2, 3 and so on, perhaps sorted otherwise or with some left out."""
-    if not text.str.fullmatch(r"0|[1-9]\d{0,8}").all():
+    if not text.str.fullmatch(r"0|[1-9][0-9]{0,8}").all() or not text.is_unique:
         return False
-    numbers = np.unique(text.astype("int64"))
-    return bool(len(numbers) == len(text) and numbers[-1] <= 1.5 * len(numbers))
+    numbers = text.astype("int64")
+    spacing = numbers.max() / len(numbers)
+    # A filtered table's row numbers are sparse, but start early and end before Entrez ids do.
+    filtered = len(numbers) >= 100 and numbers.min() <= 10 * spacing
+    sparse = spacing <= 5 or (filtered and numbers.max() < _MOST_ROW_NUMBER)
+    return bool(spacing <= 1.5 or (unnamed and sparse))
 
 
 def _is_row_label(column: str, text: "pd.Series[str]", others: list["pd.Series[str]"]) -> bool:
     """Whether a column is R's row names: numbers, or another column's names made unique."""
-    if not _COUNTING.fullmatch(spelling(column)):
+    if not _is_unnamed(column):
         return False
-    if text.str.fullmatch(r"\d{1,9}").all() and text.astype("int64").max() < _MOST_ROW_NUMBER:
+    if text.str.fullmatch(r"[0-9]{1,9}").all() and text.astype("int64").max() < _MOST_ROW_NUMBER:
         return True
     if not _UNNAMED.fullmatch(column):
         return False

@@ -8,6 +8,7 @@ import numpy as np
 from annograph.core.arrays import Floats
 from annograph.core.choices import Scale
 from annograph.core.errors import InputError
+from annograph.loader.header import called
 from annograph.loader.table import Table
 
 _LOG = re.compile(r"(?i)log(?![a-z])|log_?(fc|fold|rat)|(?<![a-z])l2?fc(?![a-z])")
@@ -61,7 +62,7 @@ def require_log(table: Table, column: str, values: Floats, *, beside_logs: bool)
     else:
         return
     raise InputError(
-        f"{table.name}: column {column} has no negative value, so it may hold {guess}. "
+        f"{table.name}: {called(column)} has no negative value, so it may hold {guess}. "
         f"{remedy}, or give --scale log to rank the values as they are."
     )
 

@@ -12,12 +12,12 @@ from annograph.core.options import AddOptions
 from annograph.core.ranking import Ranking
 from annograph.loader.experiments import cuffdiff
 from annograph.loader.experiments.background import ask_for_background, filtering
-from annograph.loader.experiments.columns import rank_columns
+from annograph.loader.experiments.columns import rank_columns, value_columns
 from annograph.loader.experiments.identifiers import find_identifiers, without_placeholders
 from annograph.loader.experiments.stacked import find_splits, unstack, usual_splits
 from annograph.loader.experiments.statistic import Ranked
 from annograph.loader.experiments.vocabulary import tool_of
-from annograph.loader.header import distinct
+from annograph.loader.header import called, distinct
 from annograph.loader.table import Table
 
 
@@ -64,11 +64,13 @@ def _read(
         # Cufflinks' own XLOC ids come first in the file, and are in no other.
         identifiers = identifiers[identifiers.columns[::-1]]
         return identifiers, splits, cuffdiff.rank_tests(table, options)
-    taken = [table.require(options.split_by)] if options.split_by else []
-    identifiers = find_identifiers(table, options.id_column, [*taken, *usual_splits(table)])
-    rankings = rank_columns(table, options)
-    markers = tool in ("Seurat", "scanpy") or not rankings
-    return identifiers, find_splits(table, identifiers, options.split_by, markers=markers), rankings
+    taken = usual_splits(table) + ([table.require(options.split_by)] if options.split_by else [])
+    identifiers = find_identifiers(table, options.id_column, taken)
+    columns = value_columns(table, options, [])
+    markers = tool in ("Seurat", "scanpy") or set(columns) <= set(taken)
+    splits = find_splits(table, identifiers, options.split_by, markers=markers)
+    rankings = rank_columns(table, [column for column in columns if column not in splits], options)
+    return identifiers, splits, rankings
 
 
 def _check(
@@ -76,7 +78,7 @@ def _check(
 ) -> None:
     """Refuse a contrast that is no ranking, or only the top of one."""
     values = ranked.ranking.values[~np.isnan(ranked.ranking.values)]
-    where = f"{table.name}: column {ranked.column}" + (f" of contrast {level}" if level else "")
+    where = f"{table.name}: {called(ranked.column)}" + (f" of contrast {level}" if level else "")
     remedy = "Remove those rows." if level else "Remove it, or choose others with --column."
     if not len(values):
         raise InputError(f"{where} is empty, so it ranks nothing. {remedy}")

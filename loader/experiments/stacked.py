@@ -14,7 +14,7 @@ from annograph.loader.table import Table
 
 _ALWAYS = re.compile(r"(contrast|comparison)s?(name|id|label)?")
 _USUAL = re.compile(
-    r"(cluster|group|celltype|condition|treatment|timepoint|time|tissue|coef|term)(name|id|label)?"
+    r"(cluster|group|celltype|condition|treatment|timepoint|time|tissue|coef)(name|id|label)?"
     r"|ident|leiden|louvain|seuratclusters?"
 )
 
@@ -31,7 +31,11 @@ def usual_splits(table: Table) -> list[str]:
     """The columns whose names suggest that they tell contrasts apart."""
     words = {column: spelling(column) for column in table.columns[:100]}
     named = [c for c, word in words.items() if _ALWAYS.fullmatch(word) or _USUAL.fullmatch(word)]
-    return [c for c in named if not table.is_numeric(c) or _is_few(table.text(c))]
+    texts = {column: table.text(column) for column in named if table.is_numeric(column)}
+    measured = [
+        c for c, text in texts.items() if not _is_few(text) or text.str.startswith("-").any()
+    ]
+    return [column for column in named if column not in measured]
 
 
 def find_splits(

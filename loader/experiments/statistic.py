@@ -48,6 +48,8 @@ def rank_comparison(
     columns = {r: c for r, c in columns.items() if r == chosen or not table.is_empty(c)} or columns
     read = {role: _read(table, column, role, options) for role, column in columns.items()}
     linear = _take_logs(table, columns, read, options)
+    if not comparison.label or chosen:
+        read |= {role: _directed(table, read[role]) for role in FOLDS if role in read}
     effects = next((read[role] for role in FOLDS if role in read), None)
     role = chosen or next(iter(read))
     converted = linear and ("log" not in read or role == "fold")
@@ -77,6 +79,14 @@ def _take_logs(
     if (logs := log_ratios(table, columns["fold"], read["fold"], options.scale)) is not None:
         read["fold"] = logs
     return logs is not None
+
+
+def _directed(table: Table, effects: Floats) -> Floats:
+    """Fold changes with their signs, where a column of "up" and "down" holds those apart."""
+    if (effects < 0).any() or (column := table.find("regulation", "direction")) is None:
+        return effects
+    down = table.text(column).str.lower().str.startswith("down").to_numpy()
+    return np.where(down, -effects, effects)
 
 
 def _disagree(values: Floats, effects: Floats) -> bool:

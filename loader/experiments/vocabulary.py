@@ -35,6 +35,9 @@ _PREFERENCE = {word: place for place, word in enumerate(_ROLES)}
 FOLDS: tuple[Role, ...] = ("log", "fold")
 P_VALUES: tuple[Role, ...] = ("p", "logp", "padj", "logpadj")
 
+_ORDINARY = {"beta", "estimate", "coefficient", "fold", "ratio"}
+"""Words that may as well name a condition, where no p-value stands beside them."""
+
 _TOOLS = {
     "DESeq2": {"basemean", "log2foldchange"},
     "edgeR": {"logcpm"},
@@ -107,7 +110,8 @@ def find_comparisons(columns: Iterable[str]) -> list[Comparison]:
         labelled = any(group.label for group in several)
         return [g for g in groups if g in several or (labelled and g.label and g.first("log"))]
     lone = groups[0].first(*FOLDS, *P_VALUES) if len(groups) == 1 else None
-    return groups if lone and len(lone) > 1 and not groups[0].label else []
+    telling = lone and len(lone) > 1 and spelling(lone) not in _ORDINARY
+    return groups if telling and not groups[0].label else []
 
 
 def _by_label(columns: Iterable[str]) -> list[Comparison]:
