@@ -14,7 +14,7 @@ from annograph.core.organisms import canonical_taxon
 from annograph.loader.files import InputFile
 from annograph.loader.knowledge.genes import gene_table, locus_names
 from annograph.loader.knowledge.links import network
-from annograph.loader.knowledge.rows import Rows
+from annograph.loader.knowledge.rows import Rows, counted
 from annograph.loader.knowledge.spec import Format
 from annograph.loader.knowledge.taxa import one_organism
 
@@ -43,7 +43,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     if rows.empty:
         raise InputError(f"{file.name} has no interaction between two genes of one organism.")
     if any(across):
-        notes.append(f"Left out {sum(across):,} interactions between two organisms.")
+        notes.append(f"Left out {counted(sum(across), 'interaction')} between two organisms.")
     genes = gene_table(
         Gene(key, symbol, "", tuple(locus_names([locus], taxon)), (locus,))
         for end in ("start", "end")

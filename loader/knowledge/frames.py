@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from annograph.core.errors import InputError, listing
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.links import ONTOLOGY_ID, annotations, network, sets, substrates
-from annograph.loader.knowledge.rows import check_size
+from annograph.loader.knowledge.rows import check_size, counted
 from annograph.loader.workbook import cell_text
 
 
@@ -19,7 +20,9 @@ def read_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledg
     if not complete.any():
         raise InputError(f"{name} has no row with both a gene and its evidence. Check the query.")
     empty = int((~complete).sum())
-    notes = (f"Skipped {empty:,} rows without a gene or without evidence.",) if empty else ()
+    notes = (
+        (f"Skipped {counted(empty, 'row')} without a gene or without evidence.",) if empty else ()
+    )
     return replace(_knowledge(rows[complete], options.format or "terms"), notes=notes)
 
 
@@ -45,17 +48,23 @@ def _rows(frame: pd.DataFrame, name: str) -> pd.DataFrame:
             " End the query like this: RETURN g.symbol AS gene, p.name AS evidence"
         )
     rows = pd.DataFrame({k: found[k].array for k in ("gene", "evidence", "name") if k in found})
-    rows = rows.explode("gene").explode("evidence", ignore_index=True)
-    check_size(name, len(rows))
-    return pd.DataFrame({column: _text(rows[column], name) for column in rows.columns})
-
-
-def _text(column: pd.Series, name: str) -> "pd.Series[str]":
-    if not isinstance(column.dtype, pd.StringDtype):
-        if not column.map(pd.api.types.is_scalar).all():
+    for column, values in rows.items():
+        if values.dtype == object and not values.map(_is_plain).all():
             raise InputError(
-                f"the column {column.name} of {name} holds nodes, maps or nested lists. "
+                f"the column {column} of {name} holds nodes, maps or nested lists. "
                 "Return a property, such as g.symbol AS gene."
             )
+    rows = rows.explode("gene").explode("evidence", ignore_index=True)
+    check_size(name, len(rows))
+    return pd.DataFrame({column: _text(rows[column]) for column in rows.columns})
+
+
+def _is_plain(cell: object) -> bool:
+    items = cell if isinstance(cell, list | tuple | set | np.ndarray) else [cell]
+    return all(map(pd.api.types.is_scalar, items))
+
+
+def _text(column: pd.Series) -> "pd.Series[str]":
+    if not isinstance(column.dtype, pd.StringDtype):
         column = column.astype(object).map(cell_text, na_action="ignore")
     return column.astype("str").fillna("").str.strip()

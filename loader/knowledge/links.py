@@ -88,5 +88,9 @@ def _links(rows: pd.DataFrame, **properties: object) -> pd.DataFrame:
 
 def _nodes(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
     """One row a node. Of several spellings, the last in the alphabet wins, so never a blank."""
-    nodes = distinct(rows[["evidence", *columns]]).rename(columns={"evidence": "id"})
-    return nodes.drop_duplicates("id", keep="last", ignore_index=True)
+    spellings = rows[["evidence", *columns]].drop_duplicates().set_index("evidence")
+    best = {column: spellings[column].sort_values() for column in columns}
+    nodes = pd.DataFrame(
+        {k: v[~v.index.duplicated(keep="last")].sort_index() for k, v in best.items()}
+    )
+    return nodes.rename_axis("id").reset_index()

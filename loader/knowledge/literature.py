@@ -11,7 +11,7 @@ from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
 from annograph.loader.knowledge import gaf
 from annograph.loader.knowledge.links import sets
-from annograph.loader.knowledge.rows import NCBI_HEADERS, Rows
+from annograph.loader.knowledge.rows import NCBI_HEADERS, Rows, counted
 from annograph.loader.knowledge.spec import Format
 from annograph.loader.knowledge.taxa import one_organism
 
@@ -42,7 +42,7 @@ def _papers(name: str, rows: pd.DataFrame) -> Knowledge:
     if not shared.any():
         raise InputError(f"no PubMed reference in {name} has two genes, so it would link none.")
     alone = int((~shared).sum())
-    notes = (f"Left out {alone:,} papers on a single gene, which link nothing.",) if alone else ()
+    notes = (f"Left out {counted(alone, 'paper')} on a single gene.",) if alone else ()
     return replace(sets(rows[shared]), notes=notes)
 
 

@@ -12,7 +12,7 @@ from annograph.core.knowledge import SEPARATOR, Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
 from annograph.loader.knowledge.links import distinct
-from annograph.loader.knowledge.rows import blocks, cut_short, gather, split_lines
+from annograph.loader.knowledge.rows import blocks, counted, cut_short, gather, split_lines
 from annograph.loader.knowledge.spec import Format
 
 _TAGS = "id|name|namespace|def|is_a|relationship|is_obsolete|alt_id|replaced_by"
@@ -22,7 +22,7 @@ _RELATIONS = {
     **dict.fromkeys(("RO:0002211", "RO:0002212", "RO:0002213"), "REGULATES"),
 }
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
-_WHOLE_LINE = re.compile(r'\s*(\[\w+\]|!.*|(?!def:)[\w-]+:\s*\S.*|def:\s*".*".*)?\s*')
+_WHOLE_LINE = re.compile(r'\s*(\[\w+\]|!.*|(?!def:)[\w-]+:\s*\S.*|def:\s*"([^"\\]|\\.)*".*)?\s*')
 
 
 def recognise(file: InputFile) -> bool:
@@ -45,8 +45,8 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
         if last_line:
             raise cut_short(file)
         notes.append(
-            f"Dropped {(~known).sum():,} links to {len(missing):,} parents that are not in the "
-            f"file ({listing(missing, 3)})."
+            f"Dropped {counted(int((~known).sum()), 'link')} to parents that the file lacks "
+            f"({listing(missing, 3)})."
         )
     version = _header(file, "data-version") or _header(file, "date")
     dated = re.search(r"\d{4}-\d\d-\d\d", version or "")
@@ -99,6 +99,8 @@ def _first_word(values: "pd.Series[str]") -> "pd.Series[str]":
 
 def _links(tags: pd.DataFrame) -> pd.DataFrame:
     """Only relations along which annotations are inherited, and regulation: never has_part."""
+    # With the modifier gci_relation, a line is about some of the term's instances only.
+    tags = tags[~tags["value"].str.contains("gci_relation=", regex=False)]
     parents = _first_word(_values(tags, "is_a")).to_frame("end").assign(type="IS_A")
     relations = _values(tags, "relationship")
     related = pd.DataFrame(

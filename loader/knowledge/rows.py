@@ -19,6 +19,7 @@ MAX_LINE = 2**24
 MAX_ROWS = 20_000_000
 """The most rows, or links, that are kept of one file."""
 NCBI_HEADERS = ("#", "tax_id")
+_MANY_ROWS = 1_000_000
 _BLOCK = 2**22
 
 
@@ -52,6 +53,10 @@ def mostly(checks: Sequence[bool]) -> bool:
     return any(checks) and 2 * sum(checks) >= len(checks)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def cut_short(file: InputFile) -> InputError:
     return InputError(
         f"{file.name} is cut short: it ends in the middle of a record. Download or copy it again."
@@ -71,12 +76,12 @@ def skipped_rows(name: str, lines: Sequence[int], good: int, expected: str) -> l
     if not lines:
         return []
     where = f"line{'s' * (len(lines) > 1)} {listing(lines)}"
-    if len(lines) > min(good, max(3, good // 20)):
+    if len(lines) > min(good, max(3, good // 20), _MANY_ROWS - 1):
         raise InputError(
             f"{len(lines):,} of the {len(lines) + good:,} rows read from {name} are malformed "
             f"({where}). Each needs {expected}. Mend them, or name the right --format."
         )
-    return [f"Skipped {len(lines):,} malformed row{'s' * (len(lines) > 1)} ({where})."]
+    return [f"Skipped {counted(len(lines), 'malformed row')} ({where})."]
 
 
 @dataclass
@@ -94,7 +99,9 @@ class Rows:
     comments: tuple[str, ...] = ("!", "#")
     skip: int = 0
     """How many lines stand before the first row."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list, init=False)
+    ended: bool = field(default=True, init=False)
+    """Whether the last row that was read has the end of its line."""
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
         bad: list[int] = []
@@ -105,10 +112,10 @@ class Rows:
                 sound &= frame[column].str.fullmatch(pattern).to_numpy(dtype=bool)
             bad.extend(frame.index[~sound])
             good += int(sound.sum())
-            if len(bad) > max(good, 10_000) or len(bad) > MAX_ROWS // 20:
+            if len(bad) > max(good, 10_000) or len(bad) >= _MANY_ROWS:
                 break
             yield frame if sound.all() else frame[sound]
-        self.notes = skipped_rows(self.file.name, bad, min(good, MAX_ROWS - 20), self.expected)
+        self.notes = skipped_rows(self.file.name, bad, good, self.expected)
         if not good:
             raise InputError(f"{self.file.name} has no rows below its header. Download it again.")
 
@@ -118,7 +125,7 @@ class Rows:
 
     def _frames(self) -> Iterator[pd.DataFrame]:
         """The rows of each block, indexed by line number."""
-        start = 1
+        start, usual = 1, 0.0
         for block in blocks(self.file, MAX_STREAMED_BYTES):
             lines = split_lines(block)
             numbers = np.arange(start, start + len(lines))
@@ -130,7 +137,9 @@ class Rows:
             cells = pc.split_pattern(lines, self.separator)
             offsets = cells.offsets.to_numpy()
             first, widths = offsets[:-1][used], np.diff(offsets)[used]
-            if used[-1] and len(widths) > 1 and widths[-1] < widths[:-1].min():
+            self.ended = not used[-1]
+            usual = np.median(widths[:-1]) if len(widths) > 1 else usual
+            if not self.ended and widths[-1] < usual:
                 raise cut_short(self.file)
             columns = {
                 name: _column(cells.values, first, widths, position)

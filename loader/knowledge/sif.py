@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
@@ -32,6 +33,8 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
         for partner in cells[2:]
         if cells[0] and partner
     ]
+    if not edges:
+        raise InputError(f"{file.name} has no interaction. Each line needs {expected}.")
     rows = pd.DataFrame(edges, columns=["start", "end", "label"], dtype="str")
     lone = [cells[0] for cells in lines.values() if len(cells) == 1]
     return replace(network(rows, lone), notes=tuple(notes))

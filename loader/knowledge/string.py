@@ -13,7 +13,7 @@ from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
 from annograph.loader.knowledge.genes import gene_table
 from annograph.loader.knowledge.links import network
-from annograph.loader.knowledge.rows import Rows
+from annograph.loader.knowledge.rows import Rows, cut_short
 from annograph.loader.knowledge.spec import Format
 from annograph.loader.knowledge.taxa import one_organism
 
@@ -51,6 +51,9 @@ def read_links(file: InputFile, options: LoadOptions) -> Knowledge:
 def _confident(lines: Rows, least: float) -> Iterator[pd.DataFrame]:
     for block in lines:
         scores = block["score"].astype("int64[pyarrow]").to_numpy(dtype=float)
+        # STRING publishes no score below 150.
+        if not lines.ended and len(scores) and scores[-1] < 100:
+            raise cut_short(lines.file)
         rows = block.assign(score=scores)[scores >= least]
         yield rows.assign(
             taxon=_taxa(rows["start"]), start=_proteins(rows["start"]), end=_proteins(rows["end"])

@@ -9,7 +9,7 @@ import pandas as pd
 from annograph.core.errors import InputError, listing
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon, find_organism, organism_name
-from annograph.loader.knowledge.rows import gather
+from annograph.loader.knowledge.rows import counted, gather
 
 _OVERWHELMING = 0.9
 _UNDECIDED_ROWS = 2_000_000
@@ -55,10 +55,8 @@ def one_organism(
         )
     if taxon is None or not others:
         return rows.drop(columns="taxon"), taxon, []
-    note = (
-        f"Kept {organism_name(taxon)}, and left out {sum(others.values()):,} rows of "
-        f"{len(others):,} other organism{'s' * (len(others) > 1)}."
-    )
+    left_out = f"{counted(sum(others.values()), 'row')} of {counted(len(others), 'other organism')}"
+    note = f"Kept {organism_name(taxon)}, and left out {left_out}."
     return rows[rows["taxon"].isin([taxon, ""])].drop(columns="taxon"), taxon, [note]
 
 
@@ -82,5 +80,5 @@ def _candidates(
 def _described(taxon: str, rows: int) -> str:
     organism = find_organism(taxon)
     details = [organism.species] if organism else []
-    details += [f"{rows:,} row{'s' * (rows > 1)}"] if rows else []
+    details += [counted(rows, "row")] if rows else []
     return f"{taxon} ({', '.join(details)})" if details else taxon

@@ -1,0 +1,97 @@
+"""Requests to public servers, or to the mirror that stands in for them."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+import requests
+
+from annograph.core.errors import InputError
+from annograph.core.progress import progress
+
+MAX_DOWNLOAD_BYTES = 2**32
+_SILENT_SECONDS = 120
+_CHUNK = 2**16
+_OFFLINE = (
+    "Check the connection and try again. Without internet, run `annograph fetch --download-only "
+    "DIR` on another machine, and load the files here."
+)
+
+
+def address(url: str) -> str:
+    """Where a request really goes: to MIRROR/host/path if `ANNOGRAPH_MIRROR` is set."""
+    mirror = os.environ.get("ANNOGRAPH_MIRROR", "").strip()
+    return f"{mirror.rstrip('/')}/{url.partition('://')[2]}" if mirror else url
+
+
+@contextmanager
+def request(url: str, conditions: Mapping[str, str] | None = None) -> Iterator[requests.Response]:
+    """A response with the file, or with 304 if `conditions` say that a copy is still right."""
+    # Several providers refuse a client that does not name itself.
+    headers = {"User-Agent": f"annograph/{version('annograph')}", **(conditions or {})}
+    try:
+        with requests.get(
+            address(url), headers=headers, stream=True, timeout=_SILENT_SECONDS
+        ) as response:
+            if response.status_code != 200 and not (conditions and response.status_code == 304):
+                raise _refusal(url, response.status_code)
+            yield response
+    except (requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError):
+        raise InputError(f"the download of {_shown(url)} broke off. Try again.") from None
+    except requests.RequestException as error:
+        # The error's own text is left out, as it can hold the mirror's or a proxy's password.
+        raise InputError(
+            f"{_shown(url)} cannot be reached ({type(error).__name__}). {_OFFLINE}"
+        ) from None
+
+
+def read_text(url: str) -> str:
+    """The start of a short answer, such as the name of the current release."""
+    with request(url) as response:
+        start = b""
+        for chunk in response.iter_content(_CHUNK):
+            start += chunk
+            if len(start) >= _CHUNK:
+                break
+    return start.decode(errors="replace")
+
+
+def receive(response: requests.Response, path: Path, title: str) -> None:
+    """Write the body to a file, or fail unless it is known to be whole."""
+    length = response.headers.get("Content-Length", "")
+    total = int(length) if length.isdecimal() else None
+    with path.open("wb") as file, progress(f"Downloading {title}", total) as advance:
+        done = 0
+        for chunk in response.iter_content(_CHUNK):
+            file.write(chunk)
+            # The length counts bytes as sent, which may be compressed on the way.
+            advance(response.raw.tell() - done)
+            done = response.raw.tell()
+            if max(file.tell(), total or 0) > MAX_DOWNLOAD_BYTES:
+                raise InputError(
+                    f"{title} is larger than {MAX_DOWNLOAD_BYTES // 2**30} GB, which is the limit "
+                    "for a download. Check ANNOGRAPH_MIRROR, or download and load it yourself."
+                )
+    with path.open("rb") as file:
+        gzipped = file.read(2) == b"\x1f\x8b"
+    if total is None and not response.raw.chunked and not gzipped:
+        raise InputError(
+            f"the server did not say how long {title} is, so a part could pass for the whole. "
+            "Check any proxy or mirror, or download and load it yourself."
+        )
+
+
+def _refusal(url: str, status: int) -> InputError:
+    remedy = (
+        "Check --release, if given. If the file has moved, download it yourself and load it."
+        if status in (403, 404, 410)
+        else "Try again later."
+    )
+    return InputError(f"the server answered {status} for {_shown(url)}. {remedy}")
+
+
+def _shown(url: str) -> str:
+    mirrored = " at ANNOGRAPH_MIRROR" if address(url) != url else ""
+    return url.partition("?")[0] + mirrored

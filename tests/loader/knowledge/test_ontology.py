@@ -1,0 +1,65 @@
+"""OBO."""
+
+import pytest
+
+from annograph.core.errors import InputError
+from tests.loader.knowledge.samples import OBO, read, rows
+
+
+def test_terms_lose_comments_modifiers_and_escapes(write):
+    found = read(write("a.obo", OBO))
+    terms = found.nodes.set_index("id")
+    assert terms.loc["GO:0000002"].to_dict() == {
+        "name": '5\'-cap "<script>" ! making',
+        "namespace": "molecular_function",
+        "definition": 'It "works", somehow! Truly.',
+        "root": False,
+        "obsolete": False,
+        "altIds": "GO:0000011|GO:0000012",
+        "replacedBy": "",
+    }
+    assert terms.loc["GO:0000004", ["obsolete", "replacedBy"]].tolist() == [True, "GO:0000003"]
+    assert terms.loc["GO:0000001", "namespace"] == "biological_process"
+    assert (len(terms), found.release) == (4, "2024-02-03")
+
+
+def test_has_part_intersections_and_typedefs_make_no_links(write):
+    assert rows(read(write("a.obo", OBO)).links, "start", "type", "end") == {
+        ("GO:0000002", "IS_A", "GO:0000001"),
+        ("GO:0000003", "PART_OF", "GO:0000002"),
+        ("GO:0000003", "REGULATES", "GO:0000001"),
+    }
+
+
+def test_a_missing_parent_makes_no_root(write):
+    slim = "[Term]\nid: X:5\nis_a: X:9\n\n[Term]\nid: X:6\nis_a: X:5\n\n[Term]\nid: X:7\n"
+    found = read(write("slim.obo", OBO + slim))
+    assert found.nodes["id"][found.nodes["root"]].tolist() == ["GO:0000001"]
+    assert "X:9" not in set(found.links["end"])
+    assert "Dropped 1 link" in found.notes[1]
+
+
+def test_stanzas_with_one_id_are_one_term(write):
+    found = read(write("a.obo", OBO + "\n[Term]\nis_a: GO:0000001\nid: GO:0000003\n"))
+    assert len(found.nodes) == 4
+    assert ("GO:0000003", "IS_A") in rows(found.links, "start", "type")
+
+
+def test_a_term_that_is_only_true_under_a_condition_is_no_parent(write):
+    general = '[Term]\nid: X:1\nrelationship: part_of GO:0000001 {gci_relation="part_of"}\n'
+    assert "X:1" not in set(read(write("a.obo", OBO + general)).links["start"])
+
+
+@pytest.mark.parametrize("ending", ['def: "It \\"wo', "is_a: GO:00000", "relationsh", "[Te", "id:"])
+def test_a_file_cut_in_a_line_is_refused(write, ending):
+    with pytest.raises(InputError, match="cut short"):
+        read(write("a.obo", OBO[: OBO.index(ending) + len(ending)]))
+
+
+def test_the_last_line_needs_no_end(write):
+    assert len(read(write("a.obo", OBO.rstrip())).nodes) == 4
+
+
+def test_a_header_alone_is_refused(write):
+    with pytest.raises(InputError, match=r"no \[Term\]"):
+        read(write("a.obo", "format-version: 1.2\n"))

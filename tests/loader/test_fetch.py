@@ -1,0 +1,191 @@
+"""Downloads, against a loopback mirror."""
+
+import gzip
+import hashlib
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from annograph.core.errors import InputError
+from annograph.core.options import LoadOptions
+from annograph.core.organisms import ORGANISMS
+from annograph.loader import providers, transfer
+from annograph.loader.fetch import SOURCES, download
+from annograph.loader.files import InputFile
+from annograph.loader.knowledge.formats import read_knowledge
+from tests.mirror import GO_RELEASE, OLD_GO_RELEASE, mirror  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("mirror")
+
+
+@pytest.fixture
+def server(request):
+    return request.getfixturevalue("mirror")
+
+
+def kept(tmp_path):
+    return sorted(
+        p.name for p in (tmp_path / "cache").rglob("*") if p.is_file() and p.name != ".lock"
+    )
+
+
+def test_default_sources_have_stable_names_releases_and_checksums():
+    files = download("Homo sapiens")
+    assert [(file.name, file.taxon, file.release) for file in files] == [
+        ("go-basic", None, GO_RELEASE),
+        ("human-go", "9606", GO_RELEASE),
+        ("human-names", "9606", "2026-11-03"),
+        ("human-substrates", "9606", "2026_04"),
+    ]
+    for file in files:
+        receipt = json.loads(file.path.with_name(f".{file.path.name}.json").read_text())
+        assert (
+            file.sha256 == receipt["sha256"] == hashlib.sha256(file.path.read_bytes()).hexdigest()
+        )
+
+
+@pytest.mark.parametrize("organism", ["human", "yeast"])
+def test_a_folder_holds_only_files_that_load_without_a_format(organism, tmp_path):
+    folder = tmp_path / "my dówn loads"
+    download(organism, SOURCES, folder=folder)
+    files = download(organism, SOURCES, folder=folder)
+    assert {p for p in folder.iterdir() if p.name[0] != "."} == {file.path for file in files}
+    read = [read_knowledge(InputFile(file.path), LoadOptions(taxon=organism)) for file in files]
+    assert [(k.kind, len(k.genes), len(k.links)) for k in read] == [
+        ("ontology", 0, 6),
+        ("annotations", 60, 60),
+        ("names", 60, 0),
+        ("substrates", 60, 120),
+        ("sets", 60, 60),
+        ("names", 60, 0),
+        ("network", 60, 270),
+    ]
+    assert [k.taxon for k in read] == [file.taxon for file in files]
+
+
+def test_a_users_file_in_the_folder_is_not_overwritten(write):
+    mine = write("go-basic.obo", "my own edits")
+    with pytest.raises(InputError, match="not a file that annograph downloaded"):
+        download("yeast", ["go"], folder=mine.parent)
+    assert mine.read_text() == "my own edits"
+
+
+def test_an_old_release_uses_the_old_names_and_then_needs_no_server(server):
+    first = download("yeast", ["go"], OLD_GO_RELEASE)
+    assert server.answers[-1][0].endswith(f"{OLD_GO_RELEASE}/annotations/sgd.gaf.gz")
+    server.answers.clear()
+    assert download("yeast", ["go"], OLD_GO_RELEASE) == first
+    assert server.answers == []
+
+
+def test_unchanged_files_are_not_downloaded_again(server):
+    first = download("human")
+    server.answers.clear()
+    assert download("human") == first
+    assert [status for _, status in server.answers] == [200, 304, 304]
+
+
+def test_a_changed_file_or_a_new_release_is_never_served_from_the_cache(server):
+    before = download("human", ["go,names"])
+    path = server.path("Homo_sapiens")
+    server.files[path] = gzip.compress(gzip.decompress(server.files[path]).replace(b"OLD", b"NEW"))
+    server.files[server.path("date.txt")] = OLD_GO_RELEASE.encode()
+    after = download("human", ["go,names"])
+    assert [file.name for file in after] == [file.name for file in before]
+    assert all(new.sha256 != old.sha256 for new, old in zip(after, before, strict=True))
+
+
+def test_a_failing_server_is_an_error_even_with_a_cached_copy(server):
+    download("human", ["names"])
+    server.faults[server.path("Homo_sapiens")] = 503
+    with pytest.raises(InputError, match=r"503.*Try again"):
+        download("human", ["names"])
+
+
+def test_a_damaged_cache_is_downloaded_again():
+    first = download("yeast", ["go"])
+    whole = first[0].path.read_bytes()
+    first[0].path.write_bytes(whole[:100])
+    assert download("yeast", ["go"])[0].path.read_bytes() == whole
+
+
+@pytest.mark.parametrize("fault", ["cut", "unmeasured"])
+@pytest.mark.parametrize(("source", "part"), [("reactome", "Reactome"), ("names", "Homo_sapiens")])
+def test_an_interrupted_download_leaves_nothing(server, tmp_path, fault, source, part):
+    server.faults[server.path(part)] = fault
+    with pytest.raises(InputError, match=r"broke off|cut short|how long"):
+        download("human", [source])
+    assert kept(tmp_path) == []
+    server.faults.clear()
+    assert download("human", [source])[0].path.read_bytes() == server.files[server.path(part)]
+
+
+@pytest.mark.parametrize("page", [b"<!DOCTYPE html><html>Sign in</html>", b"Error: try later", b""])
+@pytest.mark.parametrize(
+    ("source", "part"), [("names", "Homo_sapiens"), ("go", "date.txt"), ("string", "api/json")]
+)
+def test_an_error_page_is_not_data(server, tmp_path, page, source, part):
+    server.files[server.path(part)] = page
+    with pytest.raises(InputError, match=r"error or login page|gives no"):
+        download("human", [source])
+    assert kept(tmp_path) == []
+
+
+def test_a_download_past_the_limit_is_refused(monkeypatch, tmp_path):
+    monkeypatch.setattr(transfer, "MAX_DOWNLOAD_BYTES", 100)
+    with pytest.raises(InputError, match="limit"):
+        download("human", ["names"])
+    assert kept(tmp_path) == []
+
+
+def test_simultaneous_fetches_download_once(server):
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda _: download("yeast", ["go"], GO_RELEASE), range(4)))
+    assert all(result == results[0] for result in results)
+    assert len(server.answers) == 2
+
+
+def test_an_unreachable_mirror_names_the_remedy_and_not_its_password(server, monkeypatch):
+    monkeypatch.setenv("ANNOGRAPH_MIRROR", server.url.replace("//", "//me:secret@"))
+    monkeypatch.setattr(server, "verify_request", lambda *_: False)
+    with pytest.raises(InputError, match=r"cannot be reached.*--download-only") as error:
+        download("human")
+    assert "secret" not in str(error.value)
+
+
+def test_a_folder_that_cannot_be_made_is_named(write):
+    with pytest.raises(InputError, match="cannot be saved"):
+        download("yeast", ["names"], folder=write("file", "text") / "below")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("humna",), "Did you mean human"),
+        (("human", ["strng"]), "Did you mean string"),
+        (("human", ["go"], "../latest"), "date of a GO release"),
+        (("human", ["go"], "2026-08-06"), "404.*--release"),
+        (("human", ["names"], GO_RELEASE), "add go to --sources"),
+        (("ecoli", ["reactome"]), "Reactome has no pathways"),
+    ],
+)
+def test_mistakes_are_named(arguments, message):
+    with pytest.raises(InputError, match=message):
+        download(*arguments)
+
+
+def test_every_organism_has_addresses_of_its_own():
+    urls = [
+        remote.url
+        for organism in ORGANISMS
+        for remote in (
+            providers.go(organism, GO_RELEASE)[1],
+            providers.go(organism, OLD_GO_RELEASE)[1],
+            *providers.names(organism),
+            *providers.substrates(organism),
+            *providers.string(organism),
+        )
+    ]
+    assert len(set(urls)) == 60
+    assert all(url.startswith("https://") for url in urls)
