@@ -25,12 +25,11 @@ class Labelling:
 
     @cached_property
     def _ids(self) -> NDArray[Any]:
-        return pd.concat([self._evidence.genes["id"], self._evidence.nodes["id"]]).to_numpy(object)
+        return np.concatenate([self._evidence.genes["id"], self._evidence.nodes["id"]])
 
     @cached_property
     def _names(self) -> NDArray[Any]:
-        genes, nodes = self._evidence.genes, self._evidence.nodes
-        return pd.concat([genes["symbol"], nodes["name"]]).to_numpy(object)
+        return np.concatenate([self._evidence.genes["symbol"], self._evidence.nodes["name"]])
 
     def table(
         self, method: str, found: pd.DataFrame, ranking: Ranking, input_ids: NDArray[Any]

@@ -32,7 +32,7 @@ class Export:
         matrix, genes, nodes = self.evidence.matrix, self.evidence.genes, self.evidence.nodes
         digest = hashlib.sha256()
         for array in (matrix.indptr, matrix.indices, matrix.data):
-            digest.update(array.astype(np.float64))
+            digest.update(array.astype(np.float64).data)
         for column in (genes["id"], genes["symbol"], nodes["id"], nodes["name"]):
             digest.update("\n".join(column.tolist()).encode())
         return digest.hexdigest()

@@ -57,10 +57,10 @@ def read_experiments(tx: Transaction) -> dict[str, Properties]:
 
 
 def read_contrasts(tx: Transaction) -> list[StoredContrast]:
-    return [
-        StoredContrast(**row | {"meta": {k.removeprefix(META): str(v) for k, v in row["meta"]}})
-        for row in tx.rows(cypher("reads/contrasts"))
-    ]
+    rows = tx.rows(cypher("reads/contrasts"))
+    for row in rows:
+        row["meta"] = {key.removeprefix(META): str(value) for key, value in row["meta"]}
+    return [StoredContrast(**row) for row in rows]
 
 
 def read_vectors(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Vectors]:
@@ -82,7 +82,11 @@ def read_columns(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[R
     """The contrasts as they were read: a value for each of the user's rows."""
     rows = tx.rows(cypher("reads/contrast_originals"), nodes=[c.node for c in contrasts])
     return [
-        Ranking(**{key: unpack_array(packed) for key, packed in row.items() if packed})
+        Ranking(
+            unpack_array(row["values"]),
+            row["effects"] and unpack_array(row["effects"]),
+            row["padj"] and unpack_array(row["padj"]),
+        )
         for row in rows
     ]
 

@@ -1,6 +1,7 @@
 """The analyses of stored contrasts. Each writes its runs back, and gives its result table."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -18,9 +19,9 @@ from annograph.core.options import (
 )
 
 
-def evidence_options(evidence: Several, exclude_codes: Several, **form: object) -> EvidenceOptions:
+def evidence_options(evidence: Several, exclude_codes: Several, **form: Any) -> EvidenceOptions:
     codes = {code.strip().upper() for item in several(exclude_codes) for code in item.split(",")}
-    return EvidenceOptions(evidence=several(evidence), exclude_codes=sorted(codes), **form)
+    return EvidenceOptions(evidence=several(evidence), exclude_codes=tuple(sorted(codes)), **form)
 
 
 class Analyses(Connected):

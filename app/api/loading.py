@@ -32,7 +32,9 @@ class Loading(Connected):
         from annograph.loader.loading import load_sources
         from annograph.loader.origins import from_file, from_frame
 
-        options = LoadOptions(format=format, taxon=taxon and str(taxon), min_score=min_score)
+        options = LoadOptions(
+            format=format, taxon=str(taxon) if taxon else None, min_score=min_score
+        )
         if bool(files) == bool(cypher) or (uri and not cypher):
             raise InputError("give either files to load, or a query with --cypher.")
         if name and len(files) > 1:

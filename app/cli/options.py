@@ -22,7 +22,10 @@ Out = Annotated[
 ]
 Evidence = Annotated[
     list[str] | None,
-    Option(help="go, go:bp, go:mf, go:cc, substrates, all, or a source's name. May be repeated."),
+    Option(
+        metavar="E",
+        help="go, go:bp, go:mf, go:cc, substrates, all, or a source's name. May be repeated.",
+    ),
 ]
 ExcludeCodes = Annotated[
     str | None, Option(help="Leave out annotations with only these evidence codes: IEA,IEP.")

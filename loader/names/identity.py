@@ -70,7 +70,7 @@ def _read(table: pd.DataFrame) -> list[Gene]:
         return tuple(cell.split(SEPARATOR)) if cell else ()
 
     rows = sorted(zip(*(table[column].tolist() for column in GENE_COLUMNS), strict=True))
-    return [Gene(*row[:3], items(row[3]), items(row[4])) for row in rows]
+    return [Gene(row[0], row[1], row[2], items(row[3]), items(row[4])) for row in rows]
 
 
 def _defines(record: Gene) -> bool:

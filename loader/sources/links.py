@@ -60,7 +60,7 @@ def link_properties(links: pd.DataFrame, source: str) -> tuple[list[Properties],
     extra = [column for column in links.columns if column not in LINK_COLUMNS]
     if not extra:
         return [{"source": source}], np.zeros(len(links), np.int64)
-    picks = links.groupby(extra, dropna=False, sort=False).ngroup().to_numpy()
+    picks = links.groupby(extra, dropna=False, sort=False).ngroup().to_numpy(np.int64)
     distinct = links[extra].iloc[np.unique(picks, return_index=True)[1]]
     return [
         {"source": source} | {str(key): _property(str(key), value) for key, value in row.items()}

@@ -11,7 +11,7 @@ from annograph.queries.sources import Source
 
 # Known as roots even while no ontology is loaded.
 _GO_ROOTS = {"GO:0003674", "GO:0005575", "GO:0008150"}
-_BARE_TERM = {"definition": None, "obsolete": False, "altIds": [], "replacedBy": None}
+_BARE_TERM: Properties = {"definition": None, "obsolete": False, "altIds": [], "replacedBy": None}
 
 
 def rows_by_id(sources: Iterable[Source]) -> dict[str, Properties]:
