@@ -1,6 +1,7 @@
 """Where things are: the private store, the download cache, and a server of the user's."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +15,11 @@ class Address:
     uri: str
     auth: tuple[str, str] | None = field(default=None, repr=False)
     database: str | None = None
+
+    @property
+    def shown(self) -> str:
+        """The address for messages, without any login that was typed into it."""
+        return re.sub(r"(^|(?<=//))(?!.*://).*@", "", self.uri)
 
 
 def home_folder(home: str | os.PathLike[str] | None = None) -> Path:

@@ -46,15 +46,34 @@ def write_settings(home: Home, record: Record) -> None:
     settings = {
         "server.bolt.listen_address": f"127.0.0.1:{record.port or 0}",
         "server.bolt.advertised_address": f"127.0.0.1:{record.port or 0}",
-        "server.http.enabled": "true" if record.browser_port else "false",
-        "server.http.listen_address": f"127.0.0.1:{record.browser_port or 0}",
-        "server.http.advertised_address": f"127.0.0.1:{record.browser_port or 0}",
+        "server.http.enabled": "false",
         "server.memory.pagecache.size": f"{min(memory_megabytes() // 8, 4096)}m",
     }
+    if record.browser_port:
+        settings |= _browser_settings(record)
     fixed = Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8")
     varying = "".join(f"{key}={value}\n" for key, value in settings.items())
     (home.neo4j / "conf").mkdir(exist_ok=True)
     (home.neo4j / "conf" / "neo4j.conf").write_text(f"{fixed}\n{varying}", encoding="utf-8")
+
+
+def _browser_settings(record: Record) -> dict[str, str]:
+    """Serve Browser's files and no HTTP API, and let its page reach nothing but this server."""
+    address = f"127.0.0.1:{record.browser_port}"
+    policy = (
+        "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+        "base-uri 'none'; object-src 'none'; frame-ancestors 'none'; "
+        f"connect-src 'self' ws://127.0.0.1:{record.port} ws://localhost:{record.port}"
+    )
+    return {
+        "server.http.enabled": "true",
+        "server.http.listen_address": address,
+        "server.http.advertised_address": address,
+        "server.http_enabled_modules": "BROWSER",
+        "browser.remote_content_hostname_whitelist": "127.0.0.1",
+        "dbms.security.http_access_control_allow_origin": f"http://{address}",
+        "dbms.security.http_static_content_security_policy_header": policy,
+    }
 
 
 def set_password(home: Home, password: str) -> None:

@@ -10,15 +10,22 @@ from neo4j.exceptions import (
 
 from annograph.core.errors import StoreError
 
+_WHOLE = "A write is stored whole or not at all"
+_BROKEN = ("TransactionCommitFailed", "TransactionLogError", "StartFailed", "DatabaseUnavailable")
 
-def explain(error: Exception, where: str) -> StoreError | None:
-    """The message for a failure of the server; None for a fault in the statement."""
+
+class BrokenDatabaseError(StoreError):
+    """After a write that its disk refused, Neo4j answers nothing until it is restarted."""
+
+
+def explain(error: BaseException, where: str) -> StoreError | None:
+    """The message for a failure of the server; None for any other, such as a faulty statement."""
     if isinstance(error, Neo4jError):
         return _explain_refusal(error, where)
     if isinstance(error, ServiceUnavailable | SessionExpired):
         return StoreError(
-            f"lost the connection to {where}. A write is stored whole or not at all: "
-            "run the command again."
+            f"lost the connection to {where}: it was stopped, or ran out of memory. "
+            f"{_WHOLE}, so run the command again."
         )
     return None
 
@@ -34,8 +41,8 @@ def explain_connecting(error: Exception, where: str) -> StoreError:
         return _explain_refusal(error, where) or StoreError(f"{where} refused: {error.message}")
     if isinstance(error, ConfigurationError):
         return StoreError(
-            f"cannot use the address of {where}. Write ANNOGRAPH_NEO4J_URI like "
-            "bolt://host:7687 or neo4j+s://host, without a login or a path."
+            f"cannot use the address of {where}. Write ANNOGRAPH_NEO4J_URI like bolt://host:7687 "
+            "or neo4j+s://host, and give the login in ANNOGRAPH_NEO4J_USERNAME and _PASSWORD."
         )
     return StoreError(
         f"cannot reach {where}. Check that it is running, and that ANNOGRAPH_NEO4J_URI has "
@@ -44,19 +51,26 @@ def explain_connecting(error: Exception, where: str) -> StoreError:
 
 
 def _explain_refusal(error: Neo4jError, where: str) -> StoreError | None:
-    code, message = error.code or "", error.message or ""
+    code, message = error.code or "", (error.message or "").rstrip(".")
     if "Memory" in code or "Java heap space" in message:
         return StoreError(
             f"{where} ran out of memory, and nothing was changed. Do less at once (a smaller "
-            "file, a higher score threshold, a query with LIMIT), or use a server with more memory."
+            "file, or a query with LIMIT), or use a server with more memory."
         )
     if "DatabaseNotFound" in code:
         return StoreError(f"{where} has no such database. Check ANNOGRAPH_NEO4J_DATABASE.")
     if ".Security." in code:
-        return StoreError(f"{where} refused this user: {message} Ask its administrator.")
-    if not code.startswith("Neo.ClientError") or "Terminated" in code:
+        return StoreError(f"{where} refused this user: {message}. Ask its administrator.")
+    if any(word in code for word in ("Deadlock", "Terminated", "LockClientStopped")):
         return StoreError(
-            f"{where} could not finish: {message}\nA write is stored whole or not at all. "
-            "Check that the server is running and its disk is not full, and run the command again."
+            f"{where} ended the transaction for another client's sake, and nothing was changed. "
+            "Run the command again."
         )
+    if any(word in code for word in _BROKEN):
+        return BrokenDatabaseError(
+            f"{where} cannot write its files, most likely because the disk is full. "
+            f"{_WHOLE}, so make room and run the command again.\nNeo4j says: {message}."
+        )
+    if not code.startswith("Neo.ClientError"):
+        return StoreError(f"{where} could not finish, and nothing was changed: {message}.")
     return None

@@ -20,7 +20,7 @@ DATABASE = "neo4j"
 
 @dataclass(frozen=True)
 class Record:
-    """How to reach a home's server. Without a `pid`, it was stopped in good order."""
+    """How to reach a home's server. Without a `pid`, it is known to be stopped."""
 
     password: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
     host: str = field(default_factory=socket.gethostname)
@@ -35,6 +35,10 @@ class Record:
     def address(self) -> Address:
         return Address(f"bolt://127.0.0.1:{self.port}", (USERNAME, self.password), DATABASE)
 
+    @property
+    def browser_url(self) -> str:
+        return f"http://127.0.0.1:{self.browser_port}/browser/"
+
 
 class Home:
     """The paths inside a home. Whoever starts or stops its server holds its lock."""
@@ -46,6 +50,9 @@ class Home:
         self.neo4j = folder / "neo4j"
         self.data = self.neo4j / "data"
         self.restored_data = self.neo4j / "restored"
+        self.former_data = self.neo4j / "before-restore"
+        self.never_started = self.data / "never-started"
+        self.class_list = self.neo4j / "classes.txt"
         self.console = self.neo4j / "console.log"
         self.last_use = self.neo4j / "last-use"
         self.server_arguments = self.neo4j / "server.args"
@@ -67,6 +74,14 @@ class Home:
                 f"cannot write the store in {self.folder}: {error.strerror}. "
                 "Make room or mend the permissions there, or choose another folder with --home."
             ) from error
+
+    def finish_restore(self) -> None:
+        """Put the restored data in place, if a restore was cut short just before doing so."""
+        if self.restored_data.is_dir() and not self.data.exists():
+            self.restored_data.rename(self.data)
+
+    def read_console(self) -> str:
+        return self.console.read_text(encoding="utf-8", errors="replace")
 
     def read_record(self) -> Record | None:
         """None if the record is missing or damaged, which costs no more than a new password."""

@@ -84,7 +84,8 @@ def _download(jar: Jar, folder: Path) -> None:
         except (RequestException, RuntimeError) as error:
             raise StoreError(
                 f"cannot download Neo4j ({jar.filename}). Check the internet connection, or run "
-                f"`annograph server install` on a machine that has one and copy its jars to {folder}."
+                "`annograph server install` on a machine that has one, and copy its jars to "
+                f"{folder}."
             ) from error
         if not jar.matches(path):
             raise StoreError(

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,7 +23,12 @@ _FLAGS = [
     "-Duser.language=en",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:+UseParallelGC",
+    "-XX:TieredStopAtLevel=1",
+    # The jars are checked by their checksums.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
 ]
+_STOP_SECONDS = 120
 _FOREIGN = ("NEO4J_", "ANNOGRAPH_NEO4J_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
 
 
@@ -85,3 +91,24 @@ def started_from(argument_file: Path, pid: int) -> psutil.Process | None:
 def find(argument_file: Path) -> psutil.Process | None:
     """The process that was started from this file, even if nobody noted its id."""
     return next(filter(None, (started_from(argument_file, pid) for pid in psutil.pids())), None)
+
+
+def end(process: psutil.Process) -> None:
+    """Ask a process to stop, and wait. One that does not is killed, which Neo4j recovers from."""
+    with suppress(psutil.NoSuchProcess):
+        process.terminate()
+        deadline = time.monotonic() + _STOP_SECONDS
+        # Java's first thread can end while the others still hold the store's files.
+        while process.is_running() and (
+            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+        ):
+            if time.monotonic() > deadline:
+                process.kill()
+            time.sleep(0.02)
+
+
+def last_words(output: str) -> str:
+    """The line of a failed program's output that is most likely to name the cause."""
+    lines = [line for line in output.splitlines() if line.strip() and not line.startswith("\t")]
+    causes = [line for line in lines if line.startswith(("Caused by", "Failed"))]
+    return (causes or lines or ["it ended without a message"])[-1][:300]

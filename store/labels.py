@@ -4,14 +4,12 @@ import re
 from functools import lru_cache
 
 LAB_PREFIX = "Ag"
-LABELS = (
-    "Gene", "Term", "Substrate", "GeneSet", "Source", "Experiment", "Contrast", "Run", "Module", "Original",
-)  # fmt: skip
+_LABELS = "Gene|Term|Substrate|GeneSet|Source|Experiment|Contrast|Run|Module|Original"
 
-LITERAL = r"""//[^\n]*|/\*.*?\*/|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`"""
+LITERAL = r"""//[^\r\n]*|/\*.*?\*/|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`"""
 """Cypher's comments, strings and quoted names, inside which nothing is syntax."""
 
-_LABEL = re.compile(rf"{LITERAL}|(?<=[:|&!])(?P<label>{'|'.join(LABELS)})\b", re.DOTALL)
+_LABEL = re.compile(rf"{LITERAL}|(?<=[:|&!])(?P<label>{_LABELS})\b", re.DOTALL)
 
 
 @lru_cache(maxsize=512)

@@ -1,110 +1,129 @@
 """Starting and stopping a home's Neo4j. The caller holds the home's lock."""
 
+import shutil
 import socket
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-
-import psutil
+from subprocess import Popen
 
 from annograph.core.errors import StoreError
 from annograph.core.progress import progress
 from annograph.store import java
+from annograph.store.activity import wait_until_quiet
+from annograph.store.class_archive import archive_flag, archive_path
 from annograph.store.configuration import free_port, heap_flags, set_password, write_settings
 from annograph.store.home import Home, Record
 from annograph.store.jars import install_jars
 
+IDLE_MINUTES = 30
+
 _ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
-_START_SECONDS = 900
-_STOP_SECONDS = 120
+_START_SECONDS = 1800  # Recovery after a kill replays the last writes.
 
 
 def running(home: Home) -> Record | None:
     """The record of the server, if it is up."""
     record = home.read_record()
-    if (
-        record
-        and record.pid
-        and record.ready
-        and java.started_from(home.server_arguments, record.pid)
-    ):
-        return record
-    return None
+    if record is None or record.pid is None or not record.ready:
+        return None
+    return record if java.started_from(home.server_arguments, record.pid) else None
 
 
-def start(home: Home, *, browser: bool = False) -> Record:
+def start(home: Home, *, keep: bool = False, browser: bool = False) -> Record:
     """Start the server, whatever a crash has left behind, and wait until it answers."""
     stop(home)
-    if home.restored_data.is_dir() and not home.data.exists():
-        home.restored_data.rename(home.data)
-    record = home.read_record()
-    if record is None or not (home.data / "databases" / "system").is_dir():
-        record = record or Record()
-        set_password(home, record.password)
+    record = _prepare_data(home)
     # Another program can take a port between our choosing it and Neo4j's opening it.
     for _ in range(3):
-        browser_port = free_port(record.browser_port) if browser else None
-        record = Record(record.password, port=free_port(record.port), browser_port=browser_port)
+        port, browser_port = free_port(record.port), free_port() if browser else None
+        record = Record(record.password, port=port, browser_port=browser_port, keep=keep)
         if started := _launch(home, record):
             return started
-        if "already in use" not in _console(home):
+        if "already in use" not in home.read_console():
             break
-    raise StoreError(_why_not_started(home))
+    raise StoreError(
+        f"Neo4j did not start in {home.folder}: {java.last_words(home.read_console())}\n"
+        f"Check that the disk has room. The whole message is in {home.console}."
+    )
 
 
 def stop(home: Home) -> bool:
     """Stop whatever runs on this home, and say whether a server did."""
     record = home.read_record()
     server = java.find(home.server_arguments)
-    if record and record.pid and not server and record.host != socket.gethostname():
+    if not server:
+        refuse_other_host(home)
+    for process in filter(None, (server, java.find(home.admin_arguments))):
+        java.end(process)
+    if record and record.pid:
+        home.write_record(Record(record.password, port=record.port))
+    return server is not None
+
+
+def refuse_other_host(home: Home) -> None:
+    """On a shared disk, two servers on one store would ruin it."""
+    record = home.read_record()
+    if record and record.pid and record.host != socket.gethostname():
         raise StoreError(
             f"the store in {home.folder} is in use on {record.host}. Run `annograph server stop` "
             f"there. If nothing runs there any more, delete {home.record_file}."
         )
-    for process in filter(None, (server, java.find(home.admin_arguments))):
-        _end(process)
-    if record and record.pid:
-        home.write_record(replace(record, pid=None, started=None, ready=False, keep=False))
-    return server is not None
 
 
-def _end(process: psutil.Process) -> None:
-    """Neo4j recovers from a kill, so one that does not stop when asked is killed."""
-    with suppress(psutil.NoSuchProcess):
-        process.terminate()
-        deadline = time.monotonic() + _STOP_SECONDS
-        # Java's first thread can end while the others still hold the store's files.
-        while process.is_running() and (
-            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
-        ):
-            if time.monotonic() > deadline:
-                process.kill()
-            time.sleep(0.02)
+@contextmanager
+def paused(home: Home) -> Iterator[None]:
+    """Stop the server once it is quiet, and afterwards bring back one that was asked for."""
+    if record := running(home):
+        wait_until_quiet(record)
+    stop(home)
+    try:
+        yield
+    finally:
+        if record and (record.keep or record.browser_port):
+            start(home, keep=record.keep, browser=bool(record.browser_port))
+
+
+def _prepare_data(home: Home) -> Record:
+    """Finish an interrupted restore, redo an interrupted first start, and see to the password."""
+    home.finish_restore()
+    if home.never_started.exists():
+        shutil.rmtree(home.data)
+    if not home.data.exists():
+        home.data.mkdir()
+        home.never_started.touch()
+    record = home.read_record()
+    if record is None or not (home.data / "databases" / "system").is_dir():
+        record = record or Record()
+        set_password(home, record.password)
+    return record
 
 
 def _launch(home: Home, record: Record) -> Record | None:
     jars = install_jars()
+    archive = archive_path(jars)
     write_settings(home, record)
+    home.last_use.touch()
     places = [f"--home-dir={home.neo4j}", f"--config-dir={home.neo4j / 'conf'}"]
-    arguments = [*heap_flags(), "-XX:TieredStopAtLevel=1", _ENTRY_POINT, *places, "--console-mode"]
+    arguments = [
+        *heap_flags(),
+        archive_flag(home, archive),
+        _ENTRY_POINT,
+        *places,
+        "--console-mode",
+    ]
     with home.console.open("wb") as console, progress("Starting Neo4j"):
         server = java.launch(home.server_arguments, jars, arguments, console)
         try:
             record = home.write_record(replace(record, pid=server.pid, started=time.time()))
-            keeper = [
-                sys.executable,
-                "-m",
-                "annograph.store.idle",
-                str(home.folder),
-                str(server.pid),
-            ]
-            java.detach(keeper, home.neo4j, console)
-            deadline = time.monotonic() + _START_SECONDS
-            while server.poll() is None and time.monotonic() < deadline:
-                if "Started." in _console(home):
-                    return home.write_record(replace(record, ready=True))
-                time.sleep(0.02)
+            for module in ["idle"] if archive.exists() else ["idle", "class_archive"]:
+                python = [sys.executable, "-P", "-m", f"annograph.store.{module}"]
+                java.detach([*python, str(home.folder), str(server.pid)], home.neo4j, console)
+            if _comes_up(home, server):
+                home.never_started.unlink(missing_ok=True)
+                return home.write_record(replace(record, ready=True))
         except BaseException:
             stop(home)
             raise
@@ -112,11 +131,11 @@ def _launch(home: Home, record: Record) -> Record | None:
     return None
 
 
-def _console(home: Home) -> str:
-    return home.console.read_text(encoding="utf-8", errors="replace")
-
-
-def _why_not_started(home: Home) -> str:
-    lines = _console(home).splitlines()
-    causes = [line for line in lines if line.startswith("Caused by")] or lines or ["no message"]
-    return f"Neo4j did not start in {home.folder}: {causes[-1][:300]}\nSee {home.console}."
+def _comes_up(home: Home, server: "Popen[bytes]") -> bool:
+    """Neo4j's own word is awaited, as an open port may be another program's."""
+    deadline = time.monotonic() + _START_SECONDS
+    while server.poll() is None and time.monotonic() < deadline:
+        if " Started.\n" in home.read_console():
+            return True
+        time.sleep(0.02)
+    return False

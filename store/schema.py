@@ -1,5 +1,6 @@
 """The store node, and the constraints and indexes that are made at first use."""
 
+import re
 import time
 from typing import Any
 
@@ -10,6 +11,7 @@ from annograph.core.errors import StoreError
 from annograph.store.labels import LAB_PREFIX, with_prefix
 
 FORMAT = 1
+_OLDEST_NEO4J = (5, 26)
 
 _UNIQUE = [
     ("AnnographStore", "format"),
@@ -24,6 +26,9 @@ _UNIQUE = [
 _INDEXED = [("Gene", "symbol"), ("Gene", "taxon"), ("GeneSet", "id"), ("Contrast", "name")]
 
 _READ = "MATCH (store:AnnographStore) RETURN properties(store) AS store"
+_RELEASE = """
+CALL dbms.components() YIELD name, versions WHERE name = 'Neo4j Kernel' RETURN versions[0]
+"""
 _CREATE = """
 OPTIONAL MATCH (gene:Gene)
 WITH coalesce(max(gene.slot) + 1, 0) AS nextSlot
@@ -50,22 +55,32 @@ def check_format(found: object) -> None:
         )
 
 
-def create_store(session: neo4j.Session) -> dict[str, Any]:
-    """Make the schema and then the store node, so that the node vouches for the schema.
+def ensure_store_node(session: neo4j.Session, where: str) -> dict[str, Any]:
+    """The store node's properties. At first use it is made last, and so vouches for the schema.
 
     Clients that do this at once trip over each other's constraints, and then find them made.
     """
     for pause in (0.1, 0.2, 0.5, 1, 2, 4):
         try:
-            return read_store_node(session) or _create(session)
+            return read_store_node(session) or _create(session, where)
         except Neo4jError as error:
             if not any(word in (error.code or "") for word in ("Schema", "Transaction")):
                 raise
             time.sleep(pause)
-    return _create(session)
+    return _create(session, where)
 
 
-def _create(session: neo4j.Session) -> dict[str, Any]:
+def check_release(version: str, where: str) -> None:
+    """Refuse a Neo4j that lacks the Cypher that annograph uses."""
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_NEO4J:
+        raise StoreError(
+            f"{where} is release {version}, and annograph needs 5.26 or later. "
+            "Upgrade it, or unset ANNOGRAPH_NEO4J_URI to use a private server."
+        )
+
+
+def _create(session: neo4j.Session, where: str) -> dict[str, Any]:
+    check_release(session.run(_RELEASE).value()[0], where)
     prefix = _choose_prefix(session)
     with session.begin_transaction() as transaction:
         for statement in _statements():

@@ -1,11 +1,13 @@
 """The private Neo4j server of a home. Each command returns the text to show."""
 
+import time
 from dataclasses import replace
 from os import PathLike
 
 from annograph.core.settings import home_folder
 from annograph.store import process
-from annograph.store.home import Home, Record
+from annograph.store.activity import wait_until_quiet
+from annograph.store.home import USERNAME, Home, Record
 from annograph.store.jars import install_jars
 
 
@@ -19,17 +21,10 @@ class Server:
         """Download Neo4j, so that later starts need no internet."""
         return f"Neo4j is installed in {install_jars()[0].parent}."
 
-    def use(self) -> Record:
-        """Start the server if it is stopped, and put off its idle stop."""
-        with self.home.locked():
-            self.home.last_use.touch()
-            return process.running(self.home) or process.start(self.home)
-
     def start(self, keep: bool = True) -> str:
         """Start the server. With `keep`, it runs until it is told to stop."""
         with self.home.locked():
-            self.home.last_use.touch()
-            record = process.running(self.home) or process.start(self.home)
+            record = self._up()
             self.home.write_record(replace(record, keep=keep or record.keep))
         return self.status()
 
@@ -39,11 +34,54 @@ class Server:
             with self.home.locked():
                 if process.stop(self.home):
                     return f"Stopped the server of {self.home.folder}."
-        return f"The server of {self.home.folder} is not running."
+        return f"The server of {self.home.folder} is already stopped."
 
     def status(self) -> str:
         """Whether and where the server runs."""
         record = process.running(self.home)
         if record is None:
-            return f"The server of {self.home.folder} is stopped."
-        return f"The server of {self.home.folder} is running at {record.address.uri}."
+            process.refuse_other_host(self.home)
+            return f"The server of {self.home.folder} is stopped. It starts when it is needed."
+        since = time.strftime("%Y-%m-%d %H:%M", time.localtime(record.started))
+        ending = "when told to" if record.keep else f"after {process.IDLE_MINUTES} idle minutes"
+        lines = [
+            f"The server of {self.home.folder} is running.",
+            f"  Address:  {record.address.uri}",
+            f"  Process:  {record.pid}, since {since}",
+            f"  Stops:    {ending}",
+        ]
+        if record.browser_port:
+            lines.append(f"  Browser:  {record.browser_url}")
+        return "\n".join(lines)
+
+    def browser(self) -> str:
+        """Serve Neo4j Browser on loopback until the server stops, and say how to log in."""
+        with self.home.locked():
+            record = process.running(self.home)
+            if record and not record.browser_port:
+                wait_until_quiet(record)
+            if record is None or not record.browser_port:
+                record = process.start(self.home, keep=bool(record and record.keep), browser=True)
+            self.home.last_use.touch()
+        return (
+            f"Open {record.browser_url} and log in.\n"
+            f"  Connect URL:  {record.address.uri}\n"
+            f"  Username:     {USERNAME}\n"
+            f'  Password:     copy it from the "password" line of {self.home.record_file}'
+        )
+
+    def use(self) -> Record:
+        """Start the server if it is stopped, and put off its idle stop."""
+        with self.home.locked():
+            return self._up()
+
+    def discard(self, started: float | None) -> None:
+        """Stop a server whose database has shut itself off, so that the next use starts afresh."""
+        with self.home.locked():
+            record = process.running(self.home)
+            if record and record.started == started:
+                process.stop(self.home)
+
+    def _up(self) -> Record:
+        self.home.last_use.touch()
+        return process.running(self.home) or process.start(self.home)

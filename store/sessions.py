@@ -1,5 +1,6 @@
 """Connections to one database, lent to one thread at a time."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -9,7 +10,8 @@ from neo4j.exceptions import DriverError, Neo4jError
 from annograph.core.settings import Address
 from annograph.store.failures import explain, explain_connecting
 
-OLDEST_NEO4J = (5, 26)
+# The driver warns of the hang-ups that are made here on purpose.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Sessions:
@@ -47,7 +49,7 @@ class Sessions:
             driver.close()
             with suppress(DriverError, Neo4jError, OSError):
                 session.close()
-            if isinstance(error, Exception) and (failure := explain(error, self.where)):
+            if failure := explain(error, self.where):
                 raise failure from error
             raise
         self._idle.append(driver)

@@ -1,19 +1,103 @@
-"""Throwaway Neo4j servers. Tests use no server but these."""
+"""Throwaway Neo4j servers. Tests use no server but these.
 
+With ANNOGRAPH_TEST_NEO4J=2025.12.1, `connection` leads to that release as a user's own server.
+"""
+
+import os
+import secrets
+import time
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+import neo4j
 import pytest
 
+from annograph.store import java
+from annograph.store.configuration import free_port, set_password
 from annograph.store.connection import open_store
+from annograph.store.home import Home
+from annograph.store.jars import JAR_LIST, install_jars
 from annograph.store.server import Server
 
+RELEASE = os.environ.get("ANNOGRAPH_TEST_NEO4J")
 
-def empty(**connection):
-    """Leave the graph as it is after first use."""
-    store = open_store(**connection)
+
+@contextmanager
+def driver_of(connection):
+    """A plain driver on the server that `open_store(**connection)` reaches."""
+    if "home" in connection:
+        address = Server(connection["home"]).use().address
+        connection = {"uri": address.uri, "auth": address.auth}
+    options = {"auth": connection["auth"], "notifications_min_severity": "OFF"}
+    with neo4j.GraphDatabase.driver(connection["uri"], **options) as driver:
+        yield driver
+
+
+def wipe(connection):
+    """Leave a database as it is before annograph's first use: no node, constraint or index."""
+    with driver_of(connection) as driver, driver.session() as session:
+        session.run("MATCH (n) DETACH DELETE n").consume()
+        for kind in ("CONSTRAINT", "INDEX"):
+            for name in session.run(f"SHOW {kind} YIELD name, type WHERE type <> 'LOOKUP'").value():
+                session.run(f"DROP {kind} `{name}`").consume()
+
+
+def empty(connection):
+    """Leave a database as it is just after annograph's first use."""
+    with driver_of(connection) as driver, driver.session() as session:
+        session.run("MATCH (n) DETACH DELETE n").consume()
+        indexes = session.run("SHOW INDEXES YIELD name, labelsOrTypes").values()
+    if any(
+        on and (on[0].startswith("Ag") or not name.startswith("annograph_")) for name, on in indexes
+    ):
+        wipe(connection)
+    open_store(**connection).close()
+
+
+def variables(connection):
+    """The environment variables that lead the command line to a connection's graph."""
+    if "home" in connection:
+        return {"ANNOGRAPH_HOME": str(connection["home"])}
+    username, password = connection["auth"]
+    return {
+        "ANNOGRAPH_NEO4J_URI": connection["uri"],
+        "ANNOGRAPH_NEO4J_USERNAME": username,
+        "ANNOGRAPH_NEO4J_PASSWORD": password,
+    }
+
+
+@contextmanager
+def users_server(folder, settings=None):
+    """Run a Neo4j as a lab would, with Neo4j's defaults but for loopback and no usage reports."""
+    home, port, password = Home(folder), free_port(), secrets.token_hex(16)
+    settings = {
+        "server.memory.pagecache.size": "1g",
+        **(settings or {}),
+        "server.default_listen_address": "127.0.0.1",
+        "server.bolt.listen_address": f"127.0.0.1:{port}",
+        "server.bolt.advertised_address": f"127.0.0.1:{port}",
+        "server.http.enabled": "false",
+        "dbms.usage_report.enabled": "false",
+        "client.allow_telemetry": "false",
+        "db.tx_log.preallocate": "false",
+    }
+    home.neo4j.mkdir(parents=True)
+    (home.neo4j / "neo4j.conf").write_text("".join(f"{k}={v}\n" for k, v in settings.items()))
+    set_password(home, password)
+    jar_list = Path(__file__).parent / "store" / f"neo4j-{RELEASE}.tsv" if RELEASE else JAR_LIST
+    entry_point = "Neo4jCommunity" if RELEASE else "CommunityEntryPoint"
+    places = [f"--home-dir={home.neo4j}", f"--config-dir={home.neo4j}", "--console-mode"]
+    with home.console.open("wb") as console:
+        arguments = ["-Xms256m", "-Xmx6g", f"org.neo4j.server.{entry_point}", *places]
+        process = java.launch(home.server_arguments, install_jars(jar_list), arguments, console)
     try:
-        store.query("MATCH (n) WHERE NOT n:AnnographStore DETACH DELETE n", {}, write=True)
-        store.query("MATCH (s:AnnographStore) SET s.nextSlot = 0", {}, write=True)
+        while " Started." not in home.read_console():
+            assert process.poll() is None, home.read_console()
+            time.sleep(0.05)
+        yield {"uri": f"bolt://127.0.0.1:{port}", "auth": ("neo4j", password)}
     finally:
-        store.close()
+        process.kill()
+        process.wait()
 
 
 @pytest.fixture(scope="session")
@@ -27,25 +111,50 @@ def server_home(tmp_path_factory):
 @pytest.fixture
 def home(server_home):
     """The shared private home, with an empty graph."""
-    empty(home=server_home)
+    empty({"home": server_home})
     return server_home
 
 
+@pytest.fixture(scope="session")
+def connect_to_users_server(tmp_path_factory):
+    """Give the keywords of a named user's server, which starts when it is first asked for."""
+    started = {}
+    with ExitStack() as servers:
+
+        def connect(name):
+            if name not in started:
+                started[name] = servers.enter_context(users_server(tmp_path_factory.mktemp(name)))
+            return started[name]
+
+        yield connect
+
+
 @pytest.fixture
-def connection(home):
+def second_server(connect_to_users_server):
+    """`uri` and `auth` of another server than `connection`'s: blank, and allowing LOAD CSV."""
+    connection = connect_to_users_server("second")
+    wipe(connection)
+    return connection
+
+
+@pytest.fixture
+def connection(request, connect_to_users_server):
     """Keywords for `open_store` or `annograph.connect` that lead to an empty graph."""
-    return {"home": home}
+    if not RELEASE:
+        return {"home": request.getfixturevalue("home")}
+    keywords = connect_to_users_server("first")
+    empty(keywords)
+    return keywords
 
 
 @pytest.fixture
 def environment(connection):
     """The environment variables that lead the command line to the graph of `connection`."""
-    return {"ANNOGRAPH_HOME": str(connection["home"])}
+    return variables(connection)
 
 
 @pytest.fixture
 def store(connection):
     """The open store of `connection`."""
-    opened = open_store(**connection)
-    yield opened
-    opened.close()
+    with closing(open_store(**connection)) as opened:
+        yield opened

@@ -1,0 +1,136 @@
+"""Backups of a private store, as the dump files that any Neo4j can load."""
+
+import os
+import shutil
+from contextlib import closing, suppress
+from os import PathLike
+from pathlib import Path
+
+from annograph.core.errors import InputError, StoreError
+from annograph.core.progress import progress
+from annograph.store import java, process
+from annograph.store.configuration import write_settings
+from annograph.store.home import DATABASE, Home, Record
+from annograph.store.jars import install_jars
+from annograph.store.server import Server
+
+_SIGNATURES = (b"DZV1", b"DGV1")
+_DUMP = f"{DATABASE}.dump"
+
+
+def backup(server: Server, file: str | PathLike[str]) -> str:
+    """Write the whole graph to one file. An earlier backup there is replaced in one step."""
+    home, target = server.home, Path(file).expanduser()
+    if not home.has_store:
+        raise InputError(f"there is no store in {home.folder} to back up. Check --home.")
+    if not target.parent.is_dir():
+        raise InputError(f"there is no folder {target.parent}. Make it, or choose another.")
+    if target.exists() and not _is_dump(target) and target.stat().st_size:
+        raise InputError(f"{target} exists and is not a backup. Name a new file, such as lab.dump.")
+    with home.locked(), progress("Backing up"):
+        # Only a store that was shut down in good order can be dumped, and a start recovers it.
+        if not process.running(home):
+            process.start(home)
+        with process.paused(home):
+            if failure := _admin(home, "dump", f"--to-path={home.neo4j}"):
+                raise StoreError(f"the backup failed: {failure}\nCheck that the disk has room.")
+            _deliver(home.neo4j / _DUMP, target)
+    return f"Backed up {home.folder} to {target} ({target.stat().st_size / 1e6:,.1f} MB)."
+
+
+def restore(server: Server, file: str | PathLike[str]) -> str:
+    """Replace the graph by a backup, once that has opened on a server of its own."""
+    home, source = server.home, Path(file).expanduser()
+    if not _is_dump(source):
+        raise InputError(f"{source} is not a backup. Give a file that `server backup` wrote.")
+    trial = Home(home.neo4j / "trial")
+    with home.locked(), progress("Restoring"):
+        if not process.running(home):
+            process.refuse_other_host(home)
+        password = (home.read_record() or Record()).password
+        _discard(trial)
+        try:
+            _load(trial, source, password)
+            with process.paused(home):
+                _swap(home, trial.data)
+                home.write_record(Record(password))
+        finally:
+            _discard(trial)
+    kept = f" The store before it is kept in {home.former_data}." * home.former_data.exists()
+    return f"Restored {source} into {home.folder}.{kept}"
+
+
+def _is_dump(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(4) in _SIGNATURES
+    except OSError as error:
+        raise InputError(f"cannot use {path}: {error.strerror}. Name a backup file.") from error
+
+
+def _admin(home: Home, command: str, place: str) -> str | None:
+    """Run `neo4j-admin database COMMAND`, and give its complaint if it fails."""
+    options = [place, "--overwrite-destination"]
+    arguments = ["org.neo4j.cli.AdminTool", "database", command, DATABASE, *options]
+    variables = {"NEO4J_HOME": str(home.neo4j), "NEO4J_CONF": str(home.neo4j / "conf")}
+    log = home.neo4j / "admin.log"
+    with log.open("wb") as output:
+        tool = java.launch(home.admin_arguments, install_jars(), arguments, output, variables)
+    try:
+        failed = tool.wait()
+    finally:
+        tool.kill()
+    return java.last_words(log.read_text("utf-8", "replace")) if failed else None
+
+
+def _deliver(dump: Path, target: Path) -> None:
+    partial = target.with_name(f"{target.name}.partial")
+    try:
+        with dump.open("rb") as original, partial.open("wb") as copy:
+            shutil.copyfileobj(original, copy)
+            copy.flush()
+            os.fsync(copy.fileno())
+        partial.replace(target)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise InputError(f"cannot write {target}: {error.strerror}. Choose another.") from error
+    finally:
+        dump.unlink()
+
+
+def _load(trial: Home, source: Path, password: str) -> None:
+    """Load the backup into the trial home, and see it open as a store of this format."""
+    from annograph.store.schema import read_store_node
+    from annograph.store.sessions import Sessions
+
+    with trial.locked():
+        write_settings(trial, trial.write_record(Record(password)))
+        shutil.copyfile(source, trial.neo4j / _DUMP)
+        if failure := _admin(trial, "load", f"--from-path={trial.neo4j}"):
+            raise InputError(
+                f"cannot unpack {source}, and the store is unchanged. The file is damaged or cut "
+                f"short, or the disk is full. Copy it again, or use another backup.\n{failure}"
+            )
+        sessions = Sessions(process.start(trial).address, f"the Neo4j that tried {source}")
+        with closing(sessions), sessions.open(write=False) as session:
+            if read_store_node(session) is None:
+                raise InputError(f"{source} holds no annograph store. Use another backup.")
+        process.stop(trial)
+
+
+def _swap(home: Home, new_data: Path) -> None:
+    """If this is cut short between the last two renames, the next start finishes it."""
+    home.finish_restore()
+    shutil.rmtree(home.restored_data, ignore_errors=True)
+    new_data.rename(home.restored_data)
+    if home.data.exists():
+        shutil.rmtree(home.former_data, ignore_errors=True)
+        home.data.rename(home.former_data)
+    home.finish_restore()
+
+
+def _discard(trial: Home) -> None:
+    trial.record_file.unlink(missing_ok=True)
+    process.stop(trial)
+    shutil.rmtree(trial.folder, ignore_errors=True)

@@ -1,0 +1,68 @@
+"""What a query may do without `--write`.
+
+The driver's read mode stops changes to the graph, but not LOAD CSV, administration commands,
+or the procedures and functions of plug-ins, which can read files and fetch URLs.
+"""
+
+import re
+from dataclasses import dataclass
+
+from annograph.core.errors import InputError
+from annograph.store.labels import LITERAL
+
+_ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
+_LITERAL = re.compile(LITERAL, re.DOTALL)
+_SPACE = re.compile(r"[\s\u180e]+")
+_CALL = re.compile(r"(?<![\w.])(?:CALL (\w+(?:\.\w+)+)|(\w+(?:\.\w+)+) ?\()", re.IGNORECASE)
+_HARMLESS = re.compile(
+    r"""(date|(local)?(date)?time|duration|point|vector|coll|string)\.[\w.]+
+    | db\.(labels|relationshipTypes|propertyKeys|info|ping|schema\.\w+|index\.\w+\.query\w+)
+    | dbms\.(components|info)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_REPORT = re.compile(r" ?(SHOW |CALL dbms\.)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What EXPLAIN tells of a query. `kind` is r(ead), w(rite), rw, or s(chema and system)."""
+
+    kind: str | None
+    operators: frozenset[str]
+
+    @property
+    def commits_itself(self) -> bool:
+        """Whether Neo4j refuses to run it in a transaction that also writes the store node."""
+        return self.kind == "s" or any(name.startswith("Transaction") for name in self.operators)
+
+
+def check_read_only(cypher: str, plan: Plan) -> None:
+    """Refuse a query that could do anything but read the graph."""
+    # The text is read too, because a plan does not list the steps of a subquery in an expression.
+    code = _syntax(cypher)
+    if "LoadCSV" in plan.operators or "LOAD CSV" in code.upper():
+        raise _refusal("reads a file or URL with LOAD CSV")
+    if "TerminateTransactions" in plan.operators:
+        raise _refusal("ends other clients' transactions")
+    if plan.kind != "r" and not (plan.kind == "s" and _REPORT.match(code)):
+        raise _refusal("changes the database")
+    for procedure, function in _CALL.findall(code):
+        if not _HARMLESS.fullmatch(name := procedure or function):
+            raise _refusal(f"calls {name}, which may do more than read the graph")
+
+
+def _refusal(deed: str) -> InputError:
+    return InputError(f"this query {deed}, and queries are read-only. Add --write to allow it.")
+
+
+def _syntax(cypher: str) -> str:
+    """The query as Neo4j's parser sees it, without comments and strings, and evenly spaced."""
+    decoded = _ESCAPE.sub(lambda match: chr(int(match[1], 16)) if match[1] else match[0], cypher)
+    spaced = _SPACE.sub(" ", _LITERAL.sub(_blank, decoded))
+    return re.sub(r" ?\. ?", ".", spaced)
+
+
+def _blank(literal: re.Match[str]) -> str:
+    if literal[0].startswith("`"):
+        return " " + re.sub(r"[^\w.]", "_", literal[0][1:-1]) + " "
+    return " " if literal[0].startswith("/") else " '' "
