@@ -126,7 +126,8 @@ def _giga(given: dict[str, Any], scope: str) -> str:
         return f"{text} P-values were not adjusted for the search."
     return (
         f"{text} P-values were adjusted against {count(given['permutations'], 'permutation')} of "
-        f"the genes (seed {given['seed']}), and modules were kept at adjusted p ≤ {given['alpha']:g}."
+        f"the genes (seed {given['seed']}), and modules were kept "
+        f"at adjusted p ≤ {given['alpha']:g}."
     )
 
 

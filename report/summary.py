@@ -94,10 +94,11 @@ def mapping_sentences(findings: Findings) -> dict[str, list[str]]:
         statuses = rows["status"].value_counts()
         matched = rows[rows["gene_id"].fillna("") != ""]
         ways = [f"{way} ({n:,})" for way, n in matched["matched_by"].value_counts().items()]
+        genes = count(matched["gene_id"].nunique(), "gene")
         said = sentences.setdefault(str(name), [])
         said.append(
             f"{len(matched):,} of {count(len(rows), 'identifier')} "
-            f"({len(matched) / len(rows):.0%}) mapped to {count(matched['gene_id'].nunique(), 'gene')}"
+            f"({1000 * len(matched) // len(rows) / 10:g}%) mapped to {genes}"
             + (f", by {series(ways)}." if ways else ".")
         )
         if faults := [

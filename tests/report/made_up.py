@@ -22,8 +22,6 @@ AWKWARD = [
     "{{7*7}}]]>",
 ]
 _WORDS = ["ribosome", "translation", "mitochondrial", "respiratory", "chain", "of", "NAD(+)"]
-    ["ribosome", "cytoplasmic", "translation", "mitochondrial", "respiratory", "chain", "of", "NAD(+)", "binding"]
-)
 
 
 def module_row(rng, direction="up", number=1, genes=None, label=None, nodes=12):

@@ -1,0 +1,41 @@
+from annograph.report.methods import describe
+from annograph.report.results import by_contrast
+from annograph.report.summary import mapping_sentences, summarise
+from tests.report.made_up import findings
+
+
+def test_the_paragraph_has_releases_parameters_seed_and_citations():
+    methods = describe(by_contrast(findings(contrasts=3)))
+    for fact in ("annograph 0.1.0", "2022-05-16", "1,000 permutations", "seed 7", "c = 0.2"):
+        assert methods.paragraph.count(fact) == 1
+    assert len(methods.references) == 6
+
+
+def test_only_what_was_run_is_described_and_cited():
+    methods = describe(by_contrast(findings(methods=("ksd",))))
+    assert "GiGA" not in methods.paragraph
+    assert [reference.split()[0] for reference in methods.references] == ["Ashburner", "Gao"]
+
+
+def test_runs_that_differ_are_told_apart():
+    made = findings(contrasts=2, methods=("giga",))
+    made.runs.at[3, "parameters"] = made.runs.at[3, "parameters"] | {"classic": True}
+    paragraph = describe(by_contrast(made)).paragraph
+    assert "genes in stress/time 1 were found" in paragraph
+    assert "p < 1/N" in paragraph
+
+
+def test_the_summary_falls_back_on_themes_and_warns_of_untested_modules():
+    (themes,) = by_contrast(findings(modules=0, sets=6))
+    assert summarise(themes).sentence.endswith("2 themes went up and 2 themes went down.")
+    made = findings()
+    assert summarise(by_contrast(made)[0]).cautions == []
+    made.giga["p_adjusted"] = None
+    assert "random data" in summarise(by_contrast(made)[0]).cautions[0]
+
+
+def test_the_mapping_is_counted():
+    mapped, faults, note = mapping_sentences(findings())["stress"]
+    assert mapped.startswith("1,000 of 1,001 identifiers (99.9%) mapped to 1,000 genes")
+    assert "1 damaged by a spreadsheet" in faults
+    assert note == "Ranked by the column t."
