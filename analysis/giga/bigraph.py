@@ -59,12 +59,19 @@ class Bigraph:
     nodes_of: Lists
     """For each gene, its evidence nodes of two or more genes."""
     genes_of: Lists
+    sizes: Integers
+    """How many genes each node has, or 0 if it links none."""
     degrees: Integers
     """How many evidence nodes each gene has, those of one gene included."""
     log_factorials: Floats
 
     def __len__(self) -> int:
         return len(self.universe)
+
+    def shared_by(self, genes: Indices) -> tuple[Integers, Integers]:
+        """The nodes that link two or more of these genes, and how many each links."""
+        nodes, hits = np.unique(self.nodes_of.take(genes).items, return_counts=True)
+        return nodes[hits > 1].astype(np.intp), hits[hits > 1]
 
 
 def restrict(matrix: Sparse, measured: Flags, max_evidence: int) -> Bigraph:
@@ -82,6 +89,7 @@ def restrict(matrix: Sparse, measured: Flags, max_evidence: int) -> Bigraph:
         remaining,
         Lists.of(np.diff(shared.indptr), shared.indices),
         Lists.of(np.diff(by_node.indptr), by_node.indices),
+        np.diff(by_node.indptr).astype(np.intp),
         degrees[universe].astype(np.intp),
         gammaln(np.arange(1.0, len(universe) + 2)),
     )

@@ -10,9 +10,10 @@ import pandas as pd
 
 from annograph.analysis.giga.bigraph import Bigraph, restrict
 from annograph.analysis.giga.classic import ClassicSearch
-from annograph.analysis.giga.module import Module, Walk, explain
+from annograph.analysis.giga.module import Module, Walk, is_family, linking_nodes, log_all_within
 from annograph.analysis.giga.search import DefaultSearch
 from annograph.analysis.order import order_genes
+from annograph.analysis.relabelling import label_p_values
 from annograph.core.choices import Direction
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
@@ -87,7 +88,7 @@ class Giga:
 
     def _walks(self, ranking: Ranking, graph: Bigraph) -> dict[Direction, Walk]:
         options, walks = self._options, {}
-        for direction in ranking.directions(options.direction) if len(graph) else []:
+        for direction in ranking.directions(options.direction) if graph.sizes.any() else []:
             genes, ranks, changed = order_genes(ranking, direction, graph.universe)
             if not options.classic:
                 ranks = ranks[ranks <= min(changed, max(len(graph) // 2, ranks[0]))]
@@ -106,18 +107,15 @@ class Giga:
         if self._options.classic:
             classic = ClassicSearch(graph, self._options)
             ties = tuple(ranks.tobytes() for ranks in ends)
-            null = self._once((key, ties), lambda: classic.shuffle(ends, advance))
+            null = self._once((key, ties), lambda: classic.null(ends, advance))
             return [classic.modules(walk, null) for walk in walks]
         depth = max(len(graph) // 2, *map(len, ends))
         search = self._once(
             (key, depth), lambda: DefaultSearch(graph, self._options, depth, advance)
         )
-        null = search.shuffle(ends)
-        return [search.modules(walk, null) for walk in walks]
+        return search.modules(walks)
 
     def _relabel(self, ranking: Ranking, graph: Bigraph, rows: list[dict[str, Any]]) -> None:
-        from annograph.analysis.relabelling import label_p_values
-
         modules = [(row["direction"], row["evidence"]) for row in rows]
         p_values = label_p_values(ranking, graph.matrix, modules, self._options)
         for row, p_value in zip(rows, p_values, strict=True):
@@ -144,8 +142,9 @@ def _fewest(alpha: float) -> int:
 def _row(
     graph: Bigraph, direction: Direction, walk: Walk, number: int, module: Module
 ) -> dict[str, Any]:
-    genes = walk.order[module.positions]
-    evidence, family = explain(graph, genes, module.label)
+    genes = walk.order[module.genes]
+    evidence = linking_nodes(graph, genes, module.label)
+    log_p = log_all_within(graph.log_factorials, module.connected, module.threshold)
     return {
         "direction": direction,
         "module": number,
@@ -154,13 +153,13 @@ def _row(
         "connected": module.connected,
         "threshold": module.threshold,
         "universe": len(graph),
-        "log10_p": module.log_p / math.log(10),
+        "log10_p": log_p / math.log(10),
         "p_adjusted": module.p_adjusted,
         "p_labels": math.nan,
         "anchor": graph.universe[walk.order[module.anchor]],
         "genes": graph.universe[genes],
         "evidence": evidence,
-        "family": family,
+        "family": is_family(graph, genes),
     }
 
 

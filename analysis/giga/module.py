@@ -1,49 +1,63 @@
-"""A module, and the evidence that explains it."""
+"""A module, its p-value, and the evidence that explains it."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
 from annograph.analysis.giga.bigraph import Bigraph, Indices
-from annograph.core.arrays import Integers
+from annograph.analysis.giga.surprise import log_tails
+from annograph.core.arrays import Floats, Integers
+
+DIGITS = 8
+"""Logarithms that agree to this many decimals are equal."""
+SMALLEST_FAMILY = 5
 
 
 class Walk(NamedTuple):
-    """One end of a ranking, as far as it is searched."""
+    """One end of a ranking."""
 
     order: Indices
     """The whole universe, best first."""
     ranks: Integers
-    """Of the positions that are searched."""
+    """Of the positions that are searched. Tied genes have the last rank of their block."""
 
 
 class Module(NamedTuple):
-    positions: Integers
-    """Of its genes in the walk, in order."""
+    """The best genes of a connected group. Genes are positions in a walk."""
+
+    genes: Integers
     anchor: int
-    label: int | None
-    """The node that it grew from."""
     connected: int
     threshold: int
-    log_p: float
     p_adjusted: float
+    label: int | None = None
+    """The evidence node that it grew from."""
 
 
-def explain(graph: Bigraph, genes: Indices, label: int | None) -> tuple[Integers, bool]:
-    """The nodes that link two or more of `genes`, and whether those look like one family.
+@njit(cache=True, nogil=True)
+def log_all_within(log_factorials: Floats, genes: int, rank: int) -> float:
+    """The logarithm of p = C(m, n) / C(N, n): that n genes all have rank m or better."""
+    total = len(log_factorials) - 1
+    within = log_factorials[rank] - log_factorials[rank - genes]
+    return float(within - (log_factorials[total] - log_factorials[total - genes]))
 
-    The label comes first, then the nodes whose share of the module is the least likely by chance.
+
+def linking_nodes(graph: Bigraph, genes: Indices, label: int | None) -> Integers:
+    """The nodes of two or more of `genes`: the label, then the least likely by chance first."""
+    nodes, hits = graph.shared_by(genes)
+    tails = log_tails(graph.log_factorials, graph.sizes[nodes], hits, len(genes))
+    return nodes[np.lexsort((tails.round(DIGITS), nodes != label))]
+
+
+def is_family(graph: Bigraph, genes: Indices) -> bool:
+    """Whether half of the genes only repeat another's annotations.
+
+    Genes with one evidence node do not count: they cannot differ, whatever they are.
     """
-    from annograph.analysis.giga.surprise import log_tail
-
-    own = graph.nodes_of.take(genes)
-    nodes, hits = np.unique(own.items.astype(np.intp), return_counts=True)
-    nodes, hits = nodes[hits > 1], hits[hits > 1]
-    sizes = (graph.genes_of.starts[nodes + 1] - graph.genes_of.starts[nodes]).astype(np.intp)
-    tails = [
-        log_tail(graph.log_factorials, s, k, len(genes)) for s, k in zip(sizes, hits, strict=True)
-    ]
-    kinds = {graph.nodes_of.row(gene).tobytes() for gene in genes}
-    return nodes[np.lexsort((tails, nodes != label))], len(genes) >= 5 and 3 * len(kinds) <= len(
-        genes
-    )
+    if len(genes) < SMALLEST_FAMILY:
+        return False
+    starts, nodes = graph.nodes_of
+    spans = zip(starts[genes].tolist(), starts[genes + 1].tolist(), strict=True)
+    annotations = [nodes[start:end].tobytes() for start, end in spans if end - start > 1]
+    return 2 * (len(annotations) - len(set(annotations))) >= len(genes)

@@ -1,111 +1,103 @@
-"""The default search: evidence links genes only where it is itself surprising."""
+"""The default search: a module grows from evidence that is itself surprising."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
 
 import numpy as np
 
-from annograph.analysis.giga.bigraph import Bigraph, Indices, Lists
-from annograph.analysis.giga.components import DIGITS, grow_components, log_all_within
-from annograph.analysis.giga.module import Module, Walk
-from annograph.analysis.giga.shuffles import adjusted_p, map_shuffles
-from annograph.analysis.giga.surprise import Openings, Surprise, log_tail
+from annograph.analysis.giga.bigraph import Bigraph, Indices
+from annograph.analysis.giga.growth import Growth
+from annograph.analysis.giga.module import DIGITS, Module, Walk
+from annograph.analysis.giga.shuffles import CHUNK, adjusted_p, map_shuffles
+from annograph.analysis.giga.surprise import OpenNodes, Surprise, cut_tails, halvings
 from annograph.core.arrays import Floats, Integers
 from annograph.core.options import GigaOptions
 from annograph.core.progress import Advance
 
 
 class DefaultSearch:
-    """The significant modules of one bigraph."""
+    """The significant modules of any ranking of one bigraph's genes.
+
+    It keeps the few nodes that open in each shuffle. Scoring them again at a contrast's own cuts
+    gives that contrast's null, whatever its ties are and wherever it crosses zero.
+    """
 
     def __init__(self, graph: Bigraph, options: GigaOptions, depth: int, advance: Advance) -> None:
-        self._graph, self._options, self._surprise = graph, options, Surprise(graph)
+        self._graph, self._options = graph, options
+        self._surprise, self._halvings = Surprise(graph), halvings(len(graph))
 
-        def both_ends(orders: Indices) -> list[Openings]:
-            return [self._surprise.openings(o, depth) for o in (orders, orders[:, ::-1].copy())]
+        def open_ends(orders: Indices) -> list[OpenNodes]:
+            ends = [orders, orders[:, ::-1]] if options.direction == "both" else [orders]
+            tops = (np.ascontiguousarray(end[:, :depth]) for end in ends)
+            return [self._surprise.open_nodes(top, self._halvings) for top in tops]
 
-        self._chunks = map_shuffles(both_ends, len(graph), options, advance)
+        chunks = map_shuffles(open_ends, len(graph), options, advance)
+        self._shuffled = [OpenNodes.join(end, CHUNK) for end in zip(*chunks, strict=True)]
 
-    def shuffle(self, ends: list[Integers]) -> Floats:
+    def modules(self, walks: list[Walk]) -> list[list[Module]]:
+        """For each end of a ranking, its modules, the most significant first."""
+        if self._options.permutations:
+            adjust = partial(adjusted_p, self._null(walks))
+            return [self._search(walk, _score, adjust) for walk in walks]
+        # Without shuffles, Bonferroni's bound over every tail that is looked at takes their place.
+        tests = self._surprise.tested * len(self._halvings) * len(walks)
+        return [
+            self._search(walk, _lowest, lambda tails: np.minimum(np.exp(tails) * tests, 1))
+            for walk in walks
+        ]
+
+    def _cuts(self, ranks: Integers) -> Integers:
+        """The halvings, each moved to the end of its tied block and stopped at zero."""
+        return ranks.take(self._halvings - 1, mode="clip")
+
+    def _null(self, walks: list[Walk]) -> Floats:
+        """Each shuffle's best score at the cuts of these walks, sorted."""
         best = np.zeros(self._options.permutations)
-        for number, chunk in enumerate(self._chunks):
-            for opened, ranks in zip(chunk, ends, strict=False):
-                for walk in np.unique(opened.walks):
-                    rows = np.flatnonzero(opened.walks == walk)
-                    found = self._candidates(opened, rows, ranks, np.ones(len(ranks), bool))
-                    at = number * 25 + walk
-                    best[at] = min([best[at], *(kind[0] for kind in found if kind)])
-        return best
+        for opened, walk in zip(self._shuffled, walks, strict=False):
+            cuts = self._cuts(walk.ranks)
+            # At a moved cut a lower bound stands in for the reach, which can only raise a p-value.
+            reach = np.maximum(opened.reach * (cuts >= self._halvings), cuts)
+            rows, taken = np.arange(len(opened.nodes)), np.zeros(len(self._graph), np.bool_)
+            tails = cut_tails(self._graph, opened._replace(reach=reach), rows, taken, cuts)
+            np.minimum.at(best, opened.walks, _score(tails))
+        return np.sort(best)
 
-    def _candidates(self, opened: Openings, rows: Any, ranks: Integers, alive: Any) -> Any:
-        f, max_size = self._graph.log_factorials, self._options.max_size
-        members, own = {}, None
-        for row in rows:
-            genes = opened.positions.row(row).astype(np.intp)
-            genes = genes[genes < len(ranks)]
-            genes = genes[alive[genes]]
-            start = opened.positions.starts[row]
-            until = opened.open_until[start : start + len(genes)]
-            is_open = np.flatnonzero(ranks[genes] <= until)
-            if not len(is_open):
-                continue
-            members[row] = genes, until
-            ends = np.flatnonzero(np.diff(ranks[genes], append=-1)) + 1
-            fit = ends[(ends >= 2) & (ends <= max(max_size, ends[0]))]
-            for n in fit[fit <= ends[ends > is_open[-1]][0]]:
-                score = round(log_all_within(f, n, ranks[genes[n - 1]]), DIGITS)
-                if own is None or score < own[0]:
-                    own = score, genes[:n], ranks[genes[n - 1]], row
-        if not members:
-            return None, None
-        genes, until = map(np.concatenate, zip(*members.values(), strict=True))
-        lists = Lists.of(np.array([len(g) for g, _ in members.values()]), genes)
-        places, counts = np.unique(genes, return_counts=True)
-        nodes_of = Lists.of(counts, lists.owners()[np.argsort(genes, kind="stable")])
-        order = np.arange(len(places), dtype=np.uint32)
-        groups = grow_components(nodes_of, lists.starts, until, order, ranks[places], f, max_size)
-        if not len(groups.log_p):
-            return None, own
-        best = int(groups.log_p.argmin())
-        return (groups.log_p[best], places[groups.genes(best)], groups.rank[best], members), own
-
-    def modules(self, walk: Walk, null: Floats) -> list[Module]:
-        ranks, f = walk.ranks, self._graph.log_factorials
-        modules: list[Module] = []
-        opened = self._surprise.openings(walk.order[np.newaxis], len(ranks))
-        reach, sizes = self._surprise.reach(walk.order), self._graph.genes_of.lengths[opened.nodes]
-        rows, alive = list(range(len(opened.nodes))), np.ones(len(ranks), bool)
+    def _search(
+        self, walk: Walk, score: Callable[[Floats], Floats], adjust: Callable[[Floats], Floats]
+    ) -> list[Module]:
+        graph, options, cuts = self._graph, self._options, self._cuts(walk.ranks)
+        opened = self._surprise.open_with_ties(walk.order, walk.ranks, cuts)
+        growth = Growth(graph, walk, options.max_size)
+        # Specific nodes go first, or a broad one would take their best genes under a vague label.
+        breadth = np.maximum(graph.sizes[opened.nodes], options.max_size)
+        scores, changed = np.zeros(len(breadth)), np.arange(len(breadth))
+        found: list[tuple[float, Module]] = []
         while True:
-            for found in self._candidates(opened, rows, ranks, alive):
-                if (
-                    found
-                    and not (p := adjusted_p(null, np.array(found[:1]))[0]) > self._options.alpha
-                ):
-                    break
-            else:
-                return modules
-            score, component, rank, extra = found
-            if not isinstance(extra, dict):
-                core, used = set(component), [extra]
-            else:
-                linked, inside = [], set(component)
-                for row, (genes, until) in extra.items():
-                    ks = np.flatnonzero((ranks[genes] <= until) & (ranks[genes] <= rank))
-                    if len(ks) and genes[0] in inside:
-                        tail = min(
-                            log_tail(f, sizes[row], int(k) + 1, reach[ranks[genes[k]] - 1])
-                            for k in ks
-                        )
-                        linked.append((tail, row, set(genes[: ks[-1] + 1])))
-                linked.sort()
-                core, used = set(linked[0][2]), [linked[0][1]]
-                while more := [
-                    x for x in linked if x[1] not in used and len(x[2] & core) >= 0.75 * len(x[2])
-                ]:
-                    core.update(*(x[2] for x in more))
-                    used += [x[1] for x in more]
-            genes = np.array(sorted(core))
-            modules.append(
-                Module(genes, genes[0], opened.nodes[used[0]], len(component), rank, score, p)
-            )
-            alive[genes] = False
-            rows = [row for row in rows if row not in used]
+            scores[changed] = score(cut_tails(graph, opened, changed, growth.taken, cuts))
+            p_values = adjust(scores)
+            scores[p_values > options.alpha] = 0
+            if not scores.any():
+                return [module for _, module in sorted(found, key=itemgetter(0))]
+            best = int((scores / breadth).argmin())
+            module = growth.take(opened.nodes[best], opened.positions.row(best), p_values[best])
+            found.append((scores[best], module))
+            scores[best] = 0
+            touched = np.zeros(len(graph.sizes), np.bool_)
+            touched[graph.nodes_of.take(walk.order[module.genes]).items] = True
+            changed = np.flatnonzero(touched[opened.nodes] & (scores < 0))
+
+
+def _score(tails: Floats) -> Floats:
+    """For each node, the lowest sum of its log tails at the j longest cuts, divided by j^(2/3).
+
+    A sum is steadier than the one best tail. The divisor lets a broad, mild shift, which shows only
+    at the long cuts, compete with a sharp one, which shows at all of them.
+    """
+    sums = np.cumsum(tails[:, ::-1], axis=1)
+    return _lowest(sums / np.arange(1, tails.shape[1] + 1) ** (2 / 3))
+
+
+def _lowest(tails: Floats) -> Floats:
+    best: Floats = tails.min(axis=1)
+    return best.round(DIGITS)

@@ -15,7 +15,7 @@ from annograph.core.progress import Advance
 T = TypeVar("T")
 
 THREADS: int = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
-_CHUNK = 25
+CHUNK = 25
 
 
 def map_shuffles(
@@ -25,7 +25,7 @@ def map_shuffles(
 
     def run(first: int) -> T:
         # Each chunk has its own seed, so the number of threads cannot change a result.
-        count = min(_CHUNK, options.permutations - first)
+        count = min(CHUNK, options.permutations - first)
         orders = np.empty((count, genes), np.uint32)
         _shuffle(np.random.default_rng([options.seed, first]).random(orders.shape), orders)
         result = work(orders)
@@ -33,20 +33,17 @@ def map_shuffles(
         return result
 
     with ThreadPoolExecutor(THREADS) as pool:
-        return list(pool.map(run, range(0, options.permutations, _CHUNK)))
+        return list(pool.map(run, range(0, options.permutations, CHUNK)))
 
 
-def adjusted_p(best_of_shuffles: Floats, scores: Floats) -> Floats:
-    """The share of shuffles that score as well, the real ranking counting as one of them."""
-    if not len(best_of_shuffles):
-        return np.full(len(scores), np.nan)
-    as_good = np.searchsorted(np.sort(best_of_shuffles), scores, side="right")
-    return (1 + as_good) / (1 + len(best_of_shuffles))
+def adjusted_p(null: Floats, scores: Floats) -> Floats:
+    """The share of the shuffles' sorted best scores that are as low, counting the real one too."""
+    return (1 + null.searchsorted(scores, side="right")) / (1 + len(null))
 
 
 @njit(cache=True, nogil=True)
 def _shuffle(draws: Floats, orders: Indices) -> None:
-    """Fisher and Yates's shuffle, which takes a third of the time of numpy's here."""
+    """Fisher and Yates's shuffle, a row at a time."""
     for row in range(len(orders)):
         order = orders[row]
         for gene in range(len(order)):
