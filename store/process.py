@@ -1,5 +1,6 @@
 """Starting and stopping a home's Neo4j. The caller holds the home's lock."""
 
+import os
 import shutil
 import socket
 import sys
@@ -8,9 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from subprocess import Popen
+from typing import IO
 
 from annograph.core.errors import StoreError
 from annograph.core.progress import progress
+from annograph.core.settings import cache_folder
 from annograph.store import java
 from annograph.store.activity import wait_until_quiet
 from annograph.store.class_archive import archive_flag, archive_path
@@ -118,9 +121,9 @@ def _launch(home: Home, record: Record) -> Record | None:
         server = java.launch(home.server_arguments, jars, arguments, console)
         try:
             record = home.write_record(replace(record, pid=server.pid, started=time.time()))
-            for module in ["idle"] if archive.exists() else ["idle", "class_archive"]:
-                python = [sys.executable, "-P", "-m", f"annograph.store.{module}"]
-                java.detach([*python, str(home.folder), str(server.pid)], home.neo4j, console)
+            _run_beside("annograph.store.idle", home, server.pid, console)
+            if not archive.exists():
+                _run_beside("annograph.store.class_archive", home, server.pid, console)
             if _comes_up(home, server):
                 home.never_started.unlink(missing_ok=True)
                 return home.write_record(replace(record, ready=True))
@@ -129,6 +132,12 @@ def _launch(home: Home, record: Record) -> Record | None:
             raise
     stop(home)
     return None
+
+
+def _run_beside(module: str, home: Home, pid: int, output: IO[bytes]) -> None:
+    command = [sys.executable, "-P", "-m", module, str(home.folder), str(pid)]
+    environment = os.environ | {"ANNOGRAPH_CACHE": str(cache_folder())}
+    java.detach(command, cache_folder(), output, environment)
 
 
 def _comes_up(home: Home, server: "Popen[bytes]") -> bool:

@@ -13,7 +13,7 @@ from annograph.store.labels import LITERAL
 _ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
 _LITERAL = re.compile(LITERAL, re.DOTALL)
 _SPACE = re.compile(r"[\s\u180e]+")
-_CALL = re.compile(r"(?<![\w.])(?:CALL (\w+(?:\.\w+)+)|(\w+(?:\.\w+)+) ?\()", re.IGNORECASE)
+_CALL = re.compile(r"\b(?:CALL (\w+(?:\.\w+)+)|(\w+(?:\.\w+)+) ?\()", re.IGNORECASE)
 _HARMLESS = re.compile(
     r"""(date|(local)?(date)?time|duration|point|vector|coll|string)\.[\w.]+
     | db\.(labels|relationshipTypes|propertyKeys|info|ping|schema\.\w+|index\.\w+\.query\w+)
