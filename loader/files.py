@@ -2,11 +2,9 @@
 
 import hashlib
 import io
-import lzma
 import math
 import os
 import unicodedata
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -44,8 +42,8 @@ class InputFile:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).expanduser()
         self.name = self.path.name
-        if not self.path.is_file():
-            fault = "is not a file" if self.path.exists() else "does not exist"
+        if not os.path.isfile(self.path):  # noqa: PTH113 (Path fails on an over-long name)
+            fault = "is not a file" if os.path.lexists(self.path) else "does not exist"
             raise InputError(f"{self.path} {fault}. Check the path.")
         with self.open() as stream:
             self.head_bytes = stream.read(_HEAD_BYTES)
@@ -61,8 +59,11 @@ class InputFile:
     def open(self, limit: int = MAX_BYTES) -> Iterator[BinaryIO]:
         """The decompressed bytes as a stream, which fails past `limit`."""
         try:
-            with self.path.open("rb") as raw, xopen(raw, "rb", threads=0) as stream:
-                yield io.BufferedReader(_Limited(stream, self.name, limit), 2**16)
+            with io.FileIO(self.path) as raw, io.BufferedReader(raw) as buffered:
+                # Browsers unpack a download and leave its ".gz", so only the content decides.
+                raw.name = ""
+                with xopen(buffered, "rb", threads=0) as stream:
+                    yield io.BufferedReader(_Limited(stream, self.name, limit), 2**16)
         except OSError as error:
             raise InputError(f"{self.name} cannot be read: {error.strerror or error}.") from None
 
@@ -123,7 +124,7 @@ class _Limited(io.RawIOBase):
         view = memoryview(buffer)
         try:
             data = self._stream.read(len(view))
-        except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+        except Exception as error:  # noqa: BLE001 (each decompressor has errors of its own)
             raise InputError(
                 f"{self._name} is cut short or damaged ({error}). Download or copy it again."
             ) from None

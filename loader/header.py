@@ -102,7 +102,7 @@ class _Body:
         if self.numeric:
             # Lines such as "Samples, 12" may stand above the header too.
             above_data = range(run[-1] + 1, min(wide + 30, len(rows) - 1))
-            run += [i for i in above_data if self.known(rows[i]) > 1 and self._may_follow_title(i)]
+            run += [i for i in above_data if self.known(rows[i]) and self._names_numbers(rows[i])]
         first = max(run, key=lambda index: (self.known(rows[index]), _filled(rows[index])))
         if self._is_header(first):
             return first, True
@@ -161,6 +161,10 @@ class _Body:
         if self.numeric:
             return not any(is_number(cell) for cell in self._in_numeric(row))
         return not self.known(above) and (_filled(above) < _filled(row) or self.known(row) > 1)
+
+    def _names_numbers(self, row: Row) -> bool:
+        cells = self._in_numeric(row)
+        return bool(cells) and not any(is_number(cell) or is_missing(cell) for cell in cells)
 
     def _in_numeric(self, row: Row) -> Row:
         return [row[index] for index in self.numeric if index < len(row)]

@@ -44,7 +44,8 @@ def label_columns(table: Table, id_column: str | None) -> list[str]:
 
 def _is_label(table: Table, column: str) -> bool:
     word = spelling(column)
-    if _NAMING.fullmatch(word):
+    row_names = table.has_header and column == "column 1"
+    if row_names or _NAMING.fullmatch(word):
         return True
     if table.is_numeric(column):
         return False

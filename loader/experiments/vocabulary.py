@@ -104,14 +104,18 @@ def find_comparisons(columns: Iterable[str]) -> list[Comparison]:
     """The contrasts that statistics describe. None if each column is a contrast of its own."""
     groups = list(_rejoined(_by_label(columns)))
     # A lone "T" or "B" may be a sample, so a contrast has a fold change or a p-value.
-    groups = [group for group in groups if group.first(*FOLDS, *P_VALUES)]
+    groups = [group for group in groups if group.first(*P_VALUES) or _has_fold_change(group)]
     several = [group for group in groups if len(group.columns.keys() - {"other"}) > 1]
     if any(len(column) > 1 for group in several for column in group.columns.values()):
         labelled = any(group.label for group in several)
         return [g for g in groups if g in several or (labelled and g.label and g.first("log"))]
     lone = groups[0].first(*FOLDS, *P_VALUES) if len(groups) == 1 else None
-    telling = lone and len(lone) > 1 and spelling(lone) not in _ORDINARY
-    return groups if telling and not groups[0].label else []
+    return groups if lone and len(lone) > 1 and not groups[0].label else []
+
+
+def _has_fold_change(group: Comparison) -> bool:
+    column = group.first(*FOLDS)
+    return column is not None and spelling(without_label(column, group.label)) not in _ORDINARY
 
 
 def _by_label(columns: Iterable[str]) -> list[Comparison]:
