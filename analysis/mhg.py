@@ -4,7 +4,6 @@ Probabilities are natural logarithms throughout, so that none underflows.
 """
 
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from numba import njit
 from scipy.special import gammaln
 
 from annograph.core.arrays import Floats, Integers
+from annograph.core.threads import cores
 
 _SAME = 1e-9
 """Logarithms this close are one value, up to rounding."""
@@ -51,7 +51,7 @@ def enrichment(
         gammaln(np.arange(universe + 1) + 1.0),
         *found,
     )
-    threads = min(os.cpu_count() or 1, 1 + len(positions) // _MEMBERS_PER_THREAD)
+    threads = min(cores(), 1 + len(positions) // _MEMBERS_PER_THREAD)
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(lambda first: _test_sets(first, threads, *arguments), range(threads)))
     return found

@@ -1,6 +1,10 @@
+import gzip
 import math
 import pickle
+import re
+from collections import defaultdict
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -123,3 +127,45 @@ def test_nothing_to_test_gives_an_empty_table(values, sets):
 def test_crossed_size_limits_are_refused():
     with pytest.raises(InputError, match="--min-size"):
         Iga(evidence_of([], 0), IgaOptions(min_size=9, max_size=3))
+
+
+def yeast_processes(data, genes):
+    """The evidence of GO's processes with their inherited genes, and the processes' names."""
+    names, parents = {}, {}
+    with gzip.open(data / "ontology/go-basic_2022-05-16.obo.gz", "rt") as ontology:
+        for stanza in ontology.read().split("[Term]\nid: ")[1:]:
+            names[stanza[:10]] = re.search(r"name: (.*)", stanza)[1]
+            parents[stanza[:10]] = re.findall(r"\n(?:is_a:|relationship: part_of) (GO:\d+)", stanza)
+
+    @cache
+    def ancestors(term):
+        return {term}.union(*map(ancestors, parents[term]))
+
+    path, columns = data / "yeast/sgd_2022-05-17.gaf.gz", [3, 4, 8, 10]
+    rows = pd.read_csv(path, sep="\t", comment="!", header=None, usecols=columns).dropna()
+    rows = rows[(rows[8] == "P") & ~rows[3].str.startswith("NOT")]
+    sets = defaultdict(set)
+    for gene, term in zip(genes.get_indexer(rows[10].str.split("|").str[0]), rows[4], strict=True):
+        for ancestor in ancestors(term) if gene >= 0 else ():
+            sets[ancestor].add(gene)
+    return evidence_of(list(sets.values()), len(genes)), np.array([names[term] for term in sets])
+
+
+def test_the_diauxic_shift_has_the_processes_that_the_paper_names(data):
+    ratios = pd.read_csv(data / "yeast/giga2004/DelRisi_expr.txt.gz", sep="\t", index_col=0)
+    last = ratios.iloc[:, -1].groupby(str.upper).mean()
+    evidence, names = yeast_processes(data, last.index)
+    iga = Iga(evidence, IgaOptions())
+    table = iga(Ranking(last.to_numpy())).query("theme >= 0")
+    assert set(zip(table.direction, names[table.node], strict=True)) >= {
+        ("up", "tricarboxylic acid cycle"),
+        ("up", "glyoxylate cycle"),
+        ("up", "respiratory electron transport chain"),
+        ("up", "glycogen metabolic process"),
+        ("up", "trehalose metabolic process"),
+        ("down", "cytoplasmic translation"),
+        ("down", "rRNA processing"),
+    }
+    generator = np.random.default_rng(0)
+    shuffled = pd.concat(iga(Ranking(generator.permutation(last))) for _ in range(10))
+    assert 0.04 < (shuffled.log10_p <= np.log10(0.05)).mean() < 0.06
