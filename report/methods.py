@@ -27,7 +27,7 @@ _REFERENCES = {
     "data analysis. BMC Bioinformatics 10(Suppl 11):S19. doi:10.1186/1471-2105-10-S11-S19",
 }
 _EVIDENCE = {
-    "go": "Gene Ontology annotations",
+    "go": "GO annotations",
     "go:bp": "GO biological processes",
     "go:mf": "GO molecular functions",
     "go:cc": "GO cellular components",
@@ -53,6 +53,7 @@ def describe(contrasts: Sequence[ContrastResults]) -> Methods:
     runs = [run for run, _ in distinct]
     sources = list({_key(s): s for run in runs for s in run["sources"]}.values())
     statistics = series(list(dict.fromkeys(c.statistic for c in contrasts)))
+    statistics = "their values in the input table" if statistics == "value" else statistics
     sentences = [f"Genes were ranked by {statistics}."] if contrasts else []
     if runs:
         versions = series(sorted({str(run["version"]) for run in runs}))
@@ -64,7 +65,9 @@ def describe(contrasts: Sequence[ContrastResults]) -> Methods:
             sentences.append(sentence(run["parameters"], scope))
     if sources:
         sentences.append(f"The evidence came from {series([_source(s) for s in sources])}.")
-    paragraph = " ".join(sentences)
+    paragraph = " ".join(sentences).replace(
+        " GO ", " Gene Ontology (GO; Ashburner et al. 2000) ", 1
+    )
     return Methods(
         paragraph,
         [reference for short, reference in _REFERENCES.items() if short in paragraph],
@@ -103,8 +106,6 @@ def _source(source: dict[str, Any]) -> str:
 def _evidence(given: dict[str, Any]) -> str:
     names = list(given.get("evidence") or ())
     text = series([_EVIDENCE.get(name, name) for name in names]) or "the loaded evidence"
-    if any(name == "go" or name.startswith("go:") for name in names):
-        text += " (GO; Ashburner et al. 2000)"
     if codes := given.get("exclude_codes"):
         text += f" without the evidence codes {series(list(codes))}"
     return text

@@ -71,7 +71,7 @@ def write_report(findings: Findings, path: Path) -> None:
         opening=Markup(sections[first] if sections else ""),
         packed=[_pack(section) for section in sections] if len(sections) > 1 else [],
         tables=_pack(json.dumps({"glossary": GLOSSARY, **tables.tables}, separators=(",", ":"))),
-        heatmaps={of: heatmap(table, 24, _HEATMAP_ROOM) for of, table in compared.items()},
+        heatmaps={of: heatmap(table, 18, _HEATMAP_ROOM) for of, table in compared.items()},
         recurring=recurring(next(iter(compared.values()))) if compared else {},
         undirected=bool((findings.runs["direction"] == "abs").all()),
         methods=describe(contrasts),

@@ -129,13 +129,15 @@ def by_contrast(findings: Findings) -> list[ContrastResults]:
     results = []
     for row in findings.contrasts.to_dict("records"):
         key = row["experiment"], row["contrast"]
+        # In a table with one column a contrast, nothing says what the numbers are.
+        statistic = "value" if row["statistic"] == row["contrast"] else row["statistic"]
         results.append(
             ContrastResults(
                 *key,
                 organism=row["organism"],
-                statistic=row["statistic"],
+                statistic=statistic,
                 measured=int(row["measured"]),
-                measure=EFFECT if row["has_effects"] else row["statistic"],
+                measure=EFFECT if row["has_effects"] else statistic,
                 modules=modules_of(giga[key]),
                 iga=iga[key],
                 ksd=ksd[key],

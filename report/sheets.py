@@ -80,7 +80,7 @@ def _best(rows: list[Row], most: int) -> list[Row]:
 
 
 def _module_cells(module: Module) -> list[Any]:
-    scores = plain([module.p_adjusted, module.p_labels, round(module.log10_p, 2)])
+    scores = plain([module.p_adjusted, module.p_labels, round(module.log10_p, 1)])
     return [module.direction, module.number, module.label, len(module.genes), *scores, module.genes]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from annograph.core.findings import Findings
@@ -108,13 +109,18 @@ def mapping_sentences(findings: Findings) -> dict[str, list[str]]:
     return {name: said + findings.notes.get(name, []) for name, said in sentences.items()}
 
 
-def recurring(comparison: pd.DataFrame) -> dict[str, list[tuple[str, int]]]:
-    """The rows of a `compare` table that go each way most often, with their number of contrasts."""
-    values, labels = comparison.iloc[:, 2:], comparison["label"]
-    often = {"up": (values > 0).sum(axis=1), "down": (values < 0).sum(axis=1)}
-    best = {direction: times[times > 0].nlargest(3) for direction, times in often.items()}
-    return {
-        direction: list(zip(labels[times.index], times, strict=True))
-        for direction, times in best.items()
-        if len(times)
-    }
+def recurring(comparison: pd.DataFrame) -> dict[str, list[tuple[Highlight, int]]]:
+    """The rows of a `compare` table that go each way most often, and in how many contrasts.
+
+    Each leads to the contrast in which it is strongest.
+    """
+    found: dict[str, list[tuple[Highlight, int]]] = {}
+    for direction, sign in (("up", 1), ("down", -1)):
+        values = sign * comparison.iloc[:, 2:].to_numpy(float)
+        times = (values > 0).sum(axis=1)
+        for row in np.lexsort((-values.max(axis=1), -times))[:_HIGHLIGHTS]:
+            if times[row]:
+                label, genes = comparison.iloc[row, :2]
+                highlight = Highlight(label, genes, f"contrast-{values[row].argmax()}")
+                found.setdefault(direction, []).append((highlight, int(times[row])))
+    return found

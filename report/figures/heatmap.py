@@ -9,8 +9,8 @@ import pandas as pd
 
 from annograph.core.errors import listing
 from annograph.report.figures.colours import BLANK, MUTED, diverging
-from annograph.report.figures.drawing import Box, Drawing, Item, Mark, Text, notice
-from annograph.report.figures.lettering import SMALL, clip, text_width
+from annograph.report.figures.drawing import Box, Drawing, Item, Mark, Text, lines_of_text, notice
+from annograph.report.figures.lettering import SMALL, clip, text_width, wrap
 from annograph.report.figures.scales import colour_key, number, ticks
 from annograph.report.results import items
 
@@ -20,7 +20,7 @@ _PALEST = 0.15
 
 
 def strongest_rows(comparison: pd.DataFrame, top: int) -> pd.DataFrame:
-    """The rows with most signal, those that go up first, each in the order of its peak."""
+    """The rows with most signal, those that mostly go up first."""
     values = np.nan_to_num(comparison.iloc[:, 2:].to_numpy(float))
     best = np.argsort(-np.abs(values).sum(axis=1), kind="stable")[:top]
     return comparison.iloc[best[np.argsort(values[best].sum(axis=1) < 0, kind="stable")]]
@@ -35,29 +35,31 @@ def heatmap(comparison: pd.DataFrame, top: int = 30, room: float = math.inf) -> 
     names = [str(name) for name in shown.columns[2:]]
     labels = [str(label) for label in shown["label"]]
     pitch = min(max(min(44, 760 / len(names)), _LABEL_PITCH), room / len(names))
-    left = max(text_width(clip(label, 270)) for label in labels) + 12
-    marks, head, right = _column_names(names, left, pitch)
+    wrapped = [wrap(label, 250, 2, SMALL) for label in labels]
+    left = max(text_width(line, SMALL) for lines in wrapped for line in lines) + 12
+    height = _ROW + 9 * (max(map(len, wrapped)) - 1)
+    marks, y, right = _column_names(names, left, pitch)
     limit = ticks(0, float(np.quantile(np.abs(values[values != 0]), 0.9)) if values.any() else 1)[
         -1
     ]
     colour = partial(_colour, limit=limit)
     for i, (label, genes) in enumerate(zip(labels, shown["genes"], strict=True)):
-        y = head + i * _ROW
-        name = Text(left - 8, y + _ROW / 2, clip(label, 270), "end")
-        marks.append(Item([name], f"{label}\n{listing(items(genes), 12)}"))
-        marks.append(Box(left, y, pitch * len(names), _ROW - 1, BLANK))
+        name = lines_of_text(wrapped[i], Text(left - 8, y + height / 2, "", "end", SMALL))
+        marks.append(Item(name, f"{label}\n{listing(items(genes), 12)}"))
+        marks.append(Box(left, y, pitch * len(names), height - 1, BLANK))
         for j in np.flatnonzero(values[i]).tolist():
             value = float(values[i, j])
-            cell = Box(left + j * pitch, y, pitch - (pitch > 8), _ROW - 1, colour(value))
+            cell = Box(left + j * pitch, y, pitch - (pitch > 8), height - 1, colour(value))
             tip = f"{label}\n{names[j]}\nsigned −log10 p: {number(value)}"
             marks.append(Item([cell], tip, target=f"contrast-{j}"))
-    foot = head + len(labels) * _ROW + 16
-    marks += colour_key(left, foot, "−log10 p, down to up", (-limit, limit), colour)
+        y += height
+    foot = y + 16
+    marks += colour_key(12, foot, "−log10 p, down to up", (-limit, limit), colour)
     note = "Grey: not found."
     if len(shown) < len(comparison):
         note += f" Drawn: the strongest {len(shown)} of {len(comparison):,} rows."
-    marks.append(Text(left, foot + 17, note, "start", SMALL, MUTED))
-    return Drawing(max(right, left + 340), foot + 30, "What changed in each contrast", marks)
+    marks.append(Text(12, foot + 17, note, "start", SMALL, MUTED))
+    return Drawing(max(right, 350), foot + 30, "What changed in each contrast", marks)
 
 
 def _colour(value: float, limit: float) -> str:

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 Points = NDArray[np.float64]
 
 _GAP = np.array([10.0, 9.0])
-_STRETCH = np.array([1.25, 0.8])
+_STRETCH = np.array([1.1, 0.9])
 """Boxes are wider than they are tall, and so is a page."""
+_SHORTEST_EDGE = 70
 _ROUNDS = 30
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
@@ -76,11 +77,14 @@ def _relax(steps: Points, sizes: Points) -> Points:
     for _ in range(_ROUNDS):
         push = pull / (np.abs(places[:, None] - places) + 1e-9)
         places = solve @ (push.sum(axis=1) * places - push @ places)
+    # A few far nodes would shrink the whole picture, so they are drawn in.
+    far = np.abs(places) / np.sqrt((np.abs(places) ** 2).mean())
+    places /= np.maximum(far, 1) ** 0.6
     places *= np.exp(-0.5j * np.angle((places**2).sum()))
     points = np.column_stack([places.real, places.imag])
     # An even disc has a root mean square radius of sqrt(area / 2π); the boxes fill part of it.
-    radius = np.sqrt(2.3 * (sizes + _GAP).prod(axis=1).sum() / (2 * np.pi))
-    unit = max(radius / np.sqrt((np.abs(places) ** 2).mean()), 52)
+    radius = np.sqrt(2.1 * (sizes + _GAP).prod(axis=1).sum() / (2 * np.pi))
+    unit = max(radius / np.sqrt((np.abs(places) ** 2).mean()), _SHORTEST_EDGE)
     # Rounding keeps the last digits of the arithmetic from deciding anything.
     return np.asarray(np.round(points * unit * _STRETCH))
 

@@ -29,6 +29,7 @@ from annograph.report.wording import count
 MOST_GENES = 60
 MOST_MAPPED = 30
 _MOST_LINKS = 8
+_LEADING_LINKS = 20
 _MARGIN = 10
 _NARROWEST = 340
 
@@ -144,15 +145,21 @@ def module_picture(module: Module, measure: str) -> Drawing:
 
 
 def shared_links(modules: Sequence[Module]) -> list[Link]:
-    """The evidence and the genes that two or more modules have, those with most genes first."""
-    held: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
+    """The evidence and genes that join modules of one direction, the most widely held first.
+
+    Any two modules share something as common as ATP binding, so evidence counts for a module
+    only if it is among the module's first nodes, which are the least likely by chance.
+    """
+    shares: dict[tuple[str, str, str], dict[int, float]] = defaultdict(dict)
     for index, module in enumerate(modules):
-        for link in module.links:
-            held[link.id, link.name][index] = len(link.members)
+        for link in module.links[:_LEADING_LINKS]:
+            share = len(link.members) / len(module.genes)
+            shares[module.direction, link.id, link.name][index] = share
         for gene in module.genes:
-            held["shared gene", gene][index] = 1
-    shared = sorted((k for k in held if len(held[k]) > 1), key=lambda k: -min(held[k].values()))
-    return [Link(*key, frozenset(held[key])) for key in shared]
+            shares[module.direction, "shared gene", gene][index] = 0
+    shared = [key for key, held in shares.items() if len(held) > 1]
+    shared.sort(key=lambda key: -sum(shares[key].values()))
+    return [Link(*key[1:], frozenset(shares[key])) for key in shared]
 
 
 def module_map(modules: Sequence[Module]) -> Drawing:
@@ -164,7 +171,7 @@ def module_map(modules: Sequence[Module]) -> Drawing:
         Node(
             wrap(f"{module.number}. {module.label}", 130, 3),
             f"{module.title}\n{count(len(module.genes), 'gene')}: {listing(module.genes)}",
-            shade(module.direction, 0.9 if module.number <= 3 else 0.4),
+            shade(module.direction, 0.45),
             target=module.key,
         )
         for module in best
@@ -197,7 +204,8 @@ def _network(
     ] + members
     edges = [(a, len(links) + b) for a, link in enumerate(links) for b in sorted(link.members)]
     sizes = np.array([node.size for node in nodes])
-    centres = arrange(sizes, edges)
+    # Modules have large boxes and few edges, which would vanish between close neighbours.
+    centres = arrange(sizes + (0 if label else 16), edges)
     return Network(links, nodes, edges, centres, tuple((centres + sizes / 2).max(axis=0).tolist()))
 
 

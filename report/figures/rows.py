@@ -7,7 +7,7 @@ from annograph.report.figures.drawing import Box, Drawing, Item, Line, Mark, Tex
 from annograph.report.figures.lettering import SMALL, wrap
 from annograph.report.figures.scales import AXIS_HEIGHT, Axis
 
-WIDTH = 480
+WIDTH = 484
 LEFT, RIGHT = 226, 430
 """The ends of the axis. Names stand before it, and one short figure after it."""
 
@@ -17,7 +17,7 @@ class RowChart:
 
     def __init__(self, axis: Axis, figures: str) -> None:
         self.axis = axis
-        self._marks: list[Mark | Item] = [Text(WIDTH - 4, 16, figures, "end", SMALL, MUTED)]
+        self._marks: list[Mark | Item] = [Text(WIDTH - 8, 16, figures, "end", SMALL, MUTED)]
         self._top = 0.0
 
     def heading(self, text: str, direction: str) -> None:
@@ -29,14 +29,14 @@ class RowChart:
 
     def row(self, name: str, marks: Sequence[Mark], figure: str, about: Item) -> None:
         """Add a row whose `marks` are centred on y = 0."""
-        lines = wrap(name, LEFT - 18, 2)
+        lines = wrap(name, LEFT - 20, 2)
         height = 8 + 13 * len(lines)
         y = self._top + height / 2
         row: list[Mark] = [
             Box(0, self._top, WIDTH, height, "none"),
             *lines_of_text(lines, Text(LEFT - 14, y, "", "end", fill=INK)),
             *(_lowered(mark, y) for mark in marks),
-            Text(WIDTH - 4, y, figure, "end", SMALL, MUTED),
+            Text(WIDTH - 8, y, figure, "end", SMALL, MUTED),
         ]
         self._marks.append(about._replace(marks=row))
         self._top += height
