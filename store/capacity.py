@@ -5,6 +5,7 @@ import re
 import neo4j
 from neo4j.exceptions import ClientError
 
+# Neo4j counts half of this against its limit; the commit needs the rest.
 _BYTES_PER_RELATIONSHIP = 2000
 _LIMITS = """
 SHOW SETTINGS 'dbms.memory.transaction.total.max', 'db.memory.transaction.total.max',

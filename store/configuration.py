@@ -27,7 +27,7 @@ def memory_megabytes() -> int:
 def heap_flags() -> list[str]:
     """The heap starts small, and may grow to hold a whole source in one transaction."""
     most = min(max(memory_megabytes() * 2 // 5, 512), 30_000)
-    return ["-Xms256m", f"-Xmx{most}m"]
+    return ["-Xms256m", f"-Xmx{most}m", f"-XX:MaxNewSize={min(most // 3, 512)}m"]
 
 
 def free_port(preferred: int | None = None) -> int:

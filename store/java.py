@@ -23,12 +23,12 @@ _FLAGS = [
     "-Duser.language=en",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:+UseParallelGC",
+    # The optimising compiler costs a load and a start more time than it saves them.
     "-XX:TieredStopAtLevel=1",
     # The jars are checked by their checksums.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
 ]
-_STOP_SECONDS = 120
 _FOREIGN = ("NEO4J_", "ANNOGRAPH_NEO4J_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
 
 
@@ -93,11 +93,11 @@ def find(argument_file: Path) -> psutil.Process | None:
     return next(filter(None, (started_from(argument_file, pid) for pid in psutil.pids())), None)
 
 
-def end(process: psutil.Process) -> None:
+def end(process: psutil.Process, patience: float) -> None:
     """Ask a process to stop, and wait. One that does not is killed, which Neo4j recovers from."""
     with suppress(psutil.NoSuchProcess):
         process.terminate()
-        deadline = time.monotonic() + _STOP_SECONDS
+        deadline = time.monotonic() + patience
         # Java's first thread can end while the others still hold the store's files.
         while process.is_running() and (
             process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1

@@ -53,14 +53,14 @@ def start(home: Home, *, keep: bool = False, browser: bool = False) -> Record:
     )
 
 
-def stop(home: Home) -> bool:
+def stop(home: Home, patience: float = 120) -> bool:
     """Stop whatever runs on this home, and say whether a server did."""
     record = home.read_record()
     server = java.find(home.server_arguments)
     if not server:
         refuse_other_host(home)
     for process in filter(None, (server, java.find(home.admin_arguments))):
-        java.end(process)
+        java.end(process, patience)
     if record and record.pid:
         home.write_record(Record(record.password, port=record.port))
     return server is not None

@@ -80,7 +80,8 @@ class Server:
         with self.home.locked():
             record = process.running(self.home)
             if record and record.started == started:
-                process.stop(self.home)
+                # It would try for minutes to save what it cannot write.
+                process.stop(self.home, patience=0)
 
     def _up(self) -> Record:
         self.home.last_use.touch()

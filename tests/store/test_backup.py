@@ -1,0 +1,99 @@
+import subprocess
+import sys
+
+import pytest
+
+from annograph.core.errors import InputError, StoreError
+from annograph.store import java
+from annograph.store.backup import backup, restore
+from annograph.store.connection import open_store
+from annograph.store.home import Home
+from annograph.store.server import Server
+from tests.servers import driver_of, empty
+from tests.store.steps import add_gene, genes, kill, wait_for
+
+COMMAND = """
+import sys
+from annograph.store import backup
+getattr(backup, sys.argv[1])(backup.Server(sys.argv[2]), sys.argv[3])
+"""
+
+
+@pytest.fixture(scope="module")
+def dump(server_home, tmp_path_factory):
+    """A backup of the one gene `saved`, taken just after its server was killed."""
+    empty({"home": server_home})
+    store = open_store(server_home)
+    add_gene(store, "saved")
+    store.close()
+    kill(Server(server_home))
+    path = tmp_path_factory.mktemp("backups") / "lab é.dump"
+    backup(Server(server_home), path)
+    return path
+
+
+def kill_when(condition, command, server, path):
+    arguments = [command, server.home.folder, path]
+    with subprocess.Popen([sys.executable, "-c", COMMAND, *arguments]) as client:
+        wait_for(condition)
+        client.kill()
+
+
+def test_a_restore_works_after_a_killed_one(dump, server, private):
+    add_gene(private, "current")
+    trial = Home(server.home.neo4j / "trial")
+    kill_when(lambda: java.find(trial.server_arguments), "restore", server, dump)
+    assert genes(private) == ["current"]
+    assert str(server.home.former_data) in restore(server, dump)
+    assert genes(private) == ["saved"]
+    assert not java.find(trial.server_arguments)
+
+
+def test_a_restore_killed_between_its_renames_is_finished(server, private):
+    add_gene(private, "restored")
+    server.stop()
+    server.home.data.rename(server.home.restored_data)
+    assert genes(private) == ["restored"]
+
+
+def test_a_killed_backup_leaves_the_store_and_the_earlier_backup(dump, server, private):
+    add_gene(private, "current")
+    earlier = dump.read_bytes()
+    kill_when(lambda: java.find(server.home.admin_arguments), "backup", server, dump)
+    assert genes(private) == ["current"]
+    assert dump.read_bytes() == earlier
+
+
+def test_a_bad_backup_leaves_the_store(dump, server, private, write):
+    add_gene(private, "current")
+    whole = dump.read_bytes()
+    for path, cause in [
+        (dump.with_name("missing"), "No such file"),
+        (dump.parent, "Is a directory"),
+        (write("table.csv", "gene,t\n"), "not a backup"),
+        (write("short.dump", whole[: len(whole) // 2]), "damaged or cut short"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            restore(server, path)
+    assert genes(private) == ["current"]
+
+
+def test_a_backup_of_a_newer_format_is_refused(server, tmp_path):
+    with driver_of({"home": server.home.folder}) as driver:
+        driver.execute_query("MATCH (s:AnnographStore) SET s.format = 2")
+    backup(server, tmp_path / "newer.dump")
+    fresh = Server(tmp_path / "fresh")
+    with pytest.raises(StoreError, match="format 2"):
+        restore(fresh, tmp_path / "newer.dump")
+    assert not fresh.home.has_store
+
+
+def test_a_backup_overwrites_no_other_file(server, write, tmp_path):
+    table = write("table.csv", "gene,t\n")
+    with pytest.raises(InputError, match="not a backup"):
+        backup(server, table)
+    with pytest.raises(InputError, match="no folder"):
+        backup(server, tmp_path / "missing" / "lab.dump")
+    with pytest.raises(InputError, match="no store"):
+        backup(Server(tmp_path), tmp_path / "lab.dump")
+    assert table.read_text() == "gene,t\n"
