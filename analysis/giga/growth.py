@@ -59,7 +59,7 @@ class Growth:
         typical = (hits * (hits - 1) ** 2 / others).sum() / len(core)
         weights = np.zeros(len(graph.sizes))
         weights[nodes] = hits**2 / others / typical
-        affinity = np.square(self._top @ weights)
+        affinity = np.asarray(self._top @ weights) ** 2
         affinity[core[core < len(affinity)]] = 0
         near = np.flatnonzero((affinity > 0) & ~self.taken[: len(affinity)])
         distances = (self._walk.ranks[near] / len(graph) / affinity[near]).round(DIGITS)

@@ -1,0 +1,145 @@
+"""Both GiGA searches, as plainly as they can be written.
+
+`values` maps a gene to its value, the best being the highest. `sets` is a list of sets of genes.
+"""
+
+import math
+from fractions import Fraction
+from functools import cache
+from statistics import mean
+
+
+def ranks_of(values):
+    return {
+        gene: sum(other >= value for other in values.values()) for gene, value in values.items()
+    }
+
+
+def p_value(n, m, total):
+    return Fraction(math.comb(m, n), math.comb(total, n))
+
+
+def neighbourhoods(values, sets, max_size):
+    """The paper's steps: for each local minimum, (p, threshold, genes) at its best expansion."""
+    rank = ranks_of(values)
+    neighbours = {gene: set().union(*(s for s in sets if gene in s)) for gene in rank}
+
+    def around(genes):
+        return set().union(*(neighbours[gene] for gene in genes)) - genes
+
+    def close(genes, m):
+        while more := {gene for gene in around(genes) if rank[gene] <= m}:
+            genes = genes | more
+        return genes
+
+    best = {}
+    for start, m in rank.items():
+        # Tied neighbours count as one minimum.
+        genes = close({start}, m)
+        if any(rank[gene] < m for gene in genes):
+            continue
+        steps = []
+        while len(genes) <= max_size:
+            steps.append((p_value(len(genes), m, len(rank)), m, frozenset(genes)))
+            if not around(genes):
+                break
+            m = min(rank[gene] for gene in around(genes))
+            genes = close(genes, m)
+        if steps:
+            best[start] = min(steps, key=lambda step: step[:2])
+    return best
+
+
+@cache
+def log_tail(total, size, hits, reach):
+    ways = sum(
+        math.comb(reach, k) * math.comb(total - reach, size - k) for k in range(hits, size + 1)
+    )
+    return math.log(ways / math.comb(total, size))
+
+
+class DefaultSearch:
+    def __init__(self, values, sets):
+        self.rank, self.total = ranks_of(values), len(values)
+        self.sets = {node: genes for node, genes in enumerate(sets) if len(genes) > 1}
+        middle = max(self.total // 2, min(self.rank.values()))
+        self.walked = {g for g in values if values[g] > 0 and self.rank[g] <= middle}
+        degree = {gene: sum(gene in genes for genes in sets) for gene in values}
+        self.reach = {}
+        for m in {self.rank[gene] for gene in self.walked}:
+            held = sum(degree[gene] for gene in self.walked if self.rank[gene] <= m)
+            self.reach[m] = max(m, math.ceil(Fraction(held * self.total, sum(degree.values()))))
+        halvings = [self.total // 2**j for j in range(1, 20)]
+        self.cuts = [
+            min((m for m in self.reach if m >= cut), default=max(self.reach, default=0))
+            for cut in halvings
+            if cut >= min(4, halvings[0])
+        ]
+        self.open = [node for node, genes in self.sets.items() if self.opens(genes)]
+
+    def within(self, genes, m):
+        return {gene for gene in genes if self.rank[gene] <= m}
+
+    def tail(self, genes, m, reach):
+        hits = len(self.within(genes, m))
+        surprising = hits > 1 and hits * self.total > len(genes) * reach
+        return log_tail(self.total, len(genes), hits, reach) if surprising else 0
+
+    def opens(self, genes):
+        level = math.log(0.2 / len(self.sets)) + 1e-9
+        ranks = {self.rank[gene] for gene in genes & self.walked}
+        return any(self.tail(genes, m, self.reach[m]) <= level for m in ranks)
+
+    def score(self, genes):
+        tails = [self.tail(genes, m, self.reach[m]) for m in self.cuts]
+        return round(min(sum(tails[:j]) / j ** (2 / 3) for j in range(1, len(tails) + 1)), 8)
+
+    def best_score(self):
+        return min((self.score(self.sets[node]) for node in self.open), default=0)
+
+    def modules(self, max_size, significant):
+        """(score, label, genes, connected, threshold) of each module."""
+        waiting, taken, found = self.open, set(), []
+        while True:
+            scores = {node: self.score(self.sets[node] - taken) for node in waiting}
+            waiting = [node for node in waiting if scores[node] < 0 and significant(scores[node])]
+            if not waiting:
+                return sorted(found, key=lambda module: module[0])
+            label = min(waiting, key=lambda n: scores[n] / max(len(self.sets[n]), max_size))
+            genes, group = self.grow(self.sets[label] - taken, taken, max_size)
+            found.append((scores[label], label, genes, len(group), max(map(self.rank.get, group))))
+            taken |= genes
+            waiting.remove(label)
+
+    def grow(self, members, taken, max_size):
+        ranks = sorted(self.rank[gene] for gene in members & self.walked)[1:]
+        surprising = min(ranks, key=lambda m: round(self.tail(members, m, m), 8))
+        dense = max(
+            ranks, key=lambda m: len(self.within(members, m)) * self.total - 1.25 * len(members) * m
+        )
+        core = self.within(members, max(surprising, dense))
+        if len(core) >= max_size:
+            shown = nearest({gene: self.rank[gene] for gene in core}, max_size)
+            return shown if len(shown) > 1 else self.within(core, ranks[0]), core
+
+        def affinity(gene):
+            return sum(
+                len(genes & core - {gene}) ** 2 / (len(genes) - 1)
+                for genes in self.sets.values()
+                if gene in genes and len(genes & core) > 1
+            )
+
+        typical = mean(map(affinity, core))
+        distances = {
+            gene: round(self.rank[gene] / self.total / (affinity(gene) / typical) ** 2, 8)
+            for gene in self.within(self.walked - core - taken, 0.2 * self.total)
+            if affinity(gene)
+        }
+        near = {gene: distance for gene, distance in distances.items() if distance <= 0.2}
+        room = min(len(core), max_size - len(core))
+        return core | nearest(near, room), core | nearest(near, len(core))
+
+
+def nearest(distances, most):
+    """As many genes as fit in `most` without parting equal ones."""
+    return {g for g, own in distances.items() if sum(d <= own for d in distances.values()) <= most}
