@@ -116,7 +116,8 @@ def test_a_write_too_large_for_the_server_is_tried_once(tmp_path):
     tries = []
 
     def work(writing):
-        tries.append(writing.run("UNWIND range(1, 1000000) AS i CREATE (:Gene {name: 'g' + i})"))
+        tries.append(writing)
+        writing.run("UNWIND range(1, 1000000) AS i CREATE (:Gene {name: 'g' + i})")
 
     with (
         start_users_server(tmp_path, {"db.memory.transaction.max": "16m"}) as connection,

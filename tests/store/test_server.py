@@ -16,9 +16,11 @@ import pytest
 
 from annograph.core.errors import StoreError
 from annograph.store import java, process
+from annograph.store.class_archive import archive_path
 from annograph.store.connection import open_store
 from annograph.store.home import Record
 from annograph.store.idle import stop_when_idle
+from annograph.store.jars import install_jars
 from annograph.store.server import Server
 from tests.servers import driver_of
 from tests.store.steps import add_gene, genes, kill, wait_for
@@ -164,6 +166,13 @@ def test_every_start_is_watched(server):
     ending = ["annograph.store.idle", str(server.home.folder), str(server.use().pid)]
     commands = [each.info["cmdline"] or [] for each in psutil.process_iter(["cmdline"])]
     assert [command[-3:] for command in commands].count(ending) == 1
+
+
+def test_a_later_start_uses_the_class_archive(server):
+    archive = archive_path(install_jars())
+    server.stop()
+    wait_for(archive.exists, 300)
+    assert str(archive) in {each.path for each in psutil.Process(server.use().pid).memory_maps()}
 
 
 def test_browser_logs_in_and_reaches_nothing_else(server, need):
