@@ -1,6 +1,7 @@
 """Worksheets of xlsx, xls and ods files, as grids of text."""
 
 import io
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime, time
@@ -32,6 +33,8 @@ def cell_text(cell: object) -> str:
     """A typed cell as text: 7157 without ".0", and a date as 2024-03-01."""
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() and abs(cell) < 1e15 else str(cell)
+    if isinstance(cell, str):
+        return unicodedata.normalize("NFC", cell)
     if isinstance(cell, CellError):
         return cell.value
     if isinstance(cell, datetime) and cell.time() == time():

@@ -274,6 +274,11 @@ def test_a_table_past_a_limit_is_refused(write, monkeypatch, limit):
             read_table(InputFile(write("a", data)))
 
 
+def test_an_endless_line_is_refused():
+    with pytest.raises(InputError, match="a line of more than"):
+        parse_table("gene,x\n" + "," * 6_000_000 + "\nA,1\n", "a")
+
+
 def test_a_sheet_with_one_cell_far_away_is_refused(write):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD1048576"] = "gene", 1
