@@ -1,0 +1,95 @@
+"""Joining genes to the lab's own nodes."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from annograph.api.base import Connected
+from annograph.api.lookup import find_taxa
+from annograph.core.errors import InputError, listing
+from annograph.core.organisms import organism_name
+from annograph.core.progress import log, progress
+from annograph.loader.mapping import RowMapping
+from annograph.loader.names.index import NameIndex
+from annograph.loader.names.organism import fitting_organism
+from annograph.loader.names.spelling import advice_on
+from annograph.queries.genes import read_genes
+from annograph.queries.linking import Field, Pair, change_links, read_links, read_values
+from annograph.report.wording import count
+from annograph.store.transaction import Transaction
+
+
+class _Plan(NamedTuple):
+    taxon: str
+    mapping: pd.DataFrame
+    new: set[Pair]
+    stale: list[str]
+
+
+class Lab(Connected):
+    def link(
+        self,
+        label: str,
+        property: str,  # noqa: A002
+        *,
+        dry_run: bool = False,
+        taxon: str | int | None = None,
+    ) -> pd.DataFrame:
+        """Join genes by `LINKED_TO` to the nodes with this label whose property names them.
+
+        Gives the gene that each value is, or why it is none. Doing it again brings the
+        relationships in line with the values. The lab's nodes are never changed.
+        """
+        field = Field(label, property)
+
+        def write(tx: Transaction) -> _Plan:
+            plan = _plan(tx, field, taxon)
+            change_links(tx, field, plan.new, plan.stale)
+            return plan
+
+        with progress(f"Linking {label}"):
+            plan = self._store.read(lambda tx: _plan(tx, field, taxon))
+            if not dry_run and (plan.new or plan.stale):
+                plan = self._store.write(write)
+        log.info("%s", _summary(plan, dry_run))
+        return plan.mapping
+
+
+def _plan(tx: Transaction, field: Field, given: str | int | None) -> _Plan:
+    nodes = read_values(tx, field)
+    values, title = list(nodes), ".".join(field)
+    indexes = {taxon: NameIndex(read_genes(tx, taxon).current) for taxon in find_taxa(tx, given)}
+    taxon = next(iter(indexes)) if len(indexes) == 1 else fitting_organism([values], indexes, title)
+    if not taxon:
+        raise InputError(
+            f"few of the values of {title} are genes of any one organism: {listing(values, 3)}. "
+            f"Check --property, or choose with --taxon from {listing(indexes)}."
+        )
+    mapping = RowMapping(pd.DataFrame({"value": values}), indexes[taxon]).table()
+    if (mapping["status"] == "unmapped").all():
+        raise InputError(
+            f"no value of {title} is a gene of {organism_name(taxon)}: {listing(values, 3)}. "
+            + advice_on(values).replace("column with --id-column", "property with --property")
+        )
+    # Two names of one gene are no rivals here: both are linked.
+    mapping["status"] = mapping["status"].replace("duplicate", "mapped")
+    mapping["nodes"] = [len(own) for own in nodes.values()]
+    genes = zip(mapping["gene_id"].tolist(), nodes.values(), strict=True)
+    wanted = {(gene, node) for gene, own in genes if gene for node in own}
+    made = read_links(tx, field, taxon)
+    stale = [link for pair, link in made.items() if pair not in wanted]
+    return _Plan(taxon, mapping, wanted - made.keys(), stale)
+
+
+def _summary(plan: _Plan, dry_run: bool) -> str:
+    mapping = plan.mapping
+    made, removed = ("Would make", "remove") if dry_run else ("Made", "removed")
+    lines = [
+        f"{(mapping['status'] == 'mapped').sum():,} of {count(len(mapping), 'value')} matched "
+        f"a gene of {organism_name(plan.taxon)}.",
+        f"{made} {count(len(plan.new), 'link')}"
+        + (f", and {removed} {len(plan.stale):,} whose value has gone." if plan.stale else "."),
+    ]
+    for status, rows in mapping[mapping["status"] != "mapped"].groupby("status"):
+        lines.append(f"Left out as {status}: {listing(rows['input_id'])}.")
+    return "\n".join(lines)

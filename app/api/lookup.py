@@ -1,0 +1,112 @@
+"""From the names that a user types to the things in the graph."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.organisms import canonical_taxon, organism_name
+from annograph.core.progress import log
+from annograph.loader.names.index import NameIndex
+from annograph.queries import names
+from annograph.queries.experiments import read_experiments
+from annograph.queries.genes import read_genes
+from annograph.queries.names import NamedGene
+from annograph.store.transaction import Transaction
+
+_STRENGTH = ["id", "symbol", "alias", "case", "repair"]
+
+
+def resolve(tx: Transaction, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """A library query's arguments with genes and terms as ids. An unknown name is refused."""
+    found = dict(arguments)
+    for key in ("gene", "other_gene"):
+        if key in found:
+            gene = find_gene(tx, found[key], found["taxon"])
+            found |= {key: gene.id, "taxon": gene.taxon}
+    if "gene" not in found and found.get("taxon"):
+        found["taxon"] = find_taxa(tx, found["taxon"])[0]
+    for key in found.keys() & {"term", "other_term"}:
+        if not names.term_exists(tx, found[key]):
+            found[key] = _find_term(found[key], names.read_term_names(tx))
+    if "evidence" in found:
+        found["evidence"] = _spelled(
+            "substrate or set", found["evidence"], names.read_set_names(tx)
+        )
+    if found.get("experiment") is not None:
+        _check_contrast(tx, found["experiment"], found.get("contrast"))
+    return found
+
+
+def find_taxa(tx: Transaction, taxon: str | int | None) -> list[str]:
+    """The organism that the user names, or else all of them."""
+    taxa = names.read_taxa(tx)
+    if not taxa:
+        raise InputError("the graph has no genes yet. Load some: annograph fetch ORGANISM.")
+    if taxon and canonical_taxon(taxon) not in taxa:
+        raise unknown_name("organism", str(taxon), taxa)
+    return [canonical_taxon(taxon)] if taxon else taxa
+
+
+def find_gene(tx: Transaction, name: str, taxon: str | int | None) -> NamedGene:
+    """The one gene that an id, symbol, cross-reference or alias means."""
+    name, wanted = name.strip(), canonical_taxon(taxon) if taxon else None
+    exact = [gene for gene in names.genes_named(tx, name) if wanted in (None, gene.taxon)]
+    if genes := [gene for gene in exact if not gene.retired]:
+        # One organism's id may be the symbol of another's gene too, so it wins only at home.
+        by_id = {gene.taxon for gene in genes if gene.id == name}
+        return _only(name, [gene for gene in genes if gene.id == name or gene.taxon not in by_id])
+    indexes = {taxon: NameIndex(read_genes(tx, taxon).current) for taxon in find_taxa(tx, taxon)}
+    if not (genes := _best_matches(name, indexes) or exact):
+        symbols = [gene.symbol for index in indexes.values() for gene in index.genes]
+        raise unknown_name(f"gene of {organism_name(wanted)}" if wanted else "gene", name, symbols)
+    gene = _only(name, genes)
+    if gene.symbol != name:
+        log.info("%s is %s (%s).", name, gene.symbol, gene.id)
+    return gene
+
+
+def _best_matches(name: str, indexes: Mapping[str, NameIndex]) -> list[NamedGene]:
+    matches = {taxon: index.match(name) for taxon, index in indexes.items()}
+    ways = {match.matched_by for match in matches.values()} - {""}
+    best = min(ways, key=_STRENGTH.index, default="")
+    # An ambiguous match does not say how it was made, so only an identifier outweighs it.
+    return [
+        NamedGene(*indexes[taxon].genes[gene][:2], taxon)
+        for taxon, match in matches.items()
+        if match.matched_by == best or (match.failure and best != "id")
+        for gene in match.candidates
+    ]
+
+
+def _only(name: str, genes: list[NamedGene]) -> NamedGene:
+    if len(genes) == 1:
+        return genes[0]
+    taxa = sorted({gene.taxon for gene in genes})
+    if len(taxa) > 1:
+        choices = " and of ".join(f"{organism_name(taxon)} ({taxon})" for taxon in taxa)
+        raise InputError(f"{name} is a gene of {choices}. Choose one with --taxon.")
+    choices = listing(sorted(f"{gene.symbol} ({gene.id})" for gene in genes))
+    raise InputError(f"{name} can mean {choices}. Give one of these ids.")
+
+
+def _find_term(name: str, terms: Mapping[str, str]) -> str:
+    # Addresses and file names write GO_0006099.
+    name = re.sub(r"^([A-Za-z]+)_(\d+)$", r"\1:\2", name.strip())
+    return terms[_spelled("term", name, terms)]
+
+
+def _spelled(kind: str, name: str, known: Iterable[str]) -> str:
+    """The known name that differs from this one in letter case at most."""
+    spellings = {spelling.casefold(): spelling for spelling in known}
+    if (folded := name.strip().casefold()) not in spellings:
+        raise unknown_name(kind, name, spellings.values())
+    return spellings[folded]
+
+
+def _check_contrast(tx: Transaction, experiment: str, contrast: str | None) -> None:
+    contrasts = names.read_contrast_names(tx, experiment)
+    if contrasts is None:
+        raise unknown_name("experiment", experiment, read_experiments(tx))
+    if contrast is not None and contrast not in contrasts:
+        raise unknown_name(f"contrast of {experiment}", contrast, contrasts)

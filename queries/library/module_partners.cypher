@@ -1,0 +1,20 @@
+// The genes that are most often in a module with a gene.
+// `share` is the part of the gene's modules that hold the other too.
+//   $gene          An id or a symbol.
+//   $limit = 50    The most genes.
+//   $taxon = null  The organism, as an NCBI id in quotes.
+// :param {gene: "CIT1", limit: 50, taxon: null}
+MATCH (gene:Gene)
+WHERE (gene.id = $gene OR (gene.symbol = $gene AND gene.retired IS NULL))
+  AND ($taxon IS NULL OR gene.taxon = $taxon)
+WITH DISTINCT gene
+MATCH (gene)<-[:CONTAINS]-(module:Module)<-[:FOUND]-(run:Run)
+WHERE run.latest
+WITH gene, collect(module) AS modules
+UNWIND modules AS module
+MATCH (module)-[:CONTAINS]->(other)
+WITH gene, size(modules) AS total, other, count(*) AS together
+WHERE other <> gene AND other:Gene
+RETURN other.symbol AS symbol, other.id AS id, together AS modules,
+  toFloat(together) / total AS share, gene.taxon AS taxon
+ORDER BY modules DESC, taxon, symbol LIMIT $limit

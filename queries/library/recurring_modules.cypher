@@ -1,0 +1,21 @@
+// The modules that come back in several contrasts, by their label.
+// `genes` are those in at least half of these modules, the most frequent first.
+//   $min_contrasts = 2  The fewest contrasts.
+//   $limit = 50         The most rows.
+//   $experiment = null  Only this experiment.
+//   $taxon = null       The organism, as an NCBI id in quotes.
+// :param {min_contrasts: 2, limit: 50, experiment: null, taxon: null}
+MATCH (module:Module)<-[:FOUND]-(run:Run)-[:ON]->(contrast:Contrast)
+WHERE run.latest AND ($taxon IS NULL OR contrast.taxon = $taxon)
+  AND ($experiment IS NULL OR contrast.experiment = $experiment)
+WITH contrast.taxon AS taxon, run.direction AS direction, module.label AS label,
+  collect(module) AS modules, count(DISTINCT contrast) AS contrasts,
+  count(DISTINCT contrast.experiment) AS experiments
+WHERE contrasts >= $min_contrasts
+WITH * ORDER BY contrasts DESC, label, direction DESC, taxon LIMIT $limit
+RETURN label, direction, contrasts, experiments, COLLECT {
+  UNWIND modules AS module
+  UNWIND module.genes AS symbol
+  WITH symbol, size(modules) AS total, count(*) AS times WHERE 2 * times >= total
+  RETURN symbol ORDER BY times DESC, symbol
+} AS genes, taxon

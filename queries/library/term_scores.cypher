@@ -1,0 +1,15 @@
+// The contrasts in which iGA, KSD or PageRank picks out a term.
+// iGA keeps its significant terms, with the score -log10 p; the others keep their top 100.
+//   $term               The term's id.
+//   $experiment = null  Only this experiment.
+//   $taxon = null       The organism, as an NCBI id in quotes.
+// :param {term: "GO:0006099", experiment: null, taxon: null}
+MATCH (term:Term {id: $term})
+WITH DISTINCT term
+MATCH (term)<-[scored:SCORED]-(run:Run)-[:ON]->(contrast:Contrast)
+WHERE run.latest AND ($taxon IS NULL OR contrast.taxon = $taxon)
+  AND ($experiment IS NULL OR contrast.experiment = $experiment)
+RETURN contrast.experiment AS experiment, contrast.name AS contrast, run.direction AS direction,
+  run.method AS method, scored.rank AS rank, scored.score AS score, scored.qValue AS q_value,
+  contrast.taxon AS taxon
+ORDER BY taxon, method, rank, experiment, contrast, direction DESC

@@ -1,0 +1,54 @@
+"""All that the graph holds on one gene, as one table."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from annograph.analysis.order import oriented
+from annograph.queries.files import cypher
+from annograph.queries.names import NamedGene
+from annograph.store.transaction import Transaction
+
+_COLUMNS = {
+    **dict.fromkeys(["gene_id", "symbol", "taxon", "kind", "experiment", "contrast"], "str"),
+    "statistic": "str",
+    **dict.fromkeys(["value", "effect", "padj"], "float64"),
+    "direction": "str",
+    **dict.fromkeys(["rank", "measured"], "Int64"),
+    "modules": "object",
+    **dict.fromkeys(["id", "name", "namespace"], "str"),
+    "codes": "object",
+    "source": "str",
+}
+
+
+def read_profile(tx: Transaction, gene: NamedGene) -> pd.DataFrame:
+    """A row for the gene, and for each of its other names, pieces of evidence and contrasts."""
+    names = tx.row(cypher("reads/gene_names"), gene=gene.id)
+    rows = [
+        {"kind": "gene", "id": gene.id, "name": names["name"]},
+        *({"kind": "xref", "id": xref} for xref in names["xrefs"] if xref != gene.id),
+        *({"kind": "alias", "name": alias} for alias in names["aliases"]),
+        *tx.rows(cypher("library/gene_evidence"), gene=gene.id, taxon=gene.taxon),
+        *_contrasts(tx, gene),
+    ]
+    about = {"gene_id": gene.id, "symbol": gene.symbol, "taxon": gene.taxon}
+    for row in rows:
+        row.update(about, modules=row.get("modules", []), codes=row.get("codes") or [])
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+
+
+def _contrasts(tx: Transaction, gene: NamedGene) -> list[dict[str, Any]]:
+    modules = defaultdict(list)
+    query = cypher("library/gene_modules")
+    for module in tx.rows(query, gene=gene.id, taxon=gene.taxon, experiment=None):
+        modules[module["experiment"], module["contrast"]].append(module["label"])
+    rows = tx.rows(cypher("reads/gene_ranks"), gene=gene.id)
+    for row in rows:
+        row.update(kind="contrast", modules=modules[row["experiment"], row["contrast"]])
+        if tied := row["tied_effects"]:
+            effects = oriented(np.nan_to_num([row["effect"], *tied]), row["direction"])
+            row["rank"] -= int((effects < effects[0]).sum())
+    return sorted(rows, key=lambda row: (row["experiment"], row["position"]))
