@@ -52,9 +52,11 @@ def _by_sample(
     expression: Floats, values: Floats, designs: list[Design]
 ) -> dict[str, list[Ranking]]:
     measured = ~np.isnan(values)
+    t = (rank_genes(expression, design, "t", measured).values for design in designs)
     return {
         "fold change": [rank_genes(expression, design, "logfc", measured) for design in designs],
-        "t": [rank_genes(expression, design, "t", measured) for design in designs],
+        # A gene whose controls are all equal has no t, and would otherwise head every list.
+        "t": [Ranking(np.where(np.isinf(own), np.nan, own)) for own in t],
     }
 
 

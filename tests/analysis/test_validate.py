@@ -105,6 +105,14 @@ def test_one_control_gives_no_t():
     assert set(found) == {"fold change", "KSD on fold change", "KSD on equal weights"}
 
 
+def test_genes_without_variance_in_the_controls_do_not_pose_as_agreement():
+    expression = np.random.default_rng(0).normal(size=(GENES, 7))
+    expression[:50, :4] = -10
+    ranking = rank_genes(expression, DESIGN, "logfc", np.ones(GENES, bool))
+    found = percents(validate(EVIDENCE, {"salt": ranking}, OPTIONS), "in all replicates")
+    assert found["t"] < 50
+
+
 def test_no_replicates_and_no_genes(caplog):
     caplog.set_level(logging.INFO, "annograph")
     assert validate(EVIDENCE, {"flat": Ranking(np.zeros(GENES))}, OPTIONS).empty
