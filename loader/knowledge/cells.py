@@ -25,6 +25,8 @@ def line_cells(file: InputFile) -> dict[int, list[str]]:
 
 
 def _split(line: str, separator: str) -> list[str]:
+    if '"' not in line:
+        return line.split(None if separator == " " else separator)
     try:
         reader = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
         return next(reader)

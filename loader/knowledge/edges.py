@@ -38,10 +38,11 @@ def named_ends(table: Table) -> tuple[str, str] | None:
 
 def recognise(table: Table) -> bool:
     """Without such a header, the same genes must turn up on both sides."""
-    columns = _columns(table)
-    if named_ends(table) or len(columns) < 2:
-        return bool(named_ends(table))
-    start, end = (cells(table, column) for column in columns[:2])
+    if named_ends(table):
+        return True
+    if len(table.columns) < 2:
+        return False
+    start, end = (cells(table, column) for column in _columns(table)[:2])
     apart = (start != end) & (start != "") & (end != "")
     starts, ends = set(start[apart].tolist()), set(end[apart].tolist())
     return len(starts & ends) > _SHARED * max(len(starts), len(ends))
@@ -70,20 +71,21 @@ def read(table: Table, options: LoadOptions) -> Knowledge:
 
 
 def _columns(table: Table) -> list[str]:
-    columns = table.columns
-    return columns[1:] if len(columns) > 2 and is_row_numbers(table, columns[0]) else columns
+    first, *others = table.columns
+    # Without a header, numbers beside numbers are two Entrez ids.
+    numbered = len(others) > 1 and (table.has_header or not table.is_numeric(others[0]))
+    return others if numbered and is_row_numbers(table, first) else table.columns
 
 
 def _properties(table: Table, ends: tuple[str, ...]) -> tuple[str | None, str | None]:
-    """The columns of scores and of labels: as named, or else the only one of each kind."""
+    """The columns of scores and of labels: as named, or else a third column that stands alone."""
     others = [column for column in _columns(table) if column not in ends]
-    numeric = [column for column in others if table.is_numeric(column)]
-    worded = [column for column in others if column not in numeric]
-    score = table.find(*_SCORE)
-    if score not in others or (score in worded and not table.text(score).str.contains(r"\d").any()):
-        score = numeric[0] if len(numeric) == 1 else None
-    label = table.find(*_LABEL) or (worded[0] if len(worded) == 1 else None)
-    return score, label if label != score else None
+    score, label = table.find(*_SCORE), table.find(*_LABEL)
+    if score and not table.text(score).str.contains(r"\d").any():
+        score = None
+    if len(others) == 1 and not (score or label):
+        return (others[0], None) if table.is_numeric(others[0]) else (None, others[0])
+    return score, label
 
 
 def _at_least(name: str, rows: pd.DataFrame, least: float) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from annograph.loader.knowledge.taxa import one_organism
 
 ENTRY_COLUMNS = ["taxon", "accession", "symbols", "name", "xrefs", "aliases", "activity"]
 """`symbols` are joined by ";", and `xrefs` and `aliases` by "|"."""
-EVIDENCE_TAG = r"\s*\{ECO:[^{}]*\}"
+EVIDENCE_TAG = r" ?\{ECO:[^{}]*\}"
 
 _AMOUNT = re.compile(r"^(?:(?:\d+(?:/\d+)?|\d*[nmx]|\(\d*[nmx] ?[+-] ?\d+\)) )?(?:[Aa]n? )?")
 
@@ -40,7 +40,7 @@ def compounds(activity: str) -> Iterator[str]:
     """Both sides of each equation. An activity that is told in a sentence names none."""
     for text in re.sub(EVIDENCE_TAG, "", activity).split("CATALYTIC ACTIVITY:"):
         # Newer entries have Reaction=A + B = C; Xref=..., and older ones the equation alone.
-        equation = re.split(r"[.;]+(?:\s|$)", text.split("Reaction=", 1)[-1])[0]
+        equation = re.split(r"[.;]\s", text.split("Reaction=", 1)[-1])[0].rstrip(".; ")
         if " = " in equation:
             for part in re.split(r" [=+] ", re.sub(r"\((?:in|out)\)", "", equation)):
                 if compound := _AMOUNT.sub("", part.strip()):

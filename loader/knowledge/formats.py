@@ -55,8 +55,8 @@ FILE_FORMATS: dict[str, Format[InputFile]] = {
 TABLE_FORMATS: dict[str, Format[Table]] = {
     form.name: form
     for form in (
-        *(edges.FORMAT, gene_substrates.FORMAT, gene_terms.FORMAT),
-        *(aliases.ALIASES, aliases.DESCRIPTIONS),
+        *(gene_substrates.FORMAT, gene_terms.FORMAT, aliases.ALIASES, aliases.DESCRIPTIONS),
+        edges.FORMAT,
     )
 }
 _HEADER_WORDS = (
@@ -98,6 +98,9 @@ def _file_format(file: InputFile, forced: str | None) -> Format[InputFile] | Non
 
 
 def _table_format(table: Table) -> Format[Table]:
+    # A header that names two genes settles it, whatever else the table says about each pair.
+    if edges.named_ends(table):
+        return edges.FORMAT
     refuse_results(table)
     for form in TABLE_FORMATS.values():
         if form.recognise(table):

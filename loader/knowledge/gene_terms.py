@@ -1,11 +1,12 @@
 """A table of genes and their terms. Ontology ids make annotations, and anything else gene sets."""
 
 import re
+import unicodedata
 from dataclasses import replace
 
 import pandas as pd
 
-from annograph.core.errors import InputError
+from annograph.core.errors import InputError, listing
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.columns import (
@@ -24,9 +25,9 @@ from annograph.loader.knowledge.spec import Format
 from annograph.loader.table import Table
 
 _SET = (
-    *("evidence", "term", "terms", "term id", "set", "sets", "gene set", "gs name", "pathway id"),
+    *("term", "terms", "term id", "set", "sets", "gene set", "gs name", "pathway id"),
     *("pathway", "pathways", "kegg pathway", "ko", "complex", "family", "category", "class"),
-    *("module", "cluster", "group", "function", "annotation"),
+    *("module", "cluster", "group", "function", "annotation", "evidence"),
 )
 _NAME = ("term name", "go term name", "go name", "go term", "set name", "pathway name")
 _EVIDENCE_CODE = (
@@ -142,7 +143,22 @@ def _sets(table: Table) -> Knowledge:
     rows["name"] = rows["name"].mask(rows["evidence"].str.contains("[;|]"), "")
     rows = each_gene(table.name, one_a_row(table.name, rows, "evidence", "[;|]"))
     chosen = f"Genes are in {gene!r}, and the sets that they belong to in {column!r}."
+    spellings = _one_spelling(rows["evidence"].unique().tolist())
+    if changed := [f"{old!r} as {new!r}" for old, new in sorted(spellings.items()) if old != new]:
+        notes = (f"Read {listing(changed, 3)}.", *notes)
+    rows["evidence"] = rows["evidence"].map(spellings).astype("str")
     return replace(sets(rows), notes=(chosen, *notes))
+
+
+def _one_spelling(names: list[str]) -> dict[str, str]:
+    """A set typed with other capitals or spaces is the same set. Codes such as a and A are not."""
+    first: dict[str, str] = {}
+    spellings = {}
+    for name in sorted(names, key=lambda name: (len(name), name)):
+        plain = " ".join(unicodedata.normalize("NFKC", name).split())
+        key = plain.casefold().removesuffix(".") if len(plain) > 3 else plain
+        spellings[name] = first.setdefault(key, plain)
+    return spellings
 
 
 FORMAT = Format("terms", "a table of genes and their terms or sets", read, recognise)

@@ -15,7 +15,7 @@ from annograph.loader.knowledge.spec import Format
 from annograph.loader.knowledge.taxa import single_taxon
 
 _WIKIPATHWAYS = re.compile(
-    r"(?P<name>.+)%WikiPathways_(?P<release>\d+)%(?P<id>WP\d+)%(?P<species>.+)"
+    r"^(?P<name>.+)%WikiPathways_(?P<release>\d+)%(?P<id>WP\d+)%(?P<species>.+)"
 )
 _DESCRIPTION = re.compile(r"(?i)^(na|none|null|R-[A-Z]{3}-\d+|GO:\d+|)$| ")
 

@@ -22,7 +22,7 @@ _RELATIONS = {
     **dict.fromkeys(("RO:0002211", "RO:0002212", "RO:0002213"), "REGULATES"),
 }
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
-_WHOLE_LINE = re.compile(r'\s*(\[\w+\]|!.*|(?!def:)[\w-]+:\s*\S.*|def:\s*"([^"\\]|\\.)*".*)?\s*')
+_WHOLE_LINE = re.compile(r'(\[\w+\]|!.*|(?!def:)[\w-]+:\s*\S.*|def:\s*"([^"\\]|\\.)*".*)?')
 
 
 def recognise(file: InputFile) -> bool:
@@ -31,7 +31,7 @@ def recognise(file: InputFile) -> bool:
 
 def read(file: InputFile, _options: LoadOptions) -> Knowledge:
     tags, last_line = _term_tags(file)
-    if not _WHOLE_LINE.fullmatch(last_line):
+    if not _WHOLE_LINE.fullmatch(last_line.strip()):
         raise cut_short(file)
     ids = _first_word(_values(tags, "id"))
     if ids.empty:

@@ -104,8 +104,8 @@ def _elements(file: InputFile) -> Iterator[Element]:
                     yield element
     except etree.XMLSyntaxError as error:
         raise InputError(
-            f"{file.name} is cut short, nested too deeply or not well-formed XML ({error.msg}). "
-            "Download or export it again."
+            f"{file.name} is cut short, nested too deeply or not well-formed XML "
+            f"({error.msg:.200}). Download or export it again."
         ) from None
 
 

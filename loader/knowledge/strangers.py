@@ -5,7 +5,6 @@ import re
 from annograph.core.errors import InputError
 from annograph.loader.files import InputFile
 from annograph.loader.header import spelling
-from annograph.loader.knowledge.edges import named_ends
 from annograph.loader.table import Table
 
 _ADD = "Store it with `annograph add`; `load` is for knowledge, such as annotations and networks."
@@ -34,7 +33,7 @@ def refuse_stranger(file: InputFile) -> None:
 
 def refuse_results(table: Table) -> None:
     """Stop at a table of fold changes or p-values."""
-    if not named_ends(table) and any(_RESULT_COLUMN.search(spelling(c)) for c in table.columns):
+    if any(_RESULT_COLUMN.search(spelling(c)) for c in table.columns):
         raise InputError(f"{table.name} is a table of results. {_ADD}")
 
 

@@ -81,4 +81,4 @@ def _described(taxon: str, rows: int) -> str:
     organism = find_organism(taxon)
     details = [organism.species] if organism else []
     details += [counted(rows, "row")] if rows else []
-    return f"{taxon} ({', '.join(details)})" if details else taxon
+    return taxon[:60] + (f" ({', '.join(details)})" if details else "")

@@ -92,6 +92,16 @@ def test_two_bare_columns_need_a_format(write, form, kind):
     assert (found.kind, {"AAA", "BBB", "CCC"} <= set(found.genes["id"])) == (kind, True)
 
 
+def test_a_set_typed_in_several_ways_is_one_set(write):
+    text = "gene,set\ng1,Cell cycle\ng2,cell\xa0cycle\ng3,cell  cycle.\ng4,a\ng5,A\n"
+    assert set(read(write("a.csv", text)).nodes["id"]) == {"Cell cycle", "a", "A"}
+
+
+def test_terms_without_genes_are_no_network(write):
+    with pytest.raises(InputError, match="no genes"):
+        read(write("a.csv", f"{A},{B}\n{B},{A}\n"))
+
+
 def from_frame(columns, **options):
     return knowledge_from_frame(pd.DataFrame(columns), "the query", LoadOptions(**options))
 

@@ -68,6 +68,11 @@ def test_a_headerless_network_keeps_each_label(write):
     assert (len(pairs(found)), len(found.links)) == (3, 4)
 
 
+def test_small_entrez_ids_are_not_row_numbers(write):
+    found = read(write("a", tabs("1 | 2 | 0.5", "2 | 3 | 0.6", "3 | 1 | 0.7")))
+    assert pairs(found) == {("1", "2"), ("2", "3"), ("1", "3")}
+
+
 def test_gmt_keeps_names_as_text(write):
     found = read(write("a", SAMPLES["gmt"]))
     assert rows(found.nodes, "name", "description") == {
@@ -88,6 +93,10 @@ def test_gmt_keeps_names_as_text(write):
 def test_gmt_as_other_programs_save_it(write, text):
     clean = tabs("S1 | na | AAA | BBB", "S2 | na | BBB | CCC | DDD")
     assert contents(read(write("a.gmt", text))) == contents(read(write("b.gmt", clean)))
+
+
+def test_a_very_long_name_is_read(write):
+    assert len(read(write("a.gmt", tabs("x" * 200_000 + " | na | AAA"))).nodes) == 1
 
 
 def test_wikipathways_names_are_taken_apart(write):

@@ -81,8 +81,9 @@ def test_the_example_keeps_every_pair_of_the_full_annotations(public):
 def test_the_genes_of_the_yeast_models_are_orfs_of_sgd(public):
     loci = set(public("yeast/SGD_features.tab.gz").genes["xrefs"])
     assert sum(locus[0] in "YQR" for locus in loci) >= 6_604
-    assert set(public("yeast/iMM904.xml.gz").genes["id"]) <= loci
-    assert set(public("yeast/yeast-GEM_9.0.0.xml.gz").genes["id"]) - loci == {"UNKNOWN", "YIL168W"}
+    assert set(public("yeast/yeast-GEM_9.0.0.xml.gz").genes["id"]) <= loci
+    # The older model has a placeholder, and an ORF that SGD has since merged into YIL167W.
+    assert set(public("yeast/iMM904.xml.gz").genes["id"]) - loci == {"UNKNOWN", "YIL168W"}
     assert gene(public("yeast/yeast-GEM_9.0.0.xml.gz"), "Q0045")["symbol"] == "COX1"
 
 
