@@ -1,0 +1,1 @@
+"""How right GiGA's answers are: false modules, planted sets, real studies, the paper."""

@@ -1,0 +1,53 @@
+"""Measure the tables of docs/validation.md. The public data folder is in ANNOGRAPH_DATA."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+import annograph as ag
+from annograph.store.server import Server
+from benchmarks.quality.claims import paper_claims
+from benchmarks.quality.false_modules import false_modules, shuffled_labels
+from benchmarks.quality.inputs import Inputs
+from benchmarks.quality.planted import peer_on_planted_sets, planted_sets
+from benchmarks.quality.studies import real_studies
+
+TABLES = {
+    "false": false_modules,
+    "labels": shuffled_labels,
+    "planted": planted_sets,
+    "peer": peer_on_planted_sets,
+    "studies": real_studies,
+    "claims": paper_claims,
+}
+
+
+def markdown(table: pd.DataFrame) -> str:
+    rows = [table.columns, ["---"] * table.shape[1], *table.fillna("").to_numpy()]
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
+    parser.add_argument("--only", choices=TABLES, nargs="+", default=list(TABLES))
+    parser.add_argument("--home", type=Path, help="keep the loaded store here for the next run")
+    arguments = parser.parse_args()
+    if not (data := os.environ.get("ANNOGRAPH_DATA")):
+        parser.error("set ANNOGRAPH_DATA to the public data folder")
+    with tempfile.TemporaryDirectory() as scratch:
+        home = arguments.home or Path(scratch)
+        try:
+            with ag.connect(home) as graph:
+                inputs = Inputs(graph, Path(data))
+                for name in arguments.only:
+                    table = pd.DataFrame(TABLES[name](inputs))
+                    print(f"## {name}\n\n{markdown(table)}\n", flush=True)
+        finally:
+            Server(home).stop()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""How often GiGA reports a module where there is none to find."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from annograph.analysis.giga import Giga
+from annograph.analysis.giga.bigraph import restrict
+from annograph.analysis.statistics import rank_genes
+from annograph.core.evidence import Evidence, incidence
+from annograph.core.options import GigaOptions
+from annograph.core.ranking import Ranking
+from benchmarks.quality.inputs import Inputs, Rows
+
+SHUFFLES, SEEDS = 1000, 5
+REWIRINGS, RELABELLINGS = 6, 4
+
+
+def share(outcomes: list[bool]) -> str:
+    return f"{np.mean(outcomes):.1%} of {len(outcomes):,}"
+
+
+def false_modules(inputs: Inputs) -> Rows:
+    yield from _shuffled_rankings(inputs)
+    for name in ("go", "intact"):
+        yield from _rewired_evidence(inputs, name)
+
+
+def _shuffled_rankings(inputs: Inputs) -> Rows:
+    rng = np.random.default_rng(1)
+    shapes = {
+        "shuffled": lambda z: z,
+        "shuffled, in whole numbers": np.round,
+        "a random unranked list": lambda z: (z > 2).astype(float),
+    }
+    for taxon, name in [("human", "go"), ("yeast", "substrates"), ("yeast", "string")]:
+        evidence = inputs.evidence(taxon, name)
+        values = rng.normal(size=len(evidence.genes))
+        # Several seeds, or the chance error of one null would be shared by every run.
+        searches = [Giga(evidence, GigaOptions(seed=seed)) for seed in range(SEEDS)]
+        for title, shape in shapes.items():
+            found = [
+                len(searches[run % SEEDS](Ranking(rng.permutation(shape(values))))) > 0
+                for run in range(SHUFFLES)
+            ]
+            yield {"ranking": title, "evidence": f"{taxon} {name}", "with a module": share(found)}
+
+
+def _rewired_evidence(inputs: Inputs, name: str) -> Rows:
+    evidence, rng = inputs.evidence("human", name), np.random.default_rng(2)
+    platforms = defaultdict(list)
+    for study in inputs.studies:
+        values = study.on(evidence).values
+        platforms[np.isnan(values).tobytes()].append(Ranking(values))
+    real, rewired = [], []
+    search = Giga(evidence, GigaOptions())
+    for rankings in platforms.values():
+        real += [len(search(ranking)) > 0 for ranking in rankings]
+        for _ in range(REWIRINGS):
+            wrong = Giga(_rewire(evidence, rankings[0], rng), GigaOptions())
+            rewired += [len(wrong(ranking)) > 0 for ranking in rankings]
+    for title, found in {f"human {name}": real, f"human {name}, rewired": rewired}.items():
+        yield {"ranking": "real studies", "evidence": title, "with a module": share(found)}
+
+
+def _rewire(evidence: Evidence, ranking: Ranking, rng: np.random.Generator) -> Evidence:
+    """Deal the links that the search uses anew, keeping every gene's and every node's number."""
+    measured = ~np.isnan(ranking.values)
+    links = restrict(evidence.matrix, measured, GigaOptions().max_evidence).matrix.tocoo()
+    genes, nodes = links.row.astype(np.int64), rng.permutation(links.col)
+    while True:
+        _, firsts = np.unique(genes * links.shape[1] + nodes, return_index=True)
+        if len(firsts) == len(nodes):
+            return replace(evidence, matrix=incidence(genes, nodes, links.shape))
+        repeated = np.delete(np.arange(len(nodes)), firsts)
+        moved = np.union1d(repeated, rng.choice(len(nodes), len(repeated)))
+        nodes[moved] = rng.permutation(nodes[moved])
+
+
+def shuffled_labels(inputs: Inputs) -> Rows:
+    evidence, rng = inputs.evidence("human", "go"), np.random.default_rng(3)
+    search = Giga(evidence, GigaOptions())
+    real = [study.on(evidence) for study in inputs.studies]
+    shuffled = (_relabel(ranking, rng) for ranking in real for _ in range(RELABELLINGS))
+    for title, rankings in {"real": real, "shuffled": shuffled}.items():
+        p_labels = [search(ranking)["p_labels"] for ranking in rankings]
+        passed = [(p <= 0.05).sum() for p in p_labels]
+        yield {
+            "sample labels": title,
+            "runs with a module": share([len(p) > 0 for p in p_labels]),
+            "with one at `p_labels` ≤ 0.05": share([count > 0 for count in passed]),
+            "modules at `p_labels` ≤ 0.05": f"{sum(passed)} of {sum(map(len, p_labels)):,}",
+        }
+
+
+def _relabel(ranking: Ranking, rng: np.random.Generator) -> Ranking:
+    groups = np.array(ranking.design.groups)
+    blocks = np.array(ranking.design.blocks or [0] * len(groups))
+    for block in np.unique(blocks):
+        groups[blocks == block] = rng.permutation(groups[blocks == block])
+    design = replace(ranking.design, groups=tuple(groups.tolist()))
+    return rank_genes(ranking.expression, design, "moderated-t", ~np.isnan(ranking.values))
