@@ -39,7 +39,7 @@ def summarise(
     contrasts = [contrast.name for contrast in experiment.contrasts]
     notes = [
         *experiment.notes,
-        f"{len(contrasts):,} contrast{'s' * (len(contrasts) > 1)}: {listing(contrasts, 4)}.",
+        *([f"Contrasts: {listing(contrasts, 4)}."] if len(contrasts) > 1 else []),
         f"{mapped.sum():,} of {len(mapping):,} rows map to {len(genes):,} genes of "
         f"{organism_name(organism.taxon)}"
         + (f", by the columns {by_column}." if len(experiment.identifiers.columns) > 1 else "."),

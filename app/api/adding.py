@@ -78,7 +78,9 @@ class Adding(Connected):
         )
         name, title = _names(file, name)
         with progress(f"Reading {title}"):
-            experiment = read_experiment(file, options, samples=samples, background=background)
+            experiment = read_experiment(
+                file, options, samples=samples, background=background, name=name
+            )
         if contrast_meta is not None:
             known = read_contrast_meta(contrast_meta, [c.name for c in experiment.contrasts])
             described = (

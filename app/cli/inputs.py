@@ -58,13 +58,13 @@ def add(
     Examples:
       annograph add deseq2.csv --name airway --meta tissue=lung
       annograph add markers.csv --background genome
-      annograph add counts.tsv --samples sheet.csv --group treatment --control mock
+      annograph add counts.tsv --samples sheet.csv --group drug --control mock
     """
     keywords = dict(locals())
     if keywords.pop("draft_samples"):
         from annograph.loader.experiments.samples import draft_sheet
 
-        show(draft_samples, lambda: draft_sheet(file), "The matrix has no samples.")
+        show(draft_samples, lambda: draft_sheet(file, sheet), "The matrix has no samples.")
     else:
         say(call("add", keywords))
 

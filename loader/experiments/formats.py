@@ -36,14 +36,18 @@ def read_experiment(
     *,
     samples: SampleSheet | None = None,
     background: Background | None = None,
+    name: str = "contrast",
 ) -> Experiment:
-    """The rows and contrasts of a file, a pandas or AnnData object, or a list of gene names."""
+    """The rows and contrasts of a file, a pandas or AnnData object, or a list of gene names.
+
+    A contrast that the table does not name is called `name`.
+    """
     given = InputFile(source) if isinstance(source, str | os.PathLike) else source
-    return with_background(_read(given, options, samples, background is not None), background)
+    return with_background(_read(given, options, samples, name, background is not None), background)
 
 
 def _read(
-    source: Any, options: AddOptions, samples: SampleSheet | None, has_background: bool
+    source: Any, options: AddOptions, samples: SampleSheet | None, name: str, has_background: bool
 ) -> Experiment:
     if is_anndata(source):
         return from_anndata(source, samples, options, has_background=has_background)
@@ -52,19 +56,23 @@ def _read(
             if is_geo(source):
                 return from_geo(source, samples, options)
             _refuse_other_kinds(source)
-        table, stem = read_table(source, options.sheet), source.plain_name.stem
+        table = read_table(source, options.sheet)
     else:
-        table, stem = _object_table(source), "contrast"
+        table = _object_table(source)
     if samples is not None or _has_design(options) or holds_samples(table, options):
         return from_matrix(table, samples, options)
     if not any(map(table.is_numeric, table.columns)):
         table = _gene_list(table)
-    return from_results(table, options, stem, has_background=has_background)
+    return from_results(table, options, name, has_background=has_background)
 
 
 def _has_design(options: AddOptions) -> bool:
     given = (options.group, options.control, options.within, options.block, options.statistic)
-    return any(given) or bool(options.contrasts or options.merge) or options.scale == "counts"
+    return (
+        any(given)
+        or bool(options.contrasts or options.merge or options.pool)
+        or options.scale == "counts"
+    )
 
 
 def _object_table(source: object) -> Table:

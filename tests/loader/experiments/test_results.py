@@ -35,7 +35,7 @@ SEURAT = (
 def read(write):
     def read_text(text, background=None, **options):
         path = write("study.txt", text if isinstance(text, str) else text.to_csv())
-        return read_experiment(path, AddOptions(**options), background=background)
+        return read_experiment(path, AddOptions(**options), background=background, name="study")
 
     return read_text
 
