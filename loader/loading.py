@@ -75,7 +75,8 @@ def _load(
     used = {experiment["taxon"] for experiment in read_experiments(tx).values()}
     reports = {}
     # Files that state their organism go first, so that the others can be matched against them.
-    for number, item in sorted(enumerate(incoming), key=lambda e: not e[1].knowledge.taxon):
+    open_taxon = [not (i.knowledge.taxon or i.knowledge.kind == "ontology") for i in incoming]
+    for number, item in sorted(enumerate(incoming), key=lambda entry: open_taxon[entry[0]]):
         if twin := item.origin.twin(after.values()):
             reports[number] = Outcome(twin.name, "unchanged")
             continue

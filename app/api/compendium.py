@@ -156,7 +156,10 @@ class Compendium(Analyses):
         repeats: int = 10,
         seed: int = 0,
     ) -> pd.DataFrame:
-        """The KSD paper's checks: replicate overlap, PageRank overlap and wrong annotations."""
+        """The KSD paper's checks: replicate overlap, PageRank overlap and wrong annotations.
+
+        Selected contrasts that have no samples count as replicates of one another.
+        """
         from annograph.analysis.validate import validate
 
         options = ValidateOptions(

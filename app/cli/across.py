@@ -52,7 +52,7 @@ def similar(
       annograph similar stress/heat_15min --remove-shared 1
     """
     keywords = dict(locals())
-    nothing = "No other contrast of this organism shares enough genes with it."
+    nothing = "No other contrast of this organism correlates with it in that direction."
     answer("similar", keywords, keywords.pop("contrast"), nothing=nothing)
 
 
@@ -95,6 +95,8 @@ def validate(
     out: o.Out = None,
 ) -> None:
     """Run the KSD paper's checks on your own experiment.
+
+    Selected contrasts that have no samples count as replicates of one another.
 
     \b
     Example:

@@ -60,12 +60,12 @@ def link_properties(links: pd.DataFrame, source: str) -> tuple[list[Properties],
     extra = [column for column in links.columns if column not in LINK_COLUMNS]
     if not extra:
         return [{"source": source}], np.zeros(len(links), np.int64)
-    picks = links.groupby(extra, dropna=False, sort=False).ngroup().to_numpy(np.int64)
+    picks = links.groupby(extra, dropna=False, sort=False).ngroup().to_numpy()
     distinct = links[extra].iloc[np.unique(picks, return_index=True)[1]]
     return [
         {"source": source} | {str(key): _property(str(key), value) for key, value in row.items()}
         for row in distinct.to_dict("records")
-    ], picks
+    ], picks.astype(np.int64)
 
 
 def _property(key: str, value: str | float) -> list[str] | str | float | None:

@@ -1,0 +1,162 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import annograph as ag
+from tests import toy
+from tests.toy import picture
+
+
+def stored(graph, vector="values", contrast=None):
+    cypher = f"""
+        MATCH (c:Contrast), (g:Gene) WHERE $name IS NULL OR c.name = $name
+        WITH g, c.{vector}[g.slot] AS value WHERE NOT isNaN(value) RETURN g.symbol, value"""
+    return dict(graph.query(cypher, name=contrast).to_numpy())
+
+
+def results(*rows):
+    filler = [(f"TOY{n}", (n - 150) / 10, (n - 150) / 5, 0.5, 0.9) for n in range(100, 200)]
+    columns = ["gene", "log2FoldChange", "stat", "pvalue", "padj"]
+    return pd.DataFrame([*rows, *filler], columns=columns)
+
+
+def test_values_effects_and_adjusted_p_values_are_read_by_slot(annotated):
+    annotated.add(
+        results(("TOY1", 2.0, 5.5, 1e-9, 1e-7), ("TOY2", 1.0, None, None, None)), name="e"
+    )
+    assert [stored(annotated, v)["TOY1"] for v in ("values", "effects", "padj")] == [5.5, 2.0, 1e-7]
+    assert "TOY2" not in stored(annotated)
+
+
+@pytest.mark.parametrize(("rule", "value"), [("strongest", -6), ("mean", -1), ("median", 1)])
+def test_several_rows_of_a_gene_follow_one_rule_in_any_order(annotated, rule, value):
+    rows = [("TOY1", 1, 1, 0.1, 0.1), ("P10001", -3, -6, 0.1, 0.1), ("toy1", 1, 2, 0.1, 0.1)]
+    for order in (rows, rows[::-1]):
+        outcome = annotated.add(results(*order), name="e", collapse=rule, replace=True)
+        assert stored(annotated)["TOY1"] == value
+        assert "2 rows repeat a gene" in str(outcome)
+        assert annotated.ksd().set_index("name").loc["TOY1", "input_id"] == "P10001"
+
+
+def test_mapping_and_summary_say_what_became_of_each_row(annotated, write):
+    more = [
+        *(toy.gaf_row(n, toy.process(0), aliases="TWIN") for n in (300, 301)),
+        toy.gaf_row(302, toy.process(0), symbol="SEPT2"),
+    ]
+    annotated.load(write("toy.gaf", toy.gaf(*more)), replace=True)
+    odd = [(name, 9, 99, 0.1, 0.1) for name in ("TWIN", "2-Sep", "1.01E+08", "EMPTY")]
+    summary = str(annotated.add(results(*odd), name="e"))
+    mapping = annotated.mapping("e").head(5).to_numpy().tolist()
+    assert mapping == [
+        ["TWIN", "", "", "", "ambiguous", "TOY300;TOY301"],
+        ["2-Sep", "P10302", "SEPT2", "repair", "mapped", ""],
+        ["1.01E+08", "", "", "", "damaged", ""],
+        ["EMPTY", "", "", "", "unmapped", ""],
+        ["TOY100", "P10100", "TOY100", "symbol", "mapped", ""],
+    ]
+    assert "101 of 104 rows map" in summary
+    assert "are repaired: 2-Sep" in summary
+    assert "Unmapped among the top 50 of e: TWIN, 1.01E+08, EMPTY" in summary
+
+
+@pytest.mark.parametrize(
+    ("scores", "cause"),
+    [
+        (
+            toy.scores().rename(lambda s: toy.ensembl(int(s[3:]))),
+            r"(?s)ENSG.*In the graph: TOY.*gene_info",
+        ),
+        (toy.scores().rename(str.title), "(?s)fit no loaded organism.*--taxon"),
+        (toy.scores() * 0 + 1.5, "same|constant"),
+    ],
+)
+def test_an_unusable_table_is_refused_and_nothing_is_stored(annotated, scores, cause):
+    before = picture(annotated)
+    with pytest.raises(ag.InputError, match=cause):
+        annotated.add(scores, name="e")
+    assert picture(annotated) == before
+
+
+def test_an_empty_graph_says_what_to_load(graph):
+    with pytest.raises(ag.InputError, match="annograph fetch"):
+        graph.add(toy.scores(), name="e")
+
+
+def test_the_same_table_changes_nothing_and_another_needs_replace(annotated):
+    annotated.add(toy.contrasts(3), name="e", meta={"lab": "x"})
+    annotated.giga()
+    before = picture(annotated)
+    assert annotated.add(toy.contrasts(3), name="e", meta={"lab": "x"}).status == "unchanged"
+    other = toy.contrasts(2).assign(c1=toy.scores(9), new=toy.scores(8))
+    with pytest.raises(ag.InputError, match="--replace"):
+        annotated.add(other, name="e")
+    assert picture(annotated) == before
+
+    annotated.add(other, name="e", replace=True)
+    assert annotated.contrasts().columns.tolist()[-1] == "measured"
+    assert annotated.contrasts()["contrast"].tolist() == ["c0", "c1", "new"]
+    runs = annotated.query("MATCH (r:Run {direction: 'up'})-[:ON]->(c) RETURN c.name, r.latest")
+    assert dict(runs.to_numpy()) == {"c0": True, "c1": False, "c2": False}
+    annotated.remove("experiment", "e")
+    assert annotated.query("MATCH (n:Run|Contrast|Module|Experiment) RETURN n").empty
+
+
+def test_rows_are_mapped_again_when_names_arrive(annotated, write):
+    annotated.add(toy.scores().rename({"TOY0": toy.ensembl(0)}), name="e")
+    assert "TOY0" not in annotated.giga()["genes"][0]
+    annotated.load(write("n.gene_info", toy.gene_info()))
+    assert stored(annotated) == toy.scores().to_dict()
+    assert not annotated.runs()["latest"].any()
+    assert toy.ensembl(0) in annotated.giga()["input_ids"][0]
+
+
+def test_names_that_change_no_value_leave_runs_latest(annotated, write):
+    annotated.add(toy.scores(), name="e")
+    annotated.giga()
+    annotated.load(write("n.gene_info", toy.gene_info()))
+    assert annotated.runs()["latest"].all()
+
+
+@pytest.mark.parametrize(
+    ("background", "universe"), [("genome", 200), (list(toy.scores().index[:150]), 150)]
+)
+def test_an_unranked_list_is_the_top_of_its_background(annotated, background, universe):
+    with pytest.raises(ag.InputError, match="--background"):
+        annotated.add(toy.PLANTED, name="e")
+    annotated.add(toy.PLANTED, name="e", background=background)
+    (module,) = annotated.giga().itertuples()
+    assert (sorted(module.genes), module.direction, module.universe) == (
+        toy.PLANTED,
+        "up",
+        universe,
+    )
+
+
+def test_selectors_and_metadata_choose_contrasts(annotated):
+    about = pd.DataFrame({"contrast": ["c0", "c1", "c[2]/x"], "dose": ["low", "high", "high"]})
+    table = toy.contrasts(3).rename(columns={"c2": "c[2]/x"})
+    annotated.add(table, name="drug", contrast_meta=about, meta={"year": 2030})
+    annotated.add(toy.contrasts(1), name="diet")
+
+    def chosen(*selectors, **where):
+        found = annotated.contrasts(*selectors, where=where)
+        return (found["experiment"] + "/" + found["contrast"]).tolist()
+
+    assert chosen("*/c0") == ["diet/c0", "drug/c0"]
+    assert chosen("drug/c[2]/x", "diet") == ["drug/c[2]/x", "diet/c0"]
+    assert chosen(dose="hi*", year=2030) == ["drug/c1", "drug/c[2]/x"]
+    with pytest.raises(ag.InputError, match="Did you mean drug"):
+        chosen("durg")
+    with pytest.raises(ag.InputError, match="Did you mean dose"):
+        chosen(does="low")
+
+
+def test_a_sample_matrix_gives_p_labels(annotated):
+    noise = np.random.default_rng(0).normal(8, 0.3, (toy.GENES, 12))
+    noise[:10, 6:] += 3
+    matrix = pd.DataFrame(noise, index=toy.scores().index, columns=[f"s{n}" for n in range(12)])
+    sheet = pd.DataFrame({"sample": matrix.columns, "group": ["mock"] * 6 + ["drug"] * 6})
+    annotated.add(matrix, name="e", samples=sheet, group="group", control="mock", scale="log")
+    module = annotated.giga().iloc[0]
+    assert sorted(module["genes"]) == toy.PLANTED
+    assert module["p_labels"] < 0.01

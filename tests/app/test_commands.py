@@ -1,0 +1,174 @@
+import inspect
+import io
+import re
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
+
+import annograph as ag
+from annograph.api import standalone
+from annograph.cli.main import app
+from annograph.core import options
+from annograph.core.findings import GIGA_COLUMNS, RUN_KEY
+from annograph.store.configuration import free_port
+from tests import toy
+from tests.mirror import genes, mirror  # noqa: F401
+from tests.servers import variables
+
+COMMANDS = get_command(app).commands
+
+
+def tsv(done):
+    return pd.read_csv(io.StringIO(done.stdout), sep="\t")
+
+
+@pytest.fixture
+def measured(annotated):
+    annotated.add(toy.contrasts(2), name="e")
+    return annotated
+
+
+def test_results_go_to_stdout_and_messages_to_stderr(command, write, graph):
+    loaded = command("load", write("toy.obo", toy.obo()), write("toy.gaf", toy.gaf()))
+    added = command("add", write("my table.csv", toy.scores().to_csv()), "--meta", "lab=a=b")
+    assert (loaded.stdout, added.stdout) == ("", "")
+    assert "200 of 200 rows map" in added.stderr
+    modules = tsv(command("giga", "my table", "--where", "lab=a=b"))
+    assert modules.columns.tolist() == RUN_KEY + GIGA_COLUMNS
+    assert sorted(modules["genes"][0].split(";")) == toy.PLANTED
+    assert tsv(command("ksd"))["score"].tolist() == graph.ksd()["score"].tolist()
+
+
+def test_finding_nothing_is_a_success_with_a_header_and_a_reason(command, measured):
+    done = command("giga", "e/c0", "--direction", "down")
+    assert done.stdout == "\t".join(RUN_KEY + GIGA_COLUMNS) + "\n"
+    assert "No module" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ("iga e --evidence go:bp --exclude-codes IEA", "q_value"),
+        ("pagerank e/c0 --generank", "annotation_rank"),
+        ("compare --of themes", "c1"),
+        ("similar e/c0", "correlation"),
+        ("signature --of e/c0 --against e/c1", "pattern"),
+        ("validate e --top 10 --repeats 2", "ranking error"),
+        ("mapping e", "P10000"),
+        ("list sources", "ontology"),
+        ("list experiments", "9606"),
+        ("list contrasts e/c1", "c1"),
+        ("list runs", "latest"),
+        ("remove experiment e", "Removed"),
+    ],
+)
+def test_each_command_reaches_its_method(measured, environment, arguments, expected):
+    done = CliRunner().invoke(app, arguments, env=environment, catch_exceptions=False)
+    assert done.exit_code == 0
+    assert expected in done.output
+
+
+def test_a_mistake_gets_one_message_and_changes_nothing(command, measured, write):
+    before = toy.picture(measured)
+    for arguments, code, cause in (
+        (["add", "nowhere.csv"], 1, "nowhere.csv does not exist"),
+        (["add", write("a.gaf", toy.gaf())], 1, "annograph load"),
+        (["giga", "e/c3"], 1, "Did you mean c1 or c0|Choose from: c0, c1"),
+        (["giga", "--max-size", "1"], 1, "max-size cannot be 1"),
+        (["giga", "--out", "modules.doc"], 1, "xlsx"),
+        (["giga", "--where", "dose"], 1, "KEY=VALUE"),
+        (["gigga"], 2, "Did you mean .*giga"),
+    ):
+        done = command(*arguments, code=code)
+        assert (done.stdout, done.stderr.count("Error:")) == ("", 1)
+        assert re.search(cause, done.stderr)
+    assert toy.picture(measured) == before
+
+
+def test_a_users_server_and_its_faults(command, second_server, write):
+    theirs = variables(second_server)
+    command("load", write("toy.gaf", toy.gaf()), **theirs)
+    with ag.connect(**second_server) as graph:
+        assert graph.sources()["name"].tolist() == ["toy"]
+    wrong = command("list", "runs", code=1, **theirs | {"ANNOGRAPH_NEO4J_PASSWORD": "wrong one"})
+    assert "password" in wrong.stderr
+    assert "wrong one" not in wrong.stderr
+    closed = f"bolt://127.0.0.1:{free_port()}"
+    assert (
+        closed in command("list", "runs", code=1, **theirs | {"ANNOGRAPH_NEO4J_URI": closed}).stderr
+    )
+
+
+def test_run_goes_from_a_table_to_a_report(mirror, graph, environment, write, tmp_path):  # noqa: F811
+    rows = [
+        f"{gene.locus}.2,{n % 7 - 3 + 9 * (gene.group == 2) + n / 100}"
+        for n, gene in enumerate(genes("human"))
+    ]
+    table, report = write("study.csv", "\n".join(["gene,t", *rows]) + "\n"), tmp_path / "out.html"
+    arguments = ["run", str(table), "--organism", "human", "--out", str(report), "--name", "mine"]
+    for _ in range(2):
+        done = CliRunner().invoke(app, arguments, env=environment, catch_exceptions=False)
+        assert done.exit_code == 0
+        assert "HUM25" in report.read_text()
+        assert set(graph.runs("mine")["method"]) == {"giga", "iga", "ksd"}
+        # The second run has all that it needs.
+        mirror.files.clear()
+    assert graph.sources().set_index("kind").loc["annotations", "release"] == "2026-08-05"
+
+
+def test_fetch_only_downloads_or_replaces_when_told(mirror, graph, tmp_path):  # noqa: F811
+    graph.fetch("yeast", release="2026-03-25", download_only=tmp_path / "offline")
+    assert graph.sources().empty
+    graph.load(*(tmp_path / "offline").glob("[!.]*"))
+    with pytest.raises(ag.InputError, match="--replace"):
+        graph.fetch("yeast")
+    graph.fetch("yeast", sources="go,string,reactome", replace=True)
+    assert graph.sources().query("kind == 'ontology'")["release"].tolist() == ["2026-08-05"]
+    assert graph.query("MATCH (g:Gene) RETURN count(g)").iloc[0, 0] == 60
+
+
+def test_help_imports_nothing_heavy():
+    code = """
+import sys
+from annograph.cli.main import app
+app(["giga", "--help"], standalone_mode=False)
+assert not {"neo4j", "pandas", "numba", "numpy"} & set(sys.modules)"""
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_has_an_example_within_80_columns(name):
+    text = CliRunner().invoke(app, [name, "--help"]).output
+    assert f"annograph {name}" in text.partition("Example")[2]
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_the_shell_completes_commands():
+    words = {
+        "_ANNOGRAPH_COMPLETE": "complete_bash",
+        "COMP_WORDS": "annograph gi",
+        "COMP_CWORD": "1",
+    }
+    assert CliRunner().invoke(app, env=words).output.split() == ["giga"]
+
+
+@pytest.mark.parametrize("name", [name for name in COMMANDS if hasattr(ag.Graph, name)])
+def test_a_command_its_method_and_its_options_have_the_same_defaults(name):
+    model = getattr(options, f"{name.title()}Options", options.Options)
+    given = [{field: about.default for field, about in model.model_fields.items()}]
+    given.append({option.name: option.default for option in COMMANDS[name].params})
+    given += [
+        {p.name: p.default for p in inspect.signature(function).parameters.values()}
+        for function in (getattr(ag.Graph, name), getattr(standalone, name, lambda: None))
+    ]
+    for key in set().union(*given):
+        defaults = [
+            own[key] for own in given if own.get(key) not in (None, (), inspect.Parameter.empty)
+        ]
+        assert all(
+            default == defaults[0] or str(default) == str(defaults[0]) for default in defaults
+        ), key
