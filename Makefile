@@ -1,0 +1,42 @@
+# Each target sets up what it needs in .venv, from Python 3.11 or newer alone.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+FOLDERS := app analysis core loader queries report store
+# The strict editable install links each file, so it is made again when files come or go.
+FILES := $(shell find $(FOLDERS) -type f -not -path '*/__pycache__/*' | sort | cksum | tr ' ' -)
+
+.PHONY: demo test lint benchmark lock
+
+demo: .venv/annograph-$(FILES)
+	$(BIN)/annograph demo
+
+test: .venv/annograph-$(FILES) .venv/test
+	$(BIN)/pytest $(TESTS)
+
+lint: .venv/annograph-$(FILES) .venv/test .venv/lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/annograph-$(FILES) .venv/test .venv/peers
+	$(BIN)/python -m benchmarks.speed $(ROWS)
+
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--all-extras --group test --group lint --group peers pyproject.toml -o requirements.lock
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock uv
+
+.venv/annograph-$(FILES): pyproject.toml requirements.lock | $(BIN)/uv
+	$(INSTALL) --constraint requirements.lock --reinstall-package annograph \
+		--config-settings-package annograph:editable_mode=strict --editable .
+	rm -f .venv/annograph-*
+	touch $@
+
+.venv/test .venv/lint .venv/peers: .venv/%: pyproject.toml requirements.lock | $(BIN)/uv
+	$(INSTALL) --constraint requirements.lock --all-extras --requirement pyproject.toml --group $*
+	touch $@
