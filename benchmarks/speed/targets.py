@@ -1,0 +1,84 @@
+"""The project's targets on one human contrast."""
+
+import time
+
+import numpy as np
+
+import annograph as ag
+from annograph.analysis.depth import bigraph_depth
+from annograph.api.frames import to_evidence
+from annograph.core.options import KsdOptions
+from annograph.store.server import Server
+from benchmarks.speed.bench import HUMAN, plain_function, verdict
+from benchmarks.speed.measure import call, command
+
+
+def run(bench):
+    bench.table("Targets", "target", "")
+    for work, name, evidence, options, share in (
+        ("`ag.giga`, GO, 1,000 fresh shuffles", "giga", bench.evidence("go"), {}, 1 / 20),
+        (
+            "`ag.giga`, classic, IntAct, no shuffles",
+            "giga",
+            bench.evidence("IntAct", pairwise=True),
+            {"classic": True, "permutations": 0},
+            1 / 100,
+        ),
+        ("`ag.iga`, exact p, the GO processes", "iga", bench.processes, {}, 1 / 10),
+        ("`ag.ksd`, functions with c^k", "ksd", bench.evidence("go:mf", terms="close"), {}, 1 / 50),
+    ):
+        bench.target(
+            work, call(plain_function, name, bench.scores, evidence, options, repeats=5), share
+        )
+    for name in ("giga", "ksd"):
+        command("--home", bench.human, name, "limma")
+        timed = command("--home", bench.human, name, "limma", repeats=5)
+        bench.target(f"`annograph {name}`, the whole process", timed, 1 / 4, 1000)
+    command("--home", bench.human, "iga", "limma")
+    report = command("--home", bench.human, "report", "--out", bench.folder / "one.html", repeats=3)
+    bench.target("`annograph report`, one contrast", report, 1 / 3)
+    bench.target("`annograph --help`", command("--help", repeats=9), 1 / 50)
+
+    home = bench.home("fresh")
+    load = command("--home", home, "load", *(bench.data / file for file in HUMAN))
+    bench.target("`annograph load`, ontology and GAF, on a new server", load, 1.5)
+    starts = []
+    for _ in range(3):
+        Server(home).stop()
+        starts.append(command("--home", home, "query", "RETURN 1"))
+    bench.target("a stopped server to its first answer", sorted(starts)[1], 1 / 2)
+    Server(home).stop()
+    _closed_form(bench)
+
+
+def _closed_form(bench):
+    """The walk kernel on the yeast graph, against its dense form in one matrix product."""
+    with ag.connect(bench.yeast) as graph:
+        table = graph.evidence("go:mf", terms="close")
+    block = to_evidence(table, weighted=True).matrix
+    weights = np.random.default_rng(0).exponential(size=block.shape[0])
+    times = []
+    for _ in range(21):
+        start = time.perf_counter()
+        closed = bigraph_depth(block, weights, KsdOptions())
+        times.append(time.perf_counter() - start)
+    start = time.perf_counter()
+    dense = _one_product(block.toarray() * weights[:, np.newaxis])
+    ratio = (time.perf_counter() - start) / np.median(times)
+    print(
+        f"\nOn yeast ({len(dense):,} vertices) the walk kernel's closed form is {ratio:,.0f} times "
+        f"faster than the one-product form (target 1,000: {verdict(ratio >= 1000)}). They differ "
+        f"by at most {np.abs(closed - dense).max():.0e}."
+    )
+
+
+def _one_product(block):
+    genes, n = len(block), sum(block.shape)
+    kernel = np.eye(n)
+    kernel[:genes, genes:] = block / np.sqrt(np.outer(block.sum(axis=1), block.sum(axis=0)))
+    kernel[genes:, :genes] = kernel[:genes, genes:].T
+    squared = 2 - 2 * kernel
+    alpha = np.where(squared > 1e-12, np.maximum(squared, 1e-12) ** -0.5, 0)
+    total, pulled = alpha.sum(axis=1), alpha @ kernel
+    form = total**2 + np.einsum("ij,ij->i", pulled, alpha) - 2 * total * np.diag(pulled)
+    return 1 - np.sqrt(form) / (n - 1)
