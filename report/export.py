@@ -4,14 +4,15 @@ Cytoscape's reader looks for the namespace in the first lines, takes tags withou
 each node before its edges, and makes a column of each key. The key `name` becomes the label.
 """
 
+import json
 import math
 from collections.abc import Iterator
+from html import escape
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from lxml import etree
 
 from annograph.core.progress import progress
 from annograph.report.figures.colours import WHITE
@@ -63,12 +64,6 @@ def _write_gmt(modules: list[tuple[Row, Module]], path: Path) -> None:
 
 
 def _write_graphml(modules: list[tuple[Row, Module]], path: Path) -> None:
-    root = etree.Element("graphml", xmlns=_NAMESPACE)
-    for key, kind in _NODE_KEYS.items():
-        etree.SubElement(
-            root, "key", {"id": key, "for": "node", "attr.name": key, "attr.type": kind}
-        )
-    graph = etree.SubElement(root, "graph", id="modules", edgedefault="undirected")
     islands = []
     with progress("Laying out modules", len(modules)) as advance:
         for _, module in modules:
@@ -76,24 +71,28 @@ def _write_graphml(modules: list[tuple[Row, Module]], path: Path) -> None:
             advance(1)
     extents = [[max(node[axis] for node in nodes) + _GAP for axis in "xy"] for nodes in islands]
     corners = shelve(np.array(extents), _GAP).tolist() if islands else []
-    for number, ((row, module), nodes, (x, y)) in enumerate(
-        zip(modules, islands, corners, strict=True)
-    ):
-        shared: dict[str, Any] = {key: row[key] for key in ("experiment", "contrast") if key in row}
-        shared |= {"direction": module.direction, "module": module.number}
-        shared |= {"module_label": module.label, "log10_p": module.log10_p}
-        shared |= {"p_adjusted": module.p_adjusted}
-        for index, node in enumerate(nodes):
-            moved = {"x": round(node["x"] + x, 1), "y": round(node["y"] + y, 1)}
-            _add_node(graph, f"m{number}n{index}", node | shared | moved)
-        for index, link in enumerate(module.links, start=len(module.genes)):
-            for gene in sorted(link.members):
-                etree.SubElement(
-                    graph, "edge", source=f"m{number}n{gene}", target=f"m{number}n{index}"
-                )
-    path.write_bytes(
-        etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
-    )
+    with path.open("w", encoding="utf-8", newline="\n") as stream:
+        stream.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="{_NAMESPACE}">\n')
+        for key, kind in _NODE_KEYS.items():
+            stream.write(f'<key id="{key}" for="node" attr.name="{key}" attr.type="{kind}"/>\n')
+        stream.write('<graph id="modules" edgedefault="undirected">\n')
+        for number, (row, module) in enumerate(modules):
+            stream.writelines(_island(f"m{number}n", row, module, islands[number], corners[number]))
+        stream.write("</graph>\n</graphml>\n")
+
+
+def _island(
+    prefix: str, row: Row, module: Module, nodes: list[dict[str, Any]], corner: list[float]
+) -> Iterator[str]:
+    about: dict[str, Any] = {key: row[key] for key in ("experiment", "contrast") if key in row}
+    about |= {"direction": module.direction, "module": module.number, "module_label": module.label}
+    shared = _data(about | {"log10_p": module.log10_p, "p_adjusted": module.p_adjusted})
+    for index, node in enumerate(nodes):
+        moved = {"x": round(node["x"] + corner[0], 1), "y": round(node["y"] + corner[1], 1)}
+        yield f'<node id="{prefix}{index}">{_data(node | moved)}{shared}</node>\n'
+    for index, link in enumerate(module.links, start=len(module.genes)):
+        for gene in sorted(link.members):
+            yield f'<edge source="{prefix}{gene}" target="{prefix}{index}"/>\n'
 
 
 def _nodes(module: Module, network: Network) -> Iterator[dict[str, Any]]:
@@ -120,14 +119,19 @@ def _nodes(module: Module, network: Network) -> Iterator[dict[str, Any]]:
         yield node | {"x": x, "y": y, "drawn": place is not None}
 
 
-def _add_node(graph: etree._Element, key: str, values: dict[str, Any]) -> None:
-    node = etree.SubElement(graph, "node", id=key)
-    for name, value in values.items():
-        if isinstance(value, float) and not math.isfinite(value):
-            if math.isnan(value):
-                continue
-            value = "Infinity" if value > 0 else "-Infinity"
-        text = str(value).lower() if isinstance(value, bool) else printable(value)
-        # Some versions of Cytoscape keep only what follows the last entity of a text.
-        whole = not set(text).isdisjoint("&<>") and "]]>" not in text
-        etree.SubElement(node, "data", key=name).text = etree.CDATA(text) if whole else text
+def _data(values: dict[str, Any]) -> str:
+    return "".join(
+        f'<data key="{key}">{_value(value)}</data>'
+        for key, value in values.items()
+        if not (isinstance(value, float) and math.isnan(value))
+    )
+
+
+def _value(value: Any) -> str:
+    if not isinstance(value, str):
+        # JSON spells true and Infinity as Java does.
+        return json.dumps(value)
+    text = printable(value)
+    # Some versions of Cytoscape keep only what follows the last entity of a text.
+    escaped = escape(text, quote=False)
+    return escaped if escaped == text or "]]>" in text else f"<![CDATA[{text}]]>"

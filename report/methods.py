@@ -1,12 +1,13 @@
 """A methods paragraph for a paper, written from the stored runs."""
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from annograph.core.errors import listing
-from annograph.report.results import ContrastResults, Row
+from annograph.report.results import LISTED, ContrastResults, Row
 from annograph.report.wording import count, series
 
 _REFERENCES = {
@@ -34,6 +35,11 @@ _EVIDENCE = {
     "substrates": "shared substrates",
     "all": "all loaded evidence",
 }
+_RANKINGS = {"value": "their values in the input table", LISTED: "whether they were in the list"}
+_RELABELLING = (
+    "Where there were replicates, modules were also tested against relabelled samples (random "
+    "rotations for contrasts of more than two groups), corrected over all evidence (p_labels)."
+)
 
 
 @dataclass(frozen=True)
@@ -52,8 +58,9 @@ def describe(contrasts: Sequence[ContrastResults]) -> Methods:
     distinct = _distinct_runs(contrasts)
     runs = [run for run, _ in distinct]
     sources = list({_key(s): s for run in runs for s in run["sources"]}.values())
-    statistics = series(list(dict.fromkeys(c.statistic for c in contrasts)))
-    statistics = "their values in the input table" if statistics == "value" else statistics
+    statistics = series(
+        list(dict.fromkeys(_RANKINGS.get(c.statistic, c.statistic) for c in contrasts))
+    )
     sentences = [f"Genes were ranked by {statistics}."] if contrasts else []
     if runs:
         versions = series(sorted({str(run["version"]) for run in runs}))
@@ -63,6 +70,8 @@ def describe(contrasts: Sequence[ContrastResults]) -> Methods:
             alone = sum(other["method"] == run["method"] for other in runs) == 1
             scope = "" if alone else f" in {listing(names, 4)}"
             sentences.append(sentence(run["parameters"], scope))
+    if any(not math.isnan(module.p_labels) for c in contrasts for module in c.modules):
+        sentences.append(_RELABELLING)
     if sources:
         sentences.append(f"The evidence came from {series([_source(s) for s in sources])}.")
     paragraph = " ".join(sentences).replace(
@@ -106,6 +115,8 @@ def _source(source: dict[str, Any]) -> str:
 def _evidence(given: dict[str, Any]) -> str:
     names = list(given.get("evidence") or ())
     text = series([_EVIDENCE.get(name, name) for name in names]) or "the loaded evidence"
+    if given.get("propagate"):
+        text += " (inherited by parent terms)"
     if codes := given.get("exclude_codes"):
         text += f" without the evidence codes {series(list(codes))}"
     return text

@@ -37,8 +37,9 @@ from annograph.report.summary import mapping_sentences, recurring, summarise
 from annograph.report.tables import check_output
 
 REPORT_EXTENSIONS = ("html", "htm")
-MOST_PICTURES = 2000
-"""Of modules, in the whole page. The first modules of each direction are always drawn."""
+MOST_PICTURES = 1500
+"""Of modules, in the whole page."""
+_FEWEST_A_DIRECTION, _MOST_A_DIRECTION = 2, 40
 _HEATMAP_ROOM = 800
 _SCRIPTS = ("elements.js", "pictures.js", "tables.js", "search.js", "page.js")
 
@@ -72,7 +73,7 @@ def write_report(findings: Findings, path: Path) -> None:
         packed=[_pack(section) for section in sections] if len(sections) > 1 else [],
         tables=_pack(json.dumps({"glossary": GLOSSARY, **tables.tables}, separators=(",", ":"))),
         heatmaps={of: heatmap(table, 18, _HEATMAP_ROOM) for of, table in compared.items()},
-        recurring=recurring(next(iter(compared.values()))) if compared else {},
+        recurring=recurring(next(iter(compared.values())), contrasts) if compared else {},
         undirected=bool((findings.runs["direction"] == "abs").all()),
         methods=describe(contrasts),
         style=Markup(_asset("report.css")),
@@ -122,6 +123,5 @@ def _strength(results: ContrastResults) -> tuple[float, int]:
 def _pictures_each(contrasts: Sequence[ContrastResults]) -> int:
     """The last module number that is drawn in each contrast and direction."""
     numbers = sorted(module.number for results in contrasts for module in results.modules)
-    return (
-        max(numbers[MOST_PICTURES] - 1, 2) if len(numbers) > MOST_PICTURES else max([0, *numbers])
-    )
+    share = numbers[MOST_PICTURES] - 1 if len(numbers) > MOST_PICTURES else _MOST_A_DIRECTION
+    return min(max(share, _FEWEST_A_DIRECTION), _MOST_A_DIRECTION)

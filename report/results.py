@@ -14,6 +14,8 @@ from annograph.core.findings import Findings
 Row = dict[Hashable, Any]
 DIRECTIONS = {"up": "Up", "down": "Down", "abs": "Changed"}
 EFFECT = "log fold change"
+LISTED = "listed"
+"""The statistic of an unranked list."""
 
 
 def items(cell: Any) -> list[Any]:
@@ -83,8 +85,13 @@ class Module:
     @property
     def title(self) -> str:
         """Its direction, number and label."""
-        family = " (gene family)" if self.family else ""
-        return f"{DIRECTIONS[self.direction]} {self.number}: {self.label}{family}"
+        family = " (perhaps a gene family)" if self.family else ""
+        return f"{self.heading}: {self.label}{family}"
+
+    @property
+    def heading(self) -> str:
+        """Such as "Up 1"."""
+        return f"{'Module' if self.uniform else DIRECTIONS[self.direction]} {self.number}"
 
     @property
     def uniform(self) -> bool:
@@ -114,9 +121,14 @@ class ContrastResults:
         return f"{self.experiment}/{self.contrast}"
 
     @property
+    def title(self) -> str:
+        """A file's only contrast has no name of its own, and goes by its experiment's."""
+        return self.experiment if self.contrast == "contrast" else self.contrast
+
+    @property
     def unranked(self) -> bool:
         """Whether it is a bare list of genes, which went neither up nor down."""
-        return bool(self.modules) and all(module.uniform for module in self.modules)
+        return self.statistic == LISTED
 
     def heading(self, direction: str) -> str:
         """The word over what was found in a direction."""

@@ -1,7 +1,9 @@
 """The tables of the page, which the browser sorts, filters and searches."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import pandas as pd
@@ -34,8 +36,12 @@ _COLUMNS = {
     "ksd": ("direction", "kind", "name", "input_id", "rank", "annotation_rank", "score", "degree"),
 }
 _MAPPING = ("experiment", "input_id", "status", "symbol", "matched_by", "candidates")
-_MOST_IGA, _MOST_KSD, _MOST_MAPPING = 50_000, 72_000, 120_000
-"""Rows in the whole page. Each contrast gets an equal share."""
+_MOST_KSD, _MOST_MAPPING = 72_000, 120_000
+"""Rows in the whole page."""
+_MOST_IGA = 1_200_000
+"""Gene names in the whole page's sets, since they are most of what a set costs."""
+_NAMES_A_ROW = 12
+_FEWEST_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -48,35 +54,52 @@ class Sheets:
 
 def sheets(contrasts: Sequence[ContrastResults], mapping: pd.DataFrame) -> Sheets:
     """Result rows start with the position of their contrast."""
-    rows: dict[str, list[list[Any]]] = {name: [] for name in _COLUMNS}
-    caps = {}
-    most_iga = max(_MOST_IGA // (2 * len(contrasts) or 1), 20)
-    most_ksd = max(_MOST_KSD // (4 * len(contrasts) or 1), 10)
-    if sum(len(results.iga) for results in contrasts) <= _MOST_IGA:
-        most_iga = _MOST_IGA
-    for index, results in enumerate(contrasts):
-        rows["giga"] += [[index, *_module_cells(module)] for module in results.modules]
-        iga = [row for side in by_direction(results.iga).values() for row in _best(side, most_iga)]
-        rows["iga"] += [[index, *_cells(row, "iga")] for row in iga]
-        ksd = [row for row in results.ksd if row["rank"] <= most_ksd]
-        rows["ksd"] += [[index, *_cells(row, "ksd")] for row in ksd]
-        if len(iga) < len(results.iga):
-            caps["iga"] = f"To keep the page small, it holds {most_iga:,} sets a direction."
-        if len(ksd) < len(results.ksd):
-            caps["ksd"] = f"To keep the page small, it holds the first {most_ksd:,} ranks."
+    iga, ksd = _kept_sets(contrasts), _kept_ranks(contrasts)
+    rows = {
+        "giga": [[i, *_module_cells(m)] for i, c in enumerate(contrasts) for m in c.modules],
+        "iga": [[i, *_cells(row, "iga")] for i, kept in enumerate(iga) for row in kept],
+        "ksd": [[i, *_cells(row, "ksd")] for i, kept in enumerate(ksd) for row in kept],
+    }
     tables = {name: {"columns": ("contrast", *_COLUMNS[name]), "rows": rows[name]} for name in rows}
-    if len(mapping) > _MOST_MAPPING:
-        caps["mapping"] = (
-            f"To keep the page small, it holds {_MOST_MAPPING:,} rows, problems first."
-        )
-    return Sheets(tables | {"mapping": _mapping(mapping)}, caps)
+    tables["mapping"] = _mapping(mapping)
+    totals = {
+        "iga": (sum(len(c.iga) for c in contrasts), "each theme's best set"),
+        "ksd": (sum(len(c.ksd) for c in contrasts), "the best ranks"),
+        "mapping": (len(mapping), "problems"),
+    }
+    caps = {
+        name: f"To keep the page small, its tables and search hold {held:,} of all {total:,} "
+        f"such rows, {first} first."
+        for name, (total, first) in totals.items()
+        if (held := len(tables[name]["rows"])) < total
+    }
+    return Sheets(tables, caps)
 
 
-def _best(rows: list[Row], most: int) -> list[Row]:
+def _kept_ranks(contrasts: Sequence[ContrastResults]) -> list[list[Row]]:
+    ranks = sorted(row["rank"] for results in contrasts for row in results.ksd)
+    cut = max(ranks[_MOST_KSD], _FEWEST_ROWS + 1) if len(ranks) > _MOST_KSD else math.inf
+    return [[row for row in results.ksd if row["rank"] < cut] for results in contrasts]
+
+
+def _kept_sets(contrasts: Sequence[ContrastResults]) -> list[list[Row]]:
+    """If the sets are too many, each contrast and direction gets an equal share of the page."""
+    sides = [by_direction(results.iga).values() for results in contrasts]
+    fits = sum(_cost(row) for results in contrasts for row in results.iga) <= _MOST_IGA
+    share = math.inf if fits else _MOST_IGA / sum(map(len, sides))
+    return [[row for side in both for row in _best(side, share)] for both in sides]
+
+
+def _cost(row: Row) -> int:
+    return int(row["hits"]) + _NAMES_A_ROW
+
+
+def _best(rows: list[Row], share: float) -> list[Row]:
     """Each theme keeps its best row before any gets a second."""
     leaders = {id(row) for row in theme_leaders(rows)}
-    kept = sorted(rows, key=lambda row: (id(row) not in leaders, row["log10_p"]))[:most]
-    return sorted(kept, key=lambda row: row["log10_p"])
+    ordered = sorted(rows, key=lambda row: (id(row) not in leaders, row["log10_p"]))
+    most = sum(spent <= share for spent in accumulate(map(_cost, ordered)))
+    return sorted(ordered[: max(most, _FEWEST_ROWS)], key=lambda row: row["log10_p"])
 
 
 def _module_cells(module: Module) -> list[Any]:

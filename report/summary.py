@@ -1,5 +1,6 @@
 """What changed and how the identifiers mapped, in plain words."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -109,11 +110,16 @@ def mapping_sentences(findings: Findings) -> dict[str, list[str]]:
     return {name: said + findings.notes.get(name, []) for name, said in sentences.items()}
 
 
-def recurring(comparison: pd.DataFrame) -> dict[str, list[tuple[Highlight, int]]]:
+def recurring(
+    comparison: pd.DataFrame, contrasts: Sequence[ContrastResults]
+) -> dict[str, list[tuple[Highlight, int]]]:
     """The rows of a `compare` table that go each way most often, and in how many contrasts.
 
     Each leads to the contrast in which it is strongest.
     """
+    votes: Counter[str] = Counter()
+    for module in (module for results in contrasts for module in results.modules):
+        votes[module.label] += 1 if module.family else -1
     found: dict[str, list[tuple[Highlight, int]]] = {}
     for direction, sign in (("up", 1), ("down", -1)):
         values = sign * comparison.iloc[:, 2:].to_numpy(float)
@@ -121,6 +127,7 @@ def recurring(comparison: pd.DataFrame) -> dict[str, list[tuple[Highlight, int]]
         for row in np.lexsort((-values.max(axis=1), -times))[:_HIGHLIGHTS]:
             if times[row]:
                 label, genes = comparison.iloc[row, :2]
-                highlight = Highlight(label, genes, f"contrast-{values[row].argmax()}")
+                target = f"contrast-{values[row].argmax()}"
+                highlight = Highlight(label, genes, target, family=votes[label] > 0)
                 found.setdefault(direction, []).append((highlight, int(times[row])))
     return found

@@ -121,9 +121,17 @@ def _print_rows(console: Console, rows: pd.DataFrame, wrap: bool) -> int:
             overflow="fold" if wrap else "ellipsis",
         )
     for row in zip(*cells[: len(widths)], strict=True):
-        grid.add_row(*(Text(cell, no_wrap=not wrap) for cell in row))
+        fitted = row if wrap else map(_whole_names, row, widths)
+        grid.add_row(*(Text(cell, no_wrap=not wrap) for cell in fitted))
     console.print(grid)
     return len(widths)
+
+
+def _whole_names(text: str, width: int) -> str:
+    """Cut a list between its names, since ATP20 cut short is another gene."""
+    if cell_len(text) <= width or (cut := text.rfind(", ", 0, width - 1)) < width / 3:
+        return text
+    return f"{text[:cut]}, …"
 
 
 def _widths(names: list[str], cells: list[list[str]], numeric: list[bool], room: int) -> list[int]:
@@ -138,7 +146,7 @@ def _widths(names: list[str], cells: list[list[str]], numeric: list[bool], room:
         widths.append(least)
     for _ in range(room - sum(widths) - _GAP * (len(widths) - 1)):
         if short := [i for i, width in enumerate(widths) if width < wanted[i]]:
-            # A list of genes can be cut anywhere, so names get their room first.
+            # Genes are only examples, so other columns get their room first.
             widths[min(short, key=lambda i: widths[i] * (2 if names[i] == "genes" else 1))] += 1
     return widths
 
@@ -155,6 +163,8 @@ def _readable(cell: Any, column: str) -> str:
     if isinstance(cell, float):
         if column in ("p_adjusted", "p_labels", "q_value"):
             return probability(cell)
-        # Depths differ only in their later decimals.
-        return f"{cell:.7g}" if column == "score" or abs(cell) >= 1000 else f"{cell:.4g}"
+        if column == "score":
+            # Depths differ only in their later decimals.
+            return f"{cell:#.7g}"
+        return f"{cell:.7g}" if abs(cell) >= 1000 else f"{cell:.4g}"
     return "" if cell is None else str(cell)

@@ -58,6 +58,8 @@ def heatmap(comparison: pd.DataFrame, top: int = 30, room: float = math.inf) -> 
     note = "Grey: not found."
     if len(shown) < len(comparison):
         note += f" Drawn: the strongest {len(shown)} of {len(comparison):,} rows."
+    if pitch < _LABEL_PITCH:
+        note += f" One column in {math.ceil(_LABEL_PITCH / pitch)} is named."
     marks.append(Text(12, foot + 17, note, "start", SMALL, MUTED))
     return Drawing(max(right, 350), foot + 30, "What changed in each contrast", marks)
 
@@ -71,7 +73,10 @@ def _column_names(
 ) -> tuple[list[Mark | Item], float, float]:
     """Slanted names over the columns, the height that they take, and their right edge."""
     named = range(0, len(names), math.ceil(_LABEL_PITCH / pitch))
-    short = [clip(name, 190, SMALL) for name in _without_shared_start(names)]
+    short = [
+        clip(name, 190 if pitch < _LABEL_PITCH else 300, SMALL)
+        for name in _without_shared_start(names)
+    ]
     cos, sin = math.cos(math.radians(_ANGLE)), math.sin(math.radians(_ANGLE))
     head = max(text_width(short[j], SMALL) for j in named) * sin + 16
     marks: list[Mark | Item] = []

@@ -14,7 +14,7 @@ Points = NDArray[np.float64]
 _GAP = np.array([10.0, 9.0])
 _STRETCH = np.array([1.1, 0.9])
 """Boxes are wider than they are tall, and so is a page."""
-_SHORTEST_EDGE = 70
+_SHORTEST_EDGE = 88
 _ROUNDS = 30
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 

@@ -179,6 +179,8 @@ def module_map(modules: Sequence[Module]) -> Drawing:
     links = telling_links(shared_links(best), len(best))
     network = _network(links, nodes, [module.label for module in best], None)
     drawing = _draw(network, "Modules, and the evidence that they share")
+    if {"up", "down"} <= {module.direction for module in best}:
+        _footnote(drawing, "Orange: up. Blue: down. White: shared evidence.")
     if len(best) < len(modules):
         _footnote(drawing, f"Drawn: the first {len(best)} of {len(modules):,} modules.")
     return drawing

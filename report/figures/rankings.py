@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import cycle
 
 from annograph.core.errors import listing
 from annograph.report.figures.colours import MUTED, WHITE, shade
@@ -26,12 +27,12 @@ def overview(modules: Sequence[Module], measure: str, top: int = 7) -> Drawing:
     values = [0.0]
     for module in shown:
         values += [len(module.genes)] if unranked else filter(math.isfinite, module.effects)
-    chart = RowChart(Axis(ticks(min(values), max(values)), LEFT, RIGHT), "genes")
+    chart = RowChart(Axis(ticks(min(values), max(values), 6), LEFT, RIGHT), "genes")
     for direction, group in groups.items():
         if group:
             chart.heading("In the list" if unranked else DIRECTIONS[direction], direction)
         for module in group[:top]:
-            name = module.label + (" (gene family)" if module.family else "")
+            name = module.label + (" (family?)" if module.family else "")
             marks = _bar(module, chart.axis) if unranked else _swarm(module, chart.axis)
             about = Item((), f"{name}\n{listing(module.genes, 12)}", target=module.key)
             chart.row(name, marks, f"{len(module.genes):,}", about)
@@ -46,16 +47,11 @@ def _bar(module: Module, axis: Axis) -> list[Mark]:
 def _swarm(module: Module, axis: Axis) -> list[Mark]:
     effects = sorted(effect for effect in module.effects if not math.isnan(effect))
     effects = effects[:: math.ceil(len(effects) / _MOST_DOTS) or 1]
-    return [
-        Dot(
-            axis.x(effect),
-            (0, -4, 4, -2, 2)[i % 5],
-            3,
-            shade("down" if effect < 0 else "up"),
-            WHITE,
-        )
-        for i, effect in enumerate(effects)
-    ]
+    dots: list[Mark] = []
+    for effect, y in zip(effects, cycle((0, -4, 4, -2, 2))):
+        side = "down" if effect < 0 else "up"
+        dots.append(Dot(axis.x(effect), y, 2.8, shade(side, 0.55), shade(side, 1)))
+    return dots
 
 
 def themes(iga: Sequence[Row], top: int = 12) -> Drawing:

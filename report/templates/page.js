@@ -15,12 +15,20 @@ async function openContrast(index) {
   await buildTables(byId("contrast"));
 }
 
+// A module that is not drawn is shown in the table.
+async function rowOf(contrast, key) {
+  const row = (await sheets).giga.rows.find((row) => row.contrast === contrast && `${row.direction}-${row.module}` === key);
+  const filter = document.querySelector("[data-table=giga] input");
+  filter.value = `${row.direction} ${row.label}`;
+  filter.dispatchEvent(new Event("input"));
+  return byId("all-modules");
+}
+
 async function go(contrast, target) {
   byId("found").hidden = true;
   await openContrast(contrast);
-  // A module that is not drawn is in the table.
-  const place = byId(target) ?? byId("all-modules");
-  if (!place) return;
+  if (contrast !== shownContrast()) return;
+  const place = byId(target) ?? (await rowOf(contrast, target));
   const folded = place.closest("details");
   if (folded) folded.open = true;
   document.querySelector(".arrived")?.classList.remove("arrived");
@@ -38,7 +46,7 @@ document.addEventListener("click", (event) => {
   else go(Number(contrast), target);
 });
 
-byId("choice")?.addEventListener("change", async (event) => {
+byId("choice")?.addEventListener("change", (event) => {
   // Stay in the same section, so that contrasts can be compared by stepping through them.
   const sections = [...byId("contrast").children];
   const current = sections.findLast((section) => section.getBoundingClientRect().top < innerHeight / 3);

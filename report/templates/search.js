@@ -54,6 +54,8 @@ function describeGene(symbol) {
     contrasts.get(row.contrast).push(row);
   }
   const present = [...contrasts].filter(([, rows]) => rows.length);
+  const place = ([contrast]) => (contrast === shownContrast() ? -1 : contrast);
+  present.sort((a, b) => place(a) - place(b));
   let where = byId("choice") ? `is in the results of ${counted(present.length, "contrast")}` : "is in";
   if (!present.length) where = "is in your data, but in none of the results here";
   return [element("p", {}, element("b", {}, symbol), ` ${where}`), ...present.map((entry) => findingsIn(...entry))];
@@ -81,6 +83,7 @@ async function search() {
   }
   if (others.size) parts.push(element("p", {}, ...[...others].sort(collator.compare).map((name) => button(name, () => findGene(name)))));
   if (!parts.length) parts.push(element("p", {}, `No gene in this report is called ${typed}.`));
+  if ("capped" in byId("found").dataset) parts.push(element("p", { className: "muted" }, "This large report holds every module, but not every other row."));
   byId("found").replaceChildren(...parts);
   byId("found").hidden = !typed;
   foundGene = exact[0] ?? null;

@@ -69,6 +69,7 @@ def test_it_opens_with_words_and_a_figure_that_lead_to_the_modules(show):
     page.locator("#summary [data-target=down-6]").click()
     expect(page.locator("#down-6 svg")).to_be_in_viewport()
     expect(page.locator("#up-2")).to_contain_text("gene family")
+    page.locator("details").evaluate_all("all => all.forEach(folded => folded.open = true)")
     for picture in page.locator(".picture svg").all():
         assert picture.evaluate(OVERLAPS) == 0
 
@@ -152,9 +153,15 @@ def test_awkward_names_stay_text(show):
     assert page.locator("img, b:text-is('x')").count() == 0
 
 
-def test_the_policy_forbids_requests(show):
-    policy = show(ONE).locator("meta[http-equiv=Content-Security-Policy]").get_attribute("content")
-    assert policy.startswith("default-src 'none'; script-src 'sha256-")
+def test_the_policy_blocks_a_script_and_a_request_that_get_into_the_page(browser, tmp_path):
+    report.write_report(ONE, path := tmp_path / "report.html")
+    (tmp_path / "other.css").write_text("h1 { display: none }")
+    added = '<script>document.title = "ran"</script><link rel="stylesheet" href="other.css">'
+    path.write_text(path.read_text("utf-8").replace("</head>", f"{added}</head>"), "utf-8")
+    with browser.new_page() as page:
+        page.goto(path.as_uri())
+        assert page.title() == "stress · annograph"
+        assert page.locator("h1").is_visible()
 
 
 @pytest.mark.parametrize(
@@ -181,10 +188,11 @@ def test_what_is_left_out_of_a_large_report_is_said(show, monkeypatch):
     monkeypatch.setattr(sheets, "_MOST_KSD", 10)
     page = show(findings(contrasts=3, sets=30))
     expect(page.locator("#modules")).to_contain_text("only the first 3 are drawn")
-    expect(page.locator("#themes")).to_contain_text("20 sets a direction")
-    expect(page.locator("#central")).to_contain_text("the first 10 ranks")
+    expect(page.locator("#themes")).to_contain_text("60 of all 180 such rows")
+    expect(page.locator("#central")).to_contain_text("120 of all 144 such rows")
     page.locator("#summary [data-target=up-6]").click()
-    expect(page.locator("#all-modules")).to_be_in_viewport()
+    expect(page.locator("[data-table=giga] a[href='#up-6']")).to_be_in_viewport()
+    assert page.locator("[data-table=giga] a").count() < 3
 
 
 def test_173_contrasts_fit_a_phone(show):

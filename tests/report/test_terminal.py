@@ -52,6 +52,11 @@ def test_a_wide_matrix_shows_whole_numbers_and_says_what_is_left_out():
     assert text.count("-12.25") == 3 * columns > 0
 
 
+def test_a_gene_is_never_cut_into_another():
+    text = shown(MADE.giga.assign(genes=[["ATP20"] * 30] * len(MADE.giga)))
+    assert set(re.findall(r"\bA\w*", text)) == {"ATP20"}
+
+
 def test_maps_and_lists_from_a_query_are_readable():
     assert "{symbol: CIT1, xrefs: a, b}" in shown(
         pd.DataFrame({"g": [{"symbol": "CIT1", "xrefs": ["a", "b"]}]})
