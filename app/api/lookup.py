@@ -93,7 +93,10 @@ def _only(name: str, genes: list[NamedGene]) -> NamedGene:
 def _find_term(name: str, terms: Mapping[str, str]) -> str:
     # Addresses and file names write GO_0006099.
     name = re.sub(r"^([A-Za-z]+)_(\d+)$", r"\1:\2", name.strip())
-    return terms[_spelled("term", name, terms)]
+    term = terms[_spelled("term", name, terms)]
+    if term != name:
+        log.info("%s is %s.", name, term)
+    return term
 
 
 def _spelled(kind: str, name: str, known: Iterable[str]) -> str:

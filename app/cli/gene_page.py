@@ -44,7 +44,7 @@ def print_gene(profile: pd.DataFrame, stream: TextIO) -> None:
         measured = count(len(contrasts), "contrast")
         console.print(f"\nMeasured in {measured}, and in a module in {in_modules:,}.", style="bold")
         console.print(_ranks(contrasts, console.width))
-    shown = f"Its {_CONTRASTS} highest ranks. " if len(contrasts) > _CONTRASTS else ""
+    shown = f"The top {_CONTRASTS}, modules first. " if len(contrasts) > _CONTRASTS else ""
     console.print(f"\n{shown}For everything: --out FILE.tsv, or a pipe.", style="dim")
 
 
@@ -61,8 +61,10 @@ def _facts(profile: pd.DataFrame) -> Table:
 
 
 def _ranks(contrasts: pd.DataFrame, width: int) -> Table:
-    share = contrasts["rank"] / contrasts["measured"]
-    best = contrasts.loc[share.sort_values(kind="stable").index[:_CONTRASTS]]
+    best = contrasts.assign(
+        alone=~contrasts["modules"].map(bool), share=contrasts["rank"] / contrasts["measured"]
+    )
+    best = best.sort_values(["alone", "share"]).head(_CONTRASTS)
     experiments = contrasts["experiment"].unique()
     names = (
         best["contrast"] if len(experiments) == 1 else best["experiment"] + "/" + best["contrast"]
