@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from annograph.core.errors import InputError
 from annograph.loader.grid import Cells, Grid, as_rows, build_grid
 
-MAX_LINE = 5_000_000
 _SAMPLE_LINES = 200
 _MAX_LINES_IN_CELL = 100
 _QUOTED = re.compile(r'"[^"]*"')
@@ -23,7 +22,7 @@ _FORMULA_TEXT = r'^="(.*)"$'
 
 def split_text(blocks: Iterable[str], name: str) -> Grid:
     """The cells of a text that arrives in blocks of whole lines."""
-    blocks = _whole_records(_short_lined(block, name) for block in blocks)
+    blocks = _whole_records(blocks)
     first = next(blocks, "")
     if stated := re.match(r'"?sep=(.)"?[,;\t]*\n', first, re.IGNORECASE):
         # The line stays, blank, so that rows keep their numbers.
@@ -43,16 +42,6 @@ def split_text(blocks: Iterable[str], name: str) -> Grid:
 
     grid = build_grid(batches(), name)
     return replace(grid, separator=separator, ended=ended)
-
-
-def _short_lined(block: str, name: str) -> str:
-    """Refuse an endless line before it is split into cells. A block can only end in one."""
-    if len(block) - block.rfind("\n", 0, -1) > MAX_LINE:
-        raise InputError(
-            f"{name} has a line of more than {MAX_LINE:,} characters, which is the limit. "
-            "Check that it is a table."
-        )
-    return block
 
 
 def _whole_records(blocks: Iterable[str]) -> Iterator[str]:

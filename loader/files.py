@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 2**31
 """The most that is held in memory of one file, decompressed."""
+MAX_LINE = 5_000_000
 _HEAD_BYTES = 2**18
 _BLOCK_BYTES = 2**22
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -76,12 +77,19 @@ class InputFile:
         """All the text, with "\\n" at the end of each line."""
         return "".join(self.blocks())
 
-    def blocks(self) -> Iterator[str]:
+    def blocks(self, limit: int = MAX_BYTES) -> Iterator[str]:
         """The text in pieces of whole lines, so that a large file is never held twice."""
-        # In UTF-16 a line feed's byte can be half of any character.
-        size = -1 if b"\0" in self.head_bytes else _BLOCK_BYTES
-        with self.open() as stream:
-            while data := stream.read(size) + stream.readline():
+        ending = b"\r" if b"\r" in self.head_bytes and b"\n" not in self.head_bytes else b"\n"
+        # Pieces are cut at line feeds, whose byte in UTF-16 can be half of any character.
+        whole = ending == b"\r" or b"\0" in self.head_bytes
+        with self.open(min(limit, MAX_BYTES) if whole else limit) as stream:
+            while data := stream.read(-1 if whole else _BLOCK_BYTES) + stream.readline(MAX_LINE):
+                # An endless line can only stand last in a piece.
+                if len(data) - data.rfind(ending, 0, -2) > MAX_LINE:
+                    raise InputError(
+                        f"{self.name} has a line of more than {MAX_LINE:,} bytes, which is the "
+                        "limit. Check that it is the right file."
+                    )
                 yield self._decode(data)
 
     @cached_property

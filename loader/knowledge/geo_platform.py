@@ -12,7 +12,7 @@ from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
 from annograph.loader.header import spelling
 from annograph.loader.knowledge.genes import gene_table
-from annograph.loader.knowledge.rows import blocks, check_size, cut_short
+from annograph.loader.knowledge.rows import check_size, cut_short
 from annograph.loader.knowledge.spec import Format
 from annograph.loader.knowledge.taxa import single_taxon
 
@@ -67,7 +67,7 @@ def _probes(file: InputFile) -> Iterator[tuple[str, dict[str, str]]]:
 def _table(file: InputFile) -> Iterator[list[str]]:
     """The header and the rows. In a family file, the samples' tables follow and are not read."""
     begun, width, cells = False, 0, [""]
-    for line in (line for block in blocks(file) for line in block.split("\n")):
+    for line in (line for block in file.blocks() for line in block.split("\n")):
         if line.lower().startswith("!platform_table_end"):
             return
         begun |= line.lower().startswith("!platform_table_begin")

@@ -12,7 +12,7 @@ from annograph.core.knowledge import SEPARATOR, Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
 from annograph.loader.knowledge.links import distinct
-from annograph.loader.knowledge.rows import blocks, counted, cut_short, gather, split_lines
+from annograph.loader.knowledge.rows import counted, cut_short, gather, split_lines
 from annograph.loader.knowledge.spec import Format
 
 _TAGS = "id|name|namespace|def|is_a|relationship|is_obsolete|alt_id|replaced_by"
@@ -67,7 +67,7 @@ def _header(file: InputFile, tag: str) -> str | None:
 def _term_tags(file: InputFile) -> tuple[pd.DataFrame, str]:
     """The wanted tags of terms, indexed by stanza, and whatever follows the last line's end."""
     frames = []
-    for block in blocks(file):
+    for block in file.blocks():
         lines = split_lines(block)
         wanted = lines.filter(pc.match_substring_regex(lines, rf"^\s*(\[|({_TAGS})\s*:)"))
         # A closing colon gives a stanza's heading, too, a tag and a value.

@@ -1,7 +1,5 @@
 """Large files that programs write, a block of lines at a time."""
 
-import codecs
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -11,31 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annograph.core.errors import InputError, listing
-from annograph.loader.files import MAX_BYTES, InputFile
+from annograph.loader.files import InputFile
 
 MAX_STREAMED_BYTES = 2**35
 """The most that is read of a file whose rows are filtered as they pass."""
-MAX_LINE = 2**24
 MAX_ROWS = 20_000_000
 """The most rows, or links, that are kept of one file."""
 NCBI_HEADERS = ("#", "tax_id")
 _MANY_ROWS = 1_000_000
-_BLOCK = 2**22
-
-
-def blocks(file: InputFile, limit: int = MAX_BYTES) -> Iterator[str]:
-    """The text in pieces that hold whole lines."""
-    wide = file.head_bytes.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    with file.open(limit) as stream:
-        text = io.TextIOWrapper(stream, "utf-16" if wide else "utf-8-sig", errors="replace")
-        while block := text.read(_BLOCK):
-            rest = text.readline(MAX_LINE)
-            if len(rest) == MAX_LINE:
-                raise InputError(
-                    f"{file.name} has a line of more than {MAX_LINE:,} characters, which is the "
-                    "limit. Check that it is the right file."
-                )
-            yield block + rest
 
 
 def split_lines(block: str) -> pa.Array:
@@ -126,7 +107,7 @@ class Rows:
     def _frames(self) -> Iterator[pd.DataFrame]:
         """The rows of each block, indexed by line number."""
         start, usual = 1, 0.0
-        for block in blocks(self.file, MAX_STREAMED_BYTES):
+        for block in self.file.blocks(MAX_STREAMED_BYTES):
             lines = split_lines(block)
             numbers = np.arange(start, start + len(lines))
             start += len(lines) - 1

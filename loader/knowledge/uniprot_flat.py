@@ -8,10 +8,10 @@ import pandas as pd
 from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.files import InputFile
+from annograph.loader.files import MAX_LINE, InputFile
 from annograph.loader.knowledge.enzymes import ENTRY_COLUMNS, EVIDENCE_TAG, enzymes
 from annograph.loader.knowledge.genes import database_id
-from annograph.loader.knowledge.rows import MAX_LINE, MAX_STREAMED_BYTES, blocks, cut_short
+from annograph.loader.knowledge.rows import MAX_STREAMED_BYTES, cut_short
 from annograph.loader.knowledge.spec import Format
 
 _ACTIVITY = re.compile(r"\nCC   -!- (CATALYTIC ACTIVITY:.*(?:\nCC       .*)*)")
@@ -29,7 +29,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
 
 def _entries(file: InputFile) -> Iterator[pd.DataFrame]:
     rest = ""
-    for block in blocks(file, MAX_STREAMED_BYTES):
+    for block in file.blocks(MAX_STREAMED_BYTES):
         *entries, rest = (rest + block).split("\n//")
         if len(rest) > MAX_LINE:
             break

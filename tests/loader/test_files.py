@@ -83,3 +83,14 @@ def test_the_limit_is_on_the_decompressed_size(write):
     file = InputFile(write("a.gz", gzip.compress(b"x\n" * 1_000_000)))
     with pytest.raises(InputError, match="the limit"), file.open(limit=1_000_000) as stream:
         stream.read()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_the_limit_on_a_line_is_not_one_on_the_file(write, monkeypatch, encoding, newline):
+    monkeypatch.setattr(files, "_BLOCK_BYTES", 100)
+    monkeypatch.setattr(files, "MAX_LINE", 200)
+    text = (TEXT * 100).replace("\n", newline)
+    assert InputFile(write("a.txt", text.encode(encoding))).text() == TEXT * 100
+    with pytest.raises(InputError, match="a line of more than"):
+        InputFile(write("b.txt", (text + "x" * 500).encode(encoding))).text()

@@ -137,7 +137,7 @@ def test_a_legend_is_passed_over(write, name):
 
 def test_several_sheets_are_listed_for_the_user_to_choose(write):
     file = InputFile(write("a.xlsx", workbook(early=ROWS[:3], late=ROWS)))
-    with pytest.raises(InputError, match=r"'early', 'late'.*--sheet"):
+    with pytest.raises(InputError, match=r"'early', 'late'.*a file of its own.*--sheet"):
         read_table(file)
     with pytest.raises(InputError, match="Did you mean late"):
         read_table(file, "lat")
@@ -274,9 +274,9 @@ def test_a_table_past_a_limit_is_refused(write, monkeypatch, limit):
             read_table(InputFile(write("a", data)))
 
 
-def test_an_endless_line_is_refused():
+def test_an_endless_line_is_refused(write):
     with pytest.raises(InputError, match="a line of more than"):
-        parse_table("gene,x\n" + "," * 6_000_000 + "\nA,1\n", "a")
+        read_table(InputFile(write("a", "gene,x\n" + "," * 6_000_000 + "\nA,1\n")))
 
 
 def test_a_sheet_with_one_cell_far_away_is_refused(write):

@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from annograph.core.errors import InputError
-from annograph.loader.knowledge import rows as streaming
+from annograph.loader import files
 from annograph.loader.knowledge import taxa
 from tests.loader.knowledge.samples import SAMPLES, contents, gaf_row, gene, pairs, read, rows, tabs
 
@@ -60,7 +60,7 @@ def test_short_rows_are_padded(write):
 
 
 def test_a_few_malformed_rows_are_skipped_with_their_lines(write, monkeypatch):
-    monkeypatch.setattr(streaming, "_BLOCK", 500)
+    monkeypatch.setattr(files, "_BLOCK_BYTES", 500)
     found = read(write("a.gaf", "!gaf-version: 2.2\noops\n\n" + MANY + gaf_row(term="cap")))
     assert len(found.links) == 100
     assert found.notes[1] == "Skipped 2 malformed rows (lines 2, 104)."
@@ -102,7 +102,7 @@ def test_a_mixture_of_organisms_is_listed(write):
 
 
 def test_a_large_mixture_is_not_read_to_its_end(write, monkeypatch):
-    monkeypatch.setattr(streaming, "_BLOCK", 500)
+    monkeypatch.setattr(files, "_BLOCK_BYTES", 500)
     monkeypatch.setattr(taxa, "_UNDECIDED_ROWS", 10)
     mixture = "".join(gaf_row(taxon=f"taxon:{n}") for n in range(100))
     with pytest.raises(InputError, match="several organisms"):

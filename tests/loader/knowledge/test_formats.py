@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from annograph.core.errors import InputError
 from annograph.core.knowledge import GENE_COLUMNS
+from annograph.loader import files
 from annograph.loader.knowledge import rows as streaming
 from annograph.loader.knowledge.formats import FILE_FORMATS, TABLE_FORMATS
 from tests.loader.knowledge.samples import SAMPLES, contents, gaf_row, read, rows
@@ -85,7 +86,7 @@ def test_a_gaf_read_in_blocks_equals_a_plain_reading(tmp_path_factory, records, 
     path = tmp_path_factory.getbasetemp() / "blocks.gaf"
     path.write_text("".join(lines))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(streaming, "_BLOCK", block * 5)
+        patch.setattr(files, "_BLOCK_BYTES", block * 5)
         found = read(path)
     assert rows(found.links, "start", "end", "type", "codes") == {
         (g, f"GO:{t}", "NOT_" * bool(q) + "ANNOTATED_WITH", c) for g, _, t, q, c in records
@@ -148,7 +149,7 @@ def test_too_many_rows_are_refused(write, monkeypatch, name):
 
 @pytest.mark.parametrize("limit", ["MAX_LINE", "MAX_STREAMED_BYTES"])
 def test_endless_lines_and_files_are_refused(write, monkeypatch, limit):
-    monkeypatch.setattr(streaming, "_BLOCK", 100)
-    monkeypatch.setattr(streaming, limit, 1000)
+    monkeypatch.setattr(files, "_BLOCK_BYTES", 100)
+    monkeypatch.setattr(files if limit == "MAX_LINE" else streaming, limit, 1000)
     with pytest.raises(InputError, match="which is the limit"):
         read(write("a.gz", gzip.compress((SAMPLES["gaf"] + "x" * 5000 + "\n").encode())))
