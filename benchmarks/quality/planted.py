@@ -140,7 +140,7 @@ def _leading_edges(links: pd.DataFrame) -> Method:
 
     def groups(scores: pd.Series) -> list[set[str]]:
         signature = pd.DataFrame({0: scores.index.to_numpy(object), 1: scores.to_numpy()})
-        found = blitzgsea.gsea(signature, library, max_size=500, processes=1)
+        found = blitzgsea.gsea(signature, library, max_size=500, processes=2)
         return [set(edge.split(",")) for edge in found.query("fdr <= 0.05")["leading_edge"]]
 
     return groups
