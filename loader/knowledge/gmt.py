@@ -8,6 +8,7 @@ import pandas as pd
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
+from annograph.loader.garbage import uncollected
 from annograph.loader.knowledge.cells import line_cells
 from annograph.loader.knowledge.links import ONTOLOGY_ID, sets
 from annograph.loader.knowledge.rows import check_size, first_rows, skipped_rows
@@ -34,6 +35,7 @@ def recognise(file: InputFile) -> bool:
     return all(row[1].startswith("http") for row in rows) or (described and ragged)
 
 
+@uncollected()
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
     lines = line_cells(file)
     check_size(file.name, sum(map(len, lines.values())))

@@ -7,6 +7,7 @@ from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
+from annograph.loader.garbage import uncollected
 from annograph.loader.knowledge.links import annotations
 from annograph.loader.knowledge.rows import Rows, first_rows, mostly
 from annograph.loader.knowledge.spec import Format
@@ -38,6 +39,7 @@ def read_interproscan(file: InputFile, _options: LoadOptions) -> Knowledge:
     return _predicted(lines, "Run InterProScan with --goterms.")
 
 
+@uncollected()
 def _predicted(lines: Rows, remedy: str) -> Knowledge:
     rows = lines.table()[["gene", "terms"]].drop_duplicates()
     rows["evidence"] = rows.pop("terms").str.findall(r"GO:\d{7}")

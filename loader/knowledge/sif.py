@@ -8,6 +8,7 @@ from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.files import InputFile
+from annograph.loader.garbage import uncollected
 from annograph.loader.knowledge.cells import line_cells
 from annograph.loader.knowledge.links import network
 from annograph.loader.knowledge.rows import skipped_rows
@@ -22,6 +23,7 @@ def recognise(file: InputFile) -> bool:
     return file.plain_name.suffix.lower() == ".sif" or (bool(kinds) and kinds <= _KINDS)
 
 
+@uncollected()
 def read(file: InputFile, _options: LoadOptions) -> Knowledge:
     lines = line_cells(file)
     bad = [number for number, cells in lines.items() if len(cells) == 2 or not cells[0]]
