@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 import lazy_loader
 
 if TYPE_CHECKING:
+    from annograph import plot
     from annograph.api.graph import Graph, connect
     from annograph.api.standalone import depth, giga, iga, ksd, pagerank, peaks
     from annograph.core.errors import AnnographError, InputError, StoreError
-    from annograph.report import plot
 else:
     # Nothing heavy is imported until it is used, so that `annograph --help` is instant.
     __getattr__, __dir__, _ = lazy_loader.attach(
         __name__,
+        submodules=["plot"],
         submod_attrs={
             "api.graph": ["Graph", "connect"],
             "api.standalone": ["depth", "giga", "iga", "ksd", "pagerank", "peaks"],
             "core.errors": ["AnnographError", "InputError", "StoreError"],
-            "report": ["plot"],
         },
     )
 

@@ -131,11 +131,12 @@ def _giga(given: dict[str, Any], scope: str) -> str:
     if given["classic"]:
         return f"{text} As in that paper, those with p < 1/N were kept, for N genes in the graph."
     text += (
-        " Unlike in that paper, evidence linked genes only where it was itself enriched at the top "
-        f"of the ranking, and evidence with more than {given['max_evidence']:,} genes was left out."
+        " Unlike in that paper, a module grew only from evidence that was itself enriched at the "
+        "top of the ranking, and took in well-ranked genes that share its evidence; evidence with "
+        f"more than {given['max_evidence']:,} genes was left out."
     )
     if not given["permutations"]:
-        return f"{text} P-values were not adjusted for the search."
+        return f"{text} Modules were kept at a Bonferroni-adjusted p ≤ {given['alpha']:g}."
     return (
         f"{text} P-values were adjusted against {count(given['permutations'], 'permutation')} of "
         f"the genes (seed {given['seed']}), and modules were kept "

@@ -121,11 +121,6 @@ class ContrastResults:
         return f"{self.experiment}/{self.contrast}"
 
     @property
-    def title(self) -> str:
-        """A file's only contrast has no name of its own, and goes by its experiment's."""
-        return self.experiment if self.contrast == "contrast" else self.contrast
-
-    @property
     def unranked(self) -> bool:
         """Whether it is a bare list of genes, which went neither up nor down."""
         return self.statistic == LISTED

@@ -57,19 +57,19 @@ def write_figures(findings: Findings, folder: Path, format: FigureFormat) -> lis
 
 def _drawings(results: ContrastResults, ontology: Ontology) -> Iterator[tuple[str, str, Drawing]]:
     if results.modules:
-        yield "overview", results.title, rankings.overview(results.modules, results.measure)
+        yield "overview", results.contrast, rankings.overview(results.modules, results.measure)
     if networks.shared_links(results.modules):
-        yield "map", results.title, networks.module_map(results.modules)
+        yield "map", results.contrast, networks.module_map(results.modules)
     for module in results.modules:
         name = f"module_{module.key}_{_safe(module.label, 40)}"
         yield name, module.title, networks.module_picture(module, results.measure)
     if results.iga:
-        yield "themes", results.title, rankings.themes(results.iga)
+        yield "themes", results.contrast, rankings.themes(results.iga)
     for direction, rows in by_direction(results.iga).items():
         if drawing := dag(rows, ontology):
-            yield f"dag_{direction}", f"{DIRECTIONS[direction]}: {results.title}", drawing
+            yield f"dag_{direction}", f"{DIRECTIONS[direction]}: {results.contrast}", drawing
     if results.ksd:
-        yield "depth", results.title, rankings.depth(results.ksd)
+        yield "depth", results.contrast, rankings.depth(results.ksd)
 
 
 def _stems(contrasts: list[ContrastResults]) -> list[str]:

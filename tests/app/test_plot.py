@@ -8,9 +8,9 @@ import pytest
 from lxml import etree
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+from annograph import plot
 from annograph.core.comparison import compare
 from annograph.core.errors import InputError
-from annograph.report import plot
 from annograph.report.figures.files import write_figures
 from annograph.report.tables import write_table
 from tests.report.made_up import AWKWARD, awkward_findings, findings, module_row
