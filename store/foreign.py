@@ -16,15 +16,13 @@ from annograph.store.user_query import UserQuery
 T = TypeVar("T")
 
 _TIMEOUT = 600
-# The store's messages name its own settings, and options that `load` does not have.
+# The store's messages name its own settings.
 _REMEDIES = {
     "ANNOGRAPH_NEO4J_URI": "--uri",
     "ANNOGRAPH_NEO4J_USERNAME": "--username",
     "ANNOGRAPH_NEO4J_PASSWORD": "ANNOGRAPH_SOURCE_PASSWORD",
     "and _PASSWORD": "and ANNOGRAPH_SOURCE_PASSWORD",
     "ANNOGRAPH_NEO4J_DATABASE": "--database",
-    "Add --write to allow it": "Give one that only reads",
-    ", or allow more time with --timeout": "",
 }
 
 

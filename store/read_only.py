@@ -52,7 +52,7 @@ def check_read_only(cypher: str, plan: Plan) -> None:
 
 
 def _refusal(deed: str) -> InputError:
-    return InputError(f"this query {deed}, and queries are read-only. Add --write to allow it.")
+    return InputError(f"this query {deed}. Queries are read-only, unless run with `query --write`.")
 
 
 def _syntax(cypher: str) -> str:

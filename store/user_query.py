@@ -86,7 +86,7 @@ class UserQuery:
             if "TimedOut" in code or "LockClientStopped" in code:
                 raise InputError(
                     f"the query was stopped after {self.timeout:g} seconds. "
-                    "Narrow it, or allow more time with --timeout."
+                    "Narrow it, or allow more time with `query --timeout`."
                 ) from error
             if "ParameterMissing" in code:
                 names = message.rpartition(": ")[2].split(", ")

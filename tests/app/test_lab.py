@@ -141,7 +141,7 @@ def test_load_from_another_server_leaves_no_trace_there(graph, second_server):
     assert found["symbol"].tolist() == ["CIT1", "KGD1", "YY9"]
     assert set(found["source"]) == {"there"}
     for cypher in ("CREATE (:X) RETURN 1", "LOAD CSV FROM 'file:///none.csv' AS row RETURN row"):
-        with pytest.raises(InputError, match="Give one that only reads"):
+        with pytest.raises(InputError, match="read-only"):
             graph.load(cypher=cypher, name="x", **second_server)
     with pytest.raises(StoreError, match="--username and ANNOGRAPH_SOURCE_PASSWORD"):
         graph.load(cypher=MEMBERS, name="x", uri=second_server["uri"], auth=("neo4j", "wrong"))

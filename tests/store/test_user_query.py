@@ -82,7 +82,7 @@ def test_nothing_changes_without_write(store):
         "USE system CALL dbms.killConnections([])",
         "TERMINATE TRANSACTION 'neo4j-transaction-1'",
     ]:
-        with pytest.raises(InputError, match="Add --write"):
+        with pytest.raises(InputError, match="query --write"):
             store.query(cypher, {})
     assert (genes(store), revision(store)) == ([], 0)
     assert list(store.query("SHOW USERS", {})["user"]) == ["neo4j"]
