@@ -80,7 +80,7 @@ def _test_sets(
                 continue
             # A tail is at least its first term, which is much cheaper.
             if _point(k, rank, size, factorials) < best:
-                tail = _tail(k, rank, size, factorials)
+                tail = log_tail(k, rank, size, factorials)
                 if tail < best - _SAME:
                     best, hits[node], threshold[node] = tail, k, rank
         if hits[node]:
@@ -104,7 +104,7 @@ def _point(k: int, rank: int, size: int, factorials: Floats) -> float:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _tail(k: int, rank: int, size: int, factorials: Floats) -> float:
+def log_tail(k: int, rank: int, size: int, factorials: Floats) -> float:
     """The chance of k or more, summed away from the mean so that the terms shrink."""
     universe = len(factorials) - 1
     rest = universe - size - rank
@@ -125,7 +125,7 @@ def _tail(k: int, rank: int, size: int, factorials: Floats) -> float:
 
 
 @njit(cache=True, nogil=True)
-def _last_rank(
+def last_rank(
     k: int, pc: float, size: int, low: int, guess: int, last: int, factorials: Floats
 ) -> int:
     """The worst rank from `low` to `last` at which k hits are as surprising as `pc`."""
@@ -133,7 +133,7 @@ def _last_rank(
     while high - low > 1:
         if not low < guess < high:
             guess = (low + high) // 2
-        if _tail(k, guess, size, factorials) <= pc + _SAME:
+        if log_tail(k, guess, size, factorials) <= pc + _SAME:
             low, guess = guess, guess + step
         else:
             high, guess = guess, guess - step
@@ -155,7 +155,7 @@ def _exact(pc: float, size: int, cutoffs: Integers, factorials: Floats) -> float
     total, rank, stride, lowest = 0.0, 0, 0, 1
     for k in range(1, min(size, last) + 1):
         previous = rank
-        rank = _last_rank(k, pc, size, max(rank, k - 1), min(rank + stride, last), last, factorials)
+        rank = last_rank(k, pc, size, max(rank, k - 1), min(rank + stride, last), last, factorials)
         stride, bound = rank - previous, cutoffs[rank]
         if bound < k:
             lowest += lowest == k

@@ -5,16 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
-from numba import config, njit
+from numba import njit
 
 from annograph.analysis.giga.bigraph import Indices
 from annograph.core.arrays import Floats
 from annograph.core.options import GigaOptions
 from annograph.core.progress import Advance
+from annograph.core.threads import cores
 
 T = TypeVar("T")
 
-THREADS: int = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 CHUNK = 25
 
 
@@ -32,7 +32,7 @@ def map_shuffles(
         advance(count / options.permutations)
         return result
 
-    with ThreadPoolExecutor(THREADS) as pool:
+    with ThreadPoolExecutor(cores()) as pool:
         return list(pool.map(run, range(0, options.permutations, CHUNK)))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 
 from annograph.analysis.giga.bigraph import Bigraph, Indices, Lists, ranges
-from annograph.analysis.mhg import _last_rank, _tail
+from annograph.analysis.mhg import last_rank, log_tail
 from annograph.core.arrays import Flags, Floats, Integers
 
 OPENING_LEVEL = 0.2
@@ -126,7 +126,7 @@ def _log_tails(log_factorials: Floats, cases: Integers, tails: Floats) -> None:
     for case in range(len(tails)):
         size, hits, reach = cases[0, case], cases[1, case], cases[2, case]
         if hits > 1 and hits * (len(log_factorials) - 1) > size * reach:
-            tails[case] = _tail(hits, reach, size, log_factorials)
+            tails[case] = log_tail(hits, reach, size, log_factorials)
 
 
 @njit(cache=True, nogil=True)
@@ -153,7 +153,7 @@ def _tabulate(log_factorials: Floats, sizes: Integers, level: float, table: Inte
         for hits in range(2, size + 1):
             # The last reach grows smoothly with the count, so the last step is a close guess.
             low = max(reach, hits - 1)
-            step = _last_rank(hits, level, size, low, reach + step, total, log_factorials) - reach
+            step = last_rank(hits, level, size, low, reach + step, total, log_factorials) - reach
             reach += step
             table[slot + hits - 1] = reach
         slot += size

@@ -6,7 +6,25 @@ from benchmarks.speed.bench import LIMMA, method, plain_function
 from benchmarks.speed.measure import call, command
 
 HEAT = "gasch/Heat.Shock.15.minutes.hs.1"
-STUDY = "studies/GSE14762"
+# One contrast, two groups of contrasts, a gene, a table to add and a source to load.
+CASES = {
+    "yeast": (
+        HEAT,
+        "gasch/Heat.Shock*hs.1",
+        "gasch/?iauxic*",
+        "HSP12",
+        "yeast/DE_yeast_TF_stress.txt.gz",
+        "yeast/yeastHighQuality.sif",
+    ),
+    "human": (
+        "studies/GSE14762",
+        "studies/GSE1*",
+        "studies/GSE3*",
+        "TP53",
+        LIMMA,
+        "human/ReactomePathways.gmt.gz",
+    ),
+}
 
 
 def run(bench):
@@ -14,10 +32,8 @@ def run(bench):
     command("--home", bench.human, "load", bench.data / "human/Homo_sapiens.gene_info.gz")
     command("--home", bench.human, "add", studies, "--name", "studies")
     bench.table("Commands", "seconds through the API")
-    for organism, home, one, some, others, gene, table, network in (
-        ("yeast", bench.yeast, HEAT, "gasch/Heat.Shock*hs.1", "gasch/diauxic*", "HSP12", "yeast/DE_yeast_TF_stress.txt.gz", "yeast/yeastHighQuality.sif"),
-        ("human", bench.human, STUDY, "studies/GSE1*", "studies/GSE3*", "TP53", LIMMA, "human/ReactomePathways.gmt.gz"),
-    ):  # fmt: skip
+    for organism, (one, some, others, gene, table, network) in CASES.items():
+        home = getattr(bench, organism)
         experiment = one.partition("/")[0]
         for name, arguments, options in (
             ("giga", [one], {}),

@@ -65,7 +65,7 @@ def run(bench):
 
 
 def _contrasts(bench, count):
-    """The 27 studies' moderated t in turn, each time with new noise and its own unmeasured genes."""
+    """The 27 studies' moderated t in turn, with new noise and their own unmeasured genes."""
     studies = pd.read_csv(bench.data / "benchmarks/geo2kegg/limma_t.tsv.gz", sep="\t", index_col=0)
     values = studies.to_numpy()[:, np.arange(count) % studies.shape[1]]
     values = values + np.random.default_rng(0).normal(0, 0.5, values.shape)

@@ -205,7 +205,7 @@ def test_the_number_of_threads_changes_nothing_and_the_seed_does(monkeypatch, cl
     values += 1.5 * np.random.default_rng(0).normal(size=120)
 
     def with_threads(count, seed=0):
-        monkeypatch.setattr(shuffles, "THREADS", count)
+        monkeypatch.setattr(shuffles, "cores", lambda count=count: count)
         options = {"classic": classic, "permutations": 210, "alpha": 1, "max_size": 8}
         return records(run(values, sets, seed=seed, **options))
 
