@@ -1,7 +1,8 @@
 """PageRank and GeneRank on the bigraph that KSD ranks."""
 
+from collections.abc import Callable
+
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, gmres
 
 from annograph.analysis.bigraph import Bigraph
 from annograph.analysis.centrality import Centrality
@@ -10,6 +11,8 @@ from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
 from annograph.core.options import PagerankOptions
 from annograph.core.progress import Advance, ignore
+
+_MOST_STEPS = 20_000
 
 
 class Pagerank(Centrality):
@@ -40,12 +43,26 @@ class Pagerank(Centrality):
         def from_genes(scores: Floats) -> Floats:
             return np.asarray(d * (to_terms @ (scores / reach)))
 
-        system = LinearOperator(
-            (terms, terms), matvec=lambda x: x - from_genes(from_terms(x)), dtype=np.float64
-        )
         inflow = term_restart + from_genes(gene_restart)
-        term_scores, failed = gmres(system, inflow, rtol=2e-14 / (1 - d), restart=100, maxiter=50)
-        if failed:
-            raise InputError(f"PageRank does not settle with damping {d}. Use a smaller --damping.")
+        term_scores = _settle(lambda x: from_genes(from_terms(x)), inflow, d)
         advance(1)
         return np.concatenate([gene_restart + from_terms(term_scores), term_scores])
+
+
+def _settle(walk: Callable[[Floats], Floats], inflow: Floats, d: float) -> Floats:
+    """The x = inflow + walk(x), by Chebyshev's iteration: the walk's eigenvalues are in [0, d²].
+
+    It takes no inner products. On long vectors BLAS shares those among threads, which wait for
+    each other whenever the cores are busy.
+    """
+    centre, radius = 1 - d * d / 2, d * d / 2
+    scores, left = np.zeros_like(inflow), inflow
+    step, ratio, enough = inflow / centre, radius / centre, 1e-15 * inflow.sum()
+    for _ in range(_MOST_STEPS):
+        scores, left = scores + step, left - step + walk(step)
+        if np.abs(left).sum() <= enough:
+            return scores
+        scale = 1 / (2 * centre - radius * ratio)
+        step = scale * (radius * ratio * step + 2 * left)
+        ratio = radius * scale
+    raise InputError(f"PageRank does not settle with damping {d}. Use a smaller --damping.")
