@@ -1,5 +1,7 @@
 """Every reader on a file of real size, and on one of ten times as many identifiers."""
 
+import pyarrow as pa
+
 from annograph.core.options import AddOptions, LoadOptions
 from annograph.loader.experiments.formats import read_experiment
 from annograph.loader.experiments.peaks import read_peaks
@@ -40,6 +42,8 @@ def run(bench):
 def _reader(name, small, file, sheet):
     """A first reading of the small file keeps imports out of both times."""
     read(name, small, sheet)
+    # Otherwise only the large file would pay for getting its memory from the system.
+    pa.default_memory_pool().release_unused()
     return lambda: read(name, file, sheet)
 
 
