@@ -93,8 +93,10 @@ def _values(tags: pd.DataFrame, tag: str) -> "pd.Series[str]":
 
 
 def _first_word(values: "pd.Series[str]") -> "pd.Series[str]":
-    words = values.str.replace(r"[\s!{].*", "", regex=True)
-    return words[words != ""]
+    # For this pattern pandas would call Python's `re` on every value.
+    found = pc.extract_regex(pa.array(values.array), r"^(?P<word>[^\s\pZ!{]*)")
+    words = pd.Series(pd.array(pc.struct_field(found, "word"), dtype="str"), index=values.index)
+    return words[(words != "").to_numpy()]
 
 
 def _links(tags: pd.DataFrame) -> pd.DataFrame:
