@@ -20,6 +20,7 @@ _GROUPS = 8
 _GAP = 2
 _NARROWEST = 12
 """A text column is not squeezed below this; later columns are left out instead."""
+_LONGEST_NAME = 36
 _ALONE = 2000
 """The characters shown of a cell that has several lines to itself."""
 
@@ -135,12 +136,13 @@ def _whole_names(text: str, width: int) -> str:
 
 
 def _widths(names: list[str], cells: list[list[str]], numeric: list[bool], room: int) -> list[int]:
-    """Numbers keep every character; text columns share what is left."""
+    """Numbers and names stay whole, so that they can be copied; text shares what is left."""
     wanted, widths = [], list[int]()
     for name, column, number in zip(names, cells, numeric, strict=True):
         longest = max(map(cell_len, column), default=1)
         wanted.append(max(longest, cell_len(name), 1))
-        least = min(wanted[-1], max(longest, 16) if number else _NARROWEST)
+        word = max((cell_len(word) for cell in column for word in cell.split()), default=1)
+        least = min(wanted[-1], max(min(word, _LONGEST_NAME), 16 if number else _NARROWEST))
         if widths and sum(widths) + _GAP * len(widths) + least > room:
             break
         widths.append(least)

@@ -73,3 +73,8 @@ def test_markup_and_control_characters_are_not_obeyed():
 def test_anything_but_a_terminal_gets_the_whole_table():
     print_table(MADE.ksd, stream := io.StringIO())
     assert pd.read_csv(io.StringIO(stream.getvalue()), sep="\t").shape == MADE.ksd.shape
+
+
+def test_names_stay_whole_so_that_they_can_be_copied():
+    names = {column: [f"{column}-basic_2022-05-16.yeast"] for column in ("name", "file", "a", "b")}
+    assert "name-basic_2022-05-16.yeast" in shown(pd.DataFrame(names))
