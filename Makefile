@@ -6,6 +6,9 @@ FOLDERS := app analysis core loader queries report store
 # The strict editable install links each file, so it is made again when files come or go.
 FILES := $(shell find $(FOLDERS) -type f -not -path '*/__pycache__/*' | sort | cksum | tr ' ' -)
 
+# Without cached bytecode every command would spend seconds on compiling its imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint benchmark lock
 
 demo: .venv/annograph-$(FILES)
@@ -32,7 +35,7 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock uv
 
 .venv/annograph-$(FILES): pyproject.toml requirements.lock | $(BIN)/uv
-	$(INSTALL) --constraint requirements.lock --reinstall-package annograph \
+	$(INSTALL) --constraint requirements.lock --compile-bytecode --reinstall-package annograph \
 		--config-settings-package annograph:editable_mode=strict --editable .
 	rm -f .venv/annograph-*
 	touch $@

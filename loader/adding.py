@@ -11,6 +11,7 @@ from annograph.core.experiment import Contrast, Experiment
 from annograph.core.organisms import canonical_taxon
 from annograph.core.outcome import Outcome
 from annograph.core.progress import Advance, progress
+from annograph.loader.garbage import uncollected
 from annograph.loader.names.organism import fitting_organism
 from annograph.loader.summary import nothing_maps, summarise
 from annograph.loader.vectors import Organism, Placement, same_values
@@ -47,6 +48,7 @@ class Addition:
         return digest.hexdigest()
 
 
+@uncollected()
 def add_experiment(store: Store, addition: Addition, *, may_replace: bool) -> Outcome:
     checksum = addition.checksum()
 

@@ -1,4 +1,4 @@
-"""A pause of Python's search for reference cycles, while a reader makes many small objects."""
+"""A pause of Python's search for reference cycles, while many small objects are made."""
 
 import gc
 from collections.abc import Iterator

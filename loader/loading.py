@@ -8,6 +8,7 @@ from annograph.core.organisms import organism_name
 from annograph.core.outcome import Outcome
 from annograph.core.progress import Advance, ignore, progress
 from annograph.loader.adding import map_again
+from annograph.loader.garbage import uncollected
 from annograph.loader.origins import Incoming
 from annograph.loader.sources.change import Change
 from annograph.loader.sources.naming import displaced, new_source, refusal
@@ -24,6 +25,7 @@ MAX_ID = 1000
 """Characters in an identifier. Neo4j cannot index much longer ones."""
 
 
+@uncollected()
 def load_sources(store: Store, incoming: Sequence[Incoming], *, may_replace: bool) -> list[Outcome]:
     """Load all of these, or none."""
     stored = store.read(read_sources).values()
@@ -36,6 +38,7 @@ def load_sources(store: Store, incoming: Sequence[Incoming], *, may_replace: boo
         return store.write(lambda tx: _load(tx, incoming, may_replace, advance))
 
 
+@uncollected()
 def remove_source(store: Store, name: str) -> None:
     def remove(tx: Transaction) -> None:
         before = read_sources(tx)

@@ -1,4 +1,9 @@
-"""The Cypher files."""
+"""The Cypher files.
+
+A query that looks nodes up by their database ids has no condition that an index could answer. Right
+after a load the planner's statistics still say that the graph is empty, and it would read that
+index once for each id. A test checks the plans.
+"""
 
 from functools import cache
 from importlib.resources import files

@@ -25,9 +25,9 @@ def memory_megabytes() -> int:
 
 
 def heap_flags() -> list[str]:
-    """The heap starts small, and may grow to hold a whole source in one transaction."""
+    """The heap may grow to hold a whole source. Only the part that is used takes memory."""
     most = min(max(memory_megabytes() * 2 // 5, 512), 30_000)
-    return ["-Xms256m", f"-Xmx{most}m", f"-XX:MaxNewSize={min(most // 3, 512)}m"]
+    return [f"-Xms{min(most, 3000)}m", f"-Xmx{most}m", f"-Xmn{min(most // 3, 768)}m"]
 
 
 def free_port(preferred: int | None = None) -> int:

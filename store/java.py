@@ -23,8 +23,6 @@ _FLAGS = [
     "-Duser.language=en",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:+UseParallelGC",
-    # The optimising compiler costs a load and a start more time than it saves them.
-    "-XX:TieredStopAtLevel=1",
     # The jars are checked by their checksums.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",

@@ -51,7 +51,7 @@ def check_format(found: object) -> None:
     if found != FORMAT:
         raise StoreError(
             f"this store has format {found}, from a newer annograph; this one reads format "
-            f"{FORMAT}. Nothing was changed. Upgrade with: pip install --upgrade annograph"
+            f"{FORMAT}. Nothing was changed. Install the newer annograph to open it."
         )
 
 

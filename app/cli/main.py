@@ -1,5 +1,7 @@
 """The `annograph` command. Nothing heavy is imported before a command runs."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -61,6 +63,9 @@ class _Messages(logging.Handler):
 
 
 def main() -> None:
+    # Searching the imported libraries for cycles, at start and at exit, takes a fifth of a command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     log.setLevel(logging.INFO)
     log.addHandler(_Messages())
     try:

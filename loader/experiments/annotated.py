@@ -30,7 +30,7 @@ def read_h5ad(file: InputFile) -> AnnData:
         import anndata
     except ImportError:
         raise InputError(
-            f"reading {file.name} needs anndata. Install it: pip install 'annograph[anndata]'"
+            f"reading {file.name} needs anndata. Install it: pip install anndata"
         ) from None
     try:
         # Remarks on old layouts and repeated names are not for our users to act on.

@@ -1,7 +1,8 @@
 // Each term's ancestors in its own namespace, with the weight c^k at k levels above it.
 // A term is its own ancestor. Cypher takes no parameter for the most levels, so it is written in.
 UNWIND $terms AS node
-MATCH (term:Term) WHERE id(term) = node
+MATCH (term) WHERE id(term) = node
+WITH term
 MATCH path = (term)-[:IS_A|PART_OF*0..1]->(ancestor)
 WITH term, ancestor, min(length(path)) AS k
 WHERE ancestor:Term AND coalesce(ancestor.namespace, '') = coalesce(term.namespace, '')

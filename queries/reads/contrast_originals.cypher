@@ -1,4 +1,6 @@
 // The columns that some contrasts were read as.
 UNWIND $nodes AS node
-MATCH (contrast:Contrast)-[:READ_AS]->(original:Original) WHERE elementId(contrast) = node
+MATCH (contrast) WHERE elementId(contrast) = node
+WITH contrast
+MATCH (contrast)-[:READ_AS]->(original:Original)
 RETURN original.values AS values, original.effects AS effects, original.padj AS padj

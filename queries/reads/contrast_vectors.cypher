@@ -1,5 +1,7 @@
 // The vectors of some contrasts.
 UNWIND $nodes AS node
-MATCH (contrast:Contrast)-[:READ_AS]->(original:Original) WHERE elementId(contrast) = node
+MATCH (contrast) WHERE elementId(contrast) = node
+WITH contrast
+MATCH (contrast)-[:READ_AS]->(original:Original)
 RETURN contrast.values AS values, contrast.effects AS effects, original.chosen AS chosen,
   original.design AS design

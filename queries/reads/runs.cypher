@@ -1,6 +1,8 @@
 // The runs of some contrasts, without their scores.
 UNWIND $contrasts AS node
-MATCH (run:Run)-[:ON]->(contrast:Contrast) WHERE elementId(contrast) = node
+MATCH (contrast) WHERE elementId(contrast) = node
+WITH contrast
+MATCH (run:Run)-[:ON]->(contrast)
 RETURN run.id AS id, contrast.experiment AS experiment, contrast.name AS contrast,
   run.direction AS direction, run.method AS method, run.latest AS latest, run.found AS found,
   run.parameters AS parameters, run.version AS version, run.sources AS sources,

@@ -6,7 +6,9 @@ CALL (experiment, row) {
   CREATE (experiment)-[:HAS_CONTRAST]->(contrast:Contrast)-[:READ_AS]->(original:Original)
   RETURN contrast, original
   UNION ALL
-  MATCH (contrast:Contrast)-[:READ_AS]->(original:Original) WHERE elementId(contrast) = row.node
+  MATCH (contrast) WHERE elementId(contrast) = row.node
+  WITH contrast
+  MATCH (contrast)-[:READ_AS]->(original:Original)
   RETURN contrast, original
 }
 SET contrast += row.properties, original += row.original

@@ -1,7 +1,7 @@
 // Create or replace runs and their modules. A repeated run keeps its nodes, so that whatever
 // people have attached to them stays. Gives the element ids of each run and its modules.
 UNWIND $runs AS row
-MATCH (contrast:Contrast) WHERE elementId(contrast) = row.contrast
+MATCH (contrast) WHERE elementId(contrast) = row.contrast
 MERGE (run:Run {id: row.id})
 SET run += row.properties, run.createdAt = datetime(), run.retired = null
 MERGE (run)-[:ON]->(contrast)

@@ -1,7 +1,8 @@
 // Take contrasts out of their experiment. Those with runs stay within reach of it.
 UNWIND $nodes AS node
-MATCH (experiment:Experiment)-[has:HAS_CONTRAST]->(contrast:Contrast)-[link:READ_AS]->(original:Original)
-WHERE elementId(contrast) = node
+MATCH (contrast) WHERE elementId(contrast) = node
+WITH contrast
+MATCH (experiment:Experiment)-[has:HAS_CONTRAST]->(contrast)-[link:READ_AS]->(original:Original)
 SET contrast.retired = true
 DELETE has, link, original
 WITH experiment, contrast
