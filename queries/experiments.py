@@ -160,6 +160,8 @@ def write_contrasts(tx: Transaction, experiment: str, updates: Sequence[Contrast
         original = original | {"chosen": pack_array(chosen.astype(np.int32))}
         rows.append({"node": node, "properties": properties | vectors, "original": original})
     tx.run(cypher("writes/merge_contrasts"), experiment=experiment, rows=rows)
+    # The driver keeps each statement's parameters until the transaction ends.
+    rows.clear()
 
 
 def retire_contrasts(tx: Transaction, contrasts: Sequence[StoredContrast]) -> None:

@@ -9,17 +9,15 @@ from annograph.store.server import Server
 from benchmarks.speed.bench import HUMAN, method, verdict
 from benchmarks.speed.measure import call, command
 
+FILES = (*HUMAN, "human/Homo_sapiens.gene_info.gz", "human/ReactomePathways.gmt.gz")
 QUESTIONS = {
-    "gene": "CS",
-    "other_gene": "FH",
-    "term": "GO:0006099",
-    "other_term": "GO:0006119",
-    "evidence": "GO:0006099",
-    "text": "tricarboxylic",
+    "gene": "TP53",
+    "other_gene": "MYC",
+    "term": "GO:0016887",
+    "other_term": "GO:0003924",
+    "evidence": "Apoptosis",
     "experiment": "many",
     "contrast": "c1",
-    "label": "Strain",
-    "property": "name",
 }
 
 
@@ -28,7 +26,7 @@ def run(bench):
     totals = {}
     for count in (100, 1000):
         with ag.connect(home := bench.home(f"{count} contrasts")) as graph:
-            graph.load(*(bench.data / file for file in (*HUMAN, "human/Homo_sapiens.gene_info.gz")))
+            graph.load(*(bench.data / file for file in FILES))
         steps = {
             "add": command("--home", home, "add", _contrasts(bench, count), "--name", "many"),
             "giga": command("--home", home, "giga"),
@@ -42,6 +40,9 @@ def run(bench):
     for name, step in steps.items():
         bench.row(f"of which `{name}`", step, "", "")
     for name, query in library().items():
+        # The target is for one gene or term. No file here gives human substrates.
+        if not query.example.keys() & {"gene", "term", "evidence"} or name == "substrate_path":
+            continue
         parameters = {key: QUESTIONS[key] for key in query.example}
         timed = call(method, home, "query", [name], parameters, repeats=5)
         bench.target(f"`query {name}`, 1,000 contrasts stored", timed, 1 / 100)
