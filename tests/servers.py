@@ -72,6 +72,8 @@ def users_server(folder, settings=None):
     home, port, password = Home(folder), free_port(), secrets.token_hex(16)
     settings = {
         "server.memory.pagecache.size": "1g",
+        # The newer language, which is the default of new installations.
+        **({"db.query.default_language": "CYPHER_25"} if RELEASE else {}),
         **(settings or {}),
         "server.default_listen_address": "127.0.0.1",
         "server.bolt.listen_address": f"127.0.0.1:{port}",

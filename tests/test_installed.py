@@ -54,6 +54,9 @@ def test_the_demo_finds_the_biology_of_the_diauxic_shift(tmp_path):
     assert done.stderr.endswith("annograph-demo/report.html\n")
     assert "tricarboxylic acid cycle" in (home / "report.html").read_text()
     assert "stopped" in Server(home).status()
+    password = Server(home).home.read_record().password.encode()
+    files = [path for path in home.rglob("*") if path.is_file()]
+    assert [path.name for path in files if password in path.read_bytes()] == ["server.json"]
 
     late = "MATCH (r:Run)-[:ON]->(:Contrast {name: 'diauxic_shift_1230min'}) "
     try:

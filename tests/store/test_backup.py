@@ -32,18 +32,22 @@ def dump(server_home, tmp_path_factory):
     return path
 
 
-def kill_when(condition, command, server, path):
-    arguments = [command, server.home.folder, path]
-    with subprocess.Popen([sys.executable, "-c", COMMAND, *arguments]) as client:
-        wait_for(condition)
-        client.kill()
+def kill_at(argument_file, victim, command, server, path):
+    """Kill the client or the Java program, as soon as that is started from this file."""
+    line = [sys.executable, "-c", COMMAND, command, server.home.folder, path]
+    with subprocess.Popen(line, stderr=subprocess.PIPE) as client:
+        program = wait_for(lambda: java.find(argument_file))
+        (client if victim == "client" else program).kill()
+        assert victim == "client" or b"annograph.core.errors" in client.communicate()[1]
 
 
 def test_a_restore_works_after_a_killed_one(dump, server, private):
     add_gene(private, "current")
     trial = Home(server.home.neo4j / "trial")
-    kill_when(lambda: java.find(trial.server_arguments), "restore", server, dump)
-    assert genes(private) == ["current"]
+    for step in (trial.admin_arguments, trial.server_arguments):
+        for victim in ("java", "client"):
+            kill_at(step, victim, "restore", server, dump)
+            assert genes(private) == ["current"]
     assert str(server.home.former_data) in restore(server, dump)
     assert genes(private) == ["saved"]
     assert not java.find(trial.server_arguments)
@@ -59,9 +63,10 @@ def test_a_restore_killed_between_its_renames_is_finished(server, private):
 def test_a_killed_backup_leaves_the_store_and_the_earlier_backup(dump, server, private):
     add_gene(private, "current")
     earlier = dump.read_bytes()
-    kill_when(lambda: java.find(server.home.admin_arguments), "backup", server, dump)
-    assert genes(private) == ["current"]
-    assert dump.read_bytes() == earlier
+    for victim in ("java", "client"):
+        kill_at(server.home.admin_arguments, victim, "backup", server, dump)
+        assert genes(private) == ["current"]
+        assert dump.read_bytes() == earlier
 
 
 def test_a_bad_backup_leaves_the_store(dump, server, private, write):
