@@ -37,9 +37,10 @@ def summarise(
     columns = placement.rows.columns[mapped].value_counts()
     by_column = " and ".join(f"{column!r} ({count:,})" for column, count in columns.items())
     contrasts = [contrast.name for contrast in experiment.contrasts]
+    derived = any(contrast.name != contrast.statistic for contrast in experiment.contrasts)
     notes = [
         *experiment.notes,
-        *([f"Contrasts: {listing(contrasts, 4)}."] if len(contrasts) > 1 else []),
+        *([f"Contrasts: {listing(contrasts, 4)}."] if len(contrasts) > 1 and derived else []),
         f"{mapped.sum():,} of {len(mapping):,} rows map to {len(genes):,} genes of "
         f"{organism_name(organism.taxon)}"
         + (f", by the columns {by_column}." if len(experiment.identifiers.columns) > 1 else "."),

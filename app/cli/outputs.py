@@ -1,6 +1,8 @@
 """The commands that write reports and network files."""
 
 import shlex
+import shutil
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -36,9 +38,11 @@ def demo(
     from annograph.api.demo import run_demo
 
     report = run_demo(folder)
+    # After `make demo` the command is in an environment that nobody has activated.
+    program = "annograph" if shutil.which("annograph") else sys.argv[0]
     say("\nNext, try:")
     for command in _NEXT:
-        say(f"  annograph --home {shlex.quote(str(folder))} {command}")
+        say(f"  {shlex.join([program, '--home', str(folder)])} {command}")
     say(f"\nThe report is {report}")
 
 
