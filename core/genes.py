@@ -10,3 +10,8 @@ class Gene(NamedTuple):
     xrefs: tuple[str, ...] = ()
     """Every true identifier that a source gives it, sorted."""
     aliases: tuple[str, ...] = ()
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is only a name in a gene set or a network, which no source defines."""
+        return self.xrefs == (self.symbol,) and not self.aliases

@@ -16,7 +16,7 @@ from annograph.loader.names.organism import fitting_organism
 from annograph.loader.summary import nothing_maps, summarise
 from annograph.loader.vectors import Organism, Placement, same_values
 from annograph.queries import experiments as stored
-from annograph.queries.experiments import META, ContrastUpdate, StoredContrast, Vectors, batches
+from annograph.queries.experiments import META, ContrastUpdate, StoredContrast, batches
 from annograph.queries.graph_writes import Properties, delete_retired
 from annograph.queries.runs import retire_runs
 from annograph.queries.sources import read_sources, taxa_of
@@ -56,7 +56,8 @@ def add_experiment(store: Store, addition: Addition, *, may_replace: bool) -> Ou
         old = stored.read_experiments(tx).get(addition.name)
         taxon = addition.taxon and canonical_taxon(addition.taxon)
         if old and old["sha256"] == checksum and taxon in (None, old["taxon"]):
-            return True
+            # One whose organism has lost all its sources may be matched to another.
+            return not may_replace or old["taxon"] in taxa_of(read_sources(tx).values())
         if old and not may_replace:
             raise InputError(
                 f"an experiment named {addition.name} is stored already, with other content. "
@@ -84,32 +85,50 @@ def remove_experiment(store: Store, name: str) -> None:
         store.write(remove)
 
 
-def map_again(tx: Transaction, taxon: str) -> None:
-    """Bring an organism's experiments in line with its genes."""
-    experiments = [e for e in stored.read_experiments(tx).values() if e["taxon"] == taxon]
+def map_again(tx: Transaction, taxon: str, *, renamed: bool) -> list[str]:
+    """Bring an organism's experiments in line with its genes, and name those that changed.
+
+    Unless genes were `renamed`, only a background of all annotated genes can differ.
+    """
+    experiments = [
+        experiment
+        for experiment in stored.read_experiments(tx).values()
+        if experiment["taxon"] == taxon and (renamed or experiment["genome"])
+    ]
     if not experiments:
-        return
-    organism, all_contrasts = Organism(tx, taxon), stored.read_contrasts(tx)
-    for experiment in experiments:
-        name, genome = experiment["name"], experiment["genome"]
-        identifiers, background = stored.read_identifiers(tx, name)
-        placement = Placement(organism, identifiers, background, genome, experiment["collapse"])
-        before, after = stored.read_mapping(tx, name), placement.rows.table()
-        if not before.equals(after):
-            stored.write_mapping(tx, name, after)
-        if before["gene_id"].equals(after["gene_id"]) and not (genome or background):
-            continue
-        for contrasts in batches([c for c in all_contrasts if c.experiment == name]):
-            olds, columns = stored.read_vectors(tx, contrasts), stored.read_columns(tx, contrasts)
-            updates = []
-            for contrast, old, column in zip(contrasts, olds, columns, strict=True):
-                ranking, chosen = placement.vectors(column)
-                ranking = placement.over(old.ranking, ranking)
-                changed = not same_values(old.ranking, ranking)
-                updates.append(
-                    ContrastUpdate(contrast.node, {}, {}, Vectors(ranking, chosen), changed)
-                )
-            stored.write_contrasts(tx, name, updates)
+        return []
+    organism, contrasts = Organism(tx, taxon), stored.read_contrasts(tx)
+    return [
+        experiment["name"]
+        for experiment in experiments
+        if _map_again(
+            organism, experiment, [c for c in contrasts if c.experiment == experiment["name"]]
+        )
+    ]
+
+
+def _map_again(organism: Organism, experiment: Properties, contrasts: list[StoredContrast]) -> bool:
+    tx, name, genome = organism.tx, experiment["name"], experiment["genome"]
+    identifiers, background = stored.read_identifiers(tx, name)
+    placement = Placement(organism, identifiers, background, genome, experiment["collapse"])
+    before, after = stored.read_mapping(tx, name), placement.rows.table()
+    if not before.equals(after):
+        stored.write_mapping(tx, name, after)
+    if before["gene_id"].equals(after["gene_id"]) and not (genome or background):
+        return False
+    changed = False
+    for batch in batches(contrasts):
+        olds, news = (
+            stored.read_vectors(tx, batch),
+            map(placement.vectors, stored.read_columns(tx, batch)),
+        )
+        updates = [
+            ContrastUpdate(contrast.node, {}, {}, new, placement.outdates(old.ranking, new.ranking))
+            for contrast, old, new in zip(batch, olds, news, strict=True)
+        ]
+        stored.write_contrasts(tx, name, updates)
+        changed |= any(update.changed for update in updates)
+    return changed
 
 
 def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -> Outcome:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from annograph.core.errors import InputError, unknown_name
+from annograph.core.errors import InputError, listing, unknown_name
 from annograph.core.organisms import organism_name
 from annograph.core.outcome import Outcome
-from annograph.core.progress import Advance, ignore, progress
+from annograph.core.progress import Advance, ignore, log, progress
 from annograph.loader.adding import map_again
 from annograph.loader.garbage import uncollected
 from annograph.loader.origins import Incoming
-from annograph.loader.sources.change import Change
+from annograph.loader.sources.change import END_NODES, Change
 from annograph.loader.sources.naming import displaced, new_source, refusal
 from annograph.loader.sources.organisms import Genomes, is_unidentified
 from annograph.queries.experiments import read_experiments
@@ -20,7 +20,6 @@ from annograph.queries.sources import Source, read_sources, taxa_of
 from annograph.store.connection import Store
 from annograph.store.transaction import Transaction
 
-_NODES = {"ontology": "terms", "annotations": "terms", "substrates": "substrates", "sets": "sets"}
 MAX_ID = 1000
 """Characters in an identifier. Neo4j cannot index much longer ones."""
 
@@ -110,7 +109,13 @@ def _adopt(
     """Move unidentified organisms into those that the new sources show them to be."""
     new = [source for name, source in after.items() if source is not before.get(name)]
     for taxon in sorted(taxa_of(new), key=is_unidentified):
-        for former in genomes.adopted(taxon, list(after.values())):
+        # The replaced sources still tell whose genes an organism's experiments measured.
+        replaced = [
+            source
+            for name, source in before.items()
+            if source.taxon not in taxa_of(after.values()) and after.get(name) is not source
+        ]
+        for former in genomes.adopted(taxon, [*after.values(), *replaced]):
             rename_taxon(tx, former, taxon)
             for sources in (before, after):
                 for name, source in sources.items():
@@ -121,13 +126,14 @@ def _adopt(
 def _apply(tx: Transaction, change: Change, advance: Advance) -> None:
     change.apply(advance)
     for taxon in change.taxa:
-        map_again(tx, taxon)
+        if outdated := map_again(tx, taxon, renamed=taxon in change.renamed):
+            log.info("Rows of %s now map to other genes. Analyse them again.", listing(outdated))
     if change.retired:
         delete_retired(tx)
 
 
 def _remarks(source: Source, genomes: Genomes, sources: dict[str, Source]) -> list[str]:
-    counts = {"genes": "genes", "nodes": _NODES.get(source.kind), "links": "links"}
+    counts = {"genes": "genes", "nodes": END_NODES.get(source.kind), "links": "links"}
     held = [f"{source.properties[k]:,} {n}" for k, n in counts.items() if source.properties[k]]
     about = [organism_name(source.taxon)] if source.taxon else []
     about += [f"release {release}"] if (release := source.properties["release"]) else []

@@ -8,6 +8,7 @@ import pandas as pd
 
 from annograph.core.arrays import Floats, Integers
 from annograph.core.choices import Collapse
+from annograph.core.findings import MAPPING_COLUMNS
 from annograph.core.ranking import Ranking
 from annograph.loader.names.index import Match, NameIndex
 
@@ -18,10 +19,15 @@ class RowMapping:
     def __init__(self, identifiers: pd.DataFrame, index: NameIndex) -> None:
         columns = {str(name): column.tolist() for name, column in identifiers.items()}
         matches = {name: [index.match(cell) for cell in cells] for name, cells in columns.items()}
+        doubts = {
+            name: [
+                _doubt(cell, match, index) for cell, match in zip(cells, matches[name], strict=True)
+            ]
+            for name, cells in columns.items()
+        }
         order = sorted(columns, key=lambda name: -len({match.gene for match in matches[name]}))
         sources = [
-            min(order, key=lambda name: _weakness(columns[name][row], matches[name][row]))
-            for row in range(len(identifiers))
+            min(order, key=lambda name: doubts[name][row]) for row in range(len(identifiers))
         ]
         self._index = index
         self._matches = [matches[name][row] for row, name in enumerate(sources)]
@@ -52,15 +58,15 @@ class RowMapping:
             else ""
             for match in self._matches
         ]
-        columns = {
-            "input_id": self._spellings,
-            "gene_id": [gene.id if gene else "" for gene in found],
-            "symbol": [gene.symbol if gene else "" for gene in found],
-            "matched_by": [match.matched_by for match in self._matches],
-            "status": status.tolist(),
-            "candidates": candidates,
-        }
-        return pd.DataFrame(columns, dtype="str")
+        columns = [
+            self._spellings,
+            [gene.id if gene else "" for gene in found],
+            [gene.symbol if gene else "" for gene in found],
+            [match.matched_by for match in self._matches],
+            status.tolist(),
+            candidates,
+        ]
+        return pd.DataFrame(dict(zip(MAPPING_COLUMNS, columns, strict=True)), dtype="str")
 
     def collapse(self, ranking: Ranking, rule: Collapse) -> tuple[Ranking, Integers]:
         """A value for each of `genes`, and the strongest row of each gene that has several."""
@@ -88,9 +94,11 @@ class RowMapping:
         return self._rivals[np.lexsort([*keys, self.gene_of_row[self._rivals]])]
 
 
-def _weakness(spelling: str, match: Match) -> int:
-    """A column that finds a gene, or finds it ambiguous, settles the row."""
-    return 0 if match.candidates else 1 if spelling else 2
+def _doubt(spelling: str, match: Match, index: NameIndex) -> int:
+    """A column that finds a defined gene, or finds it ambiguous, settles the row."""
+    if match.candidates:
+        return int(index.genes[match.candidates[0]].is_bare)
+    return 2 if spelling else 3
 
 
 def background_genes(

@@ -45,8 +45,9 @@ class Placement:
             slots.update(give_slots(tx, unplaced))
         self._slots = np.array([slots[gene] for gene in ids], np.int64)
         self._row_slots = self._slots[np.searchsorted(measured, self.rows.genes)]
-        retired = organism.genes.retired & slots.keys()
-        self._retired_slots = np.array([slots[gene] for gene in retired], np.int64)
+        bare = [gene for gene in (index.genes[n] for n in measured.tolist()) if gene.is_bare]
+        self._bare = [slots[gene.id] for gene in bare]
+        self._retired = [slots[gene] for gene in organism.genes.retired if gene in slots]
 
     def vectors(self, as_read: Ranking) -> Vectors:
         collapsed, chosen = self.rows.collapse(as_read, self._collapse)
@@ -57,14 +58,17 @@ class Placement:
             ranking.values[self._slots[np.isnan(ranking.values[self._slots])]] = 0
         return Vectors(ranking, chosen)
 
-    def over(self, old: Ranking, new: Ranking) -> Ranking:
-        """The new vectors, with the old values of retired genes, which results still refer to."""
-        slots = self._retired_slots[self._retired_slots < len(old.values)]
-        merged = resized(new, max(len(new.values), slots.max(initial=-1) + 1))
-        for before, after in ((old.values, merged.values), (old.effects, merged.effects)):
-            if before is not None and after is not None:
-                after[slots] = before[slots]
-        return merged
+    def outdates(self, old: Ranking, new: Ranking) -> bool:
+        """Whether runs on the old values are outdated.
+
+        Results outlive their sources, so a gene that is retired does not count. Nor does one that
+        a colleague's gene set or network has just brought.
+        """
+        length = max(len(old.values), len(new.values), *self._retired, 0) + 1
+        old, new = resized(old, length), resized(new, length)
+        slots, bare = np.arange(length), np.array(self._bare, np.int64)
+        slots[self._retired] = slots[bare[np.isnan(old.values[bare])]] = -1
+        return not same_values(old.take(slots), new.take(slots))
 
 
 def resized(ranking: Ranking, length: int) -> Ranking:

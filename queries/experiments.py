@@ -92,8 +92,7 @@ def read_columns(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[R
 
 
 def _original(tx: Transaction, experiment: str, table: str) -> Any:
-    query = cypher("reads/experiment_tables")
-    return tx.row(query, name=experiment, tables=[table])["tables"][0]
+    return tx.row(cypher("reads/experiment_table"), name=experiment, table=table)["table"]
 
 
 def read_identifiers(tx: Transaction, experiment: str) -> tuple[pd.DataFrame, list[str]]:

@@ -10,7 +10,8 @@ from annograph.store.transaction import Transaction
 
 class StoredGenes(NamedTuple):
     current: list[Gene]
-    retired: set[str]
+    retired: dict[str, str]
+    """Their symbols by id."""
     slots: dict[str, int]
     """By id, for the genes that have been measured."""
     checksums: dict[str, int]
@@ -25,7 +26,7 @@ def read_genes(tx: Transaction, taxon: str) -> StoredGenes:
             for gene, symbol, name, xrefs, aliases, _, retired, _ in rows
             if not retired
         ],
-        retired={row[0] for row in rows if row[6]},
+        retired={row[0]: row[1] for row in rows if row[6]},
         slots={row[0]: row[5] for row in rows if row[5] >= 0},
         checksums={row[0]: row[7] for row in rows if row[7] is not None},
     )

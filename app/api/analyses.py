@@ -10,6 +10,7 @@ from annograph.api.batch import Job, analyse
 from annograph.api.methods import Method
 from annograph.api.snapshot import until_current
 from annograph.core.choices import Directions, Kernel
+from annograph.core.errors import unknown_name
 from annograph.core.options import (
     EvidenceOptions,
     GigaOptions,
@@ -18,9 +19,17 @@ from annograph.core.options import (
     PagerankOptions,
 )
 
+_CODES = (
+    *("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP"),
+    *("IBA", "IBD", "IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA"),
+    *("TAS", "NAS", "IC", "ND", "IEA", "NR"),
+)
+
 
 def evidence_options(evidence: Several, exclude_codes: Several, **form: Any) -> EvidenceOptions:
     codes = {code.strip().upper() for item in several(exclude_codes) for code in item.split(",")}
+    for code in codes - set(_CODES):
+        raise unknown_name("evidence code", code, _CODES)
     return EvidenceOptions(evidence=several(evidence), exclude_codes=tuple(sorted(codes)), **form)
 
 

@@ -16,7 +16,8 @@ Location: TypeAlias = str | os.PathLike[str]
 
 
 def several(given: Several) -> tuple[str, ...]:
-    return () if given is None else (given,) if isinstance(given, str) else tuple(given)
+    items = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return tuple(str(item) for item in items if item is not None)
 
 
 class Connected:
@@ -45,4 +46,5 @@ class Connected:
             store.close()
 
     def _select(self, selectors: Sequence[str], where: Where = None) -> list[StoredContrast]:
-        return select_contrasts(self._store.read(read_contrasts), selectors, where)
+        names = [name for selector in selectors for name in several(selector)]
+        return select_contrasts(self._store.read(read_contrasts), names, where)

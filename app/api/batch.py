@@ -21,7 +21,6 @@ from annograph.core.choices import Direction
 from annograph.core.errors import InputError
 from annograph.core.options import EvidenceOptions
 from annograph.core.progress import Advance, log, progress
-from annograph.core.ranking import Ranking
 from annograph.queries.experiments import StoredContrast, batches
 from annograph.queries.graph_writes import Properties
 from annograph.queries.rankings import Measured
@@ -134,7 +133,7 @@ class _Batch:
     def _chunk(self, contrasts: Sequence[StoredContrast]) -> list[pd.DataFrame]:
         """Analyse some contrasts and store their runs in one transaction."""
         measured = dict(zip(contrasts, self._snapshot.read(contrasts), strict=True))
-        ids = {contrast: self._run_ids(contrast, m.ranking) for contrast, m in measured.items()}
+        ids = {contrast: self._run_ids(contrast, own) for contrast, own in measured.items()}
         done = [
             c for c, own in ids.items() if own and all(i in self._finished for i in own.values())
         ]
@@ -160,10 +159,12 @@ class _Batch:
         self._advance(len(done))
         return [earlier[c] if c in earlier else outcomes[c].table for c in contrasts]
 
-    def _run_ids(self, contrast: StoredContrast, ranking: Ranking) -> dict[Direction, str]:
+    def _run_ids(self, contrast: StoredContrast, measured: Measured) -> dict[Direction, str]:
         """An id for each direction with genes, which the same run on the same data gets again."""
         about = [str(contrast), self._method.name, self._properties["parameters"]]
         digest = hashlib.sha256(json.dumps([*about, self._snapshot.export.checksum]).encode())
+        ranking, input_ids = measured
+        digest.update("\n".join(input_ids[~np.isnan(ranking.values)].tolist()).encode())
         for array in (ranking.values, ranking.effects, ranking.expression):
             digest.update(b"-" if array is None else array.tobytes())
         return {

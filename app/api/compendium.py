@@ -1,7 +1,8 @@
 """Questions across stored contrasts."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -60,8 +61,7 @@ class Compendium(Analyses):
             contrasts = self._select(selectors, where)
             one_organism(contrasts)
             runs, table = self._store.read(lambda tx: read_latest(tx, method.name, contrasts))
-            done = {(run["experiment"], run["contrast"]) for run in runs}
-            if missing := [c for c in contrasts if (c.experiment, c.name) not in done]:
+            if missing := _not_analysed(contrasts, runs):
                 log.info("Running %s with its defaults on %s.", method.name, listing(missing, 3))
                 analyse(self._store, job, missing)
                 _, table = self._store.read(lambda tx: read_latest(tx, method.name, contrasts))
@@ -176,6 +176,25 @@ class Compendium(Analyses):
                 return validate(snapshot.evidence, rankings, options, advance)
 
         return until_current(work)
+
+
+def _not_analysed(
+    contrasts: Sequence[StoredContrast], runs: Sequence[dict[str, Any]]
+) -> list[StoredContrast]:
+    """Those without a run, or without one in a direction that the others were analysed in."""
+    searched: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for run in runs:
+        both = run["parameters"]["direction"] == "both"
+        searched[run["experiment"], run["contrast"]] |= (
+            {"up", "down"} if both else {run["direction"]}
+        )
+    wanted = set[str]().union(*searched.values()) - {"abs"}
+    return [
+        contrast
+        for contrast in contrasts
+        if not (own := searched[contrast.experiment, contrast.name])
+        or (contrast.signed and wanted - own)
+    ]
 
 
 def _values(snapshot: Snapshot, contrasts: Sequence[StoredContrast]) -> Floats:

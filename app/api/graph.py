@@ -4,14 +4,15 @@ from typing import Self
 
 from annograph.api.asking import Asking
 from annograph.api.base import Location
+from annograph.api.bigraphs import Bigraphs
+from annograph.api.coexpression import Coexpression
 from annograph.api.compendium import Compendium
-from annograph.api.derived import Derived
 from annograph.api.housekeeping import Housekeeping
-from annograph.api.reporting import Reporting
+from annograph.api.running import Running
 from annograph.api.standalone import peaks
 
 
-class Graph(Reporting, Compendium, Derived, Asking, Housekeeping):
+class Graph(Running, Compendium, Coexpression, Bigraphs, Asking, Housekeeping):
     """Knowledge, experiments and results in one Neo4j database. `connect` makes one."""
 
     peaks = staticmethod(peaks)

@@ -7,7 +7,9 @@ import pandas as pd
 from annograph.api.base import Connected, Location, Several, several
 from annograph.core.errors import InputError
 from annograph.core.options import LoadOptions
+from annograph.core.organisms import canonical_taxon
 from annograph.core.outcome import Outcome
+from annograph.queries.sources import read_sources
 
 
 class Loading(Connected):
@@ -35,6 +37,7 @@ class Loading(Connected):
         options = LoadOptions(
             format=format, taxon=str(taxon) if taxon else None, min_score=min_score
         )
+        files = tuple(one for file in files for one in (file if isinstance(file, list) else [file]))
         if bool(files) == bool(cypher) or (uri and not cypher):
             raise InputError("give either files to load, or a query with --cypher.")
         if name and len(files) > 1:
@@ -73,6 +76,8 @@ class Loading(Connected):
         downloads = download(organism, wanted, release, folder)
         if folder:
             return [Outcome(item.name, f"downloaded to {item.path}") for item in downloads]
+        if not replace and self._has_go_for_others(organism):
+            downloads = [item for item in downloads if item.taxon]
         incoming = [
             from_file(
                 item.path,
@@ -83,6 +88,16 @@ class Loading(Connected):
             for item in downloads
         ]
         return load_sources(self._store, incoming, may_replace=replace)
+
+    def _is_annotated(self, organism: str) -> bool:
+        sources, taxon = self._store.read(read_sources).values(), canonical_taxon(organism)
+        return any((source.kind, source.taxon) == ("annotations", taxon) for source in sources)
+
+    def _has_go_for_others(self, organism: str) -> bool:
+        """A further organism shares the release of GO that the others' results were made with."""
+        sources = self._store.read(read_sources).values()
+        has_go = any((s.kind, s.properties.get("ontology")) == ("ontology", "GO") for s in sources)
+        return has_go and not self._is_annotated(organism)
 
     def _ask_for_evidence(
         self, cypher: str, uri: str | None, auth: tuple[str, str] | None, database: str | None

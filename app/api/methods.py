@@ -13,6 +13,7 @@ from annograph.core.options import AnalysisOptions, EvidenceOptions, IgaOptions
 from annograph.core.progress import Advance, ignore
 from annograph.core.ranking import Ranking
 
+DEFAULT_EVIDENCE = ("go", "substrates")
 TOP = 100
 """How many genes and terms of a KSD or PageRank run get a relationship."""
 
@@ -40,7 +41,7 @@ class Method:
 
     @property
     def default_evidence(self) -> tuple[str, ...]:
-        return ("go:mf",) if self.has_scores else ("go", "substrates")
+        return ("go:mf",) if self.has_scores else DEFAULT_EVIDENCE
 
     def stored_rows(self, found: pd.DataFrame) -> pd.DataFrame:
         """The rows that become nodes or relationships."""

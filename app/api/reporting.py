@@ -2,18 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from annograph.api.adding import Adding
-from annograph.api.analyses import Analyses
-from annograph.api.base import Location, Several, Where
-from annograph.api.loading import Loading
+from annograph.api.base import Connected, Location, Where
 from annograph.core.choices import FigureFormat
 from annograph.core.errors import InputError
 from annograph.core.findings import RUN_KEY, Findings
-from annograph.core.organisms import canonical_taxon, organism_name
+from annograph.core.organisms import organism_name
 from annograph.core.progress import log, progress
 from annograph.queries.experiments import (
     StoredContrast,
@@ -22,14 +18,10 @@ from annograph.queries.experiments import (
     read_mapping,
 )
 from annograph.queries.runs import read_dag, read_latest
-from annograph.queries.sources import read_sources
 from annograph.store.transaction import Transaction
 
-if TYPE_CHECKING:
-    from annograph.loader.experiments.formats import Source
 
-
-class Reporting(Loading, Adding, Analyses):
+class Reporting(Connected):
     def findings(self, *selectors: str, where: Where = None) -> Findings:
         """The latest stored results of some contrasts, as tables."""
         contrasts = self._select(selectors, where)
@@ -69,38 +61,6 @@ class Reporting(Loading, Adding, Analyses):
             raise InputError("these contrasts have no current modules. Run giga on them first.")
         write_export(modules, Path(out))
         return Path(out)
-
-    def run(
-        self,
-        file: "Source",
-        *,
-        organism: str | None = None,
-        out: Location = "report.html",
-        evidence: Several = None,
-        **add_options: Any,
-    ) -> Path:
-        """From a table to a report: `add` with `add_options`, GiGA, iGA, KSD and `report`.
-
-        An `organism` that has no annotations in the graph yet is fetched first.
-        """
-        from annograph.loader.files import InputFile
-        from annograph.report.tables import check_output
-
-        check_output(Path(out), ["html", "htm"])
-        if organism:
-            if isinstance(file, str | Path):
-                InputFile(file)
-            sources = self._store.read(read_sources).values()
-            taxon = canonical_taxon(organism)
-            if not any((source.kind, source.taxon) == ("annotations", taxon) for source in sources):
-                for outcome in self.fetch(organism):
-                    log.info("%s", outcome)
-        added = self.add(file, **add_options)
-        log.info("%s", added)
-        self.giga(added.name, evidence=evidence)
-        self.iga(added.name, evidence=evidence)
-        self.ksd(added.name, evidence=evidence)
-        return self.report(added.name, out=out)
 
 
 def _read_findings(tx: Transaction, contrasts: Sequence[StoredContrast]) -> Findings:

@@ -28,7 +28,8 @@ Evidence = Annotated[
     ),
 ]
 ExcludeCodes = Annotated[
-    str | None, Option(help="Leave out annotations with only these evidence codes: IEA,IEP.")
+    list[str] | None,
+    Option(metavar="CODES", help="Leave out annotations with only these evidence codes: IEA,IEP."),
 ]
 Direction = Annotated[choices.Directions, Option(help="Which end of the ranking.")]
 Alpha = Annotated[float, Option(help="The level of significance.")]

@@ -29,6 +29,7 @@ class NameIndex:
 
     def __init__(self, genes: Sequence[Gene]) -> None:
         self.genes = genes
+        self._matches: dict[str, Match] = {}
         self._exact = {
             "id": _lookup(gene.xrefs or (gene.id,) for gene in genes),
             "symbol": _lookup((gene.symbol,) for gene in genes),
@@ -37,7 +38,11 @@ class NameIndex:
 
     def match(self, identifier: str) -> Match:
         """The gene that an identifier means, or why it means none."""
-        identifier = identifier.strip()
+        if identifier not in self._matches:
+            self._matches[identifier] = self._match(identifier.strip())
+        return self._matches[identifier]
+
+    def _match(self, identifier: str) -> Match:
         if found := self._as_spelled(identifier):
             return found
         if "///" in identifier:

@@ -1,7 +1,7 @@
 """Which node each gene is, so that a gene keeps its `id` while its sources change."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from annograph.core.genes import Gene
 
@@ -10,15 +10,15 @@ def keep_ids(
     genes: Sequence[Gene],
     former: Iterable[tuple[int, str]],
     *,
-    own: Collection[str],
+    own: Mapping[str, str],
     measured: Collection[str],
     taken: Collection[str],
     taxon: str,
 ) -> list[str]:
     """An id for each gene: that of the node which its records were on, or else a new one.
 
-    `former` pairs a gene with the node of one of its records. `own` are the ids of this
-    organism's nodes, retired ones too, and `taken` those of all organisms.
+    `former` pairs a gene with the node of one of its records. `own` gives the symbol of each
+    of this organism's nodes, retired ones too, and `taken` holds the ids of all organisms.
     """
     claims = Counter(claim for claim in former if claim[1] in own)
     for number, gene in enumerate(genes):
@@ -35,10 +35,12 @@ def keep_ids(
         if number not in ids and node not in used:
             ids[number] = node
             used.add(node)
+    # A new release may give a gene another accession.
+    free = {own[node]: node for node in sorted(own.keys() - used)}
     for number, gene in enumerate(genes):
         if number not in ids:
-            node = gene.id
-            while node in taken or node in used:
+            node = free.pop(gene.symbol, gene.id)
+            while node in used or (node in taken and own.get(node) != gene.symbol):
                 node = f"{taxon}:{node}"
             ids[number] = node
             used.add(node)

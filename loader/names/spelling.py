@@ -64,7 +64,7 @@ def before_damage(identifier: str) -> list[str] | None:
     if match := _ISO_DATE.fullmatch(identifier):
         year, month, day = map(int, match.groups())
         # "MARCH1" becomes the first of March, or March 2001, by the spreadsheet's locale.
-        return _names(month, year if day == 1 and 1 < year <= 15 else day)
+        return _names(month, day) + (_names(month, year) if day == 1 else [])
     if match := _NUMERIC_DATE.fullmatch(identifier):
         first, second = map(int, match.groups())
         return _names(first, second) + _names(second, first)

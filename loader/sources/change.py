@@ -21,7 +21,7 @@ from annograph.queries.graph_writes import Properties, create_links, merge_nodes
 from annograph.queries.sources import Source, taxa_of
 from annograph.store.transaction import Transaction
 
-_END_NODES = {
+END_NODES = {
     "ontology": "terms",
     "annotations": "terms",
     "substrates": "substrates",
@@ -54,7 +54,9 @@ class Change:
         self._places: dict[str, dict[str, str]] = {}
         self._elements: dict[tuple[str, str | None], dict[str, str]] = defaultdict(dict)
         self.taxa = taxa_of(self._gone + self._new)
-        """The organisms whose genes may differ afterwards."""
+        """The organisms whose sources change."""
+        self.renamed: set[str] = set()
+        """Those of them whose genes or gene names differ afterwards."""
         self.retired = False
         """Whether any node is out of use afterwards."""
 
@@ -90,7 +92,7 @@ class Change:
         ids = keep_ids(
             genes,
             former,
-            own={gene.id for gene in present.current} | present.retired,
+            own={gene.id: gene.symbol for gene in present.current} | present.retired,
             measured=present.slots,
             taken=all_gene_ids(self._tx),
             taxon=taxon,
@@ -103,7 +105,10 @@ class Change:
                 names = gene._asdict() | {"id": node, "name": gene.name or None}
                 rows.append({**names, "taxon": taxon, "checksum": checksum, "retired": None})
         self._merge("genes", rows)
-        self._retire("genes", present.checksums.keys() - present.retired - set(ids))
+        gone = present.checksums.keys() - present.retired.keys() - set(ids)
+        self._retire("genes", gone)
+        if rows or gone:
+            self.renamed.add(taxon)
         for name, records in places.items():
             self._places[name] = {record: ids[gene] for record, gene in records.items()}
 
@@ -151,7 +156,7 @@ class Change:
     def _move_links(self, source: Source) -> None:
         """Write again the links of the genes that have a link with a new end."""
         terms_move = source.kind == "annotations" and "ontology" in self._kinds
-        if source.kind not in _END_NODES or not (terms_move or source.name in self._places):
+        if source.kind not in END_NODES or not (terms_move or source.name in self._places):
             return
         old_places = stored.read_places(source)
         places = self._places.get(source.name, old_places)
@@ -169,7 +174,7 @@ class Change:
             return
         sides = {
             "start": ("terms" if source.kind == "ontology" else "genes", None),
-            "end": (_END_NODES[source.kind], source.name if source.kind == "sets" else None),
+            "end": (END_NODES[source.kind], source.name if source.kind == "sets" else None),
         }
         joined = join_links(placed)
         for link_type, links in joined.groupby("type"):

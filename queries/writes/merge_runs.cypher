@@ -5,6 +5,11 @@ MATCH (contrast) WHERE elementId(contrast) = row.contrast
 MERGE (run:Run {id: row.id})
 SET run += row.properties, run.createdAt = datetime(), run.retired = null
 MERGE (run)-[:ON]->(contrast)
+WITH run, row, contrast
+CALL (run, contrast) {
+  MATCH (run)-[on:ON]->(former:Contrast) WHERE former <> contrast
+  DELETE on
+}
 WITH run, row, COLLECT {
   MATCH (run)-[:FOUND]->(old:Module) RETURN old ORDER BY old.module
 } AS olds

@@ -160,3 +160,25 @@ def test_a_sample_matrix_gives_p_labels(annotated):
     module = annotated.giga().iloc[0]
     assert sorted(module["genes"]) == toy.PLANTED
     assert module["p_labels"] < 0.01
+
+
+def test_a_colleagues_gene_sets_take_no_rows_and_outdate_no_run(annotated, write):
+    table = toy.scores().rename({"TOY199": "NOVEL"}).rename_axis("SYMBOL").reset_index()
+    annotated.add(table.assign(ENTREZID=range(5000, 5200)), name="e")
+    before = annotated.giga()
+    annotated.load(write("s.gmt", toy.entrez_gmt()), taxon="human")
+    assert annotated.runs()["latest"].all()
+    pd.testing.assert_frame_equal(annotated.giga(), before)
+
+
+def test_a_contrast_that_comes_back_has_its_run_once(annotated):
+    for count in (2, 1, 2):
+        annotated.add(toy.contrasts(count), name="e", replace=True)
+        annotated.giga()
+    assert annotated.query("MATCH (:Run)-[on:ON]->() RETURN count(on)").iloc[0, 0] == 4
+
+
+def test_lists_and_numbers_are_taken_as_options(graph, write):
+    graph.load([write("toy.obo", toy.obo()), write("toy.gaf", toy.gaf())])
+    graph.add(toy.contrasts(3).where(lambda table: table > -1, 0), name="e", missing=0)
+    assert graph.contrasts(["e/c0", "e/c2"])["measured"].between(150, 190).tolist() == [True, True]

@@ -132,6 +132,8 @@ def test_roots_nd_not_and_excluded_codes_are_no_evidence(graph, write):
     graph.load(write("o.obo", toy.obo()), write("a.gaf", toy.gaf(*rows, genes=())))
     assert set(graph.evidence(terms="propagated")["gene"]) == {"TOY3", "TOY4"}
     assert set(graph.evidence(exclude_codes="iea,IEP")["gene"]) == {"TOY4"}
+    with pytest.raises(ag.InputError, match="no evidence code named 'IAE'"):
+        graph.evidence(exclude_codes="IAE")
 
 
 @pytest.mark.parametrize(
@@ -221,3 +223,11 @@ def test_coexpression_is_evidence_for_other_experiments_only(measured):
     assert sorted(measured.giga("e", evidence="together")["genes"][0]) == toy.PLANTED
     with pytest.raises(ag.InputError, match="circular"):
         measured.giga("compendium/c1", evidence="all")
+
+
+def test_compare_does_not_take_an_unsearched_direction_for_an_absence(annotated):
+    annotated.add(pd.DataFrame({"a": -toy.scores(), "b": -2 * toy.scores()}), name="e")
+    annotated.giga("e/a", direction="up")
+    annotated.giga("e/b")
+    row = annotated.compare().iloc[0]
+    assert row["a"] == row["b"] < 0

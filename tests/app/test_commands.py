@@ -172,3 +172,15 @@ def test_a_command_its_method_and_its_options_have_the_same_defaults(name):
         assert all(
             default == defaults[0] or str(default) == str(defaults[0]) for default in defaults
         ), key
+
+
+def test_run_tells_organisms_with_the_same_symbols_apart(annotated, write, tmp_path):
+    annotated.load(write("mouse.gaf", toy.gaf(taxon=10090)))
+    annotated.run(toy.scores(), name="e", organism="mouse", out=tmp_path / "e.html")
+    assert annotated.experiments()["taxon"].tolist() == ["10090"]
+
+
+def test_a_further_organism_shares_the_loaded_release_of_go(mirror, graph):  # noqa: F811
+    graph.fetch("yeast", sources="go", release="2026-03-25")
+    graph.fetch("human", sources="go")
+    assert sorted(graph.sources()["release"]) == ["2026-03-25", "2026-03-25", "2026-08-05"]

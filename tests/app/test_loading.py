@@ -211,3 +211,30 @@ def test_awkward_names_stay_text(graph):
     cypher = "MATCH (g:Gene {taxon: $taxon})-[{source: $source}]->(s) RETURN g.symbol, s.name"
     found = values(graph, cypher, taxon="o'ahu", source="it's `odd`")
     assert found == set(zip(names, names[::-1], strict=True))
+
+
+def test_the_same_file_is_read_again_with_another_threshold(graph, write):
+    rows = "".join(f"g{n}\tg{n + 1}\t{0.9 if n < 50 else 0.5}\n" for n in range(199))
+    edges = write("edges.tsv", "source\ttarget\tscore\n" + rows)
+    for threshold, count in ((0.8, 50), (0.4, 199)):
+        graph.load(edges, min_score=threshold, replace=True)
+        assert values(graph, "MATCH ()-[r:INTERACTS_WITH]->() RETURN count(r)") == {(count,)}
+
+
+def test_naming_an_unidentified_organism_takes_its_experiments_along(graph, write):
+    rows = "".join(f"TOY{n}\t{process(n // 10)}\n" for n in range(toy.GENES))
+    graph.load(table := write("terms.tsv", "gene\tGO\n" + rows))
+    graph.add(toy.scores(), name="e")
+    graph.load(table, taxon="mould", replace=True)
+    assert graph.contrasts()["taxon"].tolist() == ["mould"]
+    assert sorted(graph.giga()["genes"][0]) == toy.PLANTED
+    assert values(graph, "MATCH (g:Gene {symbol: 'TOY0'}) RETURN g.id") == {("TOY0",)}
+
+
+def test_a_new_release_keeps_renumbered_genes_and_forgets_dropped_ones(annotated, write):
+    annotated.add(toy.scores(), name="e")
+    annotated.giga()
+    newer = toy.gaf(genes=range(5, 200)).replace("\tP1005", "\tQ1005")
+    annotated.load(write("next.gaf", newer), replace=True)
+    assert annotated.contrasts()["measured"].tolist() == [195]
+    assert values(annotated, "MATCH (g:Gene {symbol: 'TOY50'}) RETURN g.id") == {("P10050",)}

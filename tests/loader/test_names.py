@@ -55,6 +55,7 @@ def test_identifiers_match_in_the_stated_order(identifier, symbol, matched_by):
         ("TP53 /// TFC3", "ambiguous", {"TP53", "TFC3"}),
         ("ABC", "ambiguous", {"abc", "Abc"}),
         ("1-Mar", "damaged", {"MARCHF1", "MTARC1"}),
+        ("2014-03-01", "damaged", {"MARCHF1", "MTARC1"}),
         ("1.01E+08", "damaged", set()),
         ("TP53.1", "unmapped", set()),
         ("EMPTY", "unmapped", set()),
@@ -136,7 +137,14 @@ def test_a_gene_keeps_its_node_and_a_taken_id_is_not_reused():
     genes = [Gene("7157", "TP53", xrefs=("7157", "P04637")), Gene("g1", "g1", xrefs=("g1",))]
     nodes = {"7157", "P04637"}
     former = [(0, "7157"), (0, "P04637")]
-    ids = keep_ids(genes, former, own=nodes, measured={"P04637"}, taken=nodes | {"g1"}, taxon="x")
+    ids = keep_ids(
+        genes,
+        former,
+        own=dict.fromkeys(nodes, "TP53"),
+        measured={"P04637"},
+        taken=nodes | {"g1"},
+        taxon="x",
+    )
     assert ids == ["P04637", "x:g1"]
 
 

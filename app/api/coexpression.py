@@ -1,66 +1,24 @@
-"""Evidence as a table, and evidence made from stored contrasts."""
-
-from typing import Literal
+"""A network made from stored contrasts."""
 
 import numpy as np
 import pandas as pd
 
-from annograph.api.analyses import evidence_options
-from annograph.api.base import Connected, Several, Where
+from annograph.api.base import Connected, Where
 from annograph.api.compendium import one_organism
-from annograph.api.snapshot import Snapshot
 from annograph.core.arrays import Floats
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
 from annograph.core.knowledge import GENE_COLUMNS, Knowledge
 from annograph.core.options import LoadOptions
-from annograph.core.organisms import canonical_taxon
 from annograph.core.outcome import Outcome
 from annograph.core.progress import progress
+from annograph.loader.names.index import NameIndex
 from annograph.queries.experiments import StoredContrast, batches
 from annograph.queries.genes import read_genes
 from annograph.queries.rankings import RankingReader
-from annograph.queries.sources import read_sources, taxa_of
 from annograph.store.transaction import Transaction
 
 
-class Derived(Connected):
-    def evidence(
-        self,
-        evidence: Several = None,
-        *,
-        taxon: str | int | None = None,
-        exclude_codes: Several = None,
-        terms: Literal["direct", "propagated", "close"] = "direct",
-        c: float = 0.2,
-        levels: int = 1,
-        pairwise: bool = False,
-    ) -> pd.DataFrame:
-        """The bigraph as a table for `annograph.giga` and its kin: `gene`, `evidence`, `name`.
-
-        Genes are named by symbol. `terms="close"` gives KSD's bigraph, with c^k as `weight`.
-        With `pairwise`, each interaction is an evidence node, as in classic GiGA.
-        """
-        options = evidence_options(
-            evidence, exclude_codes, terms=terms, c=c, levels=levels, pairwise=pairwise
-        )
-        taxa = (
-            [canonical_taxon(taxon)] if taxon else taxa_of(self._store.read(read_sources).values())
-        )
-        if len(taxa) != 1:
-            raise InputError(
-                f"give a taxon. The graph has the organisms: {listing(taxa) or 'none'}."
-            )
-        bigraph = Snapshot(self._store, taxa[0], options, ("go", "substrates")).evidence
-        edges = bigraph.matrix.tocoo()
-        table = pd.DataFrame(
-            {
-                "gene": bigraph.genes["symbol"].array.take(edges.row),
-                "evidence": bigraph.nodes["id"].array.take(edges.col),
-                "name": bigraph.nodes["name"].array.take(edges.col),
-            }
-        )
-        return table.assign(weight=edges.data) if terms == "close" else table
-
+class Coexpression(Connected):
     def coexpression(
         self,
         *selectors: str,
@@ -101,12 +59,20 @@ class Derived(Connected):
 def _profiles(
     tx: Transaction, taxon: str, contrasts: list[StoredContrast]
 ) -> tuple["pd.Series[str]", Floats]:
-    """The ids of the measured genes, and their values by contrast."""
+    """A name of each measured gene that means it alone, and the genes' values by contrast."""
     stored = read_genes(tx, taxon)
+    index = NameIndex(stored.current)
+    names = {
+        gene.id: name
+        for number, gene in enumerate(stored.current)
+        if gene.id in stored.slots
+        for name in (gene.symbol, *gene.xrefs)
+        if index.match(name).gene == number
+    }
     genes = pd.DataFrame(
-        [(g.id, g.symbol, stored.slots[g.id]) for g in stored.current if g.id in stored.slots],
+        [(g.id, g.symbol, stored.slots[g.id]) for g in stored.current if g.id in names],
         columns=["id", "symbol", "slot"],
     ).sort_values(["symbol", "id"])
     reader = RankingReader(genes)
     values = [own.ranking.values for batch in batches(contrasts) for own in reader.read(tx, batch)]
-    return genes["id"], np.array(values)
+    return genes["id"].map(names), np.array(values)

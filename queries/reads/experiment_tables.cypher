@@ -1,3 +1,0 @@
-// Some of the tables that an experiment was read as.
-MATCH (:Experiment {name: $name})-[:READ_AS]->(original:Original)
-RETURN [table IN $tables | original[table]] AS tables
