@@ -5,24 +5,18 @@ Run `python -m benchmarks.ksd_claims` with the public data folder in ANNOGRAPH_D
 
 import os
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
 import networkx as nx
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 import annograph as ag
 from annograph.analysis.centrality import shared_ranks
-from annograph.analysis.depth import bigraph_depth, normalise
-from annograph.analysis.kernels import WholeKernel, pairwise_pull
 from annograph.core.choices import Kernel
 from annograph.core.errors import listing
-from annograph.core.options import KsdOptions
-from annograph.core.progress import ignore
 from annograph.store.server import Server
 
 Claim = tuple[str, str, str]
@@ -169,44 +163,13 @@ def size(graph: ag.Graph) -> Iterator[Claim]:
     yield "genes; terms; edges of the whole bigraph", "4,675; 557; 22,659", found
 
 
-def seconds(work: Callable[[], object], repeats: int) -> float:
-    """The least processor time of some runs."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
-
-
-def cost(graph: ag.Graph) -> Iterator[Claim]:
-    links = graph.evidence("go:mf", terms="close")
-    places = tuple(pd.factorize(links[side])[0].astype(np.int32) for side in ("gene", "evidence"))
-    block = sparse.csr_array((links["weight"].to_numpy(), places))
-
-    def closed_form(edges: sparse.csr_array) -> np.ndarray:
-        return bigraph_depth(edges, np.ones(edges.shape[0]), KsdOptions())
-
-    def dense_form() -> np.ndarray:
-        whole = normalise(sparse.block_array([[None, block], [block.T, None]], format="csr"))
-        n = whole.shape[0]
-        return 1 - pairwise_pull(WholeKernel(np.eye(n) + whole.toarray()), ignore) ** 0.5 / (n - 1)
-
-    difference = np.abs(closed_form(block) - dense_form()).max()
-    larger = sparse.block_diag([block] * 10, format="csr")
-    closed, tenfold = (seconds(lambda b=b: closed_form(b), 20) for b in (block, larger))
-    yield "time for ten times the graph", "100 times (n²)", f"{tenfold / closed:.0f} times"
-    found = f"{seconds(dense_form, 1) / closed:,.0f} times faster, equal to {difference:.0e}"
-    yield f"the closed form against one dense product, {sum(block.shape):,} vertices", "", found
-
-
 def on_yeast(data: Path, home: str) -> Iterator[Claim]:
     ontology = data / "ontology/go-basic_2022-05-16.obo.gz"
     try:
         with ag.connect(home=home) as graph:
             graph.load(ontology, data / "yeast/sgd_2022-05-17.gaf.gz")
             add_counts(graph, data)
-            for part in size, replicates, against_pagerank, signatures, cost:
+            for part in size, replicates, against_pagerank, signatures:
                 yield from part(graph)
     finally:
         Server(home).stop()

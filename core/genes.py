@@ -10,6 +10,8 @@ class Gene(NamedTuple):
     xrefs: tuple[str, ...] = ()
     """Every true identifier that a source gives it, sorted."""
     aliases: tuple[str, ...] = ()
+    other_symbols: tuple[str, ...] = ()
+    """Those of its aliases that some source gives as its current symbol."""
 
     @property
     def is_bare(self) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from annograph.core.choices import Collapse
-from annograph.core.errors import InputError, unknown_name
+from annograph.core.errors import InputError, listing, unknown_name
 from annograph.core.experiment import Contrast, Experiment
-from annograph.core.organisms import canonical_taxon
+from annograph.core.organisms import canonical_taxon, organism_name
 from annograph.core.outcome import Outcome
 from annograph.core.progress import Advance, progress
 from annograph.loader.garbage import uncollected
@@ -175,7 +175,10 @@ def _organism(tx: Transaction, addition: Addition) -> Organism:
     stated = addition.taxon or addition.experiment.taxon
     taxon = canonical_taxon(stated) if stated else None
     if addition.taxon and taxa and taxon not in taxa:
-        raise unknown_name("organism", addition.taxon, taxa)
+        raise InputError(
+            f"the graph has no genes of {organism_name(taxon or '')}, only of "
+            f"{listing(map(organism_name, taxa))}. Fetch or load its annotations first."
+        )
     organisms = {t: Organism(tx, t) for t in ([taxon] if taxon and taxon in taxa else taxa)}
     columns = [column.tolist() for _, column in addition.experiment.identifiers.items()]
     if addition.taxon and taxon in organisms:

@@ -95,10 +95,10 @@ class RowMapping:
 
 
 def _doubt(spelling: str, match: Match, index: NameIndex) -> int:
-    """A column that finds a defined gene, or finds it ambiguous, settles the row."""
-    if match.candidates:
-        return int(index.genes[match.candidates[0]].is_bare)
-    return 2 if spelling else 3
+    """How little a cell says of its row's gene. The least doubtful column names the row."""
+    if not match.failure:
+        return int(index.genes[match.gene].is_bare)
+    return 2 if match.failure != "unmapped" else 3 if spelling else 4
 
 
 def background_genes(

@@ -43,20 +43,20 @@ def summarise(
         *([f"Contrasts: {listing(contrasts, 4)}."] if len(contrasts) > 1 and derived else []),
         f"{mapped.sum():,} of {len(mapping):,} rows map to {len(genes):,} genes of "
         f"{organism_name(organism.taxon)}"
-        + (f", by the columns {by_column}." if len(experiment.identifiers.columns) > 1 else "."),
+        + (f", by {by_column}." if len(experiment.identifiers.columns) > 1 else "."),
     ]
     if repeated := (status == "duplicate").sum():
         notes.append(f"{repeated:,} rows repeat a gene, which keeps {_RULES[collapse]}.")
     if bare := len(genes - annotated_genes(organism.tx, organism.taxon)):
         notes.append(f"{bare:,} of the genes have no evidence yet, and stay out of the analyses.")
     for rows, fate in (
-        (mapping["matched_by"] == "repair", "were damaged by a spreadsheet, and are repaired"),
-        (status == "damaged", "were damaged by a spreadsheet, and are left out"),
-        (status == "ambiguous", "fit several genes, and are left out"),
+        (mapping["matched_by"] == "repair", "Repaired after a spreadsheet damaged them"),
+        (status == "damaged", "Left out, as a spreadsheet damaged them"),
+        (status == "ambiguous", "Left out, as they fit several genes"),
     ):
         if rows.any():
             notes.append(
-                f"{rows.sum():,} identifiers {fate}: {_examples(mapping['input_id'][rows])}."
+                f"{fate} ({rows.sum():,} of the rows): {_examples(mapping['input_id'][rows])}."
             )
     strongest = np.argsort(-np.abs(experiment.contrasts[0].ranking.values), kind="stable")[:_TOP]
     if len(lost := mapping["input_id"].iloc[strongest][~mapped.iloc[strongest]]):

@@ -251,8 +251,8 @@ def _from_workbook(file: InputFile, sheet: str | None, words: tuple[str, ...]) -
     if len(found) > 1:
         raise InputError(
             f"{file.name} has several tables: {listing(map(repr, found), 30)}. "
-            "Save the sheet that you mean as a file of its own. "
-            "Only an experiment's main file can have its sheet chosen with --sheet."
+            "If it is the file that you add, choose one with --sheet. "
+            "Otherwise save the sheet that you mean as a file of its own."
         )
     several = len(book.visible) > 1
     return replace(tables[found[0]], name=file.name + (f", sheet {found[0]}" if several else ""))

@@ -22,8 +22,8 @@ def read_genes(tx: Transaction, taxon: str) -> StoredGenes:
     rows = tx.row(cypher("reads/genes"), taxon=taxon)["genes"]
     return StoredGenes(
         current=[
-            Gene(gene, symbol, name, tuple(xrefs), tuple(aliases))
-            for gene, symbol, name, xrefs, aliases, _, retired, _ in rows
+            Gene(gene, symbol, name, tuple(xrefs), tuple(aliases), tuple(others))
+            for gene, symbol, name, xrefs, aliases, _, retired, _, others in rows
             if not retired
         ],
         retired={row[0]: row[1] for row in rows if row[6]},

@@ -33,23 +33,32 @@ def evidence_sources(sources: Mapping[str, Source], taxon: str) -> list[Source]:
     return [s for s in sources.values() if s.taxon == taxon and s.kind != "names"]
 
 
+def split_evidence(given: Sequence[str], sources: Mapping[str, Source]) -> list[str]:
+    """The names in `--evidence` options, which may hold several. An unknown one is refused."""
+    names = [
+        name.strip() for item in given for name in ([item] if item in sources else item.split(","))
+    ]
+    for name in names:
+        if name.lower() not in RESERVED and name not in sources:
+            raise unknown_name("evidence", name, [*RESERVED, *sources])
+    return names
+
+
 def select_evidence(
     names: Sequence[str], sources: Mapping[str, Source], taxon: str
 ) -> list[Strand]:
     usable = {source.name: source for source in evidence_sources(sources, taxon)}
     strands = []
-    for name in names:
+    for name in split_evidence(names, sources):
         if name.lower() in RESERVED:
             strands += RESERVED[name.lower()]
         elif name in usable:
             strands.append(Strand(usable[name].kind, name))
-        elif name in sources:
+        else:
             raise InputError(
                 f"{name} holds no evidence on the genes of {organism_name(taxon)}. "
                 f"Choose from: {listing([*RESERVED, *usable], 20)}."
             )
-        else:
-            raise unknown_name("evidence", name, [*RESERVED, *usable])
     return list(dict.fromkeys(strands))
 
 

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from annograph.api.adding import Adding
 from annograph.api.analyses import Analyses
-from annograph.api.base import Location, Several
+from annograph.api.base import Location, Several, several
 from annograph.api.loading import Loading
 from annograph.api.reporting import Reporting
 from annograph.core.progress import log
+from annograph.queries.selection import split_evidence
 from annograph.queries.sources import read_sources, taxa_of
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class Running(Loading, Adding, Analyses, Reporting):
             # In a graph of one organism, another's table is best refused by how little matches.
             if len(taxa_of(self._store.read(read_sources).values())) > 1:
                 add_options["taxon"] = add_options.get("taxon") or organism
+        split_evidence(several(evidence), self._store.read(read_sources))
         added = self.add(file, **add_options)
         log.info("%s", added)
         self.giga(added.name, evidence=evidence)

@@ -61,13 +61,14 @@ def show(out: Path | None, work: "Callable[[], pd.DataFrame]", nothing: str) -> 
     """Print a table or write it to `out`. `nothing` is the reason to give for an empty one."""
     from annograph.report.tables import check_output, write_table
     from annograph.report.terminal import print_table
+    from annograph.report.wording import count
 
     if out:
         check_output(out)
     table = work()
     if out:
         write_table(table, out)
-        say(f"Wrote {len(table):,} rows to {out}.")
+        say(f"Wrote {count(len(table), 'row')} to {out}.")
     else:
         print_table(table, sys.stdout)
     if table.empty:

@@ -22,7 +22,8 @@ from annograph.loader.experiments.samples import (
     is_geo,
 )
 from annograph.loader.files import InputFile
-from annograph.loader.knowledge import gaf, gmt, obo, sbml
+from annograph.loader.knowledge import uniprot_tsv
+from annograph.loader.knowledge.formats import FILE_FORMATS
 from annograph.loader.table import Table, is_text, read_table, table_from_frame
 
 Source: TypeAlias = (
@@ -97,8 +98,9 @@ def _gene_list(table: Table) -> Table:
 
 
 def _refuse_other_kinds(file: InputFile) -> None:
-    for form in (obo.FORMAT, sbml.FORMAT, gaf.FORMAT, gmt.FORMAT):
-        if form.recognise(file):
+    for form in FILE_FORMATS.values():
+        # Results of proteomics are often added to a UniProt table.
+        if form is not uniprot_tsv.FORMAT and form.recognise(file):
             raise _not_an_experiment(file.name, form.description)
     if re.match(r'\s*(<[!?]?[a-zA-Z]+[\s>]|\[?\s*\{\s*"|%PDF)', file.head):
         raise InputError(

@@ -37,7 +37,7 @@ def gene_table(genes: Iterable[Gene]) -> pd.DataFrame:
 
 
 def _row(records: list[Gene]) -> tuple[str, str, str, str, str]:
-    key, symbol, name, xrefs, aliases = records[0]
+    key, symbol, name, xrefs, aliases, _ = records[0]
     if len(records) > 1:
         symbols = {record.symbol for record in records}
         symbol = min(symbols - {""}, default="")

@@ -47,10 +47,11 @@ def unify(sources: Sequence[Records]) -> Identity:
         for entry in _entries(number, records[number], source.products)
     ]
     identity = Identity([], [{} for _ in sources])
-    for group in _groups(entries):
+    groups = list(_groups(entries))
+    for group, gene in zip(groups, _genes_of(groups), strict=True):
         for entry in group:
             identity.places[entry.source].update(dict.fromkeys(entry.records, len(identity.genes)))
-        identity.genes.append(_merged([entry.gene for entry in group]))
+        identity.genes.append(gene)
 
     mentions = [
         (number, record)
@@ -94,7 +95,20 @@ def _merged(parts: Sequence[Gene]) -> Gene:
     symbol = (real or symbols or [""])[0]
     aliases = {*symbols, *(alias for part in parts for alias in part.aliases)} - xrefs - {symbol}
     name = next((part.name for part in parts if part.name), "")
-    return Gene(parts[0].id, symbol, name, tuple(sorted(xrefs)), tuple(sorted(aliases)))
+    others = aliases & {*symbols, *(other for part in parts for other in part.other_symbols)}
+    return Gene(parts[0].id, symbol, name, *(tuple(sorted(s)) for s in (xrefs, aliases, others)))
+
+
+def _genes_of(groups: list[list[_Entry]]) -> Iterator[Gene]:
+    """Where unjoined genes have one symbol, the earlier source's keeps it."""
+    genes = [_merged([entry.gene for entry in group]) for group in groups]
+    first: dict[str, int] = {}
+    for gene, group in zip(genes, groups, strict=True):
+        first.setdefault(gene.symbol, group[0].source)
+    for gene, group in zip(genes, groups, strict=True):
+        if gene.symbol and group[0].source > first[gene.symbol]:
+            gene = gene._replace(symbol="", aliases=tuple(sorted({*gene.aliases, gene.symbol})))
+        yield gene
 
 
 def _groups(entries: list[_Entry]) -> Iterable[list[_Entry]]:

@@ -30,11 +30,12 @@ class NameIndex:
     def __init__(self, genes: Sequence[Gene]) -> None:
         self.genes = genes
         self._matches: dict[str, Match] = {}
-        self._exact = {
-            "id": _lookup(gene.xrefs or (gene.id,) for gene in genes),
-            "symbol": _lookup((gene.symbol,) for gene in genes),
-            "alias": _lookup(gene.aliases for gene in genes),
-        }
+        self._exact = [
+            ("id", _lookup(gene.xrefs or (gene.id,) for gene in genes)),
+            ("symbol", _lookup((gene.symbol,) for gene in genes)),
+            ("symbol", _lookup(gene.other_symbols for gene in genes)),
+            ("alias", _lookup(gene.aliases for gene in genes)),
+        ]
 
     def match(self, identifier: str) -> Match:
         """The gene that an identifier means, or why it means none."""
@@ -58,7 +59,7 @@ class NameIndex:
         return Match()
 
     def _as_spelled(self, identifier: str) -> Match | None:
-        for matched_by, lookup in self._exact.items():
+        for matched_by, lookup in self._exact:
             if genes := lookup.get(identifier):
                 return _only(genes, matched_by)
         if (plain := undecorated(identifier)) != identifier:
@@ -71,7 +72,9 @@ class NameIndex:
     @cached_property
     def _folded(self) -> list[_Lookup]:
         # A gene keeps its first id when the source of that id goes, so the id is the last resort.
-        lookups = [*self._exact.values(), _lookup((gene.id,) for gene in self.genes)]
+        lookups = [lookup for _, lookup in self._exact] + [
+            _lookup((gene.id,) for gene in self.genes)
+        ]
         folded: list[_Lookup] = [{} for _ in lookups]
         for lookup, merged in zip(lookups, folded, strict=True):
             for name, genes in lookup.items():

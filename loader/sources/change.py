@@ -103,6 +103,7 @@ class Change:
             checksum = zlib.crc32(repr(gene[1:]).encode())
             if node in present.retired or present.checksums.get(node) != checksum:
                 names = gene._asdict() | {"id": node, "name": gene.name or None}
+                names["otherSymbols"] = names.pop("other_symbols") or None
                 rows.append({**names, "taxon": taxon, "checksum": checksum, "retired": None})
         self._merge("genes", rows)
         gone = present.checksums.keys() - present.retired.keys() - set(ids)

@@ -55,7 +55,7 @@ def test_mapping_and_summary_say_what_became_of_each_row(annotated, write):
         ["TOY100", "P10100", "TOY100", "symbol", "mapped", ""],
     ]
     assert "101 of 104 rows map" in summary
-    assert "are repaired: 2-Sep" in summary
+    assert "damaged them (1 of the rows): 2-Sep" in summary
     assert "Unmapped among the top 50 of e: TWIN, 1.01E+08, EMPTY" in summary
 
 
@@ -182,3 +182,17 @@ def test_lists_and_numbers_are_taken_as_options(graph, write):
     graph.load([write("toy.obo", toy.obo()), write("toy.gaf", toy.gaf())])
     graph.add(toy.contrasts(3).where(lambda table: table > -1, 0), name="e", missing=0)
     assert graph.contrasts(["e/c0", "e/c2"])["measured"].between(150, 190).tolist() == [True, True]
+
+
+def test_another_column_settles_a_damaged_name(annotated):
+    table = toy.scores().rename({"TOY0": "1-Mar"}).rename_axis("symbol").reset_index()
+    accessions = ["P10000", *(f"P9{n:04}" for n in range(1, 200))]
+    annotated.add(table.assign(uniprot=accessions), name="e")
+    assert annotated.mapping("e")["symbol"][0] == "TOY0"
+
+
+def test_knowledge_is_not_taken_for_an_experiment(annotated, write):
+    links = "protein1 protein2 combined_score\n9606.TOY1 9606.TOY2 900\n9606.TOY3 9606.TOY2 800\n"
+    for name, text in (("a.txt", links), ("b.txt", toy.alias_sif()), ("c.txt", toy.gene_info())):
+        with pytest.raises(ag.InputError, match="annograph load"):
+            annotated.add(write(name, text), background="genome")

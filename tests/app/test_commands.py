@@ -81,6 +81,7 @@ def test_a_mistake_gets_one_message_and_changes_nothing(command, measured, write
         (["giga", "--max-size", "1"], 1, "max-size cannot be 1"),
         (["giga", "--out", "modules.doc"], 1, "xlsx"),
         (["giga", "--where", "dose"], 1, "KEY=VALUE"),
+        (["run", write("t.csv", toy.scores().to_csv()), "--evidence", "go,sting"], 1, "'sting'"),
         (["gigga"], 2, "Did you mean .*giga"),
     ):
         done = command(*arguments, code=code)

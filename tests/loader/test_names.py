@@ -156,3 +156,11 @@ def test_orthologs_in_another_letter_case_are_another_organism():
     assert fitting_organism([[f"ab{n}" for n in range(9)]], {"9606": human}, "x") == "9606"
     with pytest.raises(InputError, match="--taxon 10116"):
         fitting_organism(symbols, {"10090": mouse, "10116": mouse}, "x")
+
+
+def test_each_sources_current_symbol_outranks_aliases():
+    annotations = records(("P1", "CYR61"), ("P2", "CCNA2", "", "", "CCN1"), ("P3", "MIA2"))
+    names = records(("1", "CCN1"), ("3", "MIA2"))
+    platform = records(("1", "CYR61"), ("3", "CTAGE5"), ("4", "MIA2"))
+    index = NameIndex(unify([annotations, names, platform]).genes)
+    assert [index.genes[index.match(name).gene].id for name in ("CCN1", "MIA2")] == ["P1", "P3"]
