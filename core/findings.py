@@ -58,9 +58,6 @@ RESULT_COLUMNS = {
 MAPPING_COLUMNS = ["input_id", "gene_id", "symbol", "matched_by", "status", "candidates"]
 """`status` is mapped, duplicate (another row has the gene too), ambiguous, damaged or unmapped."""
 
-LIST_COLUMNS = ["genes", "input_ids", "evidence", "effects", "evidence_ids", "links"]
-"""Lists in Python; joined by ";" in text files."""
-
 
 @dataclass(frozen=True)
 class Findings:

@@ -37,6 +37,11 @@ def check_bytes(name: str, size: int, limit: int = MAX_BYTES) -> None:
         )
 
 
+def without_compression(path: Path) -> Path:
+    """A file's name, less a suffix such as .gz."""
+    return Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name)
+
+
 class InputFile:
     """A file to read. Every failure to read it is an `InputError` that names it."""
 
@@ -54,7 +59,7 @@ class InputFile:
     @property
     def plain_name(self) -> Path:
         """The name without a compression suffix."""
-        return Path(self.path.stem if self.path.suffix.lower() in _COMPRESSED else self.name)
+        return without_compression(self.path)
 
     @contextmanager
     def open(self, limit: int = MAX_BYTES) -> Iterator[BinaryIO]:

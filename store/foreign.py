@@ -15,7 +15,7 @@ from annograph.store.user_query import UserQuery
 
 T = TypeVar("T")
 
-_TIMEOUT = 600
+LOAD_TIMEOUT = 600
 # The store's messages name its own settings.
 _REMEDIES = {
     "ANNOGRAPH_NEO4J_URI": "--uri",
@@ -44,7 +44,7 @@ def query_server(
     address = Address(uri, auth, database)
     try:
         with closing(Sessions(address, f"Neo4j at {address.shown}")) as sessions:
-            return UserQuery(cypher, {}, _TIMEOUT).read(_ForeignDatabase(sessions))
+            return UserQuery(cypher, {}, LOAD_TIMEOUT).read(_ForeignDatabase(sessions))
     except AnnographError as error:
         message = str(error)
         for ours, theirs in _REMEDIES.items():

@@ -118,7 +118,8 @@ class _Batch:
     def run(self, contrasts: Sequence[StoredContrast], resume: bool) -> list[pd.DataFrame]:
         if resume:
             runs = self._store.read(lambda tx: read_runs(tx, contrasts))
-            self._finished = {r["id"]: r for r in runs if r["version"] == version("annograph")}
+            current = self._properties["version"]
+            self._finished = {run["id"]: run for run in runs if run["version"] == current}
         threads = self._workers.threads
         size = min(_CHUNK, -(-len(contrasts) // threads))
         chunks = list(batches(contrasts, size))

@@ -1,6 +1,7 @@
 """What is stored, and removing it."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import pandas as pd
@@ -8,7 +9,13 @@ import pandas as pd
 from annograph.api.base import Connected, Where
 from annograph.core.errors import unknown_name
 from annograph.core.findings import RUN_KEY
-from annograph.queries.experiments import META, read_contrasts, read_experiments, read_mapping
+from annograph.queries.experiments import (
+    META,
+    StoredContrast,
+    read_contrasts,
+    read_experiments,
+    read_mapping,
+)
 from annograph.queries.graph_writes import delete_retired
 from annograph.queries.runs import read_runs, retire_runs, run_ids
 from annograph.queries.sources import read_sources
@@ -41,11 +48,7 @@ class Housekeeping(Connected):
 
     def contrasts(self, *selectors: str, where: Where = None) -> pd.DataFrame:
         """The stored contrasts, with their metadata."""
-        chosen = (
-            self._select(selectors, where)
-            if selectors or where
-            else self._store.read(read_contrasts)
-        )
+        chosen = self._listed(selectors, where)
         rows = [
             {**vars(c), "contrast": c.name, **{META + key: value for key, value in c.meta.items()}}
             for c in chosen
@@ -54,11 +57,7 @@ class Housekeeping(Connected):
 
     def runs(self, *selectors: str, where: Where = None) -> pd.DataFrame:
         """The stored runs. `found` counts a run's modules, or its stored rows."""
-        chosen = (
-            self._select(selectors, where)
-            if selectors or where
-            else self._store.read(read_contrasts)
-        )
+        chosen = self._listed(selectors, where)
         rows = [
             run
             | {
@@ -102,6 +101,12 @@ class Housekeeping(Connected):
             self._store.write(remove_run)
         else:
             raise unknown_name("kind of thing to remove", kind, ["source", "experiment", "run"])
+
+    def _listed(self, selectors: Sequence[str], where: Where) -> list[StoredContrast]:
+        """Unlike an analysis, a listing of an empty graph is no mistake."""
+        if selectors or where:
+            return self._select(selectors, where)
+        return self._store.read(read_contrasts)
 
 
 def _with_meta(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:

@@ -102,8 +102,8 @@ class Loading(Connected):
     def _ask_for_evidence(
         self, cypher: str, uri: str | None, auth: tuple[str, str] | None, database: str | None
     ) -> pd.DataFrame:
-        from annograph.store.foreign import query_server
+        from annograph.store.foreign import LOAD_TIMEOUT, query_server
 
         if uri:
             return query_server(uri, auth, database, cypher)
-        return self._store.query(cypher, {}, timeout=600)
+        return self._store.query(cypher, {}, timeout=LOAD_TIMEOUT)

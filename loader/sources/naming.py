@@ -11,6 +11,7 @@ from annograph.core.errors import InputError, listing
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon, organism_name
+from annograph.loader.files import without_compression
 from annograph.queries.selection import RESERVED
 from annograph.queries.sources import Source
 
@@ -48,7 +49,7 @@ class Origin:
 
 def stem(name: Path) -> str:
     """A file's name without its extension and compression. A date after a dot stays."""
-    return re.sub(r"(?i)(?<=.)\.[a-z]\w*$", "", re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", name.name))
+    return re.sub(r"(?i)(?<=.)\.[a-z]\w*$", "", without_compression(name).name)
 
 
 def check_name(name: str, kind: str) -> str:
