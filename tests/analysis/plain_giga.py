@@ -97,19 +97,21 @@ class DefaultSearch:
     def best_score(self):
         return min((self.score(self.sets[node]) for node in self.open), default=0)
 
-    def modules(self, max_size, significant):
-        """(score, label, genes, connected, threshold) of each module."""
-        waiting, taken, found = self.open, set(), []
+    def modules(self, max_size, level=lambda score: 1):
+        """(score, genes, connected, threshold) of each module. `level` gives a one-sided p."""
+        scores, taken, found = dict.fromkeys(self.open, -math.inf), set(), []
         while True:
-            scores = {node: self.score(self.sets[node] - taken) for node in waiting}
-            waiting = [node for node in waiting if scores[node] < 0 and significant(scores[node])]
-            if not waiting:
+            scores = {n: max(was, self.score(self.sets[n] - taken)) for n, was in scores.items()}
+            scores = {node: score for node, score in scores.items() if score < 0}
+            if not scores:
                 return sorted(found, key=lambda module: module[0])
-            label = min(waiting, key=lambda n: scores[n] / max(len(self.sets[n]), max_size))
-            genes, group = self.grow(self.sets[label] - taken, taken, max_size)
-            found.append((scores[label], label, genes, len(group), max(map(self.rank.get, group))))
+            *_, seed = min(
+                (level(score), score / max(len(self.sets[node]), max_size), node)
+                for node, score in scores.items()
+            )
+            genes, group = self.grow(self.sets[seed] - taken, taken, max_size)
+            found.append((scores.pop(seed), genes, len(group), max(map(self.rank.get, group))))
             taken |= genes
-            waiting.remove(label)
 
     def grow(self, members, taken, max_size):
         ranks = sorted(self.rank[gene] for gene in members & self.walked)[1:]
