@@ -16,6 +16,7 @@ from annograph.core.ranking import Ranking
 _NUMBERS = {
     "index": np.int64,
     "score": np.float64,
+    "z": np.float64,
     "rank": np.int64,
     "weight": np.float64,
     "degree": np.int64,
@@ -47,13 +48,22 @@ class Centrality(ABC):
     def check(self, graph: Bigraph) -> None:  # noqa: B027
         """Refuse a graph that cannot be scored."""
 
+    def term_z(self, ranking: Ranking, direction: Direction) -> Floats:
+        """For each evidence node, the z that ranks it ahead of those that only have a score."""
+        return np.full(self._evidence.matrix.shape[1], np.nan)
+
     def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame:
         """A row for each vertex with an edge, by direction, then kind, then rank."""
         graphs = self.graphs(ranking)
         magnitudes = self.magnitudes(ranking)
         parts = [
-            self._columns(graph, magnitudes[graph.genes], lambda done: advance(done / len(graphs)))
-            for graph in graphs.values()
+            self._columns(
+                graph,
+                magnitudes[graph.genes],
+                self.term_z(ranking, direction)[graph.terms],
+                lambda done: advance(done / len(graphs)),
+            )
+            for direction, graph in graphs.items()
         ]
         if not graphs:
             advance(1)
@@ -100,7 +110,7 @@ class Centrality(ABC):
         return scores, np.concatenate([shared_ranks(kind, self.rounding) for kind in kinds])
 
     def _columns(
-        self, graph: Bigraph, weights: Floats, advance: Advance
+        self, graph: Bigraph, weights: Floats, z: Floats, advance: Advance
     ) -> dict[str, Floats | Integers]:
         if self.weighted:
             scores, ranks = self.rank(graph, weights, lambda done: advance(done / 2))
@@ -108,9 +118,14 @@ class Centrality(ABC):
         else:
             scores, ranks = self.rank(graph, weights, advance)
             unweighted = ranks
+        has_z, (gene_ranks, term_ranks) = ~np.isnan(z), np.split(ranks.copy(), [len(weights)])
+        term_ranks[~has_z] = has_z.sum() + shared_ranks(-1.0 * term_ranks[~has_z], 0)
+        term_ranks[has_z] = shared_ranks(z[has_z], 1e-6)
+        ranks = np.concatenate([gene_ranks, term_ranks])
         columns = {
             "index": np.concatenate([graph.genes, graph.terms]),
             "score": scores,
+            "z": np.concatenate([np.full(len(weights), np.nan), z]),
             "rank": ranks,
             "weight": np.concatenate([weights, weights @ graph.closeness]),
             "degree": np.concatenate([np.diff(graph.closeness.indptr), graph.term_degrees]),

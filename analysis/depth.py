@@ -19,7 +19,7 @@ from annograph.analysis.kernels import (
     pairwise_pull,
     spectral_kernel,
 )
-from annograph.analysis.one_step import bigraph_pull, graph_pull
+from annograph.analysis.one_step import bigraph_pull, from_pull, graph_pull
 from annograph.core.arrays import Flags, Floats, Sparse
 from annograph.core.errors import InputError
 from annograph.core.options import KsdOptions
@@ -47,7 +47,7 @@ def depth(adjacency: Any, options: KsdOptions, advance: Advance = ignore) -> Flo
         return np.ones(n)
     side = _one_side(graph)
     if side is None:
-        return _from_pull(_graph_pull(graph, options, advance))
+        return from_pull(_graph_pull(graph, options, advance))
     depths = np.empty(n)
     rows, columns = np.flatnonzero(side), np.flatnonzero(~side)
     found = bigraph_depth(graph[rows][:, columns], np.ones(len(rows)), options, advance)
@@ -61,17 +61,17 @@ def bigraph_depth(
     """The depths of the rows and then the columns; a row's edges are scaled by its weight."""
     if (t := step(options)) is not None:
         advance(1)
-        return _from_pull(bigraph_pull(block, weights, t))
+        return from_pull(bigraph_pull(block, weights, t))
     check_size(sum(block.shape), min(block.shape), options)
     with _one_at_a_time:
         if options.kernel == "complement":
-            return _from_pull(pairwise_pull(complement_kernel(_both_ways(block)), advance))
+            return from_pull(pairwise_pull(complement_kernel(_both_ways(block)), advance))
         scaled = normalise((sparse.diags_array(weights) @ block).tocsr())
         rows, columns = block.shape
         if rows >= columns:
-            return _from_pull(pairwise_pull(BigraphKernel(scaled, options), advance))
+            return from_pull(pairwise_pull(BigraphKernel(scaled, options), advance))
         turned = pairwise_pull(BigraphKernel(scaled.T.tocsr(), options), advance)
-        return _from_pull(np.roll(turned, rows))
+        return from_pull(np.roll(turned, rows))
 
 
 def step(options: KsdOptions) -> float | None:
@@ -120,12 +120,6 @@ def _graph_pull(graph: Sparse, options: KsdOptions, advance: Advance) -> Floats:
             f"{MAX_VERTICES:,}. Set the diagonal to zero: the walk kernel then takes any size."
         )
     return pairwise_pull(WholeKernel((sparse.eye_array(n) + t * normalise(graph)).tocsr()), advance)
-
-
-def _from_pull(pull: Floats) -> Floats:
-    n = len(pull)
-    # The root would turn a rounding error of 1e-16 around zero into one of 1e-8.
-    return 1 - np.sqrt(np.where(pull > 1e-15 * n * n, pull, 0)) / (n - 1)
 
 
 def _both_ways(block: Sparse) -> Sparse:

@@ -6,7 +6,8 @@ import pandas as pd
 from annograph.analysis.fdr import q_values
 from annograph.analysis.mhg import enrichment
 from annograph.analysis.order import Order, order_genes
-from annograph.core.arrays import Integers, Sparse
+from annograph.analysis.sample_test import label_p_values
+from annograph.core.arrays import Floats, Integers, Sparse
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.options import IgaOptions
@@ -24,7 +25,9 @@ COLUMNS = [
     "log10_pc",
     "log10_p",
     "q_value",
+    "p_labels",
     "genes",
+    "held_back",
 ]
 THEME_OVERLAP = 0.5
 """A row joins a theme whose best row has at least this share of its hits."""
@@ -51,16 +54,23 @@ class Iga:
         )
         matrix = self._matrix[:, nodes]
         universe = np.flatnonzero(measured & (np.diff(matrix.indptr) > 0))
+        if ranking.replicated:
+            self._options.check_permutations(self._options.relabellings)
+        p_labels = label_p_values(ranking, matrix, self._options)
         tables = []
         for direction in ranking.directions(self._options.direction) if len(nodes) else []:
             order = order_genes(ranking, direction, universe)
             if order.changed:
-                table = self._test(order, matrix, nodes, sizes[nodes])
+                table = self._test(order, matrix, nodes, sizes[nodes], p_labels[direction])
                 tables.append(table.assign(direction=direction)[COLUMNS])
         advance(1)
-        return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COLUMNS)
+        if not tables:
+            return pd.DataFrame(columns=COLUMNS).astype({"held_back": bool})
+        return pd.concat(tables, ignore_index=True)
 
-    def _test(self, order: Order, matrix: Sparse, nodes: Integers, sizes: Integers) -> pd.DataFrame:
+    def _test(
+        self, order: Order, matrix: Sparse, nodes: Integers, sizes: Integers, p_labels: Floats
+    ) -> pd.DataFrame:
         members = matrix[order.genes[: order.changed]].tocsc()
         found = enrichment(
             members.indptr, members.indices, sizes, order.ranks[: order.changed], len(order.genes)
@@ -71,7 +81,10 @@ class Iga:
         ends = starts + found.hits[rows]
         hits = [genes[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
         q = q_values(np.exp(found.log_p[rows]))
-        significant = np.flatnonzero((q <= self._options.alpha) & (ends > starts))
+        enriched = (q <= self._options.alpha) & (ends > starts)
+        held_back = enriched & (p_labels[rows] > self._options.alpha)
+        # Supported rows come first, so that no held-back row leads their themes.
+        significant = np.r_[np.flatnonzero(enriched & ~held_back), np.flatnonzero(held_back)]
         theme = np.full(len(rows), -1)
         leaders = _leaders([hits[row] for row in significant], matrix.shape[0])
         theme[significant] = nodes[rows[significant[leaders]]]
@@ -86,7 +99,9 @@ class Iga:
                 "log10_pc": found.log_pc[rows] / np.log(10),
                 "log10_p": found.log_p[rows] / np.log(10),
                 "q_value": q,
+                "p_labels": p_labels[rows],
                 "genes": pd.Series(hits, dtype=object),
+                "held_back": held_back,
             }
         )
 

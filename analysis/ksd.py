@@ -3,10 +3,13 @@
 from annograph.analysis.bigraph import Bigraph
 from annograph.analysis.centrality import Centrality
 from annograph.analysis.depth import bigraph_depth, check_size, step
+from annograph.analysis.term_z import TermZ
 from annograph.core.arrays import Floats
+from annograph.core.choices import Direction
 from annograph.core.evidence import Evidence
 from annograph.core.options import KsdOptions
 from annograph.core.progress import Advance, ignore
+from annograph.core.ranking import Ranking
 
 
 class Ksd(Centrality):
@@ -15,6 +18,7 @@ class Ksd(Centrality):
     def __init__(self, evidence: Evidence, options: KsdOptions) -> None:
         super().__init__(evidence, options.direction)
         self._options = options
+        self._z = None if options.classic else TermZ(evidence, options.seed)
         self.sign = -1 if options.kernel == "laplacian" else 1
         self.weighted = options.kernel != "complement"
         if step(options) is not None:
@@ -24,6 +28,9 @@ class Ksd(Centrality):
     def check(self, graph: Bigraph) -> None:
         if step(self._options) is None:
             check_size(sum(graph.closeness.shape), min(graph.closeness.shape), self._options)
+
+    def term_z(self, ranking: Ranking, direction: Direction) -> Floats:
+        return (self._z or super().term_z)(ranking, direction)
 
     def scores(self, graph: Bigraph, weights: Floats, advance: Advance = ignore) -> Floats:
         return bigraph_depth(graph.closeness, weights, self._options, advance)

@@ -61,6 +61,7 @@ class Labelling:
         effects = ranking.values if ranking.effects is None else ranking.effects
         return {
             "label": _text(self._names[self._genes :], found["label"]),
+            "other_names": _lists(self._names[self._genes :], found["other_names"].tolist()),
             "anchor": _text(self._names, found["anchor"]),
             "genes": _lists(self._names, genes),
             "input_ids": _lists(input_ids, genes),

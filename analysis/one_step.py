@@ -26,6 +26,21 @@ def bigraph_pull(block: Sparse, weights: Floats, t: float) -> Floats:
     return _pull(block.indptr, block.indices, block.data, weights, rows, rows + columns, t)
 
 
+def column_depths(block: Sparse, rows: int) -> Floats:
+    """The columns' depths under I + A, in the bigraph of the first rows, which weigh alike."""
+    n = rows + block.shape[1]
+    return from_pull(_pull(block.indptr, block.indices, block.data, np.ones(rows), rows, n, 1.0))[
+        rows:
+    ]
+
+
+def from_pull(pull: Floats) -> Floats:
+    """The depth of each vertex, from its αᵀMα."""
+    n = len(pull)
+    # The root would turn a rounding error of 1e-16 around zero into one of 1e-8.
+    return 1 - np.sqrt(np.where(pull > 1e-15 * n * n, pull, 0)) / (n - 1)
+
+
 def graph_pull(adjacency: Sparse, normalised: Sparse, t: float) -> Floats:
     """αᵀMα of each vertex of a graph without self-loops, given as W and as A."""
     n = adjacency.shape[0]

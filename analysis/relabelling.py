@@ -1,97 +1,95 @@
-"""Whether a module differs between conditions, by relabelling the samples.
+"""The null distribution of a contrast: the same samples, compared in other ways.
 
-Shuffling genes ignores that co-regulated genes move together. Relabelling samples keeps them
-together. For two groups, paired or not, the test is exact. In a contrast of more groups, such as
-an interaction, labels are not exchangeable. There the contrast is turned at random among the
-directions that the other effects leave free: a rotation test, exact for normal errors.
+A contrast is a direction among its samples. For two groups with many relabellings, paired or not,
+the null directions are those relabellings, and a test on them is exact. Three against three has
+only ten, and in a contrast of more groups, such as an interaction, labels are not exchangeable.
+There the contrast is turned at random among the directions that the blocks and the other effects
+leave free: a rotation test (Langsrud 2005), exact for normal errors.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations, product
 
 import numpy as np
 
 from annograph.analysis.linear_model import ROUNDING, block_members, group_model, within_blocks
-from annograph.core.arrays import Floats, Integers, Sparse
-from annograph.core.choices import Direction
-from annograph.core.options import GigaOptions
-from annograph.core.ranking import Design, Ranking
+from annograph.core.arrays import Floats, Integers
+from annograph.core.ranking import Design
 
-MIN_GENES = 5
-FEWEST = 20
-"""With fewer distinct relabellings than this, no module could reach 0.05."""
-MOST = 2000
-MIN_FREEDOM = 4
-"""Rotations in fewer dimensions than this would rest on the normal assumption alone."""
-_CHUNK = 64
-_SAME = 1e-4
-"""Scores this close are one value in single precision."""
+FEWEST_RELABELLINGS = 100
+"""With fewer distinct relabellings their p-values are too coarse, and rotations are used."""
 
 
-def label_p_values(
-    ranking: Ranking,
-    matrix: Sparse,
-    modules: Sequence[tuple[Direction, Integers]],
-    options: GigaOptions,
-) -> Floats:
-    """For each module, the share of relabellings in which any node scores as its best node does.
+class Relabelling:
+    """The contrast of one design, and its null directions."""
 
-    A module is its direction and its columns of `matrix`. NaN means that there is no answer.
-    """
-    p_values = np.full(len(modules), np.nan)
-    design = ranking.design
-    if not modules or design is None or ranking.expression is None:
-        return p_values
-    contrast, others = _axes(design)
-    if others.size:
-        contrasts = _rotations(contrast, others, design, options)
-    else:
-        contrasts = contrast[_relabellings(design, options)]
-    if len(contrasts) < FEWEST:
-        return p_values
-    measured = np.flatnonzero(~np.isnan(ranking.values))
-    expression = ranking.expression[np.ix_(measured, np.array(design.samples))]
-    residuals = _residuals(expression, design, others)
-    varies = residuals.any(axis=1)
-    members = matrix[measured[varies]].T.tocsr()
-    sizes = np.diff(members.indptr)
-    tested = (sizes >= MIN_GENES) & (options.classic | (sizes <= options.max_evidence))
-    if not tested.any():
-        return p_values
-    scores = _scores(members[tested], residuals[varies], contrasts, modules[0][0] == "abs")
-    signs = {"up": [1], "down": [-1], "both": [1, -1], "abs": [1]}
-    best = np.max([(sign * scores).max(axis=0) for sign in signs[options.direction]], axis=0)
-    row_of = np.cumsum(tested) - 1
-    for index, (direction, nodes) in enumerate(modules):
-        if len(rows := row_of[nodes[tested[nodes]]]):
-            observed = (signs[direction][0] * scores[rows, 0]).max()
-            p_values[index] = np.mean(best >= observed - _SAME)
-    return p_values
+    def __init__(self, design: Design) -> None:
+        self._design = design
+        self._contrast, self._others = _axes(design)
+
+    def contrasts(self, count: int, seed: int) -> Floats:
+        """Unit vectors among the samples: the observed contrast, and then up to `count` others."""
+        design, generator = self._design, np.random.default_rng(seed)
+        if not self._others.size and _distinct_relabellings(design) >= FEWEST_RELABELLINGS:
+            return self._contrast[_relabellings(design, count, generator)]
+        turned, _ = self.residuals(generator.normal(size=(count, len(self._contrast))))
+        return np.vstack([self._contrast, turned / np.linalg.norm(turned, axis=1, keepdims=True)])
+
+    def residuals(self, expression: Floats) -> tuple[Floats, Floats]:
+        """What the blocks and other effects leave of each row, and its degrees of freedom.
+
+        A row is fitted on the samples that it has. A missing value leaves zero, whatever the label.
+        """
+        design, known = self._design, np.isfinite(expression)
+        left = within_blocks(expression, known, design)
+        freedom = known.sum(axis=1, dtype=float)
+        for block in block_members(design):
+            freedom -= known[:, block].any(axis=1)
+        # Gram-Schmidt, because missing values make the other effects overlap within a row.
+        axes: list[Floats] = []
+        for other in self._others.T:
+            axis = within_blocks(other, known, design)
+            for earlier in axes:
+                axis -= earlier * np.vecdot(axis, earlier)[:, np.newaxis]
+            lengths = np.linalg.norm(axis, axis=1, keepdims=True)
+            axis *= (lengths > ROUNDING) / np.maximum(lengths, ROUNDING)
+            left -= axis * np.vecdot(left, axis)[:, np.newaxis]
+            freedom -= lengths[:, 0] > ROUNDING
+            axes.append(axis)
+        return left, freedom
 
 
-def _relabellings(design: Design, options: GigaOptions) -> Integers:
+def _group_sizes(design: Design) -> list[Integers]:
+    """For each block, how many of its samples each group has."""
+    groups, levels = np.array(design.groups), len(design.weights)
+    return [np.bincount(groups[block], minlength=levels) for block in block_members(design)]
+
+
+def _possible_relabellings(design: Design) -> int:
+    return math.prod(
+        math.factorial(row.sum()) // math.prod(map(math.factorial, row))
+        for row in _group_sizes(design)
+    )
+
+
+def _distinct_relabellings(design: Design) -> int:
+    """Swapping two equal groups only changes the signs, which a two-sided test does not see."""
+    mixed = (row[row > 0] for row in _group_sizes(design) if np.count_nonzero(row) > 1)
+    return _possible_relabellings(design) // (1 + all(len(set(row)) == 1 for row in mixed))
+
+
+def _relabellings(design: Design, count: int, generator: np.random.Generator) -> Integers:
     """For each relabelling, the observed one first, whose label each sample takes."""
     groups, blocks = np.array(design.groups), block_members(design)
-    counts = [np.bincount(groups[block], minlength=len(design.weights)) for block in blocks]
-    possible = math.prod(
-        math.factorial(row.sum()) // math.prod(map(math.factorial, row)) for row in counts
-    )
-    # Swapping two equal groups only changes the signs, which a two-sided test does not see.
-    mirrored = options.direction in ("both", "abs") and all(
-        len(set(row[row > 0])) == 1 for row in counts if np.count_nonzero(row) > 1
-    )
-    wanted = min(options.permutations, MOST) + 1
-    if possible // (1 + mirrored) < FEWEST:
-        return np.arange(len(groups))[np.newaxis]
-    labels = np.tile(np.arange(len(groups)), (min(possible, wanted), 1))
-    if possible <= wanted:
+    possible = _possible_relabellings(design)
+    labels = np.tile(np.arange(len(groups)), (min(possible, count + 1), 1))
+    if possible == len(labels):
         by_group = [block[np.argsort(groups[block], kind="stable")] for block in blocks]
-        choices = map(_arrangements, (block.tolist() for block in by_group), counts)
+        choices = map(_arrangements, (block.tolist() for block in by_group), _group_sizes(design))
         for row, chosen in zip(labels, product(*choices), strict=True):
             row[np.concatenate(chosen)] = np.concatenate(by_group)
     else:
-        generator = np.random.default_rng(options.seed)
         for block in blocks:
             labels[1:, block] = generator.permuted(labels[1:, block], axis=1)
     return labels
@@ -107,14 +105,6 @@ def _arrangements(samples: list[int], counts: Integers) -> Iterator[list[int]]:
             yield [*chosen, *rest]
 
 
-def _rotations(contrast: Floats, others: Floats, design: Design, options: GigaOptions) -> Floats:
-    """The contrast, then random directions that are free of blocks and other effects."""
-    freedom = len(contrast) - len(block_members(design)) - others.shape[1]
-    count = min(options.permutations, MOST) if freedom >= MIN_FREEDOM else 0
-    noise = np.random.default_rng(options.seed).normal(size=(count, len(contrast)))
-    return np.vstack([contrast, _residuals(noise, design, others)])
-
-
 def _axes(design: Design) -> tuple[Floats, Floats]:
     """Orthonormal directions among samples: the contrast's, and those of other group effects."""
     model = group_model(np.ones((1, len(design.samples)), bool), design)[0].T
@@ -124,28 +114,3 @@ def _axes(design: Design) -> tuple[Floats, Floats]:
         model - np.outer(contrast, contrast @ model), full_matrices=False
     )
     return contrast, others[:, lengths > ROUNDING]
-
-
-def _residuals(expression: Floats, design: Design, others: Floats) -> Floats:
-    """What blocks and other effects leave of each gene, at unit length. Zeros if unusable."""
-    known = np.isfinite(expression)
-    # A gap takes its block's mean, which no relabelling changes. Other effects would leak into it.
-    usable = known & known.all(axis=1, keepdims=True) if others.size else known
-    left = within_blocks(expression, usable, design)
-    left -= left @ others @ others.T
-    lengths = np.linalg.norm(left, axis=1, keepdims=True)
-    return np.where(lengths > ROUNDING, left / np.maximum(lengths, ROUNDING), 0)
-
-
-def _scores(members: Sparse, residuals: Floats, contrasts: Floats, unsigned: bool) -> Floats:
-    """Each node's mean t under each of the contrasts, standardised over them."""
-    genes, links = residuals.astype(np.float32), members.astype(np.float32)
-    sums = np.empty((members.shape[0], len(contrasts)), np.float32)
-    for start in range(0, len(contrasts), _CHUNK):
-        cosines = genes @ contrasts[start : start + _CHUNK].T.astype(np.float32)
-        # t is in proportion to this. The excess over 1 keeps it finite for a perfect fit.
-        t = cosines / np.sqrt(np.float32(1.0001) - cosines * cosines)
-        sums[:, start : start + _CHUNK] = np.asarray(links @ (np.abs(t) if unsigned else t))
-    sums -= sums.mean(axis=1, keepdims=True)
-    sums /= np.maximum(sums.std(axis=1, keepdims=True), 1e-3)
-    return sums  # type: ignore[return-value]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import digamma, polygamma, stdtr
 
 from annograph.analysis.fdr import q_values
-from annograph.analysis.linear_model import ROUNDING, Fit, block_members, fit
+from annograph.analysis.linear_model import ROUNDING, block_members, fit
 from annograph.core.arrays import Flags, Floats
 from annograph.core.choices import Statistic
 from annograph.core.errors import InputError
@@ -34,7 +34,9 @@ def rank_genes(
         values = np.where(np.isnan(model.effects), np.nan, _rank_products(rows, design))
     else:
         if statistic == "moderated-t":
-            model = _moderate(model, _mean(rows) if trend else None)
+            means = row_means(rows) if trend else None
+            variances, degrees = moderate(model.variances, model.degrees, means)
+            model = model._replace(variances=variances, degrees=degrees)
         with np.errstate(divide="ignore", invalid="ignore"):
             values = model.effects / (model.scales * np.sqrt(model.variances))
         values[model.effects == 0] = 0
@@ -44,33 +46,32 @@ def rank_genes(
     return Ranking(values, effects, padj, expression=expression, design=design)
 
 
-def _mean(values: Floats) -> Floats:
+def row_means(values: Floats) -> Floats:
     """Each row's mean over its measured columns."""
     counts = (~np.isnan(values)).sum(axis=1)
     means: Floats = np.nansum(values, axis=1) / np.where(counts, counts, np.nan)
     return means
 
 
-def _moderate(model: Fit, means: Floats | None) -> Fit:
+def moderate(variances: Floats, degrees: Floats, means: Floats | None) -> tuple[Floats, Floats]:
     """Shrink variances toward a prior that is fitted to all of them (Smyth 2004).
 
     The log variances' mean gives the prior's variance, and their spread beyond what sampling
-    explains gives its degrees of freedom.
+    explains gives its degrees of freedom. The result is the new variances and degrees of freedom.
     """
-    usable = (model.degrees > 0) & (model.variances > 0)
+    usable = (degrees > 0) & (variances > 0)
     if usable.sum() < 2:
-        return model
-    halves, which = np.unique(model.degrees[usable] / 2, return_inverse=True)
-    logs = np.log(model.variances[usable]) + (np.log(halves) - digamma(halves))[which]
+        return variances, degrees
+    halves, which = np.unique(degrees[usable] / 2, return_inverse=True)
+    logs = np.log(variances[usable]) + (np.log(halves) - digamma(halves))[which]
     expected, parameters = _trend(logs, usable, means)
     spread = ((logs - expected[usable]) ** 2).sum() / (len(logs) - parameters)
     excess = spread - polygamma(1, halves)[which].mean()
-    pooled = model.degrees[usable].sum()
+    pooled = degrees[usable].sum()
     prior_degrees = 2 * _inverse_trigamma(max(excess, 1e-7))
     prior = np.exp(expected + digamma(prior_degrees / 2) - np.log(prior_degrees / 2))
-    degrees = model.degrees + prior_degrees
-    variances = (prior_degrees * prior + model.degrees * model.variances) / degrees
-    return model._replace(variances=variances, degrees=np.minimum(degrees, pooled))
+    total = degrees + prior_degrees
+    return (prior_degrees * prior + degrees * variances) / total, np.minimum(total, pooled)
 
 
 def _trend(logs: Floats, usable: Flags, means: Floats | None) -> tuple[Floats, int]:
@@ -122,7 +123,7 @@ def _rank_products(expression: Floats, design: Design) -> Floats:
         )
     totals, counts = np.zeros((2, len(expression))), np.zeros(len(expression))
     for comparison in comparisons:
-        changes = np.column_stack([_mean(expression[:, group]) for group in comparison])
+        changes = np.column_stack([row_means(expression[:, group]) for group in comparison])
         changes = (changes @ np.array(design.weights)).round(9)
         rows = np.flatnonzero(~np.isnan(changes))
         _, place, tied = np.unique(changes[rows], return_inverse=True, return_counts=True)

@@ -9,6 +9,9 @@ from scipy import sparse
 
 from annograph.core.arrays import Sparse
 
+HUB_GENES = 500
+"""A term with more genes is too general to relate other terms, or to be a finding of KSD."""
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -17,9 +20,9 @@ class Evidence:
     matrix: Sparse
     """1 for a link; c^k where a gene reaches a term only through the ontology."""
     genes: pd.DataFrame
-    """`id` and `symbol` of each row."""
+    """`id` and `symbol` of each row, and perhaps `subunit`: whether GO has it in a complex."""
     nodes: pd.DataFrame
-    """`id` and `name` of each column."""
+    """`id` and `name` of each column, and perhaps its `kind`, such as "complex" or "set"."""
     direct: Sparse | None = None
     """The genes' own annotations, where `matrix` holds c^k links as well."""
 

@@ -24,6 +24,7 @@ GIGA_COLUMNS = [
     "effects",  # for each gene, its log fold change or else its value
     "evidence_ids",
     "links",  # for each evidence node, the positions in `genes` that it links: "0 2 3"
+    "other_names",  # the next-best labels
 ]
 IGA_COLUMNS = [
     "id",
@@ -37,6 +38,7 @@ IGA_COLUMNS = [
     "log10_p",
     "q_value",
     "genes",
+    "p_labels",
 ]
 CENTRALITY_COLUMNS = [
     "kind",
@@ -52,7 +54,7 @@ CENTRALITY_COLUMNS = [
 RESULT_COLUMNS = {
     "giga": GIGA_COLUMNS,
     "iga": IGA_COLUMNS,
-    "ksd": CENTRALITY_COLUMNS,
+    "ksd": [*CENTRALITY_COLUMNS, "z"],
     "pagerank": CENTRALITY_COLUMNS,
 }
 MAPPING_COLUMNS = ["input_id", "gene_id", "symbol", "matched_by", "status", "candidates"]

@@ -1,11 +1,14 @@
 """The parameters of each analysis, with their defaults and ranges."""
 
+import math
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from annograph.core.choices import Collapse, Directions, IonMode, Kernel, Scale, Statistic
 from annograph.core.errors import InputError
+
+PERMUTATIONS = 1000
 
 
 class Options(BaseModel):
@@ -26,28 +29,48 @@ class AnalysisOptions(Options):
     direction: Directions = "both"
 
 
-class GigaOptions(AnalysisOptions):
+class EnrichmentOptions(AnalysisOptions):
+    """What GiGA and iGA share."""
+
+    alpha: float = Field(default=0.05, gt=0, le=1)
+    permutations: int = Field(default=PERMUTATIONS, ge=0, le=1_000_000)
+    seed: int = Field(default=0, ge=0, lt=2**63)
+
+    @property
+    def relabellings(self) -> int:
+        """For the test on samples, which still runs where no genes are shuffled."""
+        return self.permutations or PERMUTATIONS
+
+    def check_permutations(self, permutations: int) -> None:
+        """Refuse so few permutations that their smallest p-value is above alpha."""
+        if permutations < (least := math.ceil(min(1 / self.alpha, 1e18)) - 1):
+            raise InputError(
+                f"with {permutations:,} permutations no finding can reach --alpha {self.alpha:g}. "
+                f"Use --permutations {least} or more, or a larger --alpha."
+            )
+
+
+class GigaOptions(EnrichmentOptions):
     classic: bool = False
     max_size: int = Field(default=40, ge=2, le=100_000)
     max_evidence: int = Field(default=500, ge=2)
-    permutations: int = Field(default=1000, ge=0, le=1_000_000)
-    alpha: float = Field(default=0.05, gt=0, le=1)
-    seed: int = Field(default=0, ge=0, lt=2**63)
 
 
-class IgaOptions(AnalysisOptions):
+class IgaOptions(EnrichmentOptions):
     min_size: int = Field(default=5, ge=1)
     max_size: int = Field(default=500, ge=1)
-    alpha: float = Field(default=0.05, gt=0, le=1)
 
 
 class KsdOptions(AnalysisOptions):
+    classic: bool = False
     kernel: Kernel = "walk"
     a: float = Field(default=2, ge=2)
     p: int = Field(default=1, ge=1, le=100)
+    seed: int = Field(default=0, ge=0, lt=2**63)
 
 
 class PagerankOptions(AnalysisOptions):
+    classic: bool = False
     damping: float = Field(default=0.85, gt=0, lt=1)
     generank: bool = False
 
@@ -55,7 +78,6 @@ class PagerankOptions(AnalysisOptions):
 class ValidateOptions(KsdOptions):
     top: int = Field(default=100, ge=1)
     repeats: int = Field(default=10, ge=2, le=1000)
-    seed: int = Field(default=0, ge=0, lt=2**63)
 
 
 class SimilarOptions(Options):
@@ -78,6 +100,8 @@ class EvidenceOptions(Options):
     terms: Literal["direct", "propagated", "close"] = "direct"
     c: float = Field(default=0.2, ge=0, le=1)
     levels: int = Field(default=1, ge=0, le=50)
+    through_hubs: bool = False
+    """Whether terms are close through an ancestor of any size, as in the KSD paper."""
     pairwise: bool = False
 
 

@@ -7,6 +7,9 @@ import numpy as np
 from annograph.core.arrays import Floats, Integers
 from annograph.core.choices import Direction, Directions
 
+FEWEST_REPLICATES = 3
+"""In each group, for the replicates to decide what is reported."""
+
 
 @dataclass(frozen=True)
 class Design:
@@ -20,6 +23,14 @@ class Design:
     """Each group's coefficient in the contrast, such as (-1, 1) or (1, -1, -1, 1)."""
     blocks: tuple[int, ...] | None = None
     """For each of those samples, its pair or batch."""
+
+    @property
+    def replicates(self) -> int:
+        """The samples of the smallest group, counting only blocks that hold several groups."""
+        groups = np.array(self.groups)
+        blocks = np.array(self.blocks or [0] * len(groups))
+        mixed = [block for block in np.unique(blocks) if np.ptp(groups[blocks == block])]
+        return int(np.bincount(groups[np.isin(blocks, mixed)], minlength=len(self.weights)).min())
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,13 @@ class Ranking:
     expression: Floats | None = None
     """The experiment's normalised log values, rows by samples, where `design` is given."""
     design: Design | None = None
+
+    @property
+    def replicated(self) -> bool:
+        """Whether it has enough replicates to test whether the conditions differ."""
+        if self.design is None or self.expression is None:
+            return False
+        return self.design.replicates >= FEWEST_REPLICATES
 
     def take(self, rows: Integers) -> "Ranking":
         """The given rows, in that order. Row -1 is not measured."""

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from annograph.analysis.networks import pair_nodes, partner_nodes
 from annograph.core.arrays import Integers, Sparse
-from annograph.core.evidence import Evidence, incidence
+from annograph.core.evidence import HUB_GENES, Evidence, incidence
 from annograph.core.options import EvidenceOptions
 from annograph.queries.files import cypher
 from annograph.queries.selection import Strand, select_evidence
@@ -31,9 +31,9 @@ class Export:
     def checksum(self) -> str:
         matrix, genes, nodes = self.evidence.matrix, self.evidence.genes, self.evidence.nodes
         digest = hashlib.sha256()
-        for array in (matrix.indptr, matrix.indices, matrix.data):
+        for array in (matrix.indptr, matrix.indices, matrix.data, genes["subunit"].to_numpy()):
             digest.update(array.astype(np.float64).data)
-        for column in (genes["id"], genes["symbol"], nodes["id"], nodes["name"]):
+        for column in (genes["id"], genes["symbol"], nodes["id"], nodes["name"], nodes["kind"]):
             digest.update("\n".join(column.tolist()).encode())
         return digest.hexdigest()
 
@@ -66,10 +66,13 @@ def export_evidence(
     labels = [label for network in networks for label in network["labels"]]
     blocks.append(_network_block(genes, pairs, labels, options.pairwise))
     matrices, tables, direct = zip(*blocks, strict=True)
+    nodes = pd.concat([table[["id", "name", "kind", "element"]] for table in tables])
+    complexes = tx.row(cypher("reads/complexes"), taxon=taxon)
+    nodes.loc[nodes.index.isin(complexes["terms"]) & (nodes["kind"] == "term"), "kind"] = "complex"
     evidence = Evidence(
         matrix=_side_by_side(matrices),
-        genes=genes.reset_index(drop=True),
-        nodes=pd.concat([table[["id", "name", "element"]] for table in tables], ignore_index=True),
+        genes=genes.assign(subunit=genes.index.isin(complexes["subunits"])).reset_index(drop=True),
+        nodes=nodes.reset_index(drop=True),
         direct=_side_by_side(direct) if options.terms == "close" else None,
     )
     return Export(evidence, _sources_of(strands, sources, taxon))
@@ -149,22 +152,25 @@ def _term_block(
     direct, terms, _ = block = _block(tx, genes, links)
     if options.terms == "direct" or terms.empty:
         return block
-    levels = f"*0..{options.levels if options.terms == 'close' else ''}"
-    query = cypher("reads/ancestors").replace("*0..1", levels)
+    # Only the count of an ancestor's genes needs the levels beyond those that are asked for.
+    limited = options.terms == "close" and options.through_hubs
+    query = cypher("reads/ancestors").replace("*0..1", f"*0..{options.levels if limited else ''}")
     row = tx.row(query, terms=terms.index.tolist(), c=float(options.c))
     term, ancestor = np.array(row["terms"], np.int64), np.array(row["ancestors"], np.int64)
     if options.terms == "close":
         from annograph.analysis.bigraph import close_terms
 
-        columns, weights = terms.index.get_indexer(pd.Index(term)), np.array(row["weights"])
-        return _Block(
-            close_terms(direct, columns, pd.factorize(ancestor)[0], weights), terms, direct
-        )
+        columns, (above, known) = terms.index.get_indexer(pd.Index(term)), pd.factorize(ancestor)
+        kept = np.array(row["levels"]) <= options.levels
+        if not options.through_hubs:
+            held = direct @ incidence(columns, above, (len(terms), len(known)))
+            kept &= np.bincount(held.indices, minlength=len(known))[above] <= HUB_GENES
+        return _Block(close_terms(direct, columns, above, kept * row["weights"]), terms, direct)
     fit = np.isin(ancestor, _fit_terms(tx, ancestor))
-    above = _details(tx, "reads/node_details", ancestor[fit], ["id"])
-    inherited = direct @ _matrix(terms, above, _Links(term[fit], ancestor[fit]))
+    ancestors = _details(tx, "reads/node_details", ancestor[fit], ["id"])
+    inherited = direct @ _matrix(terms, ancestors, _Links(term[fit], ancestor[fit]))
     inherited.data[:] = 1
-    return _Block(inherited, above, inherited)
+    return _Block(inherited, ancestors, inherited)
 
 
 def _network_block(genes: pd.DataFrame, pairs: _Links, labels: list[str], pairwise: bool) -> _Block:
@@ -172,9 +178,8 @@ def _network_block(genes: pd.DataFrame, pairs: _Links, labels: list[str], pairwi
     if not pairwise:
         matrix, hubs = partner_nodes(ends[0], ends[1], len(genes))
         proteins = genes.iloc[hubs]
-        return _Block(
-            matrix, proteins.assign(name=proteins["symbol"] + " and its partners"), matrix
-        )
+        names = proteins["symbol"] + " and its partners"
+        return _Block(matrix, proteins.assign(name=names, kind="partners"), matrix)
     table = pd.DataFrame({"a": ends[0], "b": ends[1], "label": pd.array(labels, dtype="str")})
     table = table.sort_values(["a", "b", "label"]).drop_duplicates(["a", "b"], keep="last")
     first, second = (genes["symbol"].iloc[table[side]].set_axis(table.index) for side in "ab")
@@ -183,7 +188,7 @@ def _network_block(genes: pd.DataFrame, pairs: _Links, labels: list[str], pairwi
         {"id": names, "name": table["label"].where(table["label"] != "", names), "element": ""}
     )
     matrix = pair_nodes(table["a"].to_numpy(), table["b"].to_numpy(), len(genes))
-    return _Block(matrix, nodes, matrix)
+    return _Block(matrix, nodes.assign(kind="interaction"), matrix)
 
 
 def _sources_of(strands: list[Strand], sources: Mapping[str, Source], taxon: str) -> list[Source]:

@@ -9,7 +9,7 @@ from annograph.analysis.giga.surprise import log_tails
 from annograph.core.arrays import Floats, Integers, Sparse
 
 DENSITY = 1.25
-"""A label's genes count for as long as they come this many times as densely as by chance."""
+"""A seed node's genes count for as long as they come this many times as densely as by chance."""
 JOINING_SHARE = 0.2
 """No gene joins from below this share of the ranking, however close it is to the core."""
 
@@ -25,22 +25,22 @@ class Growth:
         shape = (top, len(graph.sizes))
         self._top: Sparse = sparse.csr_array((np.ones(len(nodes)), nodes, starts), shape)
 
-    def take(self, label: int, members: Indices, p_adjusted: float) -> Module:
+    def take(self, seed: int, members: Indices, p_adjusted: float) -> Module:
         """The module of a node whose genes stand at the positions `members`."""
         ranks = self._walk.ranks
         taken = self.taken[members]
-        core = self._core(self._graph.sizes[label] - taken.sum(), members[~taken].astype(np.intp))
+        core = self._core(self._graph.sizes[seed] - taken.sum(), members[~taken].astype(np.intp))
         genes = core[: _whole_blocks(ranks[core], self._max_size, least=2)]
         group = core
         if len(core) < self._max_size:
             neighbours, distances = self._neighbours(core)
-            # The label stays true of at least half of the genes.
+            # The seed node still holds at least half of the genes.
             neighbours = neighbours[: _whole_blocks(distances, len(core), least=0)]
             room = _whole_blocks(distances[: len(neighbours)], self._max_size - len(core), least=0)
             genes = np.sort(np.concatenate([core, neighbours[:room]]))
             group = np.concatenate([core, neighbours])
         self.taken[genes] = True
-        return Module(genes, genes[0], len(group), ranks[group.max()], p_adjusted, label)
+        return Module(genes, genes[0], len(group), ranks[group.max()], p_adjusted)
 
     def _core(self, size: int, members: Integers) -> Integers:
         """A node's genes up to their most surprising rank, and on for as long as they are dense."""

@@ -1,32 +1,30 @@
 """GiGA on one contrast at a time, with what contrasts can share kept between them."""
 
 import math
-import threading
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from annograph.analysis.cache import Cache
 from annograph.analysis.giga.bigraph import Bigraph, restrict
 from annograph.analysis.giga.classic import ClassicSearch
-from annograph.analysis.giga.module import Module, Walk, is_family, linking_nodes, log_all_within
+from annograph.analysis.giga.module import Module, Walk, log_all_within
+from annograph.analysis.giga.naming import OTHER_NAMES, Naming
 from annograph.analysis.giga.search import DefaultSearch
 from annograph.analysis.order import order_genes
-from annograph.analysis.relabelling import label_p_values
+from annograph.analysis.sample_test import label_p_values
 from annograph.core.choices import Direction
-from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
 from annograph.core.options import GigaOptions
 from annograph.core.progress import Advance, ignore
 from annograph.core.ranking import Ranking
 
-T = TypeVar("T")
-
 COLUMNS = {
     "direction": str,
     "module": int,
     "label": int,
+    "other_names": object,
     "size": int,
     "connected": int,
     "threshold": int,
@@ -38,32 +36,25 @@ COLUMNS = {
     "genes": object,
     "evidence": object,
     "family": bool,
+    "held_back": bool,
 }
-_REMEMBERED = 16
 
 
 class Giga:
     """Finds the connected groups of genes at the ends of a ranking."""
 
     def __init__(self, evidence: Evidence, options: GigaOptions) -> None:
-        if not options.classic and 0 < options.permutations < (least := _fewest(options.alpha)):
-            raise InputError(
-                f"with {options.permutations:,} permutations no module can reach --alpha "
-                f"{options.alpha:g}. Use --permutations {least} or more, or a larger --alpha."
-            )
+        if not options.classic and options.permutations:
+            options.check_permutations(options.permutations)
         self._evidence, self._options = evidence, options
-        self._lock = threading.Lock()
-        self._shared: dict[Hashable, tuple[threading.Lock, list[Any]]] = {}
-
-    def __reduce__(self) -> tuple[type["Giga"], tuple[Evidence, GigaOptions]]:
-        return Giga, (self._evidence, self._options)
+        self._naming, self._cache = Naming(evidence), Cache()
 
     def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame:
         """One row a module, with genes and evidence nodes as rows and columns of the matrix."""
         measured = ~np.isnan(ranking.values)
         key = np.packbits(measured).tobytes()
         limit = len(measured) if self._options.classic else self._options.max_evidence
-        graph = self._once(key, lambda: restrict(self._evidence.matrix, measured, limit))
+        graph = self._cache.get(key, lambda: restrict(self._evidence.matrix, measured, limit))
         walks = self._walks(ranking, graph)
         done: list[float] = []
 
@@ -71,14 +62,19 @@ class Giga:
             done.append(amount)
             advance(amount)
 
-        found = self._search(key, graph, list(walks.values()), shuffled) if walks else []
+        found = self._search(key, graph, walks, shuffled) if walks else []
         rows = [
-            _row(graph, direction, walk, number, module)
+            self._row(graph, direction, walk, module)
             for (direction, walk), modules in zip(walks.items(), found, strict=True)
-            for number, module in enumerate(modules, 1)
+            for module in modules
         ]
-        if rows and ranking.design is not None:
-            self._relabel(ranking, graph, rows)
+        if rows and ranking.replicated:
+            self._test_samples(ranking, graph, rows)
+        rows = [
+            row | {"module": number}
+            for direction in walks
+            for number, row in enumerate(_supported_first(rows, direction), 1)
+        ]
         if not done:
             advance(1)
         return pd.DataFrame(
@@ -101,66 +97,60 @@ class Giga:
         return walks
 
     def _search(
-        self, key: bytes, graph: Bigraph, walks: list[Walk], advance: Advance
+        self, key: bytes, graph: Bigraph, walks: dict[Direction, Walk], advance: Advance
     ) -> list[list[Module]]:
-        ends = [walk.ranks for walk in walks]
+        ends = [walk.ranks for walk in walks.values()]
         if self._options.classic:
             classic = ClassicSearch(graph, self._options)
             ties = tuple(ranks.tobytes() for ranks in ends)
-            null = self._once((key, ties), lambda: classic.null(ends, advance))
-            return [classic.modules(walk, null) for walk in walks]
+            null = self._cache.get((key, ties), lambda: classic.null(ends, advance))
+            return [classic.modules(walk, null) for walk in walks.values()]
         depth = max(len(graph) // 2, *map(len, ends))
-        search = self._once(
+        search = self._cache.get(
             (key, depth), lambda: DefaultSearch(graph, self._options, depth, advance)
         )
         return search.modules(walks)
 
-    def _relabel(self, ranking: Ranking, graph: Bigraph, rows: list[dict[str, Any]]) -> None:
-        modules = [(row["direction"], row["evidence"]) for row in rows]
-        p_values = label_p_values(ranking, graph.matrix, modules, self._options)
-        for row, p_value in zip(rows, p_values, strict=True):
-            row["p_labels"] = p_value
+    def _row(
+        self, graph: Bigraph, direction: Direction, walk: Walk, module: Module
+    ) -> dict[str, Any]:
+        genes = walk.order[module.genes]
+        names, evidence, family = self._naming.describe(graph, genes)
+        log_p = log_all_within(graph.log_factorials, module.connected, module.threshold)
+        return {
+            "direction": direction,
+            "names": names,
+            "label": names[0],
+            "other_names": names[1 : 1 + OTHER_NAMES],
+            "size": len(genes),
+            "connected": module.connected,
+            "threshold": module.threshold,
+            "universe": len(graph),
+            "log10_p": log_p / math.log(10),
+            "p_adjusted": module.p_adjusted,
+            "p_labels": math.nan,
+            "anchor": graph.universe[walk.order[module.anchor]],
+            "genes": graph.universe[genes],
+            "evidence": evidence,
+            "family": family,
+            "held_back": False,
+        }
 
-    def _once(self, key: Hashable, make: Callable[[], T]) -> T:
-        """What `make` gives. Threads that want the same thing wait for the first to make it."""
-        with self._lock:
-            lock, made = self._shared[key] = self._shared.pop(key, (threading.Lock(), []))
-            if len(self._shared) > _REMEMBERED:
-                del self._shared[next(iter(self._shared))]
-        with lock:
-            if not made:
-                made.append(make())
-        result: T = made[0]
-        return result
+    def _test_samples(self, ranking: Ranking, graph: Bigraph, rows: list[dict[str, Any]]) -> None:
+        """A module's genes were picked for their values, so the whole nodes that describe it are
+        tested in its place."""
+        options, tested = self._options, np.flatnonzero(graph.sizes)
+        if not options.classic:
+            options.check_permutations(options.relabellings)
+        p_values = label_p_values(ranking, graph.matrix[:, tested], options)
+        for row in rows:
+            row["p_labels"] = p_values[row["direction"]][tested.searchsorted(row["names"])].min()
+            row["held_back"] = not options.classic and row["p_labels"] > options.alpha
 
 
-def _fewest(alpha: float) -> int:
-    """The fewest permutations whose smallest p-value is at most `alpha`."""
-    return math.ceil(min(1 / alpha, 1e18)) - 1
-
-
-def _row(
-    graph: Bigraph, direction: Direction, walk: Walk, number: int, module: Module
-) -> dict[str, Any]:
-    genes = walk.order[module.genes]
-    evidence = linking_nodes(graph, genes, module.label)
-    log_p = log_all_within(graph.log_factorials, module.connected, module.threshold)
-    return {
-        "direction": direction,
-        "module": number,
-        "label": evidence[0],
-        "size": len(genes),
-        "connected": module.connected,
-        "threshold": module.threshold,
-        "universe": len(graph),
-        "log10_p": log_p / math.log(10),
-        "p_adjusted": module.p_adjusted,
-        "p_labels": math.nan,
-        "anchor": graph.universe[walk.order[module.anchor]],
-        "genes": graph.universe[genes],
-        "evidence": evidence,
-        "family": is_family(graph, genes),
-    }
+def _supported_first(rows: list[dict[str, Any]], direction: Direction) -> list[dict[str, Any]]:
+    own = [row for row in rows if row["direction"] == direction]
+    return sorted(own, key=lambda row: row["held_back"])
 
 
 def _column(values: list[Any], kind: type) -> Any:

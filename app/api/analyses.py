@@ -50,6 +50,7 @@ class Analyses(Connected):
         permutations: int = 1000,
         alpha: float = 0.05,
         seed: int = 0,
+        all_findings: bool = False,
         force: bool = False,
         scheduler: str | None = None,
     ) -> pd.DataFrame:
@@ -65,7 +66,7 @@ class Analyses(Connected):
         )
         terms = "propagated" if propagate else "direct"
         export = evidence_options(evidence, exclude_codes, terms=terms, pairwise=classic)
-        job = Job(Method("giga", options), export, force=force, scheduler=scheduler)
+        job = Job(Method("giga", options), export, False, force, scheduler, all_findings)
         return self._analyse(job, selectors, where)
 
     def iga(
@@ -77,15 +78,25 @@ class Analyses(Connected):
         direction: Directions = "both",
         min_size: int = 5,
         max_size: int = 500,
+        permutations: int = 1000,
         alpha: float = 0.05,
+        seed: int = 0,
+        all_findings: bool = False,
         all_rows: bool = False,
         force: bool = False,
         scheduler: str | None = None,
     ) -> pd.DataFrame:
         """Terms, substrates and gene sets whose genes gather at an end of the ranking."""
-        options = IgaOptions(direction=direction, min_size=min_size, max_size=max_size, alpha=alpha)
+        options = IgaOptions(
+            direction=direction,
+            min_size=min_size,
+            max_size=max_size,
+            permutations=permutations,
+            alpha=alpha,
+            seed=seed,
+        )
         export = evidence_options(evidence, exclude_codes, terms="propagated")
-        job = Job(Method("iga", options), export, all_rows, force, scheduler)
+        job = Job(Method("iga", options), export, all_rows, force, scheduler, all_findings)
         return self._analyse(job, selectors, where)
 
     def ksd(
@@ -95,18 +106,24 @@ class Analyses(Connected):
         evidence: Several = None,
         exclude_codes: Several = None,
         direction: Directions = "both",
+        classic: bool = False,
         kernel: Kernel = "walk",
         a: float = 2,
         p: int = 1,
         c: float = 0.2,
         levels: int = 1,
+        seed: int = 0,
         all_rows: bool = False,
         force: bool = False,
         scheduler: str | None = None,
     ) -> pd.DataFrame:
-        """Genes and functions by their kernelized spatial depth in the bigraph (Gao 2009)."""
-        options = KsdOptions(direction=direction, kernel=kernel, a=a, p=p)
-        export = evidence_options(evidence, exclude_codes, terms="close", c=c, levels=levels)
+        """Genes by their kernelized spatial depth (Gao 2009), and functions by the z of theirs."""
+        options = KsdOptions(
+            direction=direction, classic=classic, kernel=kernel, a=a, p=p, seed=seed
+        )
+        export = evidence_options(
+            evidence, exclude_codes, terms="close", c=c, levels=levels, through_hubs=classic
+        )
         job = Job(Method("ksd", options), export, all_rows, force, scheduler)
         return self._analyse(job, selectors, where)
 
@@ -117,6 +134,7 @@ class Analyses(Connected):
         evidence: Several = None,
         exclude_codes: Several = None,
         direction: Directions = "both",
+        classic: bool = False,
         damping: float = 0.85,
         generank: bool = False,
         c: float = 0.2,
@@ -126,8 +144,12 @@ class Analyses(Connected):
         scheduler: str | None = None,
     ) -> pd.DataFrame:
         """Genes and functions by PageRank, or by GeneRank, in KSD's bigraph."""
-        options = PagerankOptions(direction=direction, damping=damping, generank=generank)
-        export = evidence_options(evidence, exclude_codes, terms="close", c=c, levels=levels)
+        options = PagerankOptions(
+            direction=direction, classic=classic, damping=damping, generank=generank
+        )
+        export = evidence_options(
+            evidence, exclude_codes, terms="close", c=c, levels=levels, through_hubs=classic
+        )
         job = Job(Method("pagerank", options), export, all_rows, force, scheduler)
         return self._analyse(job, selectors, where)
 

@@ -23,15 +23,23 @@ class Bigraphs(Connected):
         terms: Literal["direct", "propagated", "close"] = "direct",
         c: float = 0.2,
         levels: int = 1,
+        classic: bool = False,
         pairwise: bool = False,
     ) -> pd.DataFrame:
-        """The bigraph as a table for `annograph.giga` and its kin: `gene`, `evidence`, `name`.
+        """The bigraph as a table for `annograph.giga` and its kin.
 
-        Genes are named by symbol. `terms="close"` gives KSD's bigraph, with c^k as `weight`.
+        Its columns are `gene` (the symbol), `evidence`, `name` and `kind`. `terms="close"` gives
+        KSD's bigraph, with c^k as `weight`, and with `classic` that of the paper.
         With `pairwise`, each interaction is an evidence node, as in classic GiGA.
         """
         options = evidence_options(
-            evidence, exclude_codes, terms=terms, c=c, levels=levels, pairwise=pairwise
+            evidence,
+            exclude_codes,
+            terms=terms,
+            c=c,
+            levels=levels,
+            through_hubs=classic,
+            pairwise=pairwise,
         )
         taxa = (
             [canonical_taxon(taxon)] if taxon else taxa_of(self._store.read(read_sources).values())
@@ -47,6 +55,7 @@ class Bigraphs(Connected):
                 "gene": bigraph.genes["symbol"].array.take(edges.row),
                 "evidence": bigraph.nodes["id"].array.take(edges.col),
                 "name": bigraph.nodes["name"].array.take(edges.col),
+                "kind": bigraph.nodes["kind"].array.take(edges.col),
             }
         )
         return table.assign(weight=edges.data) if terms == "close" else table

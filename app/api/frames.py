@@ -54,16 +54,12 @@ def to_evidence(table: pd.DataFrame, *, weighted: bool) -> Evidence:
         matrix = _heaviest(rows, columns, _numbers(table["weight"], "weights"), shape)
     else:
         matrix = incidence(rows, columns, shape)
-    names = pd.Series(nodes)
-    if "name" in table:
-        some_row = np.empty(len(nodes), np.int64)
-        some_row[columns] = np.arange(len(columns))
-        names = table["name"].iloc[some_row].astype("str").reset_index(drop=True).fillna(names)
-    return Evidence(
-        matrix,
-        pd.DataFrame({"id": genes, "symbol": genes}),
-        pd.DataFrame({"id": nodes, "name": names}),
-    )
+    some_row = np.empty(len(nodes), np.int64)
+    some_row[columns] = np.arange(len(columns))
+    about = table.iloc[some_row].reindex(columns=["name", "kind"]).astype("str")
+    about = about.reset_index(drop=True).assign(id=nodes)
+    about["name"] = about["name"].fillna(about["id"])
+    return Evidence(matrix, pd.DataFrame({"id": genes, "symbol": genes}), about)
 
 
 def _numbers(column: "pd.Series[Any]", what: str) -> Floats:

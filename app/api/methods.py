@@ -4,12 +4,12 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import pandas as pd
 
 from annograph.core.evidence import Evidence
-from annograph.core.options import AnalysisOptions, EvidenceOptions, IgaOptions
+from annograph.core.options import AnalysisOptions, EvidenceOptions, GigaOptions, IgaOptions
 from annograph.core.progress import Advance, ignore
 from annograph.core.ranking import Ranking
 
@@ -20,6 +20,11 @@ TOP = 100
 
 class Analysis(Protocol):
     def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame: ...
+
+
+class SizeLimit(NamedTuple):
+    genes: int
+    option: str
 
 
 @dataclass(frozen=True)
@@ -40,11 +45,29 @@ class Method:
         return self.name in ("ksd", "pagerank")
 
     @property
+    def classic(self) -> bool:
+        """Whether it runs as in its paper."""
+        return getattr(self.options, "classic", False)
+
+    @property
+    def size_limit(self) -> SizeLimit | None:
+        """The most measured genes in an evidence node that is tested."""
+        if isinstance(self.options, IgaOptions):
+            return SizeLimit(self.options.max_size, "--max-size")
+        if isinstance(self.options, GigaOptions) and not self.classic:
+            return SizeLimit(self.options.max_evidence, "--max-evidence")
+        return None
+
+    @property
     def default_evidence(self) -> tuple[str, ...]:
         return ("go:mf",) if self.has_scores else DEFAULT_EVIDENCE
 
-    def stored_rows(self, found: pd.DataFrame) -> pd.DataFrame:
-        """The rows that become nodes or relationships."""
+    def supported_rows(self, found: pd.DataFrame) -> pd.DataFrame:
+        """All rows but the findings that the replicates do not support."""
+        return found if self.has_scores else found[~found["held_back"]]
+
+    def main_rows(self, found: pd.DataFrame) -> pd.DataFrame:
+        """The findings, or the top vertices. Those that are supported are stored."""
         if isinstance(self.options, IgaOptions):
             return found[found["theme"] >= 0]
         return found.groupby(["direction", "kind"]).head(TOP) if self.has_scores else found

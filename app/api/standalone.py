@@ -1,7 +1,7 @@
 """The analyses without a database.
 
 `scores` is a Series indexed by gene. `evidence` is a DataFrame with the columns `gene` and
-`evidence`, and optionally `name` (of the evidence) and, for KSD and PageRank, `weight`.
+`evidence`, and optionally its `name` and `kind` and, for KSD and PageRank, `weight`.
 """
 
 import os
@@ -13,6 +13,7 @@ import pandas as pd
 from annograph.analysis.labelling import Labelling
 from annograph.api.frames import align, to_evidence
 from annograph.api.methods import Method
+from annograph.api.omissions import announce, omissions
 from annograph.core.arrays import Floats
 from annograph.core.choices import Directions, IonMode, Kernel
 from annograph.core.errors import InputError
@@ -74,12 +75,17 @@ def ksd(
     evidence: pd.DataFrame,
     *,
     direction: Directions = "both",
+    classic: bool = False,
     kernel: Kernel = "walk",
     a: float = 2,
     p: int = 1,
+    seed: int = 0,
 ) -> pd.DataFrame:
-    """The `depth` of genes and evidence, where a link weighs |score| times its `weight`."""
-    options = KsdOptions(direction=direction, kernel=kernel, a=a, p=p)
+    """The `depth` of genes and evidence, where a link weighs |score| times its `weight`.
+
+    Evidence is ranked by `z`, or with `classic` by its depth.
+    """
+    options = KsdOptions(direction=direction, classic=classic, kernel=kernel, a=a, p=p, seed=seed)
     return _analyse(Method("ksd", options), scores, evidence)
 
 
@@ -159,4 +165,5 @@ def _analyse(method: Method, scores: "pd.Series[Any]", table: pd.DataFrame) -> p
     evidence, ranking, input_ids = align(scores, table, weighted=method.has_scores)
     with progress(f"Running {method.name}", 1) as advance:
         found = method.on(evidence)(ranking, advance)
+    announce(method, [omissions(method, evidence, ranking, found)])
     return Labelling(evidence).table(method.name, found, ranking, input_ids)

@@ -14,6 +14,10 @@ commands = Typer()
 _NO_MODULE = "No module: no gene goes that way, or no connected group does so beyond chance."
 _NO_VERTEX = "Nothing to rank: no gene in this direction has this evidence."
 
+_AllFindings = Annotated[
+    bool, Option("--all-findings", help="Also show what the replicates do not support, marked.")
+]
+
 
 @commands.command()
 def giga(
@@ -32,6 +36,7 @@ def giga(
     permutations: o.Permutations = 1000,
     alpha: o.Alpha = 0.05,
     seed: o.Seed = 0,
+    all_findings: _AllFindings = False,
     force: o.Force = False,
     scheduler: o.Scheduler = None,
     out: o.Out = None,
@@ -58,7 +63,10 @@ def iga(
     direction: o.Direction = "both",
     min_size: Annotated[int, Option(help="The fewest measured genes in a tested set.")] = 5,
     max_size: Annotated[int, Option(help="The most measured genes in a tested set.")] = 500,
+    permutations: Annotated[int, Option(help="Relabellings for the test on samples.")] = 1000,
     alpha: o.Alpha = 0.05,
+    seed: o.Seed = 0,
+    all_findings: _AllFindings = False,
     all_rows: o.AllRows = False,
     force: o.Force = False,
     scheduler: o.Scheduler = None,
@@ -83,11 +91,15 @@ def ksd(
     evidence: o.Evidence = None,
     exclude_codes: o.ExcludeCodes = None,
     direction: o.Direction = "both",
+    classic: Annotated[
+        bool, Option("--classic", help="Use the paper's graph, and rank functions by depth.")
+    ] = False,
     kernel: o.Kernel = "walk",
     a: Annotated[float, Option("--a", help="The walk kernel's a in (aI - L)^p.")] = 2,
     p: Annotated[int, Option("--p", help="The walk kernel's number of steps.")] = 1,
     c: o.C = 0.2,
     levels: o.Levels = 1,
+    seed: o.Seed = 0,
     all_rows: o.AllRows = False,
     force: o.Force = False,
     scheduler: o.Scheduler = None,
@@ -112,6 +124,7 @@ def pagerank(
     evidence: o.Evidence = None,
     exclude_codes: o.ExcludeCodes = None,
     direction: o.Direction = "both",
+    classic: o.ClassicGraph = False,
     damping: Annotated[float, Option(help="The chance of following a link.")] = 0.85,
     generank: Annotated[
         bool, Option("--generank", help="Restart at genes, in proportion to their values.")

@@ -34,6 +34,9 @@ ExcludeCodes = Annotated[
 Direction = Annotated[choices.Directions, Option(help="Which end of the ranking.")]
 Alpha = Annotated[float, Option(help="The level of significance.")]
 Seed = Annotated[int, Option(help="The seed of the random numbers.")]
+ClassicGraph = Annotated[
+    bool, Option("--classic", help="Use the KSD paper's graph, which links terms through hubs too.")
+]
 Classic = Annotated[bool, Option("--classic", help="The 2004 paper's search, exactly.")]
 MaxSize = Annotated[int, Option(help="The most genes in a module.")]
 Permutations = Annotated[int, Option(help="How many shuffled rankings give p_adjusted.")]

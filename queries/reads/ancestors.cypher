@@ -6,4 +6,5 @@ WITH term
 MATCH path = (term)-[:IS_A|PART_OF*0..1]->(ancestor)
 WITH term, ancestor, min(length(path)) AS k
 WHERE ancestor:Term AND coalesce(ancestor.namespace, '') = coalesce(term.namespace, '')
-RETURN collect(id(term)) AS terms, collect(id(ancestor)) AS ancestors, collect($c ^ k) AS weights
+RETURN collect(id(term)) AS terms, collect(id(ancestor)) AS ancestors, collect($c ^ k) AS weights,
+  collect(k) AS levels

@@ -1,6 +1,7 @@
 import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -9,13 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annograph.analysis.giga import Giga, shuffles
+from annograph.analysis.giga import search as default_search
 from annograph.analysis.giga.method import COLUMNS
 from annograph.analysis.networks import pair_nodes
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.options import GigaOptions
 from annograph.core.progress import ignore
-from annograph.core.ranking import Design, Ranking
+from annograph.core.ranking import Ranking
 from tests.analysis import plain_giga as plain
 
 seeds = st.integers(0, 2**32)
@@ -23,7 +25,7 @@ seeds = st.integers(0, 2**32)
 
 def as_evidence(matrix):
     genes, nodes = (pd.DataFrame({"id": range(count)}) for count in matrix.shape)
-    return Evidence(matrix, genes, nodes)
+    return Evidence(matrix, genes.assign(symbol=genes["id"].astype(str)), nodes)
 
 
 def giga(sets, genes, **options):
@@ -124,8 +126,14 @@ def test_classic_p_adjusted_counts_the_shuffles_best_ends(seed, decimals):
     assert list(found.p_adjusted) == [(1 + sum(q <= p for q in null)) / 31 for p in own]
 
 
+def equally_certain(values, sets, **options):
+    """A run in which the shuffles have no say in the order of the nodes."""
+    with patch.object(default_search, "CERTAIN", 1):
+        return run(values, sets, **options)
+
+
 def described(found):
-    return [(m.label, set(m.genes), m.connected, m.threshold) for m in found.itertuples()]
+    return [(set(m.genes), m.connected, m.threshold) for m in found.itertuples()]
 
 
 @settings(max_examples=120)
@@ -135,9 +143,9 @@ def test_default_modules_agree_with_the_plain_search(seed, max_size, decimals, o
     values = (values + offset).round(decimals)
     values[::13] = np.nan
     options = {"max_size": max_size, "max_evidence": 20, "alpha": 1, "permutations": 1}
-    found = run(values, sets, direction="up", **options)
+    found = equally_certain(values, sets, direction="up", **options)
     search = plain.DefaultSearch(*measured_part(values, sets, 20))
-    assert described(found) == [module[1:] for module in search.modules(max_size, lambda _: True)]
+    assert described(found) == [module[1:] for module in search.modules(max_size)]
     for row in found.itertuples():
         assert 10**row.log10_p == pytest.approx(
             plain.p_value(row.connected, row.threshold, search.total), rel=1e-6, abs=0
@@ -147,10 +155,10 @@ def test_default_modules_agree_with_the_plain_search(seed, max_size, decimals, o
         assert (row.evidence[0], set(row.evidence)) == (row.label, linking)
 
 
-def plain_p(values, sets, permutations):
+def plain_p(values, sets, permutations, signs=(1, -1)):
     """The function from a score to its share of shuffles, each searched in full."""
     null = [
-        min(plain.DefaultSearch(dict(enumerate(end)), sets).best_score() for end in (dealt, -dealt))
+        min(plain.DefaultSearch(dict(enumerate(s * dealt)), sets).best_score() for s in signs)
         for dealt in shuffled(values, permutations=permutations)
     ]
     return lambda score: (1 + sum(best <= score for best in null)) / (1 + permutations)
@@ -163,8 +171,9 @@ def test_default_p_adjusted_is_that_of_whole_searches_of_the_shuffles(seed):
     found = run(values, sets, permutations=60, alpha=0.3).query("direction == 'up'")
     adjust = plain_p(values, sets, 60)
     modules = plain.DefaultSearch(dict(enumerate(values)), sets).modules(
-        40, lambda score: adjust(score) <= 0.3
+        40, plain_p(values, sets, 60, [1])
     )
+    modules = [module for module in modules if adjust(module[0]) <= 0.3]
     assert modules
     assert described(found) == [module[1:] for module in modules]
     assert list(found.p_adjusted) == [adjust(module[0]) for module in modules]
@@ -174,11 +183,29 @@ def test_default_p_adjusted_is_that_of_whole_searches_of_the_shuffles(seed):
 def test_ties_and_an_early_zero_never_lower_p_adjusted(seed):
     values, sets = planted(seed)
     values = (values - 0.7).round()
-    found = run(values, sets, permutations=60, alpha=1).query("direction == 'up'")
+    found = equally_certain(values, sets, permutations=60, alpha=1).query("direction == 'up'")
     adjust = plain_p(values, sets, 60)
-    modules = plain.DefaultSearch(dict(enumerate(values)), sets).modules(40, lambda _: True)
+    modules = plain.DefaultSearch(dict(enumerate(values)), sets).modules(40)
     assert modules
     assert all(found.p_adjusted >= [adjust(module[0]) for module in modules])
+
+
+@settings(max_examples=40)
+@given(seeds, st.sampled_from([0, 200]), st.sampled_from([0.005, 0.05]))
+def test_a_stricter_alpha_only_removes_modules(seed, permutations, alpha):
+    values, sets = planted(seed)
+    loose, strict = (run(values, sets, permutations=permutations, alpha=a) for a in (0.5, alpha))
+    assert described(strict) == described(loose[loose.p_adjusted <= alpha])
+
+
+@settings(max_examples=40)
+@given(seeds, st.sampled_from([0, 200]), st.sampled_from(["up", "down"]))
+def test_one_direction_finds_that_half_of_both(seed, permutations, direction):
+    values, sets = planted(seed)
+    both = run(values, sets, permutations=permutations, alpha=0.2)
+    alone = run(values, sets, permutations=permutations, alpha=0.2, direction=direction)
+    half = described(both[both.direction == direction])
+    assert described(alone)[: len(half)] == half
 
 
 SHAPES = {
@@ -283,27 +310,6 @@ def test_progress_adds_up_with_a_fresh_and_with_a_shared_null():
         amounts = []
         search(Ranking(values), amounts.append)
         assert sum(amounts) == pytest.approx(1)
-
-
-def test_genes_with_the_same_annotations_are_flagged_as_a_family():
-    receptors, pathway, bare = range(10), range(100, 110), range(200, 210)
-    sets = [set(receptors), set(receptors) | {50}, set(pathway), set(bare), set(range(50, 100))]
-    sets += [{gene, gene + 20} for gene in pathway] + [{gene} for gene in range(300)]
-    values = np.random.default_rng(0).normal(size=300)
-    values[[*receptors, *pathway, *bare]] += 9
-    found = run(values, sets, direction="up")
-    assert dict(zip(found.label, found.family, strict=True)) == {0: True, 2: False, 3: False}
-
-
-def test_replicates_give_p_labels():
-    rng = np.random.default_rng(0)
-    expression = rng.normal(size=(200, 12))
-    expression[:10, 6:] += 3
-    values = expression[:, 6:].mean(axis=1) - expression[:, :6].mean(axis=1)
-    design = Design(tuple(range(12)), (0,) * 6 + (1,) * 6, (-1, 1))
-    search = giga([set(range(start, start + 10)) for start in range(0, 200, 10)], 200)
-    assert search(Ranking(values, expression=expression, design=design)).p_labels[0] < 0.05
-    assert np.isnan(search(Ranking(values)).p_labels[0])
 
 
 @pytest.mark.parametrize("spot", ["highest", "strongest"])

@@ -1,0 +1,71 @@
+"""What a module is called, and whether it is a gene family."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from annograph.analysis.giga.bigraph import Bigraph, Indices
+from annograph.analysis.giga.module import DIGITS
+from annograph.analysis.giga.surprise import log_tails
+from annograph.core.arrays import Integers
+from annograph.core.evidence import Evidence
+
+COVERAGE = 0.25
+"""An evidence node describes a module if it holds this share of the module's genes."""
+KIND_WEIGHTS = {"complex": 2, "regulation": 0.7, "substrate": 0.7, "partners": 0.7}
+"""Other kinds weigh 1. A complex is annotated to every process that it serves, so those fit its
+genes as well as its own name does."""
+OTHER_NAMES = 3
+SMALLEST_FAMILY = 5
+FAMILY_SIMILARITY = 0.55
+"""The mean Jaccard index of each member's annotations with those of its closest relative."""
+
+
+class Description(NamedTuple):
+    names: Integers
+    """The evidence nodes that describe the module, the best name first."""
+    evidence: Integers
+    """The nodes of two or more of its genes: the best name, then the least likely by chance."""
+    family: bool
+
+
+class Naming:
+    """Describes the modules that are found on one evidence matrix."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        kinds = evidence.nodes.get("kind", evidence.nodes["id"][:0]).reindex(evidence.nodes.index)
+        self._weights = kinds.map(KIND_WEIGHTS).fillna(1).to_numpy(float)
+        self._symbols = evidence.genes["symbol"].to_numpy()
+        self._subunits = evidence.matrix @ (kinds == "complex").to_numpy(float) > 0
+        self._subunits |= np.asarray(evidence.genes.get("subunit", False))
+
+    def describe(self, graph: Bigraph, genes: Indices) -> Description:
+        """Names are ranked by their F1 score against the module, times their kind's weight."""
+        nodes, hits = graph.shared_by(genes)
+        sizes = graph.sizes[nodes]
+        tails = log_tails(graph.log_factorials, sizes, hits, len(genes)).round(DIGITS)
+        fit = self._weights[nodes] * 2 * hits / (sizes + len(genes))
+        order = np.lexsort((tails, -fit.round(DIGITS)))
+        names = nodes[order[hits[order] >= min(COVERAGE * len(genes), hits.max())]]
+        evidence = nodes[np.lexsort((tails, nodes != names[0]))]
+        return Description(names, evidence, self._is_family(graph, graph.universe[genes]))
+
+    def _is_family(self, graph: Bigraph, rows: Integers) -> bool:
+        """Whether half of the genes share the root of their symbols and are annotated alike.
+
+        The subunits of a complex, such as the ribosome, are named and annotated alike too, but
+        are unrelated genes that changed together.
+        """
+        roots = [re.split(r"[\d_.-]", symbol)[0].upper() for symbol in self._symbols[rows]]
+        root, count = Counter(roots).most_common(1)[0]
+        members = rows[np.array(roots) == root]
+        if count < max(SMALLEST_FAMILY, len(rows) / 2) or self._subunits[members].mean() > 0.5:
+            return False
+        annotations = graph.matrix[members]
+        shared = (annotations @ annotations.T).toarray()
+        degrees = shared.diagonal()
+        similarity = shared / (degrees + degrees[:, np.newaxis] - shared)
+        np.fill_diagonal(similarity, 0)
+        return bool(similarity.max(axis=1).mean() >= FAMILY_SIMILARITY)

@@ -1,0 +1,98 @@
+"""Whether a set of genes differs between conditions, judged by the replicates.
+
+GiGA and iGA shuffle genes, which ignores that co-regulated genes move together. This test keeps
+them together and changes the comparison of samples instead. A set's statistic is the sum of its
+genes' squared moderated t in one direction. Its p-value is family-wise over all tested sets, by
+the maximum-statistic method of Westfall and Young.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annograph.analysis.linear_model import ROUNDING
+from annograph.analysis.relabelling import Relabelling
+from annograph.analysis.statistics import moderate, row_means
+from annograph.core.arrays import Floats, Sparse
+from annograph.core.choices import Direction
+from annograph.core.options import PERMUTATIONS, EnrichmentOptions
+from annograph.core.ranking import Ranking
+
+_Singles = NDArray[np.float32]
+
+_BLOCK = PERMUTATIONS + 1
+"""This many comparisons are held at once. The first of them set each statistic's scale."""
+_CHUNK = 64
+_SAME = 1e-4
+"""Scores this close are one value in single precision."""
+
+
+def label_p_values(
+    ranking: Ranking, sets: Sparse, options: EnrichmentOptions
+) -> dict[Direction, Floats]:
+    """For each searched direction, the p-value of each column of `sets`, which is genes by sets.
+
+    It is the share of relabellings, the observed one included, in which any set scores as high in
+    any searched direction. Without replicates every p-value is NaN.
+    """
+    directions = ranking.directions(options.direction)
+    if not ranking.replicated or not sets.shape[1]:
+        return {direction: np.full(sets.shape[1], np.nan) for direction in directions}
+    assert ranking.design is not None and ranking.expression is not None
+    relabelling = Relabelling(ranking.design)
+    contrasts = relabelling.contrasts(options.relabellings, options.seed)
+    genes = np.flatnonzero(~np.isnan(ranking.values) & (np.diff(sets.indptr) > 0))
+    expression = ranking.expression[np.ix_(genes, np.array(ranking.design.samples))]
+    scoring = _Scoring(expression, relabelling, sets[genes], directions)
+
+    first = scoring.statistics(contrasts[:_BLOCK])
+    centre = first.mean(axis=1, keepdims=True)
+    scale = np.maximum(first.std(axis=1, keepdims=True), 1e-3)
+    observed = ((first[:, :1] - centre) / scale).reshape(len(directions), -1)
+    best = []
+    for start in range(0, len(contrasts), _BLOCK):
+        block = scoring.statistics(contrasts[start : start + _BLOCK]) if start else first
+        block -= centre
+        block /= scale
+        best.append(block.max(axis=0))
+    null = np.sort(np.concatenate(best))
+    as_high = len(null) - null.searchsorted(observed - _SAME)
+    return dict(zip(directions, as_high / len(null), strict=True))
+
+
+class _Scoring:
+    """The sets' statistics under any comparison of the samples."""
+
+    def __init__(
+        self,
+        expression: Floats,
+        relabelling: Relabelling,
+        sets: Sparse,
+        directions: list[Direction],
+    ) -> None:
+        residuals, freedom = relabelling.residuals(expression)
+        squares = np.vecdot(residuals, residuals)
+        squares *= squares > ROUNDING**2
+        # The prior is fitted without the labels, so that it favours no comparison.
+        variances, freedom = moderate(
+            squares / np.maximum(freedom, 1), freedom, row_means(expression)
+        )
+        lengths = np.sqrt(np.where(squares > 0, variances * freedom, np.inf))
+        self._genes = (residuals / lengths[:, np.newaxis]).astype(np.float32)
+        self._freedom = np.maximum(freedom - 1, 0).astype(np.float32)[:, np.newaxis]
+        self._members = sets.T.tocsr().astype(np.float32)
+        self._directions = directions
+
+    def statistics(self, contrasts: Floats) -> _Singles:
+        """The sets of each direction in turn, by contrasts."""
+        sums = np.empty((len(self._directions), self._members.shape[0], len(contrasts)), np.float32)
+        for start in range(0, len(contrasts), _CHUNK):
+            cosines = self._genes @ contrasts[start : start + _CHUNK].T.astype(np.float32)
+            explained = cosines * cosines
+            # The excess over 1 keeps t finite for a perfect fit.
+            t_squared = self._freedom * explained / (np.float32(1.0001) - explained)
+            for own, direction in zip(sums, self._directions, strict=True):
+                counted = True if direction == "abs" else (cosines > 0) == (direction == "up")
+                own[:, start : start + _CHUNK] = self._members @ (t_squared * counted)
+        # The fourth root makes such sums nearly symmetric, so small and large sets compare fairly.
+        np.sqrt(np.sqrt(sums, out=sums), out=sums)
+        return sums.reshape(-1, len(contrasts))

@@ -1,0 +1,63 @@
+"""What GiGA and iGA left out of their results, counted so that the user can be told."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from annograph.api.methods import Method
+from annograph.core.errors import listing
+from annograph.core.evidence import Evidence
+from annograph.core.progress import log
+from annograph.core.ranking import Ranking
+from annograph.report.wording import count
+
+
+class Omissions(NamedTuple):
+    """Of one contrast."""
+
+    held_back: Counter[str] | None
+    """For each direction, the findings that the replicates do not support. None if no replicates
+    decide."""
+    oversized: list[str]
+    """The names of the evidence nodes with too many measured genes, the smallest first."""
+
+
+def omissions(
+    method: Method, evidence: Evidence, ranking: Ranking, found: pd.DataFrame
+) -> Omissions:
+    decide = "held_back" in found and ranking.replicated and not method.classic
+    held_back = Counter(found.loc[found["held_back"], "direction"]) if decide else None
+    return Omissions(held_back, _oversized(method, evidence, ranking))
+
+
+def _oversized(method: Method, evidence: Evidence, ranking: Ranking) -> list[str]:
+    if not (limit := method.size_limit):
+        return []
+    sizes = ~np.isnan(ranking.values) @ evidence.matrix
+    nodes = np.flatnonzero(sizes > limit.genes)
+    return evidence.nodes["name"].take(nodes[np.argsort(sizes[nodes], kind="stable")]).tolist()
+
+
+def announce(method: Method, contrasts: Iterable[Omissions], all_findings: bool = False) -> None:
+    own = list(contrasts)
+    oversized = max((contrast.oversized for contrast in own), key=len, default=[])
+    if oversized and (limit := method.size_limit):
+        log.warning(
+            "Skipped %s with more than %s measured genes (%s). Raise %s to test %s.",
+            count(len(oversized), "set"),
+            f"{limit.genes:,}",
+            listing(oversized, 2),
+            limit.option,
+            "them" if len(oversized) > 1 else "it",
+        )
+    if held_back := sum(contrast.held_back.total() for contrast in own if contrast.held_back):
+        log.warning(
+            "Held back %s that the replicates do not support. %s",
+            count(held_back, "module" if method.name == "giga" else "set"),
+            "They are marked held_back, and are not stored."
+            if all_findings
+            else "To see all, use --all-findings.",
+        )
