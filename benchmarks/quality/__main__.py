@@ -7,17 +7,22 @@ from pathlib import Path
 
 import pandas as pd
 
-import annograph as ag
-from annograph.store.server import Server
 from benchmarks.quality.claims import paper_claims
-from benchmarks.quality.false_modules import false_modules, shuffled_labels
+from benchmarks.quality.false_modules import false_modules
+from benchmarks.quality.functions import planted_functions, shared_functions
 from benchmarks.quality.inputs import Inputs
+from benchmarks.quality.labels import real_labels, shuffled_labels
+from benchmarks.quality.names import module_names
 from benchmarks.quality.planted import peer_on_planted_sets, planted_sets
 from benchmarks.quality.studies import real_studies
 
 TABLES = {
     "false": false_modules,
     "labels": shuffled_labels,
+    "replicates": real_labels,
+    "names": module_names,
+    "functions": planted_functions,
+    "shared": shared_functions,
     "planted": planted_sets,
     "peer": peer_on_planted_sets,
     "studies": real_studies,
@@ -38,15 +43,10 @@ def main() -> None:
     if not (data := os.environ.get("ANNOGRAPH_DATA")):
         parser.error("set ANNOGRAPH_DATA to the public data folder")
     with tempfile.TemporaryDirectory() as scratch:
-        home = arguments.home or Path(scratch)
-        try:
-            with ag.connect(home) as graph:
-                inputs = Inputs(graph, Path(data))
-                for name in arguments.only:
-                    table = pd.DataFrame(TABLES[name](inputs))
-                    print(f"## {name}\n\n{markdown(table)}\n", flush=True)
-        finally:
-            Server(home).stop()
+        with Inputs(arguments.home or Path(scratch), Path(data)) as inputs:
+            for name in arguments.only:
+                table = pd.DataFrame(TABLES[name](inputs))
+                print(f"## {name}\n\n{markdown(table)}\n", flush=True)
 
 
 if __name__ == "__main__":

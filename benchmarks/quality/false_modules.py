@@ -7,14 +7,13 @@ import numpy as np
 
 from annograph.analysis.giga import Giga
 from annograph.analysis.giga.bigraph import restrict
-from annograph.analysis.statistics import rank_genes
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.options import GigaOptions
 from annograph.core.ranking import Ranking
 from benchmarks.quality.inputs import Inputs, Rows
 
 SHUFFLES, SEEDS = 1000, 5
-REWIRINGS, RELABELLINGS = 6, 4
+REWIRINGS = 6
 
 
 def share(outcomes: list[bool]) -> str:
@@ -76,28 +75,3 @@ def _rewire(evidence: Evidence, ranking: Ranking, rng: np.random.Generator) -> E
         repeated = np.delete(np.arange(len(nodes)), firsts)
         moved = np.union1d(repeated, rng.choice(len(nodes), len(repeated)))
         nodes[moved] = rng.permutation(nodes[moved])
-
-
-def shuffled_labels(inputs: Inputs) -> Rows:
-    evidence, rng = inputs.evidence("human", "go"), np.random.default_rng(3)
-    search = Giga(evidence, GigaOptions())
-    real = [study.on(evidence) for study in inputs.studies]
-    shuffled = (_relabel(ranking, rng) for ranking in real for _ in range(RELABELLINGS))
-    for title, rankings in {"real": real, "shuffled": shuffled}.items():
-        p_labels = [search(ranking)["p_labels"] for ranking in rankings]
-        passed = [(p <= 0.05).sum() for p in p_labels]
-        yield {
-            "sample labels": title,
-            "runs with a module": share([len(p) > 0 for p in p_labels]),
-            "with one at `p_labels` ≤ 0.05": share([count > 0 for count in passed]),
-            "modules at `p_labels` ≤ 0.05": f"{sum(passed)} of {sum(map(len, p_labels)):,}",
-        }
-
-
-def _relabel(ranking: Ranking, rng: np.random.Generator) -> Ranking:
-    groups = np.array(ranking.design.groups)
-    blocks = np.array(ranking.design.blocks or [0] * len(groups))
-    for block in np.unique(blocks):
-        groups[blocks == block] = rng.permutation(groups[blocks == block])
-    design = replace(ranking.design, groups=tuple(groups.tolist()))
-    return rank_genes(ranking.expression, design, "moderated-t", ~np.isnan(ranking.values))

@@ -1,6 +1,7 @@
 """The public files, loaded into a store and exported as the analyses take them."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ from annograph.core.evidence import Evidence
 from annograph.core.options import AddOptions
 from annograph.core.ranking import Ranking
 from annograph.loader.experiments.formats import read_experiment
+from annograph.store.server import Server
 
 Rows: TypeAlias = Iterator[dict[str, Any]]
 """A table of the benchmark."""
@@ -32,6 +34,19 @@ SOURCES = {
     # An organism of its own keeps the identifiers of 2004 from being merged under today's names.
     "network": ("yeast/giga2004/YeastNetwork.txt.gz", "yeast2004"),
 }
+RELEASES = {
+    2019: {
+        "go": ("ontology/go_2019-01.obo.gz", None),
+        "goa": SOURCES["goa"],
+        "names": SOURCES["names"],
+    },
+    2026: {
+        "go": ("ontology/go-basic_2026-01-23.obo.gz", None),
+        "goa": ("human/gene2go_human_2026-03.gz", "human"),
+        "names": ("human/Homo_sapiens_2026-03.gene_info.gz", "human"),
+    },
+}
+"""A store holds one GO, so each of these has a store of its own."""
 
 
 @dataclass(frozen=True)
@@ -47,13 +62,23 @@ class Study:
         return self.ranking.take(self.genes.get_indexer(evidence.genes["id"]))
 
 
-class Inputs:
-    def __init__(self, graph: Graph, data: Path) -> None:
-        self.graph, self.data = graph, data
-        self._studies = data / "benchmarks/geo2kegg"
-        for name, (path, taxon) in SOURCES.items():
+class Inputs(ExitStack):
+    def __init__(self, home: Path, data: Path, sources: dict[str, Any] = SOURCES) -> None:
+        super().__init__()
+        self.callback(Server(home).stop)
+        self.graph, self.data = self.enter_context(Graph(home)), data
+        self._home, self._studies = home, data / "benchmarks/geo2kegg"
+        self._releases: dict[int, Inputs] = {}
+        for name, (path, taxon) in sources.items():
             strong = 700 if name == "string" else None
-            graph.load(data / path, name=f"{name}-source", taxon=taxon, min_score=strong)
+            self.graph.load(data / path, name=f"{name}-source", taxon=taxon, min_score=strong)
+
+    def release(self, year: int) -> "Inputs":
+        """Human GO of 2019 or 2026."""
+        if year not in self._releases:
+            inputs = Inputs(self._home / str(year), self.data, RELEASES[year])
+            self._releases[year] = self.enter_context(inputs)
+        return self._releases[year]
 
     def links(self, taxon: str, *names: str, **form: Any) -> pd.DataFrame:
         """A source of `SOURCES`, or `go` or `substrates`, as `gene` and `evidence`."""
@@ -61,7 +86,7 @@ class Inputs:
         return self.graph.evidence(chosen, taxon=taxon, **form)
 
     def evidence(self, taxon: str, *names: str, **form: Any) -> Evidence:
-        return to_evidence(self.links(taxon, *names, **form), weighted=False)
+        return to_evidence(self.links(taxon, *names, **form), weighted=True)
 
     @cached_property
     def _symbols(self) -> pd.Series:
