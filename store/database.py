@@ -9,14 +9,15 @@ import neo4j
 from annograph.core.errors import StoreError
 from annograph.core.settings import Address
 from annograph.store import revision
-from annograph.store.schema import ensure_store_node
+from annograph.store.migrations import migrate
+from annograph.store.schema import FORMAT, ensure_store_node
 from annograph.store.sessions import Sessions
 
 T = TypeVar("T")
 
 
 class Database:
-    """A database that has a store node. A timeout of 0 overrides any limit of the server's."""
+    """A database in this version's format. A timeout of 0 overrides any limit of the server's."""
 
     def __init__(self, address: Address, where: str) -> None:
         self.sessions = Sessions(address, where)
@@ -31,11 +32,12 @@ class Database:
         for _ in range(2):
             with self.sessions.open(write=True) as session:
                 transaction = session.begin_transaction(metadata, timeout)
-                if (number := revision.lock(transaction, revise=revise)) is not None:
-                    yield transaction, number
+                locked = revision.lock(transaction, revise=revise)
+                if locked and locked.format == FORMAT:
+                    yield transaction, locked.revision
                     transaction.commit()
                     return
-            # Someone has emptied the graph with Cypher.
+            # Someone has emptied the graph with Cypher, or has restored an older backup.
             self.prefix = self._prepare()
         raise StoreError("another client keeps deleting the AnnographStore node. Stop it first.")
 
@@ -70,4 +72,7 @@ class Database:
 
     def _prepare(self) -> str:
         with self.sessions.open(write=True) as session:
-            return str(ensure_store_node(session, self.sessions.where)["labelPrefix"])
+            node = ensure_store_node(session, self.sessions.where)
+            if node["format"] < FORMAT:
+                migrate(session, node["labelPrefix"])
+        return str(node["labelPrefix"])

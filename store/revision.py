@@ -4,9 +4,11 @@ Neo4j applies a commit piece by piece, so a reader can see the new revision besi
 the reverse. A reader therefore also asks whether a revising transaction is committing.
 """
 
+from typing import NamedTuple
+
 import neo4j
 
-from annograph.store.schema import check_format, read_store_node
+from annograph.store.schema import FORMAT, check_format, read_store_node
 
 REVISING = {"annograph": "revising"}
 """The metadata of a transaction that raises the revision."""
@@ -22,11 +24,18 @@ RETURN status
 """
 
 
-def lock(transaction: neo4j.Transaction, *, revise: bool) -> int | None:
+class Locked(NamedTuple):
+    """The store node, as the holder of its lock sees it."""
+
+    revision: int
+    format: int
+
+
+def lock(transaction: neo4j.Transaction, *, revise: bool) -> Locked | None:
     """Wait for earlier writers and shut out later ones. None if the store node is gone."""
     for revision, found_format in transaction.run(_LOCK, step=int(revise)).values():
         check_format(found_format)
-        return int(revision)
+        return Locked(revision, found_format)
     return None
 
 
@@ -43,7 +52,7 @@ def held_still(transaction: neo4j.Transaction, revision: int) -> bool:
 
 def _current(transaction: neo4j.Transaction) -> int | None:
     node = read_store_node(transaction)
-    return int(node["revision"]) if node else None
+    return int(node["revision"]) if node and node["format"] == FORMAT else None
 
 
 def _committing(transaction: neo4j.Transaction) -> bool:

@@ -10,7 +10,7 @@ from neo4j.exceptions import Neo4jError
 from annograph.core.errors import StoreError
 from annograph.store.labels import LAB_PREFIX, with_prefix
 
-FORMAT = 1
+FORMAT = 2
 _OLDEST_NEO4J = (5, 26)
 
 _UNIQUE = [
@@ -47,11 +47,11 @@ def read_store_node(runner: neo4j.Session | neo4j.Transaction) -> dict[str, Any]
 
 
 def check_format(found: object) -> None:
-    """Refuse a store that a later version wrote."""
-    if found != FORMAT:
+    """Refuse a store that a later version wrote. An earlier format is migrated."""
+    if found not in range(1, FORMAT + 1):
         raise StoreError(
-            f"this store has format {found}, from a newer annograph; this one reads format "
-            f"{FORMAT}. Nothing was changed. Install the newer annograph to open it."
+            f"this store has format {found}, from a newer annograph; this one reads formats "
+            f"up to {FORMAT}. Nothing was changed. Install the newer annograph to open it."
         )
 
 
@@ -62,12 +62,12 @@ def ensure_store_node(session: neo4j.Session, where: str) -> dict[str, Any]:
     """
     for pause in (0.1, 0.2, 0.5, 1, 2, 4):
         try:
-            return read_store_node(session) or _create(session, where)
+            return _ensure(session, where)
         except Neo4jError as error:
             if not any(word in (error.code or "") for word in ("Schema", "Transaction")):
                 raise
             time.sleep(pause)
-    return _create(session, where)
+    return _ensure(session, where)
 
 
 def check_release(version: str, where: str) -> None:
@@ -79,12 +79,24 @@ def check_release(version: str, where: str) -> None:
         )
 
 
-def _create(session: neo4j.Session, where: str) -> dict[str, Any]:
-    check_release(session.run(_RELEASE).value()[0], where)
-    prefix = _choose_prefix(session)
+def _ensure(session: neo4j.Session, where: str) -> dict[str, Any]:
+    node = read_store_node(session)
+    if node and node["format"] < FORMAT:
+        # Neo4j cannot change the schema in the transaction that migrates the data.
+        _create_schema(session, node["labelPrefix"])
+    return node or _create(session, where)
+
+
+def _create_schema(session: neo4j.Session, prefix: str) -> None:
     with session.begin_transaction() as transaction:
         for statement in _statements():
             transaction.run(with_prefix(statement, prefix)).consume()
+
+
+def _create(session: neo4j.Session, where: str) -> dict[str, Any]:
+    check_release(session.run(_RELEASE).value()[0], where)
+    prefix = _choose_prefix(session)
+    _create_schema(session, prefix)
     created = session.run(with_prefix(_CREATE, prefix), format=FORMAT, prefix=prefix)
     return dict(created.single(strict=True)["store"])
 

@@ -85,10 +85,10 @@ def test_a_bad_backup_leaves_the_store(dump, server, private, write):
 
 def test_a_backup_of_a_newer_format_is_refused(server, tmp_path):
     with driver_of({"home": server.home.folder}) as driver:
-        driver.execute_query("MATCH (s:AnnographStore) SET s.format = 2")
+        driver.execute_query("MATCH (s:AnnographStore) SET s.format = 99")
     backup(server, tmp_path / "newer.dump")
     fresh = Server(tmp_path / "fresh")
-    with pytest.raises(StoreError, match="format 2"):
+    with pytest.raises(StoreError, match="format 99"):
         restore(fresh, tmp_path / "newer.dump")
     assert not fresh.home.has_store
 

@@ -6,7 +6,7 @@ import pytest
 from annograph.core.errors import StoreError
 from annograph.store.connection import open_store
 from annograph.store.labels import with_prefix
-from annograph.store.schema import check_release
+from annograph.store.schema import FORMAT, check_release
 from tests.servers import driver_of, wipe
 from tests.store.steps import add_gene, genes
 
@@ -26,7 +26,7 @@ def test_clients_that_meet_at_first_use_make_one_store(connection):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(first_use, "abcdefgh"))
     assert values(connection, "MATCH (s:AnnographStore) RETURN properties(s)") == [
-        {"format": 1, "revision": 8, "nextSlot": 0, "labelPrefix": ""}
+        {"format": FORMAT, "revision": 8, "nextSlot": 0, "labelPrefix": ""}
     ]
     assert len(values(connection, "SHOW CONSTRAINTS")) == 8
 
@@ -56,15 +56,15 @@ def test_the_prefix_goes_on_labels_alone():
 
 
 def test_a_newer_format_is_refused_untouched(connection, store):
-    values(connection, "MATCH (s:AnnographStore) SET s.format = 2")
+    values(connection, "MATCH (s:AnnographStore) SET s.format = 99")
     for use in (
         lambda: open_store(**connection),
         lambda: genes(store),
         lambda: add_gene(store, "a"),
     ):
-        with pytest.raises(StoreError, match="format 2, from a newer annograph"):
+        with pytest.raises(StoreError, match="format 99, from a newer annograph"):
             use()
-    assert values(connection, "MATCH (n) RETURN [n.format, n.revision]") == [[2, 0]]
+    assert values(connection, "MATCH (n) RETURN [n.format, n.revision]") == [[99, 0]]
 
 
 def test_releases_before_5_26_are_refused():

@@ -1,0 +1,3 @@
+// Every contrast in use.
+MATCH (:Experiment)-[:HAS_CONTRAST]->(contrast:Contrast)
+RETURN collect(elementId(contrast)) AS nodes

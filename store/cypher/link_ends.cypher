@@ -1,0 +1,6 @@
+// The ids of those of these nodes that are annograph's own, and the prefixes of the terms' ids.
+UNWIND $nodes AS node
+MATCH (end) WHERE id(end) = node
+WITH node, end, coalesce(toStringOrNull(end.id), '') AS name WHERE end:Gene|Term|Substrate|GeneSet
+RETURN collect(node) AS node, collect(name) AS id,
+  collect(CASE WHEN end:Term THEN split(name, ':')[0] + ':' ELSE '' END) AS prefix

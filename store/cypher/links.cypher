@@ -1,0 +1,9 @@
+// The relationships of knowledge from some nodes, grouped by all that an analysis reads of them
+// besides their ends. They are those of some sources, or else all.
+UNWIND $nodes AS node
+MATCH (start) WHERE id(start) = node
+WITH start, start.taxon AS taxon, [start.namespace, start.obsolete, start.root] AS term
+MATCH (start)-[link:ANNOTATED_WITH|ACTS_ON|MEMBER_OF|INTERACTS_WITH|IS_A|PART_OF]->(end)
+WHERE $sources IS NULL OR link.source IN $sources
+RETURN type(link) AS type, toStringOrNull(taxon) AS taxon, toStringOrNull(link.source) AS source,
+  [term, link.codes] AS details, collect(id(start)) AS starts, collect(id(end)) AS ends

@@ -1,0 +1,5 @@
+// Record what the vectors of some contrasts hold now.
+UNWIND $rows AS row
+MATCH (contrast) WHERE elementId(contrast) = row.node
+SET contrast.checksum = row.checksum, contrast.measured = coalesce(row.measured, 0),
+  contrast.hasEffects = contrast.effects IS NOT NULL

@@ -1,0 +1,3 @@
+// Record the format that the store has reached.
+MATCH (store:AnnographStore)
+SET store.format = $format

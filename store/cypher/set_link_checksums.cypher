@@ -1,0 +1,3 @@
+// Record the checksums of the evidence.
+MATCH (store:AnnographStore)
+SET store.checksums = $checksums
