@@ -7,12 +7,13 @@ from annograph.core.errors import InputError, listing, unknown_name
 from annograph.core.organisms import organism_name
 from annograph.core.outcome import Outcome
 from annograph.core.progress import Advance, ignore, log, progress
-from annograph.loader.adding import map_again
 from annograph.loader.garbage import uncollected
 from annograph.loader.origins import Incoming
+from annograph.loader.remapping import map_again
 from annograph.loader.sources.change import END_NODES, Change
 from annograph.loader.sources.naming import displaced, new_source, refusal
 from annograph.loader.sources.organisms import Genomes, is_unidentified
+from annograph.queries.changes import review_evidence
 from annograph.queries.experiments import read_experiments
 from annograph.queries.genes import rename_taxon
 from annograph.queries.graph_writes import delete_retired
@@ -92,8 +93,9 @@ def _load(
         after[source.name] = source
         outcome = f"replaced {old.name}" if old else "loaded"
         reports[number] = Outcome(source.name, outcome, list(item.knowledge.notes))
-    _adopt(tx, before, after, genomes)
+    adopted = _adopt(tx, before, after, genomes)
     change = Change(tx, before, after, genomes)
+    change.relinked |= adopted
     _apply(tx, change, advance)
     for report in reports.values():
         if report.status != "unchanged":
@@ -105,8 +107,12 @@ def _load(
 
 def _adopt(
     tx: Transaction, before: dict[str, Source], after: dict[str, Source], genomes: Genomes
-) -> None:
-    """Move unidentified organisms into those that the new sources show them to be."""
+) -> set[str]:
+    """Move unidentified organisms into those that the new sources show them to be.
+
+    Gives the names of the sources that moved.
+    """
+    moved = set()
     new = [source for name, source in after.items() if source is not before.get(name)]
     for taxon in sorted(taxa_of(new), key=is_unidentified):
         # The replaced sources still tell whose genes an organism's experiments measured.
@@ -121,6 +127,8 @@ def _adopt(
                 for name, source in sources.items():
                     if source.taxon == former:
                         sources[name] = replace(source, taxon=taxon)
+                        moved.add(name)
+    return moved
 
 
 def _apply(tx: Transaction, change: Change, advance: Advance) -> None:
@@ -128,6 +136,7 @@ def _apply(tx: Transaction, change: Change, advance: Advance) -> None:
     for taxon in change.taxa:
         if outdated := map_again(tx, taxon, renamed=taxon in change.renamed):
             log.info("Rows of %s now map to other genes. Analyse them again.", listing(outdated))
+    review_evidence(tx, change.relinked)
     if change.retired:
         delete_retired(tx)
 

@@ -1,9 +1,9 @@
 """Experiments and contrasts: their rows as read, and their vectors."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,12 +14,10 @@ from annograph.core.ranking import Design, Ranking
 from annograph.queries.files import cypher
 from annograph.queries.graph_writes import Properties
 from annograph.queries.packing import pack_array, pack_table, unpack_array, unpack_table
+from annograph.store.checksums import vector_checksum
 from annograph.store.transaction import Transaction
 
-T = TypeVar("T")
-
 META = "meta_"
-_BATCH = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +31,8 @@ class StoredContrast:
     measured: int
     has_effects: bool
     revision: int
+    checksum: str
+    """Of its vectors, when annograph last wrote or checked them."""
     meta: dict[str, str]
     """Its own metadata, over its experiment's."""
 
@@ -47,10 +47,6 @@ class Vectors(NamedTuple):
     """For the genes that have several rows, the row that stands for each."""
 
 
-def batches(items: Sequence[T], size: int = _BATCH) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
-
-
 def read_experiments(tx: Transaction) -> dict[str, Properties]:
     rows = tx.rows(cypher("reads/experiments"))
     return {row["experiment"]["name"]: row["experiment"] for row in rows}
@@ -63,17 +59,23 @@ def read_contrasts(tx: Transaction) -> list[StoredContrast]:
     return [StoredContrast(**row) for row in rows]
 
 
-def read_vectors(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Vectors]:
-    rows = tx.rows(cypher("reads/contrast_vectors"), nodes=[c.node for c in contrasts])
+def read_vectors(
+    tx: Transaction, contrasts: Sequence[StoredContrast], *, with_padj: bool = False
+) -> list[Vectors]:
+    nodes = [contrast.node for contrast in contrasts]
+    rows = tx.rows(cypher("reads/contrast_vectors"), nodes=nodes, padj=with_padj)
     vectors = []
     for contrast, row in zip(contrasts, rows, strict=True):
-        effects = None if row["effects"] is None else np.array(row["effects"], np.float64)
+        effects, padj = (
+            None if row[key] is None else np.array(row[key], np.float64)
+            for key in ("effects", "padj")
+        )
         design = None
         if row["design"]:
             parts = json.loads(row["design"])
             design = Design(**{key: value and tuple(value) for key, value in parts.items()})
         values = np.array(row["values"], np.float64)
-        ranking = Ranking(values, effects, signed=contrast.signed, design=design)
+        ranking = Ranking(values, effects, padj, signed=contrast.signed, design=design)
         vectors.append(Vectors(ranking, unpack_array(row["chosen"])))
     return vectors
 
@@ -105,6 +107,11 @@ def read_mapping(tx: Transaction, experiment: str) -> pd.DataFrame:
     return unpack_table(_original(tx, experiment, "mapping"))
 
 
+def read_background_slots(tx: Transaction, experiment: str) -> Integers:
+    """The slots that count as measured because the experiment has a background."""
+    return np.array(_original(tx, experiment, "slots") or [], np.int64)
+
+
 def read_expression(tx: Transaction, experiment: str) -> Floats | None:
     packed = _original(tx, experiment, "expression")
     return None if packed is None else unpack_array(packed)
@@ -121,10 +128,16 @@ def write_experiment(tx: Transaction, properties: Properties, experiment: Experi
     tx.run(cypher("writes/merge_experiment"), properties=properties, tables=tables)
 
 
-def write_mapping(tx: Transaction, experiment: str, mapping: pd.DataFrame) -> None:
-    mapped = int((mapping["gene_id"] != "").sum())
-    query = cypher("writes/map_experiment")
-    tx.run(query, name=experiment, mapping=pack_table(mapping), mapped=mapped)
+def write_mapping(
+    tx: Transaction, experiment: str, mapping: pd.DataFrame, background_slots: Integers
+) -> None:
+    tx.run(
+        cypher("writes/map_experiment"),
+        name=experiment,
+        mapping=pack_table(mapping),
+        mapped=int((mapping["gene_id"] != "").sum()),
+        slots=background_slots.tolist() or None,
+    )
 
 
 def as_read(contrast: Contrast) -> Properties:
@@ -150,21 +163,31 @@ class ContrastUpdate(NamedTuple):
 
 def write_contrasts(tx: Transaction, experiment: str, updates: Sequence[ContrastUpdate]) -> None:
     rows = []
-    for node, properties, original, (ranking, chosen), changed in updates:
+    for node, properties, original, (ranking, chosen), _ in updates:
         columns = {"values": ranking.values, "effects": ranking.effects, "padj": ranking.padj}
         vectors: Properties = {k: None if v is None else v.tolist() for k, v in columns.items()}
         vectors["measured"] = int((~np.isnan(ranking.values)).sum())
-        if changed:
+        vectors["checksum"] = vector_checksum(ranking.values, ranking.effects, ranking.signed)
+        if node is None:
             vectors["revision"] = tx.revision
         original = original | {"chosen": pack_array(chosen.astype(np.int32))}
         rows.append({"node": node, "properties": properties | vectors, "original": original})
     tx.run(cypher("writes/merge_contrasts"), experiment=experiment, rows=rows)
     # The driver keeps each statement's parameters until the transaction ends.
     rows.clear()
+    outdate_values(tx, [update.node for update in updates if update.node and update.changed])
+
+
+def outdate_values(tx: Transaction, nodes: Sequence[str]) -> None:
+    """Record that these contrasts have new values, which outdates all their runs."""
+    if nodes:
+        tx.run(cypher("writes/outdate_values"), nodes=nodes, revision=tx.revision)
 
 
 def retire_contrasts(tx: Transaction, contrasts: Sequence[StoredContrast]) -> None:
-    tx.run(cypher("writes/retire_contrasts"), nodes=[contrast.node for contrast in contrasts])
+    nodes = [contrast.node for contrast in contrasts]
+    outdate_values(tx, nodes)
+    tx.run(cypher("writes/retire_contrasts"), nodes=nodes)
 
 
 def retire_experiment(tx: Transaction, name: str) -> list[str]:

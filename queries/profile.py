@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from annograph.analysis.order import oriented
+from annograph.core.findings import evidence_title
 from annograph.queries.files import cypher
 from annograph.queries.names import NamedGene
 from annograph.store.transaction import Transaction
@@ -21,6 +22,7 @@ _COLUMNS = {
     **dict.fromkeys(["id", "name", "namespace"], "str"),
     "codes": "object",
     "source": "str",
+    "module_evidence": "object",
 }
 
 
@@ -36,7 +38,7 @@ def read_profile(tx: Transaction, gene: NamedGene) -> pd.DataFrame:
     ]
     about = {"gene_id": gene.id, "symbol": gene.symbol, "taxon": gene.taxon}
     for row in rows:
-        row.update(about, modules=row.get("modules", []), codes=row.get("codes") or [])
+        row.update(about, **{k: row.get(k) or [] for k in ("modules", "module_evidence", "codes")})
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
 
@@ -44,10 +46,12 @@ def _contrasts(tx: Transaction, gene: NamedGene) -> list[dict[str, Any]]:
     modules = defaultdict(list)
     query = cypher("library/gene_modules")
     for module in tx.rows(query, gene=gene.id, taxon=gene.taxon, experiment=None):
-        modules[module["experiment"], module["contrast"]].append(module["label"])
+        modules[module["experiment"], module["contrast"]].append(module)
     rows = tx.rows(cypher("reads/gene_ranks"), gene=gene.id)
     for row in rows:
-        row.update(kind="contrast", modules=modules[row["experiment"], row["contrast"]])
+        own = modules[row["experiment"], row["contrast"]]
+        row["kind"], row["modules"] = "contrast", [module["label"] for module in own]
+        row["module_evidence"] = [evidence_title(m["evidence"], m["classic"]) for m in own]
         if tied := row["tied_effects"]:
             effects = oriented(np.nan_to_num([row["effect"], *tied]), row["direction"])
             row["rank"] -= int((effects < effects[0]).sum())

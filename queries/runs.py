@@ -82,8 +82,14 @@ def write_runs(tx: Transaction, runs: Sequence[NewRun], evidence: Evidence) -> N
         create_links(tx, "SCORED", starts, (elements, ends[is_node]), scored)
 
 
-def mark_latest(tx: Transaction, ids: Sequence[str]) -> None:
-    tx.run(cypher("writes/mark_latest"), ids=ids)
+def mark_newest(tx: Transaction, ids: Sequence[str], sources: Sequence[Source]) -> None:
+    """Make runs on these sources `latest` and `current`."""
+    tx.run(cypher("writes/mark_newest"), ids=ids, sources=source_properties(sources))
+
+
+def promote_runs(tx: Transaction, removed: str) -> None:
+    """Let earlier runs become `latest` and `current` in place of this one."""
+    tx.run(cypher("writes/promote_runs"), id=removed)
 
 
 def retire_runs(tx: Transaction, ids: Sequence[str]) -> None:
@@ -100,6 +106,8 @@ def read_runs(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[dict
     runs = tx.rows(cypher("reads/runs"), contrasts=[contrast.node for contrast in contrasts])
     for run in runs:
         run["parameters"] = json.loads(run["parameters"])
+        # Earlier versions kept the evidence as it was typed.
+        run["parameters"]["evidence"] = run.pop("evidence_names")
         run["sources"] = [
             {"name": name, "kind": kind, "release": release, "sha256": sha256}
             for (name, _, sha256), kind, release in zip(
@@ -116,12 +124,20 @@ def read_runs(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[dict
             position[r["experiment"], r["contrast"]],
             r["method"],
             r["direction"] != "up",
+            r["created_at"],
         ),
     )
 
 
 def read_results(tx: Transaction, method: str, runs: Sequence[dict[str, Any]]) -> pd.DataFrame:
     """The stored rows of some runs of one method, as its result table."""
+    return _read_results(tx, method, runs)[0]
+
+
+def _read_results(
+    tx: Transaction, method: str, runs: Sequence[dict[str, Any]]
+) -> tuple[pd.DataFrame, list[int]]:
+    """The table, and how many of its rows each run has."""
     columns = RESULT_COLUMNS[method]
     found = tx.rows(
         cypher("reads/modules" if method == "giga" else "reads/scored"),
@@ -134,15 +150,19 @@ def read_results(tx: Transaction, method: str, runs: Sequence[dict[str, Any]]) -
         for row in own["rows"]
     ]
     table = pd.DataFrame(rows, columns=[*RUN_KEY, *columns])
-    return table.astype(dict.fromkeys(_FLOATS.intersection(columns), "float64"))
+    table = table.astype(dict.fromkeys(_FLOATS.intersection(columns), "float64"))
+    return table, [len(own["rows"]) for own in found]
 
 
-def read_latest(
-    tx: Transaction, method: str, contrasts: Sequence[StoredContrast]
-) -> tuple[list[dict[str, Any]], pd.DataFrame]:
-    """The contrasts' latest runs of a method, and their stored rows."""
-    runs = [run for run in read_runs(tx, contrasts) if run["latest"] and run["method"] == method]
-    return runs, read_results(tx, method, runs)
+def read_named_results(
+    tx: Transaction, method: str, runs: Sequence[dict[str, Any]]
+) -> pd.DataFrame:
+    """The same table for runs on any evidence, which its last columns name."""
+    table, counts = _read_results(tx, method, runs)
+    return table.assign(
+        run_evidence=pd.array([run["evidence"] for run in runs], dtype="str").repeat(counts),
+        classic=np.array([run["classic"] for run in runs], bool).repeat(counts),
+    )
 
 
 def read_dag(tx: Transaction, terms: Sequence[str]) -> pd.DataFrame:

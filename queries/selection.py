@@ -34,14 +34,17 @@ def evidence_sources(sources: Mapping[str, Source], taxon: str) -> list[Source]:
 
 
 def split_evidence(given: Sequence[str], sources: Mapping[str, Source]) -> list[str]:
-    """The names in `--evidence` options, which may hold several. An unknown one is refused."""
-    names = [
+    """The names in `--evidence` options, in one spelling and order. An unknown one is refused."""
+    typed = [
         name.strip() for item in given for name in ([item] if item in sources else item.split(","))
     ]
-    for name in names:
-        if name.lower() not in RESERVED and name not in sources:
-            raise unknown_name("evidence", name, [*RESERVED, *sources])
-    return names
+    known, names = [*RESERVED, *sources], set()
+    for name in typed:
+        fitting = [name] if name in known else [k for k in known if k.lower() == name.lower()]
+        if len(fitting) != 1:
+            raise unknown_name("evidence", name, known)
+        names.add(fitting[0])
+    return sorted(names)
 
 
 def select_evidence(
@@ -50,8 +53,8 @@ def select_evidence(
     usable = {source.name: source for source in evidence_sources(sources, taxon)}
     strands = []
     for name in split_evidence(names, sources):
-        if name.lower() in RESERVED:
-            strands += RESERVED[name.lower()]
+        if name in RESERVED:
+            strands += RESERVED[name]
         elif name in usable:
             strands.append(Strand(usable[name].kind, name))
         else:

@@ -16,7 +16,7 @@ from annograph.store.failures import BrokenDatabaseError
 from annograph.store.labels import with_prefix
 from annograph.store.server import Server
 from annograph.store.transaction import Transaction
-from annograph.store.user_query import UserQuery
+from annograph.store.user_query import Review, UserQuery
 
 T = TypeVar("T")
 
@@ -71,11 +71,12 @@ class Store:
         *,
         write: bool = False,
         timeout: float = 60,
+        review: Review = lambda _tx, _plan: None,
     ) -> pd.DataFrame:
         """Run a user's query as typed. It can only read the graph, unless `write` is given."""
         query = UserQuery(cypher, dict(parameters), timeout)
         with self._current() as database:
-            return query.write(database) if write else query.read(database)
+            return query.write(database, review) if write else query.read(database)
 
     def close(self) -> None:
         """Close the connections. A private server runs on until it has been idle."""

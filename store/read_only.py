@@ -5,6 +5,7 @@ or the procedures and functions of plug-ins, which can read files and fetch URLs
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from annograph.core.errors import InputError
@@ -21,6 +22,9 @@ _HARMLESS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _REPORT = re.compile(r" ?(SHOW |CALL dbms\.)", re.IGNORECASE)
+_SETS_ANY_KEY = frozenset(
+    {"SetNodePropertiesFromMap", "SetPropertiesFromMap", "SetDynamicProperty", "ProcedureCall"}
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,23 @@ class Plan:
     """What EXPLAIN tells of a query. `kind` is r(ead), w(rite), rw, or s(chema and system)."""
 
     kind: str | None
-    operators: frozenset[str]
+    steps: frozenset[tuple[str, str]]
+    """Each operator with its details."""
+
+    @property
+    def operators(self) -> frozenset[str]:
+        """The names of its operators."""
+        return frozenset(name for name, _ in self.steps)
+
+    def may_set(self, keys: Collection[str]) -> bool:
+        """Whether it might set or remove a node's property with one of these keys."""
+        return any(
+            name in _SETS_ANY_KEY
+            # Within these two, a computed key cannot be told from a literal one.
+            or (name.endswith(("Merge", "Foreach")) and "SET " in details)
+            or (name.startswith("Set") and any(key in details for key in keys))
+            for name, details in self.steps
+        )
 
     @property
     def commits_itself(self) -> bool:

@@ -1,10 +1,10 @@
 """A query as a user typed it: planned, run, and returned as plain values."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import neo4j
 import pandas as pd
@@ -15,6 +15,10 @@ from neo4j.time import Date, DateTime, Duration, Time
 from annograph.core.errors import InputError
 from annograph.store.database import Database
 from annograph.store.read_only import Plan, check_read_only
+from annograph.store.transaction import Transaction
+
+Review: TypeAlias = Callable[[Transaction, Plan], object]
+"""What follows a query that writes, to bring the store in line with its changes."""
 
 _PROFILE = re.compile(r"^\s*PROFILE\b", re.IGNORECASE)
 _POSITION = re.compile(r"\(line (\d+), column (\d+) \(offset: \d+\)\)")
@@ -43,17 +47,23 @@ class UserQuery:
             return self._run_alone(database, write=False)
         return database.read(lambda reading, _: self._run(reading), self.timeout)
 
-    def write(self, database: Database) -> pd.DataFrame:
-        """Run the query as any other write, where Neo4j allows that."""
+    def write(self, database: Database, review: Review) -> pd.DataFrame:
+        """Run the query and `review` as one write, where Neo4j allows that."""
         plan = self._plan(database)
         # The wait for a long load does not count against the query's time.
         database.wait_for_writers(revise=False)
         if plan.commits_itself:
-            table = self._run_alone(database, write=True)
-            database.wait_for_writers(revise=True)
+            try:
+                return self._run_alone(database, write=True)
+            finally:
+                # A query that fails may have committed a part of its work.
+                with database.writing(revise=True) as (writing, revision):
+                    review(Transaction(writing, database.prefix, revision), plan)
+        with database.writing(revise=True, timeout=self.timeout) as (writing, revision):
+            table = self._run(writing)
+            with self._mistakes():
+                review(Transaction(writing, database.prefix, revision), plan)
             return table
-        with database.writing(revise=True, timeout=self.timeout) as (writing, _):
-            return self._run(writing)
 
     def _plan(self, database: Database) -> Plan:
         """Ask the server what the query would do, without running it."""
@@ -61,7 +71,7 @@ class UserQuery:
         with database.sessions.open(write=False) as session, self._mistakes(added_lines=1):
             query = neo4j.Query(explained, timeout=self.timeout and max(self.timeout, 60))
             summary = session.run(query, self.parameters).consume()
-        return Plan(summary.query_type, frozenset(_operators(summary.plan or {})))
+        return Plan(summary.query_type, frozenset(_steps(summary.plan or {})))
 
     def _run(self, transaction: neo4j.Transaction) -> pd.DataFrame:
         with self._mistakes():
@@ -76,6 +86,8 @@ class UserQuery:
     def _mistakes(self, added_lines: int = 0) -> Iterator[None]:
         try:
             yield
+        except InputError:
+            raise
         except (TypeError, ValueError, OverflowError) as error:
             raise InputError(
                 f"cannot send the query or its parameters: {error}. "
@@ -100,10 +112,10 @@ class UserQuery:
             raise InputError(f"Neo4j cannot run this query. Mend it: {message}") from error
 
 
-def _operators(step: Mapping[str, Any]) -> Iterator[str]:
-    yield step.get("operatorType", "").partition("@")[0]
+def _steps(step: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    yield step.get("operatorType", "").partition("@")[0], step.get("args", {}).get("Details", "")
     for child in step.get("children", ()):
-        yield from _operators(child)
+        yield from _steps(child)
 
 
 def _table(result: neo4j.Result) -> pd.DataFrame:

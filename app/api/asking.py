@@ -10,6 +10,7 @@ from annograph.api.lookup import find_gene, resolve
 from annograph.core.errors import InputError
 from annograph.core.progress import progress
 from annograph.queries.catalog import library, named_query
+from annograph.queries.changes import review_query
 from annograph.queries.profile import read_profile
 
 
@@ -26,11 +27,14 @@ class Asking(Lab):
         """Run Cypher as it is typed, or a query of the library by its name.
 
         Parameters are keywords, or the items of `param`. Cypher can only read, unless `write` is
-        given, and is stopped after `timeout` seconds; 0 is no limit.
+        given, and is stopped after `timeout` seconds; 0 is no limit. A write that changes values or
+        evidence outdates the runs that rested on them.
         """
         given = {**(param or {}), **parameters}
         if not (named := named_query(cypher_or_name)):
-            return self._store.query(cypher_or_name, given, write=write, timeout=timeout)
+            return self._store.query(
+                cypher_or_name, given, write=write, timeout=timeout, review=review_query
+            )
         typed = named.arguments(given)
         arguments = self._store.read(lambda tx: resolve(tx, typed))
         return self._store.query(self._store.labelled(named.text), arguments, timeout=timeout)
@@ -59,7 +63,8 @@ class Asking(Lab):
         """One gene's names and evidence, and its value, rank and modules in every contrast.
 
         `kind` says what a row is: gene, xref, alias, term, substrate, set, partner or contrast.
-        `rank` is the gene's place in its `direction` among the `measured` genes.
+        `rank` is the gene's place in its `direction` among the `measured` genes. `modules` are
+        those of the current runs, and `module_evidence` names the evidence of each.
         """
         with progress(f"Reading {name}"):
             return self._store.read(lambda tx: read_profile(tx, find_gene(tx, str(name), taxon)))

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from importlib.metadata import version
 from itertools import chain
 from typing import NamedTuple
@@ -17,16 +17,17 @@ from annograph.analysis.order import oriented
 from annograph.api.methods import Method
 from annograph.api.snapshot import Snapshot
 from annograph.api.workers import Workers, workers_for
+from annograph.core.batches import batches
 from annograph.core.choices import Direction
 from annograph.core.errors import InputError
 from annograph.core.options import EvidenceOptions
 from annograph.core.progress import Advance, log, progress
-from annograph.queries.experiments import StoredContrast, batches
+from annograph.queries.experiments import StoredContrast
 from annograph.queries.graph_writes import Properties
 from annograph.queries.rankings import Measured
 from annograph.queries.runs import (
     NewRun,
-    mark_latest,
+    mark_newest,
     read_results,
     read_runs,
     source_properties,
@@ -47,6 +48,9 @@ class Job:
     all_rows: bool = False
     force: bool = False
     scheduler: str | None = None
+    for_view: bool = False
+    """Whether the runs only serve a view across contrasts, and so become neither `latest` nor
+    `current`."""
 
 
 class _Outcome(NamedTuple):
@@ -62,33 +66,24 @@ def analyse(store: Store, job: Job, contrasts: Sequence[StoredContrast]) -> pd.D
             f"{contrasts[0]} is ranked by {contrasts[0].statistic}, which has no sign. "
             "Use --direction abs."
         )
-    stored_only = job.method.name == "giga" or (len(contrasts) > LARGE and not job.all_rows)
-    resume = stored_only and len(contrasts) > 1 and not job.force
+    stored_only = (
+        job.for_view or job.method.name == "giga" or (len(contrasts) > LARGE and not job.all_rows)
+    )
+    resume = job.for_view or (stored_only and len(contrasts) > 1 and not job.force)
     tables, skipped = [], 0
     with progress(f"Running {job.method.name}", len(contrasts)) as advance:
         for taxon in dict.fromkeys(contrast.taxon for contrast in contrasts):
-            snapshot = Snapshot(store, taxon, job.evidence, job.method.default_evidence)
             own = [contrast for contrast in contrasts if contrast.taxon == taxon]
-            _refuse_circular(snapshot, own)
+            snapshot = Snapshot(store, taxon, job.evidence, job.method.default_evidence, own)
             with workers_for(job.method.on(snapshot.evidence), job.scheduler) as workers:
-                batch = _Batch(store, job.method, snapshot, workers, stored_only, advance)
+                batch = _Batch(store, job, snapshot, workers, stored_only, advance)
                 tables += batch.run(own, resume)
             skipped += len(batch.skipped)
-    if skipped:
+    if skipped and not job.for_view:
         log.info("%s of the contrasts had this run already; --force repeats it.", f"{skipped:,}")
-    if stored_only and job.method.name != "giga":
+    if stored_only and job.method.name != "giga" and not job.for_view:
         log.info("The result holds the stored rows of each contrast; --all-rows gives every row.")
     return pd.concat([t for t in tables if len(t)] or tables[:1], ignore_index=True)
-
-
-def _refuse_circular(snapshot: Snapshot, contrasts: Sequence[StoredContrast]) -> None:
-    experiments = {contrast.experiment for contrast in contrasts}
-    for source in snapshot.export.sources:
-        if own := experiments.intersection(source.properties.get("builtFrom", ())):
-            raise InputError(
-                f"{source.name} was built from {min(own)}, so using it on that experiment would be "
-                "circular. Choose other --evidence, or other contrasts."
-            )
 
 
 class _Batch:
@@ -97,12 +92,13 @@ class _Batch:
     def __init__(
         self,
         store: Store,
-        method: Method,
+        job: Job,
         snapshot: Snapshot,
         workers: Workers,
         stored_only: bool,
         advance: Advance,
     ) -> None:
+        method, self._for_view = job.method, job.for_view
         self._store, self._method, self._snapshot = store, method, snapshot
         self._workers, self._stored_only, self._advance = workers, stored_only, advance
         self._labelling = Labelling(snapshot.evidence)
@@ -110,6 +106,9 @@ class _Batch:
             "method": method.name,
             "parameters": method.parameters(snapshot.options),
             "version": version("annograph"),
+            "evidence": ",".join(snapshot.options.evidence),
+            "evidenceNames": list(snapshot.options.evidence),
+            "classic": getattr(method.options, "classic", False),
             **source_properties(snapshot.export.sources),
         }
         self._finished: dict[str, Properties] = {}
@@ -118,8 +117,7 @@ class _Batch:
     def run(self, contrasts: Sequence[StoredContrast], resume: bool) -> list[pd.DataFrame]:
         if resume:
             runs = self._store.read(lambda tx: read_runs(tx, contrasts))
-            current = self._properties["version"]
-            self._finished = {run["id"]: run for run in runs if run["version"] == current}
+            self._finished = {run["id"]: run for run in runs}
         threads = self._workers.threads
         size = min(_CHUNK, -(-len(contrasts) // threads))
         chunks = list(batches(contrasts, size))
@@ -149,7 +147,9 @@ class _Batch:
             self._snapshot.check(tx, contrasts)
             runs = [run for outcome in outcomes.values() for run in outcome.runs]
             write_runs(tx, runs, self._snapshot.evidence)
-            mark_latest(tx, [run for own in ids.values() for run in own.values()])
+            if not self._for_view:
+                newest = [run for own in ids.values() for run in own.values()]
+                mark_newest(tx, newest, self._snapshot.export.sources)
             return {
                 c: read_results(tx, self._method.name, [self._finished[i] for i in ids[c].values()])
                 for c in done
@@ -162,9 +162,10 @@ class _Batch:
 
     def _run_ids(self, contrast: StoredContrast, measured: Measured) -> dict[Direction, str]:
         """An id for each direction with genes, which the same run on the same data gets again."""
-        about = [str(contrast), self._method.name, self._properties["parameters"]]
-        digest = hashlib.sha256(json.dumps([*about, self._snapshot.export.checksum]).encode())
         ranking, input_ids = measured
+        about = [self._properties[key] for key in ("method", "parameters", "version")]
+        data = [self._snapshot.export.checksum, ranking.design and astuple(ranking.design)]
+        digest = hashlib.sha256(json.dumps([str(contrast), *about, *data]).encode())
         digest.update("\n".join(input_ids[~np.isnan(ranking.values)].tolist()).encode())
         for array in (ranking.values, ranking.effects, ranking.expression):
             digest.update(b"-" if array is None else array.tobytes())

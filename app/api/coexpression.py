@@ -6,13 +6,14 @@ import pandas as pd
 from annograph.api.base import Connected, Where
 from annograph.api.compendium import one_organism
 from annograph.core.arrays import Floats
+from annograph.core.batches import batches
 from annograph.core.errors import InputError
 from annograph.core.knowledge import GENE_COLUMNS, Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.outcome import Outcome
 from annograph.core.progress import progress
 from annograph.loader.names.index import NameIndex
-from annograph.queries.experiments import StoredContrast, batches
+from annograph.queries.experiments import StoredContrast
 from annograph.queries.genes import read_genes
 from annograph.queries.rankings import RankingReader
 from annograph.store.transaction import Transaction

@@ -9,6 +9,8 @@ import pandas as pd
 from annograph.api.base import Connected, Where
 from annograph.core.errors import unknown_name
 from annograph.core.findings import RUN_KEY
+from annograph.core.progress import progress
+from annograph.queries.changes import review_evidence, review_values
 from annograph.queries.experiments import (
     META,
     StoredContrast,
@@ -17,7 +19,7 @@ from annograph.queries.experiments import (
     read_mapping,
 )
 from annograph.queries.graph_writes import delete_retired
-from annograph.queries.runs import read_runs, retire_runs, run_ids
+from annograph.queries.runs import promote_runs, read_runs, retire_runs, run_ids
 from annograph.queries.sources import read_sources
 from annograph.store.transaction import Transaction
 
@@ -56,7 +58,10 @@ class Housekeeping(Connected):
         return _with_meta(rows, ["experiment", "contrast", "taxon", "statistic", "measured"])
 
     def runs(self, *selectors: str, where: Where = None) -> pd.DataFrame:
-        """The stored runs. `found` counts a run's modules, or its stored rows."""
+        """The stored runs. `found` counts a run's modules, or its stored rows.
+
+        Reports show the `current` runs. `outdated` says whether "values" or "sources" have changed.
+        """
         chosen = self._listed(selectors, where)
         rows = [
             run
@@ -67,6 +72,7 @@ class Housekeeping(Connected):
             for run in self._store.read(lambda tx: read_runs(tx, chosen))
         ]
         details = ["latest", "found", "parameters", "sources", "version", "created_at"]
+        details += ["current", "evidence", "classic", "outdated"]
         return pd.DataFrame(rows, columns=["id", *RUN_KEY, "method", *details])
 
     def mapping(self, experiment: str) -> pd.DataFrame:
@@ -90,6 +96,7 @@ class Housekeeping(Connected):
         def remove_run(tx: Transaction) -> None:
             if name not in (known := run_ids(tx)):
                 raise unknown_name("run", name, known)
+            promote_runs(tx, name)
             retire_runs(tx, [name])
             delete_retired(tx)
 
@@ -101,6 +108,20 @@ class Housekeeping(Connected):
             self._store.write(remove_run)
         else:
             raise unknown_name("kind of thing to remove", kind, ["source", "experiment", "run"])
+
+    def refresh(self) -> pd.DataFrame:
+        """Notice edits that were made around annograph, as in Neo4j Browser.
+
+        The runs that rested on edited values or evidence stop being current. The result has the
+        `kind` and `name` of each contrast and source that has changed.
+        """
+
+        def review(tx: Transaction) -> list[tuple[str, str]]:
+            contrasts = [("contrast", name) for name in review_values(tx)]
+            return contrasts + [("source", name) for name in review_evidence(tx)]
+
+        with progress("Comparing checksums"):
+            return pd.DataFrame(self._store.write(review), columns=["kind", "name"])
 
     def _listed(self, selectors: Sequence[str], where: Where) -> list[StoredContrast]:
         """Unlike an analysis, a listing of an empty graph is no mistake."""

@@ -1,6 +1,6 @@
 """One organism's evidence as it was exported, and contrasts lined up with it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from annograph.core.errors import InputError, listing
@@ -10,8 +10,9 @@ from annograph.core.progress import log
 from annograph.queries.evidence import export_evidence
 from annograph.queries.experiments import StoredContrast, read_revisions
 from annograph.queries.rankings import Measured, RankingReader
-from annograph.queries.selection import evidence_sources
-from annograph.queries.sources import Source, read_sources
+from annograph.queries.selection import evidence_sources, split_evidence
+from annograph.queries.sources import read_sources
+from annograph.store.checksums import LinkGroup, read_link_checksums
 from annograph.store.connection import Store
 from annograph.store.transaction import Transaction
 
@@ -33,12 +34,19 @@ def until_current(work: Callable[[], T]) -> T:
 
 class Snapshot:
     def __init__(
-        self, store: Store, taxon: str, options: EvidenceOptions, default: tuple[str, ...]
+        self,
+        store: Store,
+        taxon: str,
+        options: EvidenceOptions,
+        default: tuple[str, ...],
+        analysed: Sequence[StoredContrast] = (),
     ) -> None:
+        """Export the evidence, and refuse it if it was built from a contrast to be `analysed`."""
         self._store, self._taxon = store, taxon
         self.options = options
         # Holding the writers' lock, the export cannot see half of a commit.
         store.write(lambda tx: self._export(tx, default), revise=False)
+        self._refuse_circular(analysed)
         self.evidence = self.export.evidence
         self._reader = RankingReader(self.evidence.genes)
 
@@ -52,22 +60,33 @@ class Snapshot:
     def check(self, tx: Transaction, contrasts: Sequence[StoredContrast]) -> None:
         """Raise `OutdatedError` unless the sources and these contrasts are as they were."""
         if read_revisions(tx, contrasts) != [contrast.revision for contrast in contrasts] or (
-            tx.revision != self._revision and self._state(read_sources(tx)) != self._sources
+            tx.revision != self._revision and self._state(tx) != self._sources
         ):
             raise OutdatedError
 
-    def _state(self, sources: Mapping[str, Source]) -> list[tuple[str, str]]:
-        return [
-            (source.name, source.properties["loadedAt"])
-            for source in sources.values()
-            if source.taxon in (None, self._taxon)
-        ]
+    def _state(self, tx: Transaction) -> tuple[dict[str, str], dict[LinkGroup, int]]:
+        """When the organism's sources were loaded, and the checksums of their relationships."""
+        own = (None, self._taxon)
+        return (
+            {s.name: s.properties["loadedAt"] for s in read_sources(tx).values() if s.taxon in own},
+            {group: n for group, n in read_link_checksums(tx).items() if group.taxon in own},
+        )
+
+    def _refuse_circular(self, contrasts: Sequence[StoredContrast]) -> None:
+        experiments = {contrast.experiment for contrast in contrasts}
+        for source in self.export.sources:
+            if own := experiments.intersection(source.properties.get("builtFrom", ())):
+                raise InputError(
+                    f"{source.name} was built from {min(own)}, so using it on that experiment "
+                    "would be circular. Choose other --evidence, or other contrasts."
+                )
 
     def _export(self, tx: Transaction, default: tuple[str, ...]) -> None:
         sources, given = read_sources(tx), self.options.evidence
-        self._revision, self._sources = tx.revision, self._state(sources)
+        self._revision, self._sources = tx.revision, self._state(tx)
         for names in [given] if given else [default, ("all",)]:
-            self.options = self.options.model_copy(update={"evidence": names})
+            spelled = tuple(split_evidence(names, sources))
+            self.options = self.options.model_copy(update={"evidence": spelled})
             self.export = export_evidence(tx, self._taxon, sources, self.options)
             if self.export.evidence.matrix.nnz:
                 if names not in (given, default):

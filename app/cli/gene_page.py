@@ -1,5 +1,6 @@
 """One gene for a person at a terminal."""
 
+from collections import defaultdict
 from textwrap import fill
 from typing import TextIO
 
@@ -60,6 +61,14 @@ def _facts(profile: pd.DataFrame) -> Table:
     return grid
 
 
+def _modules(labels: list[str], evidence: list[str]) -> str:
+    """The labels of one contrast's modules, followed by the evidence that they were found on."""
+    by_evidence = defaultdict(list)
+    for label, name in zip(labels, evidence, strict=True):
+        by_evidence[name].append(label)
+    return "; ".join(f"{', '.join(own)} [{name}]" for name, own in by_evidence.items())
+
+
 def _ranks(contrasts: pd.DataFrame, width: int) -> Table:
     best = contrasts.assign(
         alone=~contrasts["modules"].map(bool), share=contrasts["rank"] / contrasts["measured"]
@@ -76,7 +85,7 @@ def _ranks(contrasts: pd.DataFrame, width: int) -> Table:
             "" if pd.isna(rank) else f"{rank:,} {direction:<4}"
             for rank, direction in zip(best["rank"], best["direction"], strict=True)
         ],
-        "modules": [", ".join(labels) for labels in best["modules"]],
+        "modules": list(map(_modules, best["modules"], best["module_evidence"])),
     }
     wanted = [max(map(len, [name, *cells])) for name, cells in columns.items()]
     room = max(width - wanted[1] - wanted[2] - 6, 20)

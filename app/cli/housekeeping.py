@@ -46,6 +46,19 @@ def mapping(context: Context, experiment: str, out: o.Out = None) -> None:
 
 
 @commands.command()
+def refresh(context: Context, out: o.Out = None) -> None:
+    """Notice edits made in Neo4j Browser or another client.
+
+    The runs that rested on edited values or evidence stop being current.
+
+    \b
+    Example:
+      annograph refresh
+    """
+    answer("refresh", locals(), nothing="No contrast or source has changed.")
+
+
+@commands.command()
 def remove(
     context: Context,
     kind: Literal["source", "experiment", "run"],

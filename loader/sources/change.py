@@ -57,6 +57,8 @@ class Change:
         """The organisms whose sources change."""
         self.renamed: set[str] = set()
         """Those of them whose genes or gene names differ afterwards."""
+        self.relinked = {source.name for source in self._gone + self._new}
+        """The sources whose relationships are written or deleted."""
         self.retired = False
         """Whether any node is out of use afterwards."""
 
@@ -167,6 +169,7 @@ class Change:
         new = place_links(source, places, self._successors(source))
         moved = (old["start"] != new["start"]) | (old["end"] != new["end"])
         genes = {*old["start"][moved].tolist(), *new["start"][moved].tolist()}
+        self.relinked.add(source.name)
         stored.delete_gene_links(self._tx, source.name, genes)
         self._link(source, new[new["start"].isin(genes)], lambda _: None)
 

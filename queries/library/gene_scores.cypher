@@ -8,8 +8,11 @@ WHERE (gene.id = $gene OR (gene.symbol = $gene AND gene.retired IS NULL))
   AND ($taxon IS NULL OR gene.taxon = $taxon)
 WITH DISTINCT gene
 MATCH (gene)<-[scored:SCORED]-(run:Run)-[:ON]->(contrast:Contrast)
-WHERE run.latest AND ($experiment IS NULL OR contrast.experiment = $experiment)
+// The row of a gene and its partners in a network points to the gene too, but has another kind.
+WHERE run.current AND scored.kind = 'gene'
+  AND ($experiment IS NULL OR contrast.experiment = $experiment)
 RETURN contrast.experiment AS experiment, contrast.name AS contrast, run.direction AS direction,
   run.method AS method, scored.rank AS rank, scored.annotationRank AS annotation_rank,
-  scored.score AS score, gene.symbol AS symbol, gene.taxon AS taxon
-ORDER BY taxon, rank, experiment, contrast, direction DESC, method
+  scored.score AS score, gene.symbol AS symbol, gene.taxon AS taxon,
+  run.evidence AS evidence, run.classic AS classic
+ORDER BY taxon, rank, experiment, contrast, direction DESC, method, classic, evidence

@@ -11,9 +11,10 @@ WHERE $label IN labels(node) AND ($taxon IS NULL OR gene.taxon = $taxon)
   AND ($value IS NULL OR $value IN toStringList([] + node[$property]))
 WITH DISTINCT gene, node
 MATCH (gene)<-[:CONTAINS]-(module:Module)<-[:FOUND]-(run:Run)-[:ON]->(contrast:Contrast)
-WHERE run.latest AND ($experiment IS NULL OR contrast.experiment = $experiment)
+WHERE run.current AND ($experiment IS NULL OR contrast.experiment = $experiment)
 RETURN node[$property] AS node, gene.symbol AS symbol,
   contrast.experiment AS experiment, contrast.name AS contrast, run.direction AS direction,
   module.module AS module, module.label AS label, module.size AS size,
-  module.pAdjusted AS p_adjusted, gene.taxon AS taxon
-ORDER BY node, symbol, experiment, contrast, direction DESC, module
+  module.pAdjusted AS p_adjusted, gene.taxon AS taxon,
+  run.evidence AS evidence, run.classic AS classic
+ORDER BY node, symbol, experiment, contrast, classic, evidence, direction DESC, module

@@ -1,5 +1,5 @@
 // The genes that are most often in a module with a gene.
-// `share` is the part of the gene's modules that hold the other too.
+// `share` is the part of the gene's modules that hold the other too. Each evidence is counted apart.
 //   $gene          An id or a symbol.
 //   $limit = 50    The most genes.
 //   $taxon = null  The organism, as an NCBI id in quotes.
@@ -9,12 +9,12 @@ WHERE (gene.id = $gene OR (gene.symbol = $gene AND gene.retired IS NULL))
   AND ($taxon IS NULL OR gene.taxon = $taxon)
 WITH DISTINCT gene
 MATCH (gene)<-[:CONTAINS]-(module:Module)<-[:FOUND]-(run:Run)
-WHERE run.latest
-WITH gene, collect(module) AS modules
+WHERE run.current
+WITH gene, run.evidence AS evidence, run.classic AS classic, collect(module) AS modules
 UNWIND modules AS module
 MATCH (module)-[:CONTAINS]->(other)
-WITH gene, size(modules) AS total, other, count(*) AS together
+WITH gene, evidence, classic, size(modules) AS total, other, count(*) AS together
 WHERE other <> gene AND other:Gene
 RETURN other.symbol AS symbol, other.id AS id, together AS modules,
-  toFloat(together) / total AS share, gene.taxon AS taxon
-ORDER BY modules DESC, taxon, symbol LIMIT $limit
+  toFloat(together) / total AS share, gene.taxon AS taxon, evidence, classic
+ORDER BY classic, modules DESC, taxon, symbol, evidence LIMIT $limit

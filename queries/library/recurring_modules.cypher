@@ -1,21 +1,23 @@
 // The modules that come back in several contrasts, by their label.
 // `genes` are those in at least half of these modules, the most frequent first.
+// Each evidence is counted apart.
 //   $min_contrasts = 2  The fewest contrasts.
 //   $limit = 50         The most rows.
 //   $experiment = null  Only this experiment.
 //   $taxon = null       The organism, as an NCBI id in quotes.
 // :param {min_contrasts: 2, limit: 50, experiment: null, taxon: null}
 MATCH (module:Module)<-[:FOUND]-(run:Run)-[:ON]->(contrast:Contrast)
-WHERE run.latest AND ($taxon IS NULL OR contrast.taxon = $taxon)
+WHERE run.current AND ($taxon IS NULL OR contrast.taxon = $taxon)
   AND ($experiment IS NULL OR contrast.experiment = $experiment)
 WITH contrast.taxon AS taxon, run.direction AS direction, module.label AS label,
+  run.evidence AS evidence, run.classic AS classic,
   collect(module) AS modules, count(DISTINCT contrast) AS contrasts,
   count(DISTINCT contrast.experiment) AS experiments
 WHERE contrasts >= $min_contrasts
-WITH * ORDER BY contrasts DESC, label, direction DESC, taxon LIMIT $limit
+WITH * ORDER BY classic, contrasts DESC, label, direction DESC, taxon, evidence LIMIT $limit
 RETURN label, direction, contrasts, experiments, COLLECT {
   UNWIND modules AS module
   UNWIND module.genes AS symbol
   WITH symbol, size(modules) AS total, count(*) AS times WHERE 2 * times >= total
   RETURN symbol ORDER BY times DESC, symbol
-} AS genes, taxon
+} AS genes, taxon, evidence, classic

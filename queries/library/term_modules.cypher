@@ -15,11 +15,12 @@ CALL (term) {
 WITH term, below
 WHERE coalesce(below.namespace, '') = coalesce(term.namespace, '')
 MATCH (below)<-[:LINKED_BY]-(module:Module)<-[:FOUND]-(run:Run)-[:ON]->(contrast:Contrast)
-WHERE run.latest AND ($taxon IS NULL OR contrast.taxon = $taxon)
+WHERE run.current AND ($taxon IS NULL OR contrast.taxon = $taxon)
   AND ($experiment IS NULL OR contrast.experiment = $experiment)
 WITH contrast, run, module, below ORDER BY below.name
 WITH contrast, run, module, collect(below.name) AS terms
 RETURN contrast.experiment AS experiment, contrast.name AS contrast, run.direction AS direction,
   module.module AS module, module.label AS label, module.size AS size,
-  module.pAdjusted AS p_adjusted, terms, contrast.taxon AS taxon
-ORDER BY taxon, experiment, contrast, direction DESC, module
+  module.pAdjusted AS p_adjusted, terms, contrast.taxon AS taxon,
+  run.evidence AS evidence, run.classic AS classic
+ORDER BY taxon, experiment, contrast, classic, evidence, direction DESC, module

@@ -1,4 +1,4 @@
-// Create or update contrasts. New values end the `latest` of a contrast's runs.
+// Create or update contrasts.
 MATCH (experiment:Experiment {name: $experiment})
 UNWIND $rows AS row
 CALL (experiment, row) {
@@ -12,6 +12,3 @@ CALL (experiment, row) {
   RETURN contrast, original
 }
 SET contrast += row.properties, original += row.original
-WITH contrast, row WHERE row.properties.revision IS NOT NULL
-MATCH (run:Run)-[:ON]->(contrast)
-SET run.latest = false

@@ -3,6 +3,7 @@
 UNWIND $runs AS row
 MATCH (contrast) WHERE elementId(contrast) = row.contrast
 MERGE (run:Run {id: row.id})
+ON CREATE SET run.latest = false, run.current = false
 SET run += row.properties, run.createdAt = datetime(), run.retired = null
 MERGE (run)-[:ON]->(contrast)
 WITH run, row, contrast

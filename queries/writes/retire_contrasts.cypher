@@ -7,5 +7,4 @@ SET contrast.retired = true
 DELETE has, link, original
 WITH experiment, contrast
 MATCH (run:Run)-[:ON]->(contrast)
-SET run.latest = false
 MERGE (experiment)-[:HAD_CONTRAST]->(contrast)

@@ -1,0 +1,77 @@
+"""Finding out by checksums what a write has changed, and outdating the runs that rested on it."""
+
+from collections.abc import Collection, Sequence
+
+from annograph.core.errors import InputError
+from annograph.core.progress import log
+from annograph.queries.experiments import outdate_values
+from annograph.queries.files import cypher
+from annograph.queries.selection import RESERVED
+from annograph.store import checksums
+from annograph.store.checksums import LinkGroup
+from annograph.store.read_only import Plan
+from annograph.store.transaction import Transaction
+
+
+def review_query(tx: Transaction, plan: Plan) -> None:
+    """Follow a user's query. The vectors are read only if it could have changed them."""
+    if plan.may_set(checksums.CHECKED_PROPERTIES):
+        review_values(tx)
+    review_evidence(tx)
+
+
+def review_values(tx: Transaction) -> list[str]:
+    """Outdate the runs of the contrasts that were edited in Cypher, and name those contrasts."""
+    changed = checksums.changed_contrasts(tx)
+    if unusable := [contrast["name"] for contrast in changed if contrast["measured"] is None]:
+        raise InputError(
+            f"the edit leaves {unusable[0]} without usable values. `values` must be a list of "
+            "numbers, and `effects` absent or as long. Use NaN for a gene that was not measured."
+        )
+    nodes = [contrast["node"] for contrast in changed]
+    checksums.write_contrast_checksums(tx, changed)
+    outdate_values(tx, nodes)
+    tx.run(cypher("writes/mark_edited"), nodes=nodes)
+    return [contrast["name"] for contrast in changed]
+
+
+def review_evidence(tx: Transaction, sources: Collection[str] | None = None) -> list[str]:
+    """Outdate the runs whose evidence has changed, and name the sources in which it has.
+
+    Only the relationships of `sources` are checked, if those are given.
+    """
+    old = checksums.read_link_checksums(tx)
+    new = {g: n for g, n in old.items() if sources is not None and g.source not in sources}
+    new |= checksums.compute_link_checksums(tx, sources)
+    groups = old.keys() | new.keys()
+    changed = {group for group in groups if old.get(group) != new.get(group)}
+    if not changed:
+        return []
+    checksums.write_link_checksums(tx, new)
+    affected = [
+        [row["taxon"], row["names"]]
+        for row in tx.rows(cypher("reads/evidence_in_use"))
+        if changed & _used(groups, row["taxon"], row["names"])
+    ]
+    if outdated := tx.row(cypher("writes/outdate_evidence"), evidence=affected)["outdated"]:
+        log.info(
+            "The evidence of %s of the current runs has changed. Analyse their contrasts again.",
+            f"{outdated:,}",
+        )
+    return sorted({group.source or "" for group in changed})
+
+
+def _used(groups: Collection[LinkGroup], taxon: str, names: Sequence[str]) -> set[LinkGroup]:
+    """The relationships that some evidence includes, and the ontologies of its terms."""
+    strands = [strand for name in names for strand in RESERVED.get(name, ())]
+    links = {
+        group
+        for group in groups
+        if group.taxon == taxon
+        and (
+            group.source in names
+            or any(s.kind == group.kind and group.prefix.startswith(s.prefix) for s in strands)
+        )
+    }
+    prefixes = {group.prefix for group in links}
+    return links | {g for g in groups if g.kind == "ontology" and g.prefix in prefixes}

@@ -1,0 +1,15 @@
+// Make these runs the latest of their contrast, method and direction, and the current ones on
+// their evidence. A run that was read back is valid on today's sources, so it is given those.
+UNWIND $ids AS id
+MATCH (run:Run {id: id})-[:ON]->(contrast:Contrast)
+CALL (contrast) {
+  MATCH (other:Run)-[:ON]->(contrast)
+  RETURN coalesce(max(other.sequence), 0) AS last
+}
+SET run += $sources, run.sequence = last + 1, run.outdated = null
+WITH run, contrast
+MATCH (other:Run)-[:ON]->(contrast)
+WHERE other.method = run.method AND other.direction = run.direction
+SET other.latest = (other = run)
+WITH run, other WHERE other.evidence = run.evidence AND other.classic = run.classic
+SET other.current = (other = run)

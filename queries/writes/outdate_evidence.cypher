@@ -1,0 +1,6 @@
+// Outdate the runs on some evidence. Each item is an organism and a run's names of evidence.
+MATCH (run:Run)-[:ON]->(contrast:Contrast)
+WHERE run.outdated IS NULL AND [contrast.taxon, run.evidenceNames] IN $evidence
+WITH run, run.current AS was
+SET run.current = false, run.outdated = 'sources'
+RETURN count(CASE WHEN was THEN 1 END) AS outdated

@@ -1,0 +1,15 @@
+// Hand a run's `latest` and `current` to the newest runs that could have them.
+// `latest` outlasts a change of sources, and `current` does not.
+MATCH (run:Run {id: $id})-[:ON]->(contrast:Contrast)
+WITH run, COLLECT {
+  MATCH (other:Run)-[:ON]->(contrast)
+  WHERE other <> run AND other.method = run.method AND other.direction = run.direction
+    AND other.sequence IS NOT NULL AND coalesce(other.outdated, '') <> 'values'
+  RETURN other ORDER BY other.sequence DESC
+} AS earlier
+WITH run, earlier, [
+  other IN earlier
+  WHERE other.outdated IS NULL AND other.evidence = run.evidence AND other.classic = run.classic
+] AS alike
+FOREACH (other IN CASE WHEN run.latest THEN earlier[..1] END | SET other.latest = true)
+FOREACH (other IN CASE WHEN run.current THEN alike[..1] END | SET other.current = true)
