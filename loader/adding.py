@@ -3,20 +3,23 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from annograph.core.arrays import Floats
+from annograph.core.batches import batches
 from annograph.core.choices import Collapse
 from annograph.core.errors import InputError, listing, unknown_name
 from annograph.core.experiment import Contrast, Experiment
 from annograph.core.organisms import canonical_taxon, organism_name
 from annograph.core.outcome import Outcome
 from annograph.core.progress import Advance, progress
+from annograph.core.ranking import Ranking
 from annograph.loader.garbage import uncollected
 from annograph.loader.names.organism import fitting_organism
 from annograph.loader.summary import nothing_maps, summarise
-from annograph.loader.vectors import Organism, Placement, same_values
+from annograph.loader.vectors import Organism, Placement, is_edited, same_samples, same_values
 from annograph.queries import experiments as stored
-from annograph.queries.experiments import META, ContrastUpdate, StoredContrast, batches
+from annograph.queries.experiments import META, ContrastUpdate, StoredContrast
 from annograph.queries.graph_writes import Properties, delete_retired
 from annograph.queries.runs import retire_runs
 from annograph.queries.sources import read_sources, taxa_of
@@ -57,7 +60,8 @@ def add_experiment(store: Store, addition: Addition, *, may_replace: bool) -> Ou
         taxon = addition.taxon and canonical_taxon(addition.taxon)
         if old and old["sha256"] == checksum and taxon in (None, old["taxon"]):
             # One whose organism has lost all its sources may be matched to another.
-            return not may_replace or old["taxon"] in taxa_of(read_sources(tx).values())
+            placed = old["taxon"] in taxa_of(read_sources(tx).values())
+            return not may_replace or (placed and not old.get("edited"))
         if old and not may_replace:
             raise InputError(
                 f"an experiment named {addition.name} is stored already, with other content. "
@@ -85,52 +89,6 @@ def remove_experiment(store: Store, name: str) -> None:
         store.write(remove)
 
 
-def map_again(tx: Transaction, taxon: str, *, renamed: bool) -> list[str]:
-    """Bring an organism's experiments in line with its genes, and name those that changed.
-
-    Unless genes were `renamed`, only a background of all annotated genes can differ.
-    """
-    experiments = [
-        experiment
-        for experiment in stored.read_experiments(tx).values()
-        if experiment["taxon"] == taxon and (renamed or experiment["genome"])
-    ]
-    if not experiments:
-        return []
-    organism, contrasts = Organism(tx, taxon), stored.read_contrasts(tx)
-    return [
-        experiment["name"]
-        for experiment in experiments
-        if _map_again(
-            organism, experiment, [c for c in contrasts if c.experiment == experiment["name"]]
-        )
-    ]
-
-
-def _map_again(organism: Organism, experiment: Properties, contrasts: list[StoredContrast]) -> bool:
-    tx, name, genome = organism.tx, experiment["name"], experiment["genome"]
-    identifiers, background = stored.read_identifiers(tx, name)
-    placement = Placement(organism, identifiers, background, genome, experiment["collapse"])
-    before, after = stored.read_mapping(tx, name), placement.rows.table()
-    if not before.equals(after):
-        stored.write_mapping(tx, name, after)
-    if before["gene_id"].equals(after["gene_id"]) and not (genome or background):
-        return False
-    changed = False
-    for batch in batches(contrasts):
-        olds, news = (
-            stored.read_vectors(tx, batch),
-            map(placement.vectors, stored.read_columns(tx, batch)),
-        )
-        updates = [
-            ContrastUpdate(contrast.node, {}, {}, new, placement.outdates(old.ranking, new.ranking))
-            for contrast, old, new in zip(batch, olds, news, strict=True)
-        ]
-        stored.write_contrasts(tx, name, updates)
-        changed |= any(update.changed for update in updates)
-    return changed
-
-
 def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -> Outcome:
     experiment, name = addition.experiment, addition.name
     organism = _organism(tx, addition)
@@ -150,17 +108,31 @@ def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -
         "collapse": addition.collapse,
         "genome": experiment.genome,
         "notes": list(experiment.notes),
+        "edited": None,
     }
-    dropped = dict.fromkeys(key for key in previous or {} if key.startswith(META))
-    stored.write_experiment(tx, dropped | properties | _meta(addition.meta), experiment)
-    stored.write_mapping(tx, name, mapping)
+    expression = stored.read_expression(tx, name) if previous else None
+    stored.write_experiment(tx, properties | _meta(addition.meta), experiment)
+    stored.write_mapping(tx, name, mapping, placement.background_slots)
 
     olds = {c.name: c for c in stored.read_contrasts(tx) if c.experiment == name}
     for batch in batches(list(enumerate(experiment.contrasts))):
-        updates = [
-            _update(organism, name, position, contrast, placement, olds.pop(contrast.name, None))
-            for position, contrast in batch
-        ]
+        updates = []
+        for position, contrast in batch:
+            old, vectors = olds.pop(contrast.name, None), placement.vectors(contrast.ranking)
+            new = replace(
+                vectors.ranking,
+                expression=contrast.ranking.expression,
+                design=contrast.ranking.design,
+            )
+            updates.append(
+                ContrastUpdate(
+                    old.node if old else None,
+                    _contrast_properties(addition, organism.taxon, position, contrast),
+                    stored.as_read(contrast),
+                    vectors,
+                    changed=old is None or _differs(tx, old, expression, new),
+                )
+            )
         stored.write_contrasts(tx, name, updates)
         advance(len(batch))
     if olds:
@@ -191,32 +163,28 @@ def _organism(tx: Transaction, addition: Addition) -> Organism:
     raise nothing_maps(addition.file, columns, indexes, sources)
 
 
-def _update(
-    organism: Organism,
-    experiment: str,
-    position: int,
-    contrast: Contrast,
-    placement: Placement,
-    old: StoredContrast | None,
-) -> ContrastUpdate:
-    vectors = placement.vectors(contrast.ranking)
-    properties = {
-        **_meta(dict.fromkeys(old.meta) if old else {}),
-        **_meta(contrast.meta),
+def _contrast_properties(
+    addition: Addition, taxon: str, position: int, contrast: Contrast
+) -> Properties:
+    removed = {key: value for key, value in addition.meta.items() if not value}
+    return {
+        **_meta({**removed, **contrast.meta}),
         "name": contrast.name,
-        "experiment": experiment,
+        "experiment": addition.name,
         "position": position,
-        "taxon": organism.taxon,
+        "taxon": taxon,
         "statistic": contrast.statistic,
         "signed": contrast.ranking.signed,
         "hasEffects": contrast.ranking.effects is not None,
     }
-    changed = old is None or not same_values(
-        stored.read_vectors(organism.tx, [old])[0].ranking, vectors.ranking
-    )
-    node = old.node if old else None
-    return ContrastUpdate(node, properties, stored.as_read(contrast), vectors, changed)
 
 
-def _meta(meta: Mapping[str, str | None]) -> Properties:
-    return {META + key: value for key, value in meta.items()}
+def _differs(tx: Transaction, old: StoredContrast, expression: Floats | None, new: Ranking) -> bool:
+    """Whether a contrast's runs are outdated, given its experiment's former sample matrix."""
+    former = replace(stored.read_vectors(tx, [old])[0].ranking, expression=expression)
+    return is_edited(old, former) or not (same_values(former, new) and same_samples(former, new))
+
+
+def _meta(meta: Mapping[str, str]) -> Properties:
+    """The properties to set. Stored keys that are not given stay; an empty value removes one."""
+    return {META + key: value or None for key, value in meta.items()}

@@ -1,5 +1,7 @@
 """An experiment's contrasts as vectors that a gene's slot indexes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -8,8 +10,9 @@ from annograph.core.choices import Collapse
 from annograph.core.ranking import Ranking
 from annograph.loader.mapping import RowMapping, background_genes
 from annograph.loader.names.index import NameIndex
-from annograph.queries.experiments import Vectors
+from annograph.queries.experiments import StoredContrast, Vectors
 from annograph.queries.genes import annotated_genes, give_slots, read_genes
+from annograph.store.checksums import vector_checksum
 from annograph.store.transaction import Transaction
 
 
@@ -36,7 +39,6 @@ class Placement:
         tx, index, slots = organism.tx, organism.index, organism.genes.slots
         self.rows = RowMapping(identifiers, index)
         self._collapse = collapse
-        self._ties_at_zero = genome or bool(background)
         annotated = annotated_genes(tx, organism.taxon) if genome else ()
         self.background = background_genes(index, background, annotated)
         measured = np.union1d(self.rows.genes, self.background)
@@ -44,6 +46,8 @@ class Placement:
         if unplaced := sorted(gene for gene in ids if gene not in slots):
             slots.update(give_slots(tx, unplaced))
         self._slots = np.array([slots[gene] for gene in ids], np.int64)
+        self.background_slots = np.sort(self._slots if genome or background else self._slots[:0])
+        """The slots in which a gene without a value ties at zero."""
         self._row_slots = self._slots[np.searchsorted(measured, self.rows.genes)]
         bare = [gene for gene in (index.genes[n] for n in measured.tolist()) if gene.is_bare]
         self._bare = [slots[gene.id] for gene in bare]
@@ -54,8 +58,8 @@ class Placement:
         genes = np.full(self._slots.max(initial=-1) + 1, -1)
         genes[self._row_slots] = np.arange(len(self._row_slots))
         ranking = collapsed.take(genes)
-        if self._ties_at_zero:
-            ranking.values[self._slots[np.isnan(ranking.values[self._slots])]] = 0
+        filled = self.background_slots
+        ranking.values[filled[np.isnan(ranking.values[filled])]] = 0
         return Vectors(ranking, chosen)
 
     def outdates(self, old: Ranking, new: Ranking) -> bool:
@@ -71,6 +75,11 @@ class Placement:
         return not same_values(old.take(slots), new.take(slots))
 
 
+def is_edited(contrast: StoredContrast, vectors: Ranking) -> bool:
+    """Whether its vectors were changed around annograph, and no `refresh` has seen that yet."""
+    return vector_checksum(vectors.values, vectors.effects, vectors.signed) != contrast.checksum
+
+
 def resized(ranking: Ranking, length: int) -> Ranking:
     slots = np.arange(length)
     return ranking.take(np.where(slots < len(ranking.values), slots, -1))
@@ -84,4 +93,21 @@ def same_values(first: Ranking, second: Ranking) -> bool:
 
     length = max(len(first.values), len(second.values))
     first, second = resized(first, length), resized(second, length)
-    return same(first.values, second.values) and same(first.effects, second.effects)
+    return (
+        first.signed == second.signed
+        and same(first.values, second.values)
+        and same(first.effects, second.effects)
+    )
+
+
+def same_samples(first: Ranking, second: Ranking) -> bool:
+    """Whether two contrasts compare the same samples in the same design, or both have none."""
+    a, b = first.design, second.design
+    if a is None or b is None or first.expression is None or second.expression is None:
+        return a is b
+    # Sorting each sample's values makes the order of the rows irrelevant.
+    return replace(a, samples=()) == replace(b, samples=()) and np.array_equal(
+        np.sort(first.expression[:, list(a.samples)], axis=0),
+        np.sort(second.expression[:, list(b.samples)], axis=0),
+        equal_nan=True,
+    )

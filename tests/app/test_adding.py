@@ -93,7 +93,7 @@ def test_the_same_table_changes_nothing_and_another_needs_replace(annotated):
     assert picture(annotated) == before
 
     annotated.add(other, name="e", replace=True)
-    assert annotated.contrasts().columns.tolist()[-1] == "measured"
+    assert annotated.contrasts()["meta_lab"].tolist() == ["x"] * 3
     assert annotated.contrasts()["contrast"].tolist() == ["c0", "c1", "new"]
     runs = annotated.query("MATCH (r:Run {direction: 'up'})-[:ON]->(c) RETURN c.name, r.latest")
     assert dict(runs.to_numpy()) == {"c0": True, "c1": False, "c2": False}
