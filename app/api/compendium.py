@@ -1,8 +1,7 @@
 """Questions across stored contrasts."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,24 +9,22 @@ import pandas as pd
 from annograph.analysis.labelling import Labelling
 from annograph.api.analyses import Analyses, evidence_options
 from annograph.api.base import Several, Where, several
-from annograph.api.batch import Job, analyse
 from annograph.api.methods import Method
 from annograph.api.snapshot import Snapshot, until_current
+from annograph.api.views import comparable_results
 from annograph.core.arrays import Floats
+from annograph.core.batches import batches
 from annograph.core.choices import Directions, Kernel
 from annograph.core.errors import InputError, listing, unknown_name
 from annograph.core.options import (
-    EvidenceOptions,
     GigaOptions,
-    IgaOptions,
     KsdOptions,
     SimilarOptions,
     ValidateOptions,
 )
 from annograph.core.organisms import organism_name
-from annograph.core.progress import log, progress
-from annograph.queries.experiments import StoredContrast, batches, contrast_keys
-from annograph.queries.runs import read_latest
+from annograph.core.progress import progress
+from annograph.queries.experiments import StoredContrast, contrast_keys
 
 _GIGA, _KSD = Method("giga", GigaOptions()), Method("ksd", KsdOptions())
 
@@ -48,23 +45,23 @@ class Compendium(Analyses):
         *selectors: str,
         where: Where = None,
         of: Literal["modules", "themes", "terms"] = "modules",
+        evidence: Several = None,
     ) -> pd.DataFrame:
-        """Modules, themes or terms by contrast, as signed -log10 p of the latest runs."""
+        """Modules, themes or terms by contrast, as signed -log10 p.
+
+        All columns rest on the same evidence and parameters. Missing runs are computed, and
+        displace nobody's results.
+        """
         from annograph.core.comparison import compare
 
         if of not in (kinds := ("modules", "themes", "terms")):
             raise unknown_name("kind of result", of, kinds)
-        method = _GIGA if of == "modules" else Method("iga", IgaOptions())
-        job = Job(method, EvidenceOptions(terms="direct" if of == "modules" else "propagated"))
+        method: Literal["giga", "iga"] = "giga" if of == "modules" else "iga"
 
         def work() -> pd.DataFrame:
             contrasts = self._select(selectors, where)
             one_organism(contrasts)
-            runs, table = self._store.read(lambda tx: read_latest(tx, method.name, contrasts))
-            if missing := _not_analysed(contrasts, runs):
-                log.info("Running %s with its defaults on %s.", method.name, listing(missing, 3))
-                analyse(self._store, job, missing)
-                _, table = self._store.read(lambda tx: read_latest(tx, method.name, contrasts))
+            table = comparable_results(self._store, method, contrasts, several(evidence))
             return compare(table, contrast_keys(contrasts), of)
 
         return until_current(work)
@@ -98,7 +95,7 @@ class Compendium(Analyses):
                 and other.node != query.node
             ]
             export = evidence_options(evidence, None)
-            snapshot = Snapshot(self._store, query.taxon, export, _GIGA.default_evidence)
+            snapshot = Snapshot(self._store, query.taxon, export, _GIGA.default_evidence, [query])
             contrasts = [query, *others]
             values = _values(snapshot, contrasts)
             return similar(values, contrast_keys(contrasts), 0, snapshot.evidence, options)
@@ -125,9 +122,8 @@ class Compendium(Analyses):
         def work() -> pd.DataFrame:
             first = self._select(several(of))
             second = self._select(several(against)) if against else []
-            snapshot = Snapshot(
-                self._store, one_organism(first + second), export, _KSD.default_evidence
-            )
+            taxon = one_organism(first + second)
+            snapshot = Snapshot(self._store, taxon, export, _KSD.default_evidence, first + second)
             analysis, labelling = method.on(snapshot.evidence), Labelling(snapshot.evidence)
             tables = []
             with progress("Ranking genes", len(first + second)) as advance:
@@ -169,32 +165,14 @@ class Compendium(Analyses):
 
         def work() -> pd.DataFrame:
             contrasts = self._select(selectors, where)
-            snapshot = Snapshot(self._store, one_organism(contrasts), export, _KSD.default_evidence)
+            taxon = one_organism(contrasts)
+            snapshot = Snapshot(self._store, taxon, export, _KSD.default_evidence, contrasts)
             measured = zip(contrasts, snapshot.read(contrasts), strict=True)
             rankings = {str(contrast): own.ranking for contrast, own in measured}
             with progress("Validating", 1) as advance:
                 return validate(snapshot.evidence, rankings, options, advance)
 
         return until_current(work)
-
-
-def _not_analysed(
-    contrasts: Sequence[StoredContrast], runs: Sequence[dict[str, Any]]
-) -> list[StoredContrast]:
-    """Those without a run, or without one in a direction that the others were analysed in."""
-    searched: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for run in runs:
-        both = run["parameters"]["direction"] == "both"
-        searched[run["experiment"], run["contrast"]] |= (
-            {"up", "down"} if both else {run["direction"]}
-        )
-    wanted = set[str]().union(*searched.values()) - {"abs"}
-    return [
-        contrast
-        for contrast in contrasts
-        if not (own := searched[contrast.experiment, contrast.name])
-        or (contrast.signed and wanted - own)
-    ]
 
 
 def _values(snapshot: Snapshot, contrasts: Sequence[StoredContrast]) -> Floats:

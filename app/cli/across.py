@@ -18,6 +18,7 @@ def compare(
     of: Annotated[
         Literal["modules", "themes", "terms"], Option(help="What the rows are.")
     ] = "modules",
+    evidence: o.Evidence = None,
     out: o.Out = None,
 ) -> None:
     """Set modules, themes or terms against contrasts.
