@@ -59,9 +59,18 @@ MAPPING_COLUMNS = ["input_id", "gene_id", "symbol", "matched_by", "status", "can
 """`status` is mapped, duplicate (another row has the gene too), ambiguous, damaged or unmapped."""
 
 
+def evidence_title(evidence: str, classic: bool) -> str:
+    """What tells apart the current runs of one method, such as "go,substrates (classic)"."""
+    return f"{evidence} (classic)" if classic else evidence
+
+
 @dataclass(frozen=True)
 class Findings:
-    """The latest stored results of some contrasts. Result tables start with `RUN_KEY`."""
+    """The current results of some contrasts.
+
+    Result tables start with `RUN_KEY`, and end with `run_evidence` and `classic`, which tell apart
+    the runs of one contrast. Runs on the default evidence come first, and classic ones last.
+    """
 
     contrasts: pd.DataFrame
     """In the experiment's order: `experiment`, `contrast`, `organism`, `statistic`, `measured`,
@@ -72,8 +81,9 @@ class Findings:
     ksd: pd.DataFrame
     """The top genes and terms."""
     runs: pd.DataFrame
-    """`RUN_KEY`, `method`, `version`, `parameters` (a dict) and `sources` (a list of dicts with
-    `name`, `kind`, `release` and `sha256`). A run that found nothing is here too."""
+    """`RUN_KEY`, `method`, `version`, `parameters` (a dict), `sources` (a list of dicts with
+    `name`, `kind`, `release` and `sha256`), `evidence` and `classic`. A run that found nothing is
+    here too."""
     mapping: pd.DataFrame
     """`experiment` and `MAPPING_COLUMNS`."""
     dag: pd.DataFrame
@@ -81,3 +91,8 @@ class Findings:
     `relation`."""
     notes: dict[str, list[str]] = field(default_factory=dict)
     """For each experiment, how its file was read."""
+    outdated: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The results that no current run has followed: `experiment`, `contrast`, `method`, `evidence`,
+    `classic`, what has `changed` ("values" or "sources"), and the `command` that repeats each."""
+    comparisons: dict[str, tuple[str, pd.DataFrame]] = field(default_factory=dict)
+    """For a report's heatmaps of "modules" and "themes": the evidence, and the `compare` table."""

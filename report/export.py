@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from annograph.core.findings import evidence_title
 from annograph.core.progress import progress
 from annograph.report.figures.colours import WHITE
 from annograph.report.figures.layout import shelve
@@ -41,6 +42,8 @@ _NODE_KEYS = {
     "module_label": "string",
     "log10_p": "double",
     "p_adjusted": "double",
+    "run_evidence": "string",
+    "classic": "boolean",
 }
 _LAID_OUT = 150
 """Genes past these stand in rows under their module, as the layout takes quadratic time."""
@@ -48,18 +51,29 @@ _CELL = (130, 30)
 _GAP = 80
 
 
-def write_export(giga: pd.DataFrame, path: Path) -> None:
-    """Write the modules of a `giga` table in the format that the path's extension names."""
-    writer = _write_gmt if check_output(path, EXPORT_EXTENSIONS) == "gmt" else _write_graphml
+def write_export(giga: pd.DataFrame, path: Path, default_evidence: str = "") -> None:
+    """Write the modules of a `giga` table in the format that the path's extension names.
+
+    The name of a gene set ends with its run's evidence, unless that is the default.
+    """
+    modules = [(row, Module.from_row(row)) for row in records(giga)]
+    extension = check_output(path, EXPORT_EXTENSIONS)
     with replacing(path) as draft:
-        writer([(row, Module.from_row(row)) for row in records(giga)], draft)
+        if extension == "gmt":
+            _write_gmt(modules, draft, default_evidence)
+        else:
+            _write_graphml(modules, draft)
 
 
-def _write_gmt(modules: list[tuple[Row, Module]], path: Path) -> None:
+def _write_gmt(modules: list[tuple[Row, Module]], path: Path, default_evidence: str) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as stream:
         for row, module in modules:
-            place = [str(row[key]) for key in ("experiment", "contrast") if key in row]
-            fields = ["/".join([*place, module.key]), module.label, *module.genes]
+            name = [*(str(row[k]) for k in ("experiment", "contrast") if k in row), module.key]
+            run = evidence_title(
+                row.get("run_evidence", default_evidence), bool(row.get("classic"))
+            )
+            name += [run] if run != default_evidence else []
+            fields = ["/".join(name), module.label, *module.genes]
             stream.write("\t".join(map(printable, fields)) + "\n")
 
 
@@ -84,7 +98,8 @@ def _write_graphml(modules: list[tuple[Row, Module]], path: Path) -> None:
 def _island(
     prefix: str, row: Row, module: Module, nodes: list[dict[str, Any]], corner: list[float]
 ) -> Iterator[str]:
-    about: dict[str, Any] = {key: row[key] for key in ("experiment", "contrast") if key in row}
+    place = ("experiment", "contrast", "run_evidence", "classic")
+    about: dict[str, Any] = {key: row[key] for key in place if key in row}
     about |= {"direction": module.direction, "module": module.number, "module_label": module.label}
     shared = _data(about | {"log10_p": module.log10_p, "p_adjusted": module.p_adjusted})
     for index, node in enumerate(nodes):

@@ -30,7 +30,6 @@ from annograph.report.results import (
     ContrastResults,
     by_contrast,
     by_direction,
-    comparisons,
 )
 from annograph.report.sheets import GLOSSARY, sheets
 from annograph.report.summary import mapping_sentences, recurring, summarise
@@ -62,7 +61,7 @@ def write_report(findings: Findings, path: Path) -> None:
             sections.append(template.render(shared, results=results, ontology=ontology))
             advance(1)
     first = max(range(len(contrasts)), key=lambda i: _strength(contrasts[i]), default=0)
-    compared = comparisons(findings)
+    compared = {of: table for of, (_, table) in findings.comparisons.items()}
     script = "\n".join(_asset(name) for name in _SCRIPTS)
     page = templates.get_template("report.html").render(
         shared,
@@ -73,6 +72,8 @@ def write_report(findings: Findings, path: Path) -> None:
         packed=[_pack(section) for section in sections] if len(sections) > 1 else [],
         tables=_pack(json.dumps({"glossary": GLOSSARY, **tables.tables}, separators=(",", ":"))),
         heatmaps={of: heatmap(table, 18, _HEATMAP_ROOM) for of, table in compared.items()},
+        compared_on={of: evidence for of, (evidence, _) in findings.comparisons.items()},
+        outdated=sum(bool(results.outdated) for results in contrasts),
         recurring=recurring(next(iter(compared.values())), contrasts) if compared else {},
         undirected=bool((findings.runs["direction"] == "abs").all()),
         methods=describe(contrasts),
@@ -117,7 +118,8 @@ def _pack(text: str) -> Markup:
 
 
 def _strength(results: ContrastResults) -> tuple[float, int]:
-    return -sum(module.log10_p for module in results.modules), len(results.iga)
+    giga, iga = results.leading("giga"), results.leading("iga")
+    return -sum(m.log10_p for m in giga.modules) if giga else 0, len(iga.rows) if iga else 0
 
 
 def _pictures_each(contrasts: Sequence[ContrastResults]) -> int:

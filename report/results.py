@@ -3,13 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import pandas as pd
 
-from annograph.core.comparison import compare
-from annograph.core.findings import Findings
+from annograph.core.findings import Findings, evidence_title
 
 Row = dict[Hashable, Any]
 DIRECTIONS = {"up": "Up", "down": "Down", "abs": "Changed"}
@@ -55,6 +55,8 @@ class Module:
     p_adjusted: float
     p_labels: float
     family: bool
+    anchor_prefix: str = ""
+    """That of its `RunResults`."""
 
     @classmethod
     def from_row(cls, row: Row) -> Self:
@@ -80,7 +82,7 @@ class Module:
     @property
     def key(self) -> str:
         """Its name within a contrast, such as "up-1"."""
-        return f"{self.direction}-{self.number}"
+        return f"{self.anchor_prefix}{self.direction}-{self.number}"
 
     @property
     def title(self) -> str:
@@ -100,6 +102,28 @@ class Module:
 
 
 @dataclass(frozen=True)
+class RunResults:
+    """What one method found in one contrast on one evidence, in all directions."""
+
+    evidence: str
+    classic: bool
+    versions: list[str]
+    anchor_prefix: str
+    """Keeps its anchors apart from those of the method's other runs. The first has none."""
+    rows: list[Row]
+
+    @property
+    def title(self) -> str:
+        """Its evidence, and whether it is classic."""
+        return evidence_title(self.evidence, self.classic)
+
+    @cached_property
+    def modules(self) -> list[Module]:
+        """The rows of a GiGA run."""
+        return [replace(m, anchor_prefix=self.anchor_prefix) for m in modules_of(self.rows)]
+
+
+@dataclass(frozen=True)
 class ContrastResults:
     """All that was found in one contrast."""
 
@@ -110,10 +134,29 @@ class ContrastResults:
     measured: int
     measure: str
     """What the modules' `effects` are."""
-    modules: list[Module]
-    iga: list[Row]
-    ksd: list[Row]
+    by_method: dict[str, list[RunResults]]
+    """For giga, iga and ksd, in the order of the findings."""
     runs: list[Row]
+    outdated: list[Row]
+
+    @property
+    def modules(self) -> list[Module]:
+        """Those of all its runs."""
+        return [module for run in self.by_method["giga"] for module in run.modules]
+
+    @property
+    def iga(self) -> list[Row]:
+        """The rows of all its iGA runs."""
+        return [row for run in self.by_method["iga"] for row in run.rows]
+
+    @property
+    def ksd(self) -> list[Row]:
+        """The rows of all its KSD runs."""
+        return [row for run in self.by_method["ksd"] for row in run.rows]
+
+    def leading(self, method: str) -> RunResults | None:
+        """The run that speaks for a method. A classic one never does."""
+        return next((run for run in self.by_method[method] if not run.classic), None)
 
     @property
     def name(self) -> str:
@@ -132,7 +175,8 @@ class ContrastResults:
 
 def by_contrast(findings: Findings) -> list[ContrastResults]:
     """Split the findings, in the experiment's order."""
-    giga, iga, ksd, runs = map(_grouped, (findings.giga, findings.iga, findings.ksd, findings.runs))
+    rows = {method: _grouped(getattr(findings, method)) for method in ("giga", "iga", "ksd")}
+    runs, outdated = _grouped(findings.runs), _grouped(findings.outdated)
     results = []
     for row in findings.contrasts.to_dict("records"):
         key = row["experiment"], row["contrast"]
@@ -145,13 +189,28 @@ def by_contrast(findings: Findings) -> list[ContrastResults]:
                 statistic=statistic,
                 measured=int(row["measured"]),
                 measure=EFFECT if row["has_effects"] else statistic,
-                modules=modules_of(giga[key]),
-                iga=iga[key],
-                ksd=ksd[key],
+                by_method={m: _by_run(m, runs[key], own[key]) for m, own in rows.items()},
                 runs=runs[key],
+                outdated=outdated[key],
             )
         )
     return results
+
+
+def _by_run(method: str, runs: Sequence[Row], rows: Sequence[Row]) -> list[RunResults]:
+    versions = defaultdict(set)
+    for run in runs:
+        if run["method"] == method:
+            versions[run["evidence"], run["classic"]].add(run["version"])
+    return [
+        RunResults(
+            *key,
+            versions=sorted(versions[key]),
+            anchor_prefix=f"run{number}-" if number > 1 else "",
+            rows=[row for row in rows if (row["run_evidence"], row["classic"]) == key],
+        )
+        for number, key in enumerate(versions, start=1)
+    ]
 
 
 def modules_of(rows: Iterable[Row]) -> list[Module]:
@@ -187,14 +246,3 @@ def _grouped(table: pd.DataFrame) -> dict[tuple[str, str], list[Row]]:
     for row in records(table):
         groups[row["experiment"], row["contrast"]].append(row)
     return groups
-
-
-def comparisons(findings: Findings) -> dict[str, pd.DataFrame]:
-    """The modules and the themes by contrast, where there are several contrasts and any found."""
-    if len(findings.contrasts) < 2:
-        return {}
-    tables = {
-        "modules": compare(findings.giga, findings.contrasts, of="modules"),
-        "themes": compare(findings.iga, findings.contrasts, of="themes"),
-    }
-    return {of: table for of, table in tables.items() if len(table)}

@@ -1,7 +1,7 @@
 """The tables of the page, which the browser sorts, filters and searches."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -35,6 +35,7 @@ _COLUMNS = {
     "iga": ("direction", "name", "id", "theme", "hits", "size", "q_value", "log10_p", "genes"),
     "ksd": ("direction", "kind", "name", "input_id", "rank", "annotation_rank", "score", "degree"),
 }
+_PLACE = ("contrast", "evidence", "prefix")
 _MAPPING = ("experiment", "input_id", "status", "symbol", "matched_by", "candidates")
 _MOST_KSD, _MOST_MAPPING = 72_000, 120_000
 """Rows in the whole page."""
@@ -53,14 +54,19 @@ class Sheets:
 
 
 def sheets(contrasts: Sequence[ContrastResults], mapping: pd.DataFrame) -> Sheets:
-    """Result rows start with the position of their contrast."""
+    """Result rows start with the position of their contrast, and with their run."""
     iga, ksd = _kept_sets(contrasts), _kept_ranks(contrasts)
     rows = {
-        "giga": [[i, *_module_cells(m)] for i, c in enumerate(contrasts) for m in c.modules],
-        "iga": [[i, *_cells(row, "iga")] for i, kept in enumerate(iga) for row in kept],
-        "ksd": [[i, *_cells(row, "ksd")] for i, kept in enumerate(ksd) for row in kept],
+        "giga": [
+            [i, run.title, run.anchor_prefix, *_module_cells(module)]
+            for i, results in enumerate(contrasts)
+            for run in results.by_method["giga"]
+            for module in run.modules
+        ],
+        "iga": _kept_rows(contrasts, "iga", iga),
+        "ksd": _kept_rows(contrasts, "ksd", ksd),
     }
-    tables = {name: {"columns": ("contrast", *_COLUMNS[name]), "rows": rows[name]} for name in rows}
+    tables = {name: {"columns": (*_PLACE, *_COLUMNS[name]), "rows": rows[name]} for name in rows}
     tables["mapping"] = _mapping(mapping)
     totals = {
         "iga": (sum(len(c.iga) for c in contrasts), "each theme's best set"),
@@ -76,18 +82,29 @@ def sheets(contrasts: Sequence[ContrastResults], mapping: pd.DataFrame) -> Sheet
     return Sheets(tables, caps)
 
 
-def _kept_ranks(contrasts: Sequence[ContrastResults]) -> list[list[Row]]:
+def _kept_rows(
+    contrasts: Sequence[ContrastResults], method: str, keep: Callable[[list[Row]], list[Row]]
+) -> list[list[Any]]:
+    return [
+        [i, run.title, run.anchor_prefix, *_cells(row, method)]
+        for i, results in enumerate(contrasts)
+        for run in results.by_method[method]
+        for row in keep(run.rows)
+    ]
+
+
+def _kept_ranks(contrasts: Sequence[ContrastResults]) -> Callable[[list[Row]], list[Row]]:
     ranks = sorted(row["rank"] for results in contrasts for row in results.ksd)
     cut = max(ranks[_MOST_KSD], _FEWEST_ROWS + 1) if len(ranks) > _MOST_KSD else math.inf
-    return [[row for row in results.ksd if row["rank"] < cut] for results in contrasts]
+    return lambda rows: [row for row in rows if row["rank"] < cut]
 
 
-def _kept_sets(contrasts: Sequence[ContrastResults]) -> list[list[Row]]:
-    """If the sets are too many, each contrast and direction gets an equal share of the page."""
-    sides = [by_direction(results.iga).values() for results in contrasts]
-    fits = sum(_cost(row) for results in contrasts for row in results.iga) <= _MOST_IGA
-    share = math.inf if fits else _MOST_IGA / sum(map(len, sides))
-    return [[row for side in both for row in _best(side, share)] for both in sides]
+def _kept_sets(contrasts: Sequence[ContrastResults]) -> Callable[[list[Row]], list[Row]]:
+    """If the sets are too many, each run and direction gets an equal share of the page."""
+    runs = [run for results in contrasts for run in results.by_method["iga"]]
+    fits = sum(_cost(row) for run in runs for row in run.rows) <= _MOST_IGA
+    share = math.inf if fits else _MOST_IGA / sum(len(by_direction(run.rows)) for run in runs)
+    return lambda rows: [row for side in by_direction(rows).values() for row in _best(side, share)]
 
 
 def _cost(row: Row) -> int:

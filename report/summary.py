@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from annograph.core.findings import Findings
-from annograph.report.results import ContrastResults, by_direction, items, theme_leaders
+from annograph.report.results import ContrastResults, Module, by_direction, items, theme_leaders
 from annograph.report.wording import count, series
 
 _HIGHLIGHTS = 4
@@ -38,18 +38,24 @@ class Summary:
     sentence: str
     highlights: dict[str, list[Highlight]]
     cautions: list[str]
+    evidence: str
+    """That of the run which the sentence is about."""
+    others: list[tuple[str, str]]
+    """What was found on other evidence, each with its anchor."""
 
 
 def summarise(results: ContrastResults) -> Summary:
-    """Speak of the modules; where there is none, of the themes."""
+    """Speak of the leading run's modules; where there is none, of the themes."""
+    giga, iga = results.leading("giga"), results.leading("iga")
+    modules = giga.modules if giga else []
     found: dict[str, list[Highlight]] = {}
-    for module in results.modules:
+    for module in modules:
         highlight = Highlight(module.label, module.genes, module.key, module.family)
         found.setdefault(module.direction, []).append(highlight)
-    noun = "group"
-    if not found:
-        noun = "theme"
-        for direction, rows in by_direction(results.iga).items():
+    noun, lead = "group", giga
+    if not found and iga:
+        noun, lead = "theme", iga
+        for direction, rows in by_direction(iga.rows).items():
             if leaders := theme_leaders(rows):
                 found[direction] = [
                     Highlight(r["name"], items(r["genes"]), "themes") for r in leaders
@@ -57,30 +63,47 @@ def summarise(results: ContrastResults) -> Summary:
     among = f"Among {count(results.measured, 'measured gene')}"
     parts = [
         f"{count(len(found[direction]), noun)}"
-        f"{' of related genes' if results.modules and not place else ''} "
+        f"{' of related genes' if modules and not place else ''} "
         f"{'stood out' if results.unranked else _VERBS[direction]}"
         for place, direction in enumerate(found)
     ]
-    tested = {"giga", "iga"} & {run["method"] for run in results.runs}
     if parts:
         sentence = f"{among}, {series(parts)}."
-    elif tested:
+    elif lead:
         sentence = f"{among}, no group of related genes stands out more than by chance."
+    elif any(row["method"] != "ksd" and not row["classic"] for row in results.outdated):
+        sentence = "The groups of related genes that were found in this contrast are outdated."
+    elif results.by_method["giga"]:
+        sentence = "Only the classic search was run, which also finds groups in random data."
     else:
         sentence = "This contrast has not been searched for groups of related genes yet."
-    return Summary(
-        sentence, {d: best[:_HIGHLIGHTS] for d, best in found.items()}, _cautions(results)
-    )
+    highlights = {direction: best[:_HIGHLIGHTS] for direction, best in found.items()}
+    evidence = lead.evidence if lead else ""
+    return Summary(sentence, highlights, _cautions(modules), evidence, _others(results, evidence))
 
 
-def _cautions(results: ContrastResults) -> list[str]:
+def _others(results: ContrastResults, evidence: str) -> list[tuple[str, str]]:
+    others = []
+    for run in results.by_method["giga"]:
+        if not run.classic and run.evidence != evidence:
+            words = f"{count(len(run.rows), 'module')} on {run.evidence}"
+            others.append((words, f"{run.anchor_prefix}modules"))
+    for run in results.by_method["iga"]:
+        if run.evidence != evidence:
+            themes = sum(len(theme_leaders(rows)) for rows in by_direction(run.rows).values())
+            words = f"{count(themes, 'theme')} on {run.evidence}"
+            others.append((words, f"{run.anchor_prefix}themes"))
+    return others
+
+
+def _cautions(modules: Sequence[Module]) -> list[str]:
     cautions = []
-    if any(pd.isna(module.p_adjusted) for module in results.modules):
+    if any(pd.isna(module.p_adjusted) for module in modules):
         cautions.append(
             "Some of these groups were not tested against shuffled rankings, "
             "and a search of this kind also finds groups in random data."
         )
-    if tested := [module.p_labels for module in results.modules if not pd.isna(module.p_labels)]:
+    if tested := [module.p_labels for module in modules if not pd.isna(module.p_labels)]:
         passed = sum(p <= 0.05 for p in tested)
         cautions.append(
             f"Of {count(len(tested), 'group')}, {passed:,} also passed the stricter test with "
@@ -118,7 +141,8 @@ def recurring(
     Each leads to the contrast in which it is strongest.
     """
     votes: Counter[str] = Counter()
-    for module in (module for results in contrasts for module in results.modules):
+    runs = [run for results in contrasts if (run := results.leading("giga"))]
+    for module in (module for run in runs for module in run.modules):
         votes[module.label] += 1 if module.family else -1
     found: dict[str, list[tuple[Highlight, int]]] = {}
     for direction, sign in (("up", 1), ("down", -1)):

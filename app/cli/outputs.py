@@ -55,7 +55,7 @@ def report(
     figures: Annotated[Path | None, Option(help="Also write each figure to this folder.")] = None,
     format: Annotated[FigureFormat, Option(help="Of the figures.")] = "svg",  # noqa: A002
 ) -> None:
-    """Write the latest results as one HTML file.
+    """Write the current results as one HTML file.
 
     \b
     Example:
@@ -71,7 +71,7 @@ def export(
     selectors: o.Selectors = None,
     where: o.Where = None,
 ) -> None:
-    """Write the latest modules for Cytoscape, or as gene sets.
+    """Write the current modules for Cytoscape, or as gene sets.
 
     \b
     Example:

@@ -18,9 +18,9 @@ from annograph.report.output import replacing
 from annograph.report.results import (
     DIRECTIONS,
     ContrastResults,
+    RunResults,
     by_contrast,
     by_direction,
-    comparisons,
 )
 
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
@@ -47,7 +47,10 @@ def write_figures(findings: Findings, folder: Path, format: FigureFormat) -> lis
     contrasts, ontology = by_contrast(findings), Ontology.from_table(findings.dag)
     total = sum(len(results.modules) for results in contrasts) + 6 * len(contrasts)
     with progress("Drawing figures", total) as advance:
-        paths = [save(f"heatmap_{of}", "", heatmap(t)) for of, t in comparisons(findings).items()]
+        paths = [
+            save(f"heatmap_{of}", "", heatmap(table))
+            for of, (_, table) in findings.comparisons.items()
+        ]
         for results, stem in zip(contrasts, _stems(contrasts), strict=True):
             for name, title, drawing in _drawings(results, ontology):
                 paths.append(save(f"{stem}_{name}", title, drawing))
@@ -56,20 +59,36 @@ def write_figures(findings: Findings, folder: Path, format: FigureFormat) -> lis
 
 
 def _drawings(results: ContrastResults, ontology: Ontology) -> Iterator[tuple[str, str, Drawing]]:
-    if results.modules:
-        yield "overview", results.contrast, rankings.overview(results.modules, results.measure)
-    if networks.shared_links(results.modules):
-        yield "map", results.contrast, networks.module_map(results.modules)
-    for module in results.modules:
-        name = f"module_{module.key}_{_safe(module.label, 40)}"
-        yield name, module.title, networks.module_picture(module, results.measure)
-    if results.iga:
-        yield "themes", results.contrast, rankings.themes(results.iga)
-    for direction, rows in by_direction(results.iga).items():
-        if drawing := dag(rows, ontology):
-            yield f"dag_{direction}", f"{DIRECTIONS[direction]}: {results.contrast}", drawing
-    if results.ksd:
-        yield "depth", results.contrast, rankings.depth(results.ksd)
+    """Each figure's name, title and drawing. Those of a method's later runs name the evidence."""
+    for method, runs in results.by_method.items():
+        for run in runs:
+            for name, title, drawing in _run_drawings(method, run, results, ontology):
+                if run.anchor_prefix or run.classic:
+                    tag = f"{run.anchor_prefix}{_safe(run.title, 40)}"
+                    yield f"{tag}_{name}", f"{title}, on {run.title}", drawing
+                else:
+                    yield name, title, drawing
+
+
+def _run_drawings(
+    method: str, run: RunResults, results: ContrastResults, ontology: Ontology
+) -> Iterator[tuple[str, str, Drawing]]:
+    if not run.rows:
+        return
+    if method == "giga":
+        yield "overview", results.contrast, rankings.overview(run.modules, results.measure)
+        if networks.shared_links(run.modules):
+            yield "map", results.contrast, networks.module_map(run.modules)
+        for module in run.modules:
+            name = f"module_{module.direction}-{module.number}_{_safe(module.label, 40)}"
+            yield name, module.title, networks.module_picture(module, results.measure)
+    elif method == "iga":
+        yield "themes", results.contrast, rankings.themes(run.rows)
+        for direction, rows in by_direction(run.rows).items():
+            if drawing := dag(rows, ontology):
+                yield f"dag_{direction}", f"{DIRECTIONS[direction]}: {results.contrast}", drawing
+    else:
+        yield "depth", results.contrast, rankings.depth(run.rows)
 
 
 def _stems(contrasts: list[ContrastResults]) -> list[str]:

@@ -19,6 +19,8 @@ function link(text, contrast, target) {
   return made;
 }
 
+const moduleKey = (row) => `${row.prefix}${row.direction}-${row.module}`;
+
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 function unpack(name) {

@@ -17,11 +17,11 @@ async function openContrast(index) {
 
 // A module that is not drawn is shown in the table.
 async function rowOf(contrast, key) {
-  const row = (await sheets).giga.rows.find((row) => row.contrast === contrast && `${row.direction}-${row.module}` === key);
-  const filter = document.querySelector("[data-table=giga] input");
+  const row = (await sheets).giga.rows.find((row) => row.contrast === contrast && moduleKey(row) === key);
+  const filter = document.querySelector(`[data-table=giga][data-prefix="${row.prefix}"] input`);
   filter.value = `${row.direction} ${row.label}`;
   filter.dispatchEvent(new Event("input"));
-  return byId("all-modules");
+  return byId(`${row.prefix}all-modules`);
 }
 
 async function go(contrast, target) {

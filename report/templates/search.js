@@ -34,14 +34,15 @@ function indexGenes({ giga, iga, ksd, mapping }) {
 }
 
 function findingsIn(contrast, rows) {
-  const item = (row, ...parts) => element("li", {}, element("b", { className: row.direction }, row.direction), " ", ...parts);
+  const evidence = (row) => element("span", { className: "muted" }, ` on ${row.evidence}`);
+  const item = (row, ...parts) => element("li", {}, element("b", { className: row.direction }, row.direction), " ", ...parts, evidence(row));
   const modules = rows.filter((row) => "module" in row);
   const themes = rows.filter((row) => "theme" in row);
-  const distinct = themes.filter((row, i) => themes.findIndex((other) => other.theme === row.theme) === i);
+  const distinct = themes.filter((row, i) => themes.findIndex((other) => other.theme === row.theme && other.prefix === row.prefix) === i);
   const list = element("ul", {},
-    ...modules.map((row) => item(row, `module ${row.module}: `, link(row.label, contrast, `${row.direction}-${row.module}`))),
-    ...distinct.slice(0, 3).map((row) => item(row, "theme: ", link(row.theme, contrast, "themes"))),
-    ...rows.filter((row) => "rank" in row).map((row) => item(row, link(`central gene, rank ${row.rank}`, contrast, "central"))),
+    ...modules.map((row) => item(row, `module ${row.module}: `, link(row.label, contrast, moduleKey(row)))),
+    ...distinct.slice(0, 3).map((row) => item(row, "theme: ", link(row.theme, contrast, `${row.prefix}themes`))),
+    ...rows.filter((row) => "rank" in row).map((row) => item(row, link(`central gene, rank ${row.rank}`, contrast, `${row.prefix}central`))),
   );
   if (distinct.length > 3) list.append(element("li", { className: "muted" }, `and ${counted(distinct.length - 3, "more theme")}`));
   return element("div", {}, element("b", {}, contrastName(contrast)), list);

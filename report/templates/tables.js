@@ -2,6 +2,7 @@
 
 const FIRST_ROWS = 10;
 const FIRST_GENES = 8;
+const PLACE = ["contrast", "evidence", "prefix"];
 const collator = new Intl.Collator("en", { numeric: true });
 const isBlank = (value) => value === null || value === "" || value.length === 0;
 
@@ -28,7 +29,7 @@ function tableCell(row, column) {
   const value = row[column];
   if (Array.isArray(value)) return listCell(value);
   if (column === "label") {
-    return element("td", { className: "long" }, link(value, row.contrast, `${row.direction}-${row.module}`));
+    return element("td", { className: "long" }, link(value, row.contrast, moduleKey(row)));
   }
   const text = formatted(value, column);
   const className = typeof value === "number" ? "number" : text.length > 24 ? "long" : "";
@@ -45,9 +46,10 @@ function sortedRows(rows, column, sign) {
 
 function buildTable(place, sheet, glossary) {
   const ofContrast = sheet.columns.includes("contrast");
-  let rows = ofContrast ? sheet.rows.filter((row) => row.contrast === shownContrast()) : sheet.rows;
+  const ofRun = (row) => row.contrast === shownContrast() && row.prefix === place.dataset.prefix;
+  let rows = ofContrast ? sheet.rows.filter(ofRun) : sheet.rows;
   if (!rows.length) return;
-  const columns = sheet.columns.filter((name) => name !== "contrast" && rows.some((row) => !isBlank(row[name])));
+  const columns = sheet.columns.filter((name) => !PLACE.includes(name) && rows.some((row) => !isBlank(row[name])));
   let limit = FIRST_ROWS;
 
   const filter = element("input", { type: "search", placeholder: "Filter rows", ariaLabel: "Filter rows" });

@@ -70,7 +70,8 @@ def test_iga_stores_its_significant_rows_on_propagated_terms(measured):
     assert table.set_index("id").query("direction == 'up'").loc[process(90), "size"] == 20
     assert toy.ROOTS["P"] not in set(table["id"])
     significant = table[table["q_value"] <= 0.05].reset_index(drop=True)
-    pd.testing.assert_frame_equal(measured.findings().iga, significant)
+    named = significant.assign(run_evidence="go,substrates", classic=False)
+    pd.testing.assert_frame_equal(measured.findings().iga, named)
 
 
 def test_a_repeated_run_replaces_itself_and_another_is_added(measured):

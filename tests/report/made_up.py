@@ -1,8 +1,11 @@
 """Seeded findings of any size, with names that try to be more than text."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
+from annograph.core.comparison import compare
 from annograph.core.findings import (
     CENTRALITY_COLUMNS,
     GIGA_COLUMNS,
@@ -110,16 +113,27 @@ def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "k
         for parent, relation in {i // 4: "part_of", i // 3: "is_a"}.items()
     ]
     about = {"organism": "yeast", "statistic": "t", "measured": 1000, "has_effects": True}
-    return Findings(
+    on_go = {"run_evidence": "go", "classic": False}
+    made = Findings(
         contrasts=pd.DataFrame({"experiment": "stress", "contrast": names, **about}),
-        giga=pd.DataFrame(giga, columns=RUN_KEY + GIGA_COLUMNS),
-        iga=pd.DataFrame(iga, columns=RUN_KEY + IGA_COLUMNS),
-        ksd=pd.DataFrame(ksd, columns=RUN_KEY + CENTRALITY_COLUMNS),
-        runs=pd.DataFrame(runs, columns=[*RUN_KEY, "method", "version", "parameters", "sources"]),
+        giga=pd.DataFrame(giga, columns=RUN_KEY + GIGA_COLUMNS).assign(**on_go),
+        iga=pd.DataFrame(iga, columns=RUN_KEY + IGA_COLUMNS).assign(**on_go),
+        ksd=pd.DataFrame(ksd, columns=RUN_KEY + CENTRALITY_COLUMNS).assign(**on_go),
+        runs=pd.DataFrame(
+            runs, columns=[*RUN_KEY, "method", "version", "parameters", "sources"]
+        ).assign(evidence="go", classic=False),
         mapping=pd.DataFrame(mapping, columns=["experiment", *MAPPING_COLUMNS]),
         dag=pd.DataFrame(dag, columns=["child", "child_name", "parent", "parent_name", "relation"]),
         notes={"stress": ["Ranked by the column t."]},
     )
+    return compared(made)
+
+
+def compared(made):
+    """The findings with the tables behind a report's heatmaps."""
+    found = {"modules": made.giga, "themes": made.iga} if len(made.contrasts) > 1 else {}
+    tables = {of: compare(rows, made.contrasts, of) for of, rows in found.items()}
+    return replace(made, comparisons={of: ("go", t) for of, t in tables.items() if len(t)})
 
 
 def awkward_findings():
@@ -138,4 +152,7 @@ def awkward_findings():
         table[column] = np.resize(AWKWARD, len(table))
     made.contrasts["statistic"] = made.contrasts["organism"] = AWKWARD[0]
     made.notes[AWKWARD[0]] = AWKWARD
-    return made
+    for table in (made.giga, made.iga, made.ksd):
+        table["run_evidence"] = AWKWARD[4]
+    made.runs["evidence"] = AWKWARD[4]
+    return compared(made)
