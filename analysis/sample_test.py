@@ -35,13 +35,13 @@ def label_p_values(
     any searched direction. Without replicates every p-value is NaN.
     """
     directions = ranking.directions(options.direction)
-    if not ranking.replicated or not sets.shape[1]:
+    design = ranking.design
+    if design is None or ranking.expression is None or not ranking.replicated or not sets.nnz:
         return {direction: np.full(sets.shape[1], np.nan) for direction in directions}
-    assert ranking.design is not None and ranking.expression is not None
-    relabelling = Relabelling(ranking.design)
+    relabelling = Relabelling(design)
     contrasts = relabelling.contrasts(options.relabellings, options.seed)
     genes = np.flatnonzero(~np.isnan(ranking.values) & (np.diff(sets.indptr) > 0))
-    expression = ranking.expression[np.ix_(genes, np.array(ranking.design.samples))]
+    expression = ranking.expression[np.ix_(genes, np.array(design.samples))]
     scoring = _Scoring(expression, relabelling, sets[genes], directions)
 
     first = scoring.statistics(contrasts[:_BLOCK])

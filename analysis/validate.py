@@ -63,7 +63,7 @@ def validate(
     checks = _Checks(evidence, options)
     sets = replicate_sets(rankings)
     if not sets:
-        log.info(
+        log.warning(
             "There are no replicates to compare. Add a sample matrix, or select several "
             "contrasts that repeat one another."
         )

@@ -20,8 +20,8 @@ from annograph.report.results import Row, by_direction, modules_of, records
 __all__ = ["dag", "depth", "heatmap", "module", "module_map", "overview", "themes"]
 
 _COLUMNS = {
-    "giga": ["direction", *GIGA_COLUMNS],
-    "iga": ["direction", *IGA_COLUMNS],
+    "giga": ["direction", *(name for name in GIGA_COLUMNS if name != "other_names")],
+    "iga": ["direction", *(name for name in IGA_COLUMNS if name != "p_labels")],
     "ksd": ["direction", *CENTRALITY_COLUMNS],
     "dag": ["child", "child_name", "parent", "parent_name", "relation"],
     "compare": ["label", "genes"],

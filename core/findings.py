@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 RUN_KEY = ["experiment", "contrast", "direction"]
+SIGNIFICANT = 0.05
+"""A gene is called significant up to this adjusted p-value."""
 
 GIGA_COLUMNS = [
     "module",  # 1, 2, ... within a contrast and direction
@@ -76,7 +78,8 @@ class Findings:
 
     contrasts: pd.DataFrame
     """In the experiment's order: `experiment`, `contrast`, `organism`, `statistic`, `measured`,
-    and `has_effects`, which says whether modules' `effects` are log fold changes."""
+    `has_effects`, which says whether modules' `effects` are log fold changes, and `significant`:
+    the number of rows with an adjusted p-value up to 0.05, if there are such p-values."""
     giga: pd.DataFrame
     iga: pd.DataFrame
     """The significant rows."""
@@ -84,8 +87,8 @@ class Findings:
     """The top genes and terms."""
     runs: pd.DataFrame
     """`RUN_KEY`, `method`, `version`, `parameters` (a dict), `sources` (a list of dicts with
-    `name`, `kind`, `release` and `sha256`), `evidence` and `classic`. A run that found nothing is
-    here too."""
+    `name`, `kind`, `release` and `sha256`), `evidence`, `classic`, `held_back` (empty where no
+    replicates decided) and `skipped_sets`. A run that found nothing is here too."""
     mapping: pd.DataFrame
     """`experiment` and `MAPPING_COLUMNS`."""
     dag: pd.DataFrame

@@ -135,7 +135,7 @@ def _apply(tx: Transaction, change: Change, advance: Advance) -> None:
     change.apply(advance)
     for taxon in change.taxa:
         if outdated := map_again(tx, taxon, renamed=taxon in change.renamed):
-            log.info("Rows of %s now map to other genes. Analyse them again.", listing(outdated))
+            log.warning("Rows of %s now map to other genes. Analyse them again.", listing(outdated))
     review_evidence(tx, change.relinked)
     if change.retired:
         delete_retired(tx)

@@ -54,7 +54,7 @@ def review_evidence(tx: Transaction, sources: Collection[str] | None = None) -> 
         if changed & _used(groups, row["taxon"], row["names"])
     ]
     if outdated := tx.row(cypher("writes/outdate_evidence"), evidence=affected)["outdated"]:
-        log.info(
+        log.warning(
             "The evidence of %s of the current runs has changed. Analyse their contrasts again.",
             f"{outdated:,}",
         )

@@ -17,7 +17,7 @@ from annograph.queries.graph_writes import Properties, create_links
 from annograph.queries.sources import Source
 from annograph.store.transaction import Transaction
 
-_FLOATS = {"log10_p", "log10_pc", "p_adjusted", "p_labels", "q_value", "score", "weight"}
+_FLOATS = {"log10_p", "log10_pc", "p_adjusted", "p_labels", "q_value", "score", "weight", "z"}
 
 
 class NewRun(NamedTuple):

@@ -1,12 +1,14 @@
 """A methods paragraph for a paper, written from the stored runs."""
 
 import json
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
+
 from annograph.core.errors import listing
+from annograph.core.evidence import HUB_GENES
 from annograph.report.results import LISTED, ContrastResults, Row
 from annograph.report.wording import count, series
 
@@ -26,6 +28,8 @@ _REFERENCES = {
     "lists of DNA sequences. PLoS Computational Biology 3:e39. doi:10.1371/journal.pcbi.0030039",
     "Gao et al. 2009": "Gao C, Dang X, Chen Y et al. (2009) Graph ranking for exploratory gene "
     "data analysis. BMC Bioinformatics 10(Suppl 11):S19. doi:10.1186/1471-2105-10-S11-S19",
+    "Langsrud 2005": "Langsrud Ø (2005) Rotation tests. Statistics and Computing 15:53–60. "
+    "doi:10.1007/s11222-005-4789-5",
 }
 _EVIDENCE = {
     "go": "GO annotations",
@@ -37,8 +41,9 @@ _EVIDENCE = {
 }
 _RANKINGS = {"value": "their values in the input table", LISTED: "whether they were in the list"}
 _RELABELLING = (
-    "Where there were replicates, modules were also tested against relabelled samples (random "
-    "rotations for contrasts of more than two groups), corrected over all evidence (p_labels)."
+    "Modules and sets{} also had to pass a test on the replicates at the same level (p_labels): "
+    "each set's sum of squared moderated t was compared with the largest of any set under permuted "
+    "sample labels or, for small and multi-group designs, random rotations (Langsrud 2005)."
 )
 
 
@@ -70,8 +75,9 @@ def describe(contrasts: Sequence[ContrastResults]) -> Methods:
             alone = sum(other["method"] == run["method"] for other in runs) == 1
             scope = "" if alone else f" in {listing(names, 4)}"
             sentences.append(sentence(run["parameters"], scope))
-    if any(not math.isnan(module.p_labels) for c in contrasts for module in c.modules):
-        sentences.append(_RELABELLING)
+    if tested := [c.name for c in contrasts if any(pd.notna(run["held_back"]) for run in c.runs)]:
+        everywhere = len(tested) == len(contrasts)
+        sentences.append(_RELABELLING.format("" if everywhere else f" in {listing(tested, 4)}"))
     if sources:
         sentences.append(f"The evidence came from {series([_source(s) for s in sources])}.")
     paragraph = " ".join(sentences).replace(
@@ -157,10 +163,17 @@ def _iga(given: dict[str, Any], scope: str) -> str:
 def _ksd(given: dict[str, Any], scope: str) -> str:
     kernel = f"the {given['kernel']} kernel"
     kernel += f" (a = {given['a']:g}, p = {given['p']})" if given["kernel"] == "walk" else ""
-    return (
+    text = (
         f"Genes and functions{scope} were ranked by kernelized spatial depth (KSD; Gao et al. "
         f"2009) with {kernel}, on the graph of genes and {_evidence(given)}, with related terms "
         f"joined within {count(given['levels'], 'level')} at c = {given['c']:g}."
+    )
+    if given.get("classic", True):
+        return text
+    return (
+        f"{text} Unlike in that paper, no terms were joined through an ancestor of more than "
+        f"{HUB_GENES} genes, and functions were ranked by the z-score of their depth among the "
+        f"top genes, against random orders of the genes (seed {given['seed']})."
     )
 
 

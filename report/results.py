@@ -14,6 +14,7 @@ from annograph.core.findings import Findings, evidence_title
 Row = dict[Hashable, Any]
 DIRECTIONS = {"up": "Up", "down": "Down", "abs": "Changed"}
 EFFECT = "log fold change"
+HELD_BACK = " (held back)"
 LISTED = "listed"
 """The statistic of an unranked list."""
 
@@ -55,6 +56,8 @@ class Module:
     p_adjusted: float
     p_labels: float
     family: bool
+    other_names: list[str]
+    held_back: bool
     anchor_prefix: str = ""
     """That of its `RunResults`."""
 
@@ -77,6 +80,8 @@ class Module:
             p_adjusted=_number(row["p_adjusted"]),
             p_labels=_number(row["p_labels"]),
             family=bool(row["family"]),
+            other_names=[str(name) for name in items(row.get("other_names"))],
+            held_back=bool(row.get("held_back")),
         )
 
     @property
@@ -88,7 +93,7 @@ class Module:
     def title(self) -> str:
         """Its direction, number and label."""
         family = " (perhaps a gene family)" if self.family else ""
-        return f"{self.heading}: {self.label}{family}"
+        return f"{self.heading}: {self.label}{family}{HELD_BACK * self.held_back}"
 
     @property
     def heading(self) -> str:
@@ -111,6 +116,9 @@ class RunResults:
     anchor_prefix: str
     """Keeps its anchors apart from those of the method's other runs. The first has none."""
     rows: list[Row]
+    held_back: int | None
+    """How many findings the replicates do not support. None where no replicates decided."""
+    skipped_sets: int
 
     @property
     def title(self) -> str:
@@ -132,6 +140,8 @@ class ContrastResults:
     organism: str
     statistic: str
     measured: int
+    significant: int | None
+    """Of the rows of the user's table, if it has adjusted p-values."""
     measure: str
     """What the modules' `effects` are."""
     by_method: dict[str, list[RunResults]]
@@ -188,6 +198,7 @@ def by_contrast(findings: Findings) -> list[ContrastResults]:
                 organism=row["organism"],
                 statistic=statistic,
                 measured=int(row["measured"]),
+                significant=None if pd.isna(row["significant"]) else int(row["significant"]),
                 measure=EFFECT if row["has_effects"] else statistic,
                 by_method={m: _by_run(m, runs[key], own[key]) for m, own in rows.items()},
                 runs=runs[key],
@@ -198,19 +209,27 @@ def by_contrast(findings: Findings) -> list[ContrastResults]:
 
 
 def _by_run(method: str, runs: Sequence[Row], rows: Sequence[Row]) -> list[RunResults]:
-    versions = defaultdict(set)
+    directions = defaultdict(list)
     for run in runs:
         if run["method"] == method:
-            versions[run["evidence"], run["classic"]].add(run["version"])
-    return [
-        RunResults(
-            *key,
-            versions=sorted(versions[key]),
-            anchor_prefix=f"run{number}-" if number > 1 else "",
-            rows=[row for row in rows if (row["run_evidence"], row["classic"]) == key],
+            directions[run["evidence"], run["classic"]].append(run)
+    results = []
+    for number, (key, own) in enumerate(directions.items(), start=1):
+        held_back, skipped = (
+            [int(run[name]) for run in own if pd.notna(run[name])]
+            for name in ("held_back", "skipped_sets")
         )
-        for number, key in enumerate(versions, start=1)
-    ]
+        results.append(
+            RunResults(
+                *key,
+                versions=sorted({run["version"] for run in own}),
+                anchor_prefix=f"run{number}-" if number > 1 else "",
+                rows=[row for row in rows if (row["run_evidence"], row["classic"]) == key],
+                held_back=sum(held_back) if len(held_back) == len(own) else None,
+                skipped_sets=max(skipped, default=0),
+            )
+        )
+    return results
 
 
 def modules_of(rows: Iterable[Row]) -> list[Module]:

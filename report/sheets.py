@@ -21,19 +21,42 @@ from annograph.report.results import (
 GLOSSARY = {
     "p_adjusted": "How often a ranking of shuffled genes gives any module as good as this one, so "
     "it allows for the whole search but does not show that the conditions differ.",
-    "p_labels": "How often shuffled sample labels give any evidence as strong as this module's "
-    "best, which is the stricter test that the conditions differ, and needs replicates.",
+    "p_labels": "How often relabelled samples make any set differ as much as this one, or as the "
+    "best that describes this module. It tests that the conditions differ, and needs replicates.",
     "log10_p": "The logarithm of the p-value before any correction; more negative is stronger.",
     "q_value": "The false discovery rate at which a set is significant.",
     "hits": "The genes of a set that lie at the top of the ranking.",
     "theme": "Significant sets with largely the same hits, named after the best of them.",
+    "z": "How many standard deviations deeper a function lies among the top genes than among "
+    "random ones. With thousands of functions, the best reach about 4 by chance.",
     "annotation_rank": "The rank that annotation alone would give, if every gene had changed "
     "equally; a much better rank than this one is due to your data.",
 }
 _COLUMNS = {
     "giga": ("direction", "module", "label", "size", "p_adjusted", "p_labels", "log10_p", "genes"),
-    "iga": ("direction", "name", "id", "theme", "hits", "size", "q_value", "log10_p", "genes"),
-    "ksd": ("direction", "kind", "name", "input_id", "rank", "annotation_rank", "score", "degree"),
+    "iga": (
+        "direction",
+        "name",
+        "id",
+        "theme",
+        "hits",
+        "size",
+        "q_value",
+        "p_labels",
+        "log10_p",
+        "genes",
+    ),
+    "ksd": (
+        "direction",
+        "kind",
+        "name",
+        "input_id",
+        "rank",
+        "z",
+        "annotation_rank",
+        "score",
+        "degree",
+    ),
 }
 _PLACE = ("contrast", "evidence", "prefix")
 _MAPPING = ("experiment", "input_id", "status", "symbol", "matched_by", "candidates")

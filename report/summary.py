@@ -7,12 +7,21 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annograph.core.findings import Findings
-from annograph.report.results import ContrastResults, Module, by_direction, items, theme_leaders
+from annograph.core.findings import SIGNIFICANT, Findings
+from annograph.report.results import ContrastResults, RunResults, by_direction, items, theme_leaders
 from annograph.report.wording import count, series
 
 _HIGHLIGHTS = 4
 _VERBS = {"up": "went up", "down": "went down", "abs": "changed"}
+_ENDS = {
+    "up": "ranked near the top",
+    "down": "ranked near the bottom",
+    "abs": "ranked near the top",
+}
+_NO_GENE = (
+    f"No gene in this table is significant (adjusted p ≤ {SIGNIFICANT}). What follows describes "
+    "the ranking, and may be chance differences between the samples."
+)
 _STATUSES = {
     "duplicate": "sharing a gene with another row",
     "ambiguous": "fitting several genes",
@@ -35,6 +44,8 @@ class Highlight:
 class Summary:
     """The opening words on one contrast."""
 
+    warning: str
+    """What must be read first, if anything."""
     sentence: str
     highlights: dict[str, list[Highlight]]
     cautions: list[str]
@@ -61,14 +72,19 @@ def summarise(results: ContrastResults) -> Summary:
                     Highlight(r["name"], items(r["genes"]), "themes") for r in leaders
                 ]
     among = f"Among {count(results.measured, 'measured gene')}"
+    untested = lead is not None and lead.held_back is None
+    doubted = untested and results.significant == 0
+    verbs = _ENDS if doubted else _VERBS
     parts = [
         f"{count(len(found[direction]), noun)}"
         f"{' of related genes' if modules and not place else ''} "
-        f"{'stood out' if results.unranked else _VERBS[direction]}"
+        f"{'stood out' if results.unranked else verbs[direction]}"
         for place, direction in enumerate(found)
     ]
     if parts:
         sentence = f"{among}, {series(parts)}."
+    elif any(run and run.held_back for run in (giga, iga)):
+        sentence = f"{among}, the replicates support no change in any group of related genes."
     elif lead:
         sentence = f"{among}, no group of related genes stands out more than by chance."
     elif any(row["method"] != "ksd" and not row["classic"] for row in results.outdated):
@@ -79,7 +95,11 @@ def summarise(results: ContrastResults) -> Summary:
         sentence = "This contrast has not been searched for groups of related genes yet."
     highlights = {direction: best[:_HIGHLIGHTS] for direction, best in found.items()}
     evidence = lead.evidence if lead else ""
-    return Summary(sentence, highlights, _cautions(modules), evidence, _others(results, evidence))
+    cautions = _cautions(lead, results.unranked) if lead and found and not doubted else []
+    if held_back := _held_back(giga, iga):
+        cautions.append(held_back)
+    others = _others(results, evidence)
+    return Summary(_NO_GENE * doubted, sentence, highlights, cautions, evidence, others)
 
 
 def _others(results: ContrastResults, evidence: str) -> list[tuple[str, str]]:
@@ -96,20 +116,29 @@ def _others(results: ContrastResults, evidence: str) -> list[tuple[str, str]]:
     return others
 
 
-def _cautions(modules: Sequence[Module]) -> list[str]:
-    cautions = []
-    if any(pd.isna(module.p_adjusted) for module in modules):
-        cautions.append(
-            "Some of these groups were not tested against shuffled rankings, "
-            "and a search of this kind also finds groups in random data."
-        )
-    if tested := [module.p_labels for module in modules if not pd.isna(module.p_labels)]:
-        passed = sum(p <= 0.05 for p in tested)
-        cautions.append(
-            f"Of {count(len(tested), 'group')}, {passed:,} also passed the stricter test with "
-            "shuffled sample labels (p_labels ≤ 0.05)."
-        )
-    return cautions
+def _cautions(run: RunResults, unranked: bool) -> list[str]:
+    """What the findings of the leading run do and do not show."""
+    if run.held_back is not None:
+        return ["These findings passed both the test on genes and the test on the replicates."]
+    return [
+        f"These findings describe the {'list' if unranked else 'ranking'}. Replicates did not "
+        "decide them, so they do not show that the conditions differ: genes that are regulated "
+        "together also move together by chance. Add the sample matrix to test that."
+    ]
+
+
+def _held_back(giga: RunResults | None, iga: RunResults | None) -> str:
+    parts = [
+        count(run.held_back, noun)
+        for run, noun in ((giga, "module"), (iga, "set"))
+        if run and run.held_back
+    ]
+    if not parts:
+        return ""
+    return (
+        f"Held back, because the replicates do not support them: {series(parts)}. "
+        "To see those, run giga or iga with --all-findings."
+    )
 
 
 def mapping_sentences(findings: Findings) -> dict[str, list[str]]:

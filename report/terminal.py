@@ -23,6 +23,8 @@ _NARROWEST = 12
 _LONGEST_NAME = 36
 _ALONE = 2000
 """The characters shown of a cell that has several lines to itself."""
+_OPTIONAL = ("p_labels", "held_back", "other_names", "z")
+"""A view shows these columns where a table has them."""
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,21 @@ class _View:
     groups: tuple[str, ...] = tuple(RUN_KEY)
     arrange: Callable[[pd.DataFrame], pd.DataFrame] = lambda rows: rows
 
+    def fits(self, table: pd.DataFrame) -> bool:
+        return set(self.columns) - set(_OPTIONAL) <= set(table.columns)
+
+    def select(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return rows[[name for name in self.columns if name in rows]]
+
 
 def _themes_first(rows: pd.DataFrame) -> pd.DataFrame:
     """The best row of each theme, since the others repeat its genes."""
     if "theme" not in rows or not (rows["theme"].fillna("") != "").any():
         return rows
-    return rows[rows["theme"].fillna("") != ""].drop_duplicates("theme")
+    leaders = rows[rows["theme"].fillna("") != ""]
+    if "held_back" in leaders:
+        leaders = leaders.sort_values("held_back", kind="stable")
+    return leaders.drop_duplicates("theme")
 
 
 def _problems_first(rows: pd.DataFrame) -> pd.DataFrame:
@@ -47,9 +58,26 @@ def _problems_first(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 _VIEWS = (
-    _View(("module", "label", "size", "p_adjusted", "p_labels", "log10_p", "genes"), 15),
-    _View(("name", "hits", "size", "q_value", "genes"), 12, arrange=_themes_first),
-    _View(("rank", "name", "score", "degree", "annotation_rank"), 10, (*RUN_KEY, "kind")),
+    _View(
+        (
+            "module",
+            "label",
+            "size",
+            "p_adjusted",
+            "p_labels",
+            "held_back",
+            "log10_p",
+            "genes",
+            "other_names",
+        ),
+        15,
+    ),
+    _View(
+        ("name", "hits", "size", "q_value", "p_labels", "held_back", "genes"),
+        12,
+        arrange=_themes_first,
+    ),
+    _View(("rank", "name", "z", "score", "degree", "annotation_rank"), 10, (*RUN_KEY, "kind")),
     _View(
         ("input_id", "status", "symbol", "gene_id", "matched_by"),
         25,
@@ -65,11 +93,11 @@ def print_table(table: pd.DataFrame, stream: TextIO) -> None:
         write_tsv(table, stream)
         return
     console = Console(file=stream, markup=False, highlight=False, emoji=False)
-    view = next((view for view in _VIEWS if set(view.columns) <= set(table.columns)), None)
+    view = next((view for view in _VIEWS if view.fits(table)), None)
     if view and len(table):
         rows, columns = _print_groups(console, table, view)
     else:
-        shown = table.head(_ROWS)[list(view.columns)] if view else table.head(_ROWS)
+        shown = view.select(table.head(_ROWS)) if view else table.head(_ROWS)
         rows, columns = len(shown), _print_rows(console, shown, wrap=len(table) <= 25)
     parts = [f"{rows:,} of {count(len(table), 'row')}"] if rows < len(table) else []
     if rows and columns < len(table.columns):
@@ -86,7 +114,7 @@ def _print_groups(console: Console, table: pd.DataFrame, view: _View) -> tuple[i
         shown = view.arrange(group).head(view.rows if len(groups) <= 4 else 5)
         if keys:
             console.print("\n" * bool(number) + _title(group.iloc[0][keys]), style="bold")
-        columns = len(keys) + _print_rows(console, _telling(shown[list(view.columns)]), wrap=False)
+        columns = len(keys) + _print_rows(console, _telling(view.select(shown)), wrap=False)
         rows += len(shown)
     return rows, columns
 
@@ -98,9 +126,9 @@ def _title(key: "pd.Series[Any]") -> str:
 
 
 def _telling(rows: pd.DataFrame) -> pd.DataFrame:
-    """Without empty p-values, and without the raw score where a corrected one exists."""
+    """Without empty columns, and without the raw score where a corrected one exists."""
     empty = [
-        name for name in ("p_adjusted", "p_labels") if name in rows and rows[name].isna().all()
+        name for name in ("p_adjusted", "p_labels", "z") if name in rows and rows[name].isna().all()
     ]
     corrected = "p_adjusted" in rows and "p_adjusted" not in empty
     return rows.drop(columns=empty + ["log10_p"] * corrected)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass
@@ -15,6 +16,7 @@ import pandas as pd
 from annograph.analysis.labelling import Labelling
 from annograph.analysis.order import oriented
 from annograph.api.methods import Method
+from annograph.api.omissions import Omissions, announce, omissions, oversized
 from annograph.api.snapshot import Snapshot
 from annograph.api.workers import Workers, workers_for
 from annograph.core.batches import batches
@@ -33,6 +35,7 @@ from annograph.queries.runs import (
     source_properties,
     write_runs,
 )
+from annograph.report.wording import count
 from annograph.store.connection import Store
 from annograph.store.transaction import Transaction
 
@@ -48,6 +51,8 @@ class Job:
     all_rows: bool = False
     force: bool = False
     scheduler: str | None = None
+    all_findings: bool = False
+    """Whether the table also has the findings that the replicates do not support."""
     for_view: bool = False
     """Whether the runs only serve a view across contrasts, and so become neither `latest` nor
     `current`."""
@@ -69,8 +74,10 @@ def analyse(store: Store, job: Job, contrasts: Sequence[StoredContrast]) -> pd.D
     stored_only = (
         job.for_view or job.method.name == "giga" or (len(contrasts) > LARGE and not job.all_rows)
     )
-    resume = job.for_view or (stored_only and len(contrasts) > 1 and not job.force)
-    tables, skipped = [], 0
+    # Held-back findings are not stored, so only a new run can give them.
+    repeat = job.force or job.all_findings
+    resume = job.for_view or (stored_only and len(contrasts) > 1 and not repeat)
+    tables, left_out, skipped = [], [], 0
     with progress(f"Running {job.method.name}", len(contrasts)) as advance:
         for taxon in dict.fromkeys(contrast.taxon for contrast in contrasts):
             own = [contrast for contrast in contrasts if contrast.taxon == taxon]
@@ -79,10 +86,17 @@ def analyse(store: Store, job: Job, contrasts: Sequence[StoredContrast]) -> pd.D
                 batch = _Batch(store, job, snapshot, workers, stored_only, advance)
                 tables += batch.run(own, resume)
             skipped += len(batch.skipped)
-    if skipped and not job.for_view:
-        log.info("%s of the contrasts had this run already; --force repeats it.", f"{skipped:,}")
-    if stored_only and job.method.name != "giga" and not job.for_view:
-        log.info("The result holds the stored rows of each contrast; --all-rows gives every row.")
+            left_out += batch.left_out
+    if not job.for_view:
+        announce(job.method, left_out, job.all_findings)
+        if skipped:
+            log.info(
+                "%s of the contrasts had this run already; --force repeats it.", f"{skipped:,}"
+            )
+        if stored_only and job.method.name != "giga":
+            log.warning("The result holds each contrast's stored rows; --all-rows gives every row.")
+    elif computed := len(contrasts) - skipped:
+        log.warning("Ran %s on %s to compare them.", job.method.name, count(computed, "contrast"))
     return pd.concat([t for t in tables if len(t)] or tables[:1], ignore_index=True)
 
 
@@ -98,7 +112,7 @@ class _Batch:
         stored_only: bool,
         advance: Advance,
     ) -> None:
-        method, self._for_view = job.method, job.for_view
+        method, self._for_view, self._all_findings = job.method, job.for_view, job.all_findings
         self._store, self._method, self._snapshot = store, method, snapshot
         self._workers, self._stored_only, self._advance = workers, stored_only, advance
         self._labelling = Labelling(snapshot.evidence)
@@ -108,11 +122,12 @@ class _Batch:
             "version": version("annograph"),
             "evidence": ",".join(snapshot.options.evidence),
             "evidenceNames": list(snapshot.options.evidence),
-            "classic": getattr(method.options, "classic", False),
+            "classic": method.classic,
             **source_properties(snapshot.export.sources),
         }
         self._finished: dict[str, Properties] = {}
         self.skipped: list[StoredContrast] = []
+        self.left_out: list[Omissions] = []
 
     def run(self, contrasts: Sequence[StoredContrast], resume: bool) -> list[pd.DataFrame]:
         if resume:
@@ -157,6 +172,12 @@ class _Batch:
 
         earlier = self._store.write(write, revise=False)
         self.skipped += done
+        for contrast in done:
+            finished = [self._finished[run] for run in ids[contrast].values()]
+            held_back = Counter({run["direction"]: run["held_back"] or 0 for run in finished})
+            ranking = measured[contrast].ranking
+            skipped = oversized(self._method, self._snapshot.evidence, ranking)
+            self.left_out.append(Omissions(held_back, skipped))
         self._advance(len(done))
         return [earlier[c] if c in earlier else outcomes[c].table for c in contrasts]
 
@@ -172,7 +193,7 @@ class _Batch:
         return {
             direction: f"{digest.hexdigest()[:16]}-{direction}"
             for direction in ranking.directions(self._method.options.direction)
-            if getattr(self._method.options, "classic", False)
+            if (self._method.name == "giga" and self._method.classic)
             or (oriented(ranking.values, direction) > 0).any()
         }
 
@@ -186,14 +207,20 @@ class _Batch:
         def named(rows: pd.DataFrame) -> pd.DataFrame:
             return self._labelling.table(self._method.name, rows, *measured)
 
-        kept = self._method.stored_rows(found)
+        left_out = omissions(self._method, self._snapshot.evidence, measured.ranking, found)
+        self.left_out.append(left_out)
+        main = self._method.main_rows(found)
+        kept = self._method.supported_rows(main)
         table = named(kept)
         rows, vertices = _records(table), self._labelling.vertices(self._method.name, kept)
         directions = [row.pop("direction") for row in rows]
         runs = []
         for direction, run in ids.items():
             own = [number for number, other in enumerate(directions) if other == direction]
-            properties = self._properties | {"direction": direction}
+            properties = self._properties | {
+                "direction": direction,
+                **left_out.properties(direction),
+            }
             if self._method.has_scores:
                 properties["scores"] = self._scores(found, direction)
             elif self._method.name == "iga":
@@ -204,7 +231,11 @@ class _Batch:
                     run, contrast, properties, [rows[n] for n in own], [vertices[n] for n in own]
                 )
             )
-        table = table if self._stored_only else named(found)
+        if self._all_findings:
+            shown = main if self._stored_only else found
+            table = named(shown).assign(held_back=shown["held_back"].to_numpy())
+        elif not self._stored_only:
+            table = named(self._method.supported_rows(found))
         table.insert(0, "contrast", contrast.name)
         table.insert(0, "experiment", contrast.experiment)
         return _Outcome(table, runs)

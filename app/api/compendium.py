@@ -109,6 +109,7 @@ class Compendium(Analyses):
         against: Several = None,
         top: int = 100,
         evidence: Several = None,
+        classic: bool = False,
         kernel: Kernel = "walk",
         c: float = 0.2,
         levels: int = 1,
@@ -116,8 +117,11 @@ class Compendium(Analyses):
         """The genes that lead KSD in all contrasts of a group, and those that tell two apart."""
         from annograph.analysis.signature import signature
 
-        method = Method("ksd", KsdOptions(kernel=kernel))
-        export = evidence_options(evidence, None, terms="close", c=c, levels=levels)
+        # Only genes are wanted, so no term needs a z.
+        method = Method("ksd", KsdOptions(classic=True, kernel=kernel))
+        export = evidence_options(
+            evidence, None, terms="close", c=c, levels=levels, through_hubs=classic
+        )
 
         def work() -> pd.DataFrame:
             first = self._select(several(of))
@@ -145,6 +149,7 @@ class Compendium(Analyses):
         where: Where = None,
         evidence: Several = None,
         direction: Directions = "both",
+        classic: bool = False,
         kernel: Kernel = "walk",
         c: float = 0.2,
         levels: int = 1,
@@ -161,7 +166,9 @@ class Compendium(Analyses):
         options = ValidateOptions(
             direction=direction, kernel=kernel, top=top, repeats=repeats, seed=seed
         )
-        export = evidence_options(evidence, None, terms="close", c=c, levels=levels)
+        export = evidence_options(
+            evidence, None, terms="close", c=c, levels=levels, through_hubs=classic
+        )
 
         def work() -> pd.DataFrame:
             contrasts = self._select(selectors, where)

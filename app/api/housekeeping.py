@@ -72,7 +72,7 @@ class Housekeeping(Connected):
             for run in self._store.read(lambda tx: read_runs(tx, chosen))
         ]
         details = ["latest", "found", "parameters", "sources", "version", "created_at"]
-        details += ["current", "evidence", "classic", "outdated"]
+        details += ["current", "evidence", "classic", "outdated", "held_back", "skipped_sets"]
         return pd.DataFrame(rows, columns=["id", *RUN_KEY, "method", *details])
 
     def mapping(self, experiment: str) -> pd.DataFrame:

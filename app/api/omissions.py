@@ -24,16 +24,21 @@ class Omissions(NamedTuple):
     oversized: list[str]
     """The names of the evidence nodes with too many measured genes, the smallest first."""
 
+    def properties(self, direction: str) -> dict[str, int | None]:
+        """What the run of one direction keeps of them."""
+        held_back = None if self.held_back is None else self.held_back[direction]
+        return {"heldBack": held_back, "skippedSets": len(self.oversized)}
+
 
 def omissions(
     method: Method, evidence: Evidence, ranking: Ranking, found: pd.DataFrame
 ) -> Omissions:
     decide = "held_back" in found and ranking.replicated and not method.classic
     held_back = Counter(found.loc[found["held_back"], "direction"]) if decide else None
-    return Omissions(held_back, _oversized(method, evidence, ranking))
+    return Omissions(held_back, oversized(method, evidence, ranking))
 
 
-def _oversized(method: Method, evidence: Evidence, ranking: Ranking) -> list[str]:
+def oversized(method: Method, evidence: Evidence, ranking: Ranking) -> list[str]:
     if not (limit := method.size_limit):
         return []
     sizes = ~np.isnan(ranking.values) @ evidence.matrix
@@ -43,15 +48,15 @@ def _oversized(method: Method, evidence: Evidence, ranking: Ranking) -> list[str
 
 def announce(method: Method, contrasts: Iterable[Omissions], all_findings: bool = False) -> None:
     own = list(contrasts)
-    oversized = max((contrast.oversized for contrast in own), key=len, default=[])
-    if oversized and (limit := method.size_limit):
+    skipped = max((contrast.oversized for contrast in own), key=len, default=[])
+    if skipped and (limit := method.size_limit):
         log.warning(
             "Skipped %s with more than %s measured genes (%s). Raise %s to test %s.",
-            count(len(oversized), "set"),
+            count(len(skipped), "set"),
             f"{limit.genes:,}",
-            listing(oversized, 2),
+            listing(skipped, 2),
             limit.option,
-            "them" if len(oversized) > 1 else "it",
+            "them" if len(skipped) > 1 else "it",
         )
     if held_back := sum(contrast.held_back.total() for contrast in own if contrast.held_back):
         log.warning(

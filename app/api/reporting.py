@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from annograph.api.base import Connected, Location, Where
@@ -21,12 +22,13 @@ from annograph.api.snapshot import until_current
 from annograph.api.views import comparable_results
 from annograph.core.choices import FigureFormat
 from annograph.core.errors import InputError
-from annograph.core.findings import RUN_KEY, Findings
+from annograph.core.findings import RUN_KEY, SIGNIFICANT, Findings
 from annograph.core.organisms import organism_name
 from annograph.core.progress import log, progress
 from annograph.queries.experiments import (
     StoredContrast,
     contrast_keys,
+    read_columns,
     read_experiments,
     read_mapping,
 )
@@ -130,6 +132,12 @@ def _outdated_notice(outdated: pd.DataFrame) -> str:
     )
 
 
+def _significant(tx: Transaction, contrast: StoredContrast) -> int | None:
+    """How many rows of the user's table are significant, if it has adjusted p-values."""
+    padj = read_columns(tx, [contrast])[0].padj
+    return None if padj is None or np.isnan(padj).all() else int((padj <= SIGNIFICANT).sum())
+
+
 def _read_findings(tx: Transaction, contrasts: Sequence[StoredContrast]) -> Findings:
     stored = read_runs(tx, contrasts)
     current = {method: current_runs(stored, method) for method in REPORTED}
@@ -143,13 +151,24 @@ def _read_findings(tx: Transaction, contrasts: Sequence[StoredContrast]) -> Find
             statistic=[contrast.statistic for contrast in contrasts],
             measured=[contrast.measured for contrast in contrasts],
             has_effects=[contrast.has_effects for contrast in contrasts],
+            significant=pd.array([_significant(tx, contrast) for contrast in contrasts], "Int64"),
         ),
         giga=giga,
         iga=iga,
         ksd=ksd,
         runs=pd.DataFrame(
             [run for runs in current.values() for run in runs],
-            columns=[*RUN_KEY, "method", "version", "parameters", "sources", "evidence", "classic"],
+            columns=[
+                *RUN_KEY,
+                "method",
+                "version",
+                "parameters",
+                "sources",
+                "evidence",
+                "classic",
+                "held_back",
+                "skipped_sets",
+            ],
         ),
         mapping=pd.concat(mappings, names=["experiment"]).reset_index(0).reset_index(drop=True),
         dag=read_dag(tx, sorted(set(iga["id"]))),

@@ -90,7 +90,7 @@ class Snapshot:
             self.export = export_evidence(tx, self._taxon, sources, self.options)
             if self.export.evidence.matrix.nnz:
                 if names not in (given, default):
-                    log.info(
+                    log.warning(
                         "There is no %s evidence, so all evidence is used.", " or ".join(default)
                     )
                 return

@@ -42,11 +42,13 @@ def main() -> None:
     arguments = parser.parse_args()
     if not (data := os.environ.get("ANNOGRAPH_DATA")):
         parser.error("set ANNOGRAPH_DATA to the public data folder")
-    with tempfile.TemporaryDirectory() as scratch:
-        with Inputs(arguments.home or Path(scratch), Path(data)) as inputs:
-            for name in arguments.only:
-                table = pd.DataFrame(TABLES[name](inputs))
-                print(f"## {name}\n\n{markdown(table)}\n", flush=True)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Inputs(arguments.home or Path(scratch), Path(data)) as inputs,
+    ):
+        for name in arguments.only:
+            table = pd.DataFrame(TABLES[name](inputs))
+            print(f"## {name}\n\n{markdown(table)}\n", flush=True)
 
 
 if __name__ == "__main__":

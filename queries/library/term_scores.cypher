@@ -11,5 +11,5 @@ WHERE run.current AND ($taxon IS NULL OR contrast.taxon = $taxon)
   AND ($experiment IS NULL OR contrast.experiment = $experiment)
 RETURN contrast.experiment AS experiment, contrast.name AS contrast, run.direction AS direction,
   run.method AS method, scored.rank AS rank, scored.score AS score, scored.qValue AS q_value,
-  contrast.taxon AS taxon, run.evidence AS evidence, run.classic AS classic
+  contrast.taxon AS taxon, run.evidence AS evidence, run.classic AS classic, scored.z AS z
 ORDER BY taxon, method, rank, experiment, contrast, direction DESC, classic, evidence

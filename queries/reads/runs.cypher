@@ -8,4 +8,5 @@ RETURN run.id AS id, contrast.experiment AS experiment, contrast.name AS contras
   run.parameters AS parameters, run.version AS version, run.sources AS sources,
   run.sourceKinds AS kinds, run.releases AS releases, toString(run.createdAt) AS created_at,
   run.current AS current, run.evidence AS evidence, run.evidenceNames AS evidence_names,
-  run.classic AS classic, run.outdated AS outdated, run.sequence AS sequence
+  run.classic AS classic, run.outdated AS outdated, run.sequence AS sequence,
+  run.heldBack AS held_back, run.skippedSets AS skipped_sets

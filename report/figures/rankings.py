@@ -11,7 +11,15 @@ from annograph.report.figures.drawing import Box, Dot, Drawing, Item, Line, Mark
 from annograph.report.figures.lettering import SMALL
 from annograph.report.figures.rows import LEFT, RIGHT, RowChart
 from annograph.report.figures.scales import Axis, colour_key, ticks
-from annograph.report.results import DIRECTIONS, Module, Row, by_direction, items, theme_leaders
+from annograph.report.results import (
+    DIRECTIONS,
+    HELD_BACK,
+    Module,
+    Row,
+    by_direction,
+    items,
+    theme_leaders,
+)
 from annograph.report.wording import count, probability
 
 _MOST_DOTS = 100
@@ -32,7 +40,11 @@ def overview(modules: Sequence[Module], measure: str, top: int = 7) -> Drawing:
         if group:
             chart.heading("In the list" if unranked else DIRECTIONS[direction], direction)
         for module in group[:top]:
-            name = module.label + (" (family?)" if module.family else "")
+            name = (
+                module.label
+                + (" (family?)" if module.family else "")
+                + HELD_BACK * module.held_back
+            )
             marks = _bar(module, chart.axis) if unranked else _swarm(module, chart.axis)
             about = Item((), f"{name}\n{listing(module.genes, 12)}", target=module.key)
             chart.row(name, marks, f"{len(module.genes):,}", about)
@@ -74,7 +86,8 @@ def themes(iga: Sequence[Row], top: int = 12) -> Drawing:
                 f"{row['name']} ({row['id']})\n{row['hits']} of its {count(row['size'], 'gene')}, "
                 f"q = {probability(row['q_value'])}\n{listing(items(row['genes']), 12)}"
             )
-            chart.row(row["name"], [Line(LEFT, 0, x, 0), dot], str(row["hits"]), Item((), tip))
+            name = row["name"] + HELD_BACK * bool(row.get("held_back"))
+            chart.row(name, [Line(LEFT, 0, x, 0), dot], str(row["hits"]), Item((), tip))
         chart.more(len(rows) - top)
     drawing = chart.finish("−log10 p", "The most significant themes")
     for direction in groups:

@@ -46,6 +46,6 @@ def test_a_complex_is_named_for_itself_and_not_for_what_it_serves():
 )
 def test_a_family_shares_its_name_and_its_annotations(root, kind, own_annotations, family):
     members = [f"{root or letter * 3}{number}" for number, letter in enumerate("ABCDEFHIJK")]
-    sets = {name: members for name in ("one", "two", "three")}
+    sets = dict.fromkeys(("one", "two", "three"), members)
     sets |= {f"{gene} {n}": [gene] for gene in members for n in range(own_annotations)}
     assert module(members, sets, {"one": kind}).family == family
