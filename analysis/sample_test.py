@@ -72,10 +72,10 @@ class _Scoring:
         residuals, freedom = relabelling.residuals(expression)
         squares = np.vecdot(residuals, residuals)
         squares *= squares > ROUNDING**2
-        # The prior is fitted without the labels, so that it favours no comparison.
-        variances, freedom = moderate(
-            squares / np.maximum(freedom, 1), freedom, row_means(expression)
-        )
+        # The prior is fitted without the labels, so that it favours no comparison. Its trend is
+        # over ranks, because in log ratios the most changed genes alone have extreme means.
+        ranks = row_means(expression).argsort().argsort().astype(float)
+        variances, freedom = moderate(squares / np.maximum(freedom, 1), freedom, ranks)
         lengths = np.sqrt(np.where(squares > 0, variances * freedom, np.inf))
         self._genes = (residuals / lengths[:, np.newaxis]).astype(np.float32)
         self._freedom = np.maximum(freedom - 1, 0).astype(np.float32)[:, np.newaxis]

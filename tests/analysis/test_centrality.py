@@ -18,7 +18,7 @@ from annograph.core.ranking import Ranking
 from tests.analysis.plain_bigraph import plain_depth
 
 KERNELS = ["walk", "laplacian", "complement", "diffusion", "pseudoinverse"]
-COLUMNS = ["direction", "kind", "index", "score", "rank", "weight", "degree", "annotation_rank"]
+COLUMNS = ["direction", "kind", "index", "score", "z", "rank", "weight", "degree", "annotation_rank"]
 
 
 def evidence_of(matrix, direct=None):
@@ -60,7 +60,9 @@ def plain_ranks(vertices, scores):
 @given(seed=st.integers(0, 10**6), direction=st.sampled_from(["up", "down", "abs"]))
 def test_ksd_agrees_with_the_paper(kernel, seed, direction):
     matrix, values = random_case(seed)
-    options = KsdOptions(kernel=kernel, direction="abs" if direction == "abs" else "both")
+    options = KsdOptions(
+        classic=True, kernel=kernel, direction="abs" if direction == "abs" else "both"
+    )
     table = Ksd(evidence_of(matrix, 1.0 * (matrix == 1)), options)(Ranking(values))
     vertices, graph = plain_graph(matrix, values, direction)
     if not vertices:
