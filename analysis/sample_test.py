@@ -7,12 +7,13 @@ the maximum-statistic method of Westfall and Young.
 """
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
 from annograph.analysis.linear_model import ROUNDING
 from annograph.analysis.relabelling import Relabelling
 from annograph.analysis.statistics import moderate, row_means
-from annograph.core.arrays import Floats, Sparse
+from annograph.core.arrays import Floats, Integers, Sparse
 from annograph.core.choices import Direction
 from annograph.core.options import PERMUTATIONS, EnrichmentOptions
 from annograph.core.ranking import Ranking
@@ -78,21 +79,44 @@ class _Scoring:
         variances, freedom = moderate(squares / np.maximum(freedom, 1), freedom, ranks)
         lengths = np.sqrt(np.where(squares > 0, variances * freedom, np.inf))
         self._genes = (residuals / lengths[:, np.newaxis]).astype(np.float32)
-        self._freedom = np.maximum(freedom - 1, 0).astype(np.float32)[:, np.newaxis]
-        self._members = sets.T.tocsr().astype(np.float32)
+        self._freedom = np.maximum(freedom - 1, 0).astype(np.float32)
+        self._members = sets.T.tocsr()
         self._directions = directions
 
     def statistics(self, contrasts: Floats) -> _Singles:
         """The sets of each direction in turn, by contrasts."""
-        sums = np.empty((len(self._directions), self._members.shape[0], len(contrasts)), np.float32)
+        members = self._members
+        sums = np.empty((len(self._directions), members.shape[0], len(contrasts)), np.float32)
         for start in range(0, len(contrasts), _CHUNK):
             cosines = self._genes @ contrasts[start : start + _CHUNK].T.astype(np.float32)
-            explained = cosines * cosines
-            # The excess over 1 keeps t finite for a perfect fit.
-            t_squared = self._freedom * explained / (np.float32(1.0001) - explained)
+            up, down = _sum_squared_t(members.indptr, members.indices, cosines, self._freedom)
             for own, direction in zip(sums, self._directions, strict=True):
-                counted = True if direction == "abs" else (cosines > 0) == (direction == "up")
-                own[:, start : start + _CHUNK] = self._members @ (t_squared * counted)
-        # The fourth root makes such sums nearly symmetric, so small and large sets compare fairly.
-        np.sqrt(np.sqrt(sums, out=sums), out=sums)
+                counted = up + down if direction == "abs" else up if direction == "up" else down
+                # The fourth root makes such sums nearly symmetric, so that small and large sets
+                # compare fairly.
+                own[:, start : start + _CHUNK] = np.sqrt(np.sqrt(counted))
         return sums.reshape(-1, len(contrasts))
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _sum_squared_t(
+    starts: Integers, genes: Integers, cosines: _Singles, freedom: _Singles
+) -> tuple[_Singles, _Singles]:
+    """Sets by contrasts: the sums over the genes that go up, and over those that go down."""
+    signed, zero, width = np.empty_like(cosines), np.float32(0), cosines.shape[1]
+    for gene in range(len(cosines)):
+        for column in range(width):
+            cosine = cosines[gene, column]
+            # The excess over 1 keeps t finite for a perfect fit.
+            unexplained = np.float32(1.0001) - cosine * cosine
+            signed[gene, column] = freedom[gene] * cosine * abs(cosine) / unexplained
+    up, down = np.zeros((2, len(starts) - 1, width), np.float32)
+    for row in range(len(up)):
+        own_up, own_down = up[row], down[row]
+        for gene in genes[starts[row] : starts[row + 1]]:
+            values = signed[gene]
+            for column in range(width):
+                value = values[column]
+                own_up[column] += value if value > zero else zero
+                own_down[column] -= value if value < zero else zero
+    return up, down
