@@ -120,6 +120,9 @@ def _rows(
         table = table[names == _one_of(names.unique(), contrast)]
         if "experiment" in table and table["experiment"].nunique() > 1:
             raise InputError(f"several experiments have {contrast!r}. Name it as EXPERIMENT/NAME.")
+    if {"run_evidence", "classic"} <= set(table):
+        # Findings may hold several runs of a contrast, each with its own module 1.
+        table = table[table.groupby(["run_evidence", "classic"], sort=False).ngroup() == 0]
     return records(table if direction is None else table[table["direction"] == direction])
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from lxml import etree
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
 
 from annograph import plot
 from annograph.core.comparison import compare
@@ -122,3 +123,12 @@ def test_the_same_findings_give_the_same_files(tmp_path, extension):
     made = findings(modules=0, sets=0, top=1)
     (first,), (second,) = (write_figures(made, tmp_path / name, extension) for name in "ab")
     assert first.read_bytes() == second.read_bytes()
+
+
+def test_of_several_runs_of_a_contrast_the_first_is_drawn():
+    def texts(table):
+        return [text.get_text() for text in plot.overview(table).findobj(Text)]
+
+    giga = ONE.giga
+    other = giga.assign(run_evidence="Reactome", label="Glycolysis")
+    assert texts(pd.concat([giga, other])) == texts(giga) != texts(other)
