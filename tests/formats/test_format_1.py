@@ -4,14 +4,14 @@ import pytest
 
 import annograph as ag
 from tests import toy
-from tests.formats.frozen import write_store
+from tests.formats.frozen import frozen_path, write_store
 
 FIRST_SIX = [f"TOY{n}" for n in range(6)]
 
 
-@pytest.fixture
-def old(connection):
-    write_store(connection, 1)
+@pytest.fixture(params=["", "Ag"])
+def old(connection, request):
+    write_store(connection, frozen_path(1), request.param)
     with ag.connect(**connection) as graph:
         yield graph
 
