@@ -196,3 +196,13 @@ def test_knowledge_is_not_taken_for_an_experiment(annotated, write):
     for name, text in (("a.txt", links), ("b.txt", toy.alias_sif()), ("c.txt", toy.gene_info())):
         with pytest.raises(ag.InputError, match="annograph load"):
             annotated.add(write(name, text), background="genome")
+
+
+def test_replacing_keeps_the_metadata_that_is_not_given_and_the_runs(annotated):
+    about = pd.DataFrame({"contrast": ["c0"], "dose": ["low"]})
+    annotated.add(toy.contrasts(1), name="e", meta={"lab": "x", "year": 1}, contrast_meta=about)
+    annotated.giga()
+    annotated.add(toy.contrasts(1), name="e", meta={"year": "", "by": "me"}, replace=True)
+    meta = annotated.contrasts().filter(like="meta_").to_dict("records")
+    assert meta == [{"meta_by": "me", "meta_dose": "low", "meta_lab": "x"}]
+    assert annotated.runs()["current"].all()

@@ -222,8 +222,15 @@ def test_coexpression_is_evidence_for_other_experiments_only(measured):
     )
     measured.coexpression("compendium", name="together")
     assert sorted(measured.giga("e", evidence="together")["genes"][0]) == toy.PLANTED
-    with pytest.raises(ag.InputError, match="circular"):
-        measured.giga("compendium/c1", evidence="all")
+    for circular in (
+        lambda: measured.giga("compendium/c1", evidence="all"),
+        lambda: measured.signature(of="e", against="compendium/c1", evidence="together"),
+        lambda: measured.validate("compendium/c1", evidence="together"),
+        lambda: measured.similar("compendium/c1", evidence="together"),
+        lambda: measured.compare("compendium/c[12]", evidence="together"),
+    ):
+        with pytest.raises(ag.InputError, match="circular"):
+            circular()
 
 
 def test_compare_does_not_take_an_unsearched_direction_for_an_absence(annotated):

@@ -174,5 +174,5 @@ def test_a_genes_page_fits_a_terminal(graph, monkeypatch):
     lines = page.getvalue().splitlines()
     assert lines[0] == "CIT1 (P00000), Saccharomyces cerevisiae"
     assert max(map(len, lines)) <= 80
-    assert any(" ".join(line.split()).endswith("at heat 9 1 up TCA cycle") for line in lines)
+    assert any("at heat 9 1 up TCA cycle [go" in " ".join(line.split()) for line in lines)
     assert "\x1b" not in page.getvalue()

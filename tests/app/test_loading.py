@@ -96,7 +96,10 @@ def test_removing_everything_leaves_nothing(annotated, write):
     annotated.ksd()
     for source in annotated.sources()["name"]:
         annotated.remove("source", source)
-    pd.testing.assert_frame_equal(annotated.findings().giga, modules)
+    assert annotated.findings().giga.empty
+    run = annotated.runs("e/c0").query("method == 'giga' and direction == 'up'")["id"].item()
+    kept = annotated.query("contrast_modules", experiment="e", contrast="c0", run=run)
+    assert kept["genes"][0] == modules["genes"][0]
     annotated.remove("experiment", "e")
     assert picture(annotated) == []
 

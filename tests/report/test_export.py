@@ -44,7 +44,7 @@ def test_a_huge_module_with_odd_values_is_exported_whole(tmp_path):
 
 def test_gmt_has_a_line_for_each_module(tmp_path):
     giga = findings(modules=1).giga.assign(label="two\twords")
-    write_export(giga, path := tmp_path / "modules.gmt")
+    write_export(giga, path := tmp_path / "modules.gmt", "go")
     assert [line.split("\t") for line in path.read_text().splitlines()] == [
         [f"stress/time 0/{row.direction}-1", "two words", *row.genes] for row in giga.itertuples()
     ]

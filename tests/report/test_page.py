@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -200,3 +201,21 @@ def test_173_contrasts_fit_a_phone(show):
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     page.select_option("#choice", index=172)
     expect(page.locator("#summary h2")).to_contain_text("time 172")
+
+
+def test_runs_on_two_kinds_of_evidence_have_their_own_tables_and_links(show):
+    other = ONE.giga.head(1).assign(run_evidence="Reactome", label="Glycolysis")
+    run = ONE.runs.head(1).assign(evidence="Reactome", version="0.2.0")
+    page = show(replace(ONE, giga=pd.concat([ONE.giga, other]), runs=pd.concat([ONE.runs, run])))
+    expect(page.locator("#modules h3.run")).to_have_text(
+        ["Evidence: go annograph 0.1.0", "Evidence: Reactome annograph 0.2.0"]
+    )
+    first, second = page.locator("[data-table=giga]").all()
+    assert column(second, "label") == ["Glycolysis"]
+    assert "Glycolysis" not in column(first, "label")
+    page.get_by_role("link", name="1 module on Reactome").click()
+    expect(page.locator("#run2-modules")).to_be_in_viewport()
+    page.fill("#search", other["genes"][0][0])
+    expect(page.locator("#found")).to_contain_text("Glycolysis on Reactome")
+    page.locator("#found").get_by_role("link", name="Glycolysis").click()
+    expect(page.locator("#run2-up-1")).to_be_in_viewport()
