@@ -24,6 +24,7 @@ def compare(
     """Set modules, themes or terms against contrasts.
 
     A cell is -log10 p: positive for up, negative for down, and 0 for absent.
+    All columns rest on the same evidence and parameters; missing runs are computed.
 
     \b
     Example:
