@@ -22,20 +22,32 @@ class Address:
         return re.sub(r"(^|(?<=//))(?!.*://).*@", "", self.uri)
 
 
+def named_folder(given: str | os.PathLike[str], what: str) -> Path:
+    """The path of a folder. An empty name, which `Path` takes as the current folder, is refused."""
+    if not os.fspath(given).strip():
+        raise InputError(f"{what} is blank. Name a folder, or write . for the current one.")
+    return Path(given)
+
+
 def home_folder(home: str | os.PathLike[str] | None = None) -> Path:
     """The folder of the private store: as given, `ANNOGRAPH_HOME`, or the user's data folder."""
     from platformdirs import user_data_path
 
-    chosen = home or os.environ.get("ANNOGRAPH_HOME") or user_data_path("annograph", False)
-    return Path(chosen).expanduser().resolve()
+    if home is not None:
+        return named_folder(home, "home").expanduser().resolve()
+    return _configured_folder("ANNOGRAPH_HOME", user_data_path("annograph", False))
 
 
 def cache_folder() -> Path:
     """The folder of downloads, which all of a user's stores share."""
     from platformdirs import user_cache_path
 
-    chosen = os.environ.get("ANNOGRAPH_CACHE") or user_cache_path("annograph", False)
-    return Path(chosen).expanduser().resolve()
+    return _configured_folder("ANNOGRAPH_CACHE", user_cache_path("annograph", False))
+
+
+def _configured_folder(variable: str, default: Path) -> Path:
+    """An empty variable counts as unset, as it does for the system's own folders."""
+    return named_folder(os.environ.get(variable) or default, variable).expanduser().resolve()
 
 
 def users_server(
@@ -45,9 +57,9 @@ def users_server(
     database: str | None = None,
 ) -> Address | None:
     """The server that the arguments or else the environment name; None means the private one."""
-    if home and uri:
+    if home is not None and uri:
         raise InputError("a home and a server's address name two different stores. Give one.")
-    configured = None if home else os.environ.get("ANNOGRAPH_NEO4J_URI")
+    configured = os.environ.get("ANNOGRAPH_NEO4J_URI") if home is None else None
     if uri and uri != configured:
         # The environment's password belongs to the environment's server, and goes to no other.
         return Address(uri, auth, database)

@@ -1,7 +1,5 @@
 """Putting knowledge into the graph."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from annograph.api.base import Connected, Location, Several, several
@@ -9,6 +7,7 @@ from annograph.core.errors import InputError
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
 from annograph.core.outcome import Outcome
+from annograph.core.settings import named_folder
 from annograph.queries.sources import read_sources
 
 
@@ -72,7 +71,7 @@ class Loading(Connected):
         from annograph.loader.origins import from_file
 
         wanted = [part.strip() for source in several(sources) for part in source.split(",")]
-        folder = None if download_only is None else Path(download_only)
+        folder = None if download_only is None else named_folder(download_only, "download_only")
         downloads = download(organism, wanted, release, folder)
         if folder:
             return [Outcome(item.name, f"downloaded to {item.path}") for item in downloads]

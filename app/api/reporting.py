@@ -11,6 +11,7 @@ from annograph.core.errors import InputError
 from annograph.core.findings import RUN_KEY, Findings
 from annograph.core.organisms import organism_name
 from annograph.core.progress import log, progress
+from annograph.core.settings import named_folder
 from annograph.queries.experiments import (
     StoredContrast,
     contrast_keys,
@@ -40,15 +41,16 @@ class Reporting(Connected):
         from annograph.report.tables import check_output
 
         check_output(Path(out), ["html", "htm"])
+        folder = None if figures is None else named_folder(figures, "figures")
         with progress("Writing the report"):
             findings = self.findings(*selectors, where=where)
             write_report(findings, Path(out))
         if findings.runs.empty:
             log.warning("These contrasts have no current results. Run giga, iga or ksd on them.")
-        if figures is not None:
+        if folder is not None:
             from annograph.report.figures.files import write_figures
 
-            write_figures(findings, Path(figures), format)
+            write_figures(findings, folder, format)
         return Path(out)
 
     def export(self, *selectors: str, out: Location, where: Where = None) -> Path:

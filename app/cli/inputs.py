@@ -106,7 +106,7 @@ def fetch(
         _text("go, names, substrates, string, reactome. [default: the first three]", "LIST"),
     ] = None,
     release: Annotated[str | None, _text("A GO release. [default: current]", "DATE")] = None,
-    download_only: Annotated[Path | None, Option(help="Only download, to this folder.")] = None,
+    download_only: Annotated[Path | None, o.folder("Only download, to this folder.")] = None,
     replace: o.Replace = False,
 ) -> None:
     """Download and load an organism's public knowledge.

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from annograph.cli import across, analyses, asking, housekeeping, inputs, outputs, server
+from annograph.cli.options import folder
 from annograph.cli.session import say
 from annograph.core.errors import AnnographError
 from annograph.core.progress import log
@@ -39,8 +40,7 @@ def _show_version(wanted: bool) -> None:
 def options(
     context: typer.Context,
     home: Annotated[
-        Path | None,
-        typer.Option(help="The folder of the private store. [default: $ANNOGRAPH_HOME]"),
+        Path | None, folder("The folder of the private store. [default: $ANNOGRAPH_HOME]")
     ] = None,
     _version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")

@@ -1,11 +1,27 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from annograph.core import choices
+from annograph.core.errors import InputError
+from annograph.core.settings import named_folder
+
+
+def parse_folder(text: str) -> Path:
+    """Typer's own paths take an empty name, as from an unset variable, as the current folder."""
+    try:
+        return named_folder(text, "it")
+    except InputError as error:
+        raise BadParameter(str(error)) from None
+
+
+def folder(about: str) -> Any:
+    """An option that names a folder."""
+    return Option(help=about, metavar="DIR", parser=parse_folder)
+
 
 Selectors = Annotated[
     list[str] | None,

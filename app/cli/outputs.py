@@ -11,6 +11,8 @@ from typer import Argument, Context, Option, Typer
 from annograph.cli import options as o
 from annograph.cli.session import call, say
 from annograph.core.choices import FigureFormat
+from annograph.core.errors import InputError
+from annograph.core.settings import home_folder
 
 commands = Typer()
 
@@ -25,9 +27,15 @@ _NEXT = (
 
 @commands.command()
 def demo(
+    context: Context,
     folder: Annotated[
-        Path, Argument(metavar="[DIR]", help="Where the store and the report go.")
-    ] = Path("annograph-demo"),
+        Path | None,
+        Argument(
+            metavar="[DIR]",
+            parser=o.parse_folder,
+            help="Where the store and the report go. [default: --home, or annograph-demo]",
+        ),
+    ] = None,
 ) -> None:
     """Analyse the bundled yeast example, and write a report.
 
@@ -37,6 +45,10 @@ def demo(
     """
     from annograph.api.demo import run_demo
 
+    home = context.obj
+    if folder and home and home_folder(folder) != home_folder(home):
+        raise InputError(f"--home {home} and {folder} name two different stores. Give one.")
+    folder = folder or home or Path("annograph-demo")
     report = run_demo(folder)
     # After `make demo` the command is in an environment that nobody has activated.
     program = "annograph" if shutil.which("annograph") else sys.argv[0]
@@ -52,7 +64,7 @@ def report(
     selectors: o.Selectors = None,
     where: o.Where = None,
     out: o.Report = Path("report.html"),
-    figures: Annotated[Path | None, Option(help="Also write each figure to this folder.")] = None,
+    figures: Annotated[Path | None, o.folder("Also write each figure to this folder.")] = None,
     format: Annotated[FigureFormat, Option(help="Of the figures.")] = "svg",  # noqa: A002
 ) -> None:
     """Write the latest results as one HTML file.
