@@ -26,7 +26,12 @@ def named_folder(given: str | os.PathLike[str], what: str) -> Path:
     """The path of a folder. An empty name, which `Path` takes as the current folder, is refused."""
     if not os.fspath(given).strip():
         raise InputError(f"{what} is blank. Name a folder, or write . for the current one.")
-    return Path(given)
+    try:
+        return Path(given).expanduser()
+    except RuntimeError:
+        raise InputError(
+            f"{what} starts with the folder of an unknown user: {given}. Write the path in full."
+        ) from None
 
 
 def home_folder(home: str | os.PathLike[str] | None = None) -> Path:
@@ -34,7 +39,7 @@ def home_folder(home: str | os.PathLike[str] | None = None) -> Path:
     from platformdirs import user_data_path
 
     if home is not None:
-        return named_folder(home, "home").expanduser().resolve()
+        return named_folder(home, "home").resolve()
     return _configured_folder("ANNOGRAPH_HOME", user_data_path("annograph", False))
 
 
@@ -47,7 +52,7 @@ def cache_folder() -> Path:
 
 def _configured_folder(variable: str, default: Path) -> Path:
     """An empty variable counts as unset, as it does for the system's own folders."""
-    return named_folder(os.environ.get(variable) or default, variable).expanduser().resolve()
+    return named_folder(os.environ.get(variable) or default, variable).resolve()
 
 
 def users_server(
