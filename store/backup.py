@@ -21,8 +21,7 @@ _DUMP = f"{DATABASE}.dump"
 def backup(server: Server, file: str | PathLike[str]) -> str:
     """Write the whole graph to one file. An earlier backup there is replaced in one step."""
     home, target = server.home, Path(file).expanduser()
-    if not home.has_store:
-        raise InputError(f"there is no store in {home.folder} to back up. Check --home.")
+    home.require_store()
     if not target.parent.is_dir():
         raise InputError(f"there is no folder {target.parent}. Make it, or choose another.")
     if target.exists() and not _is_dump(target) and target.stat().st_size:

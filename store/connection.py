@@ -21,26 +21,58 @@ from annograph.store.user_query import UserQuery
 T = TypeVar("T")
 
 
+def find_store(
+    home: str | PathLike[str] | None = None,
+    uri: str | None = None,
+    auth: tuple[str, str] | None = None,
+    database: str | None = None,
+) -> "Store":
+    """The store that the arguments name, or else the one that the environment names."""
+    return Store(users_server(home, uri, auth, database) or Server(home))
+
+
 def open_store(
     home: str | PathLike[str] | None = None,
     uri: str | None = None,
     auth: tuple[str, str] | None = None,
     database: str | None = None,
 ) -> "Store":
-    """Open the store that the arguments name, or else the one that the environment names."""
-    return Store(users_server(home, uri, auth, database) or Server(home))
+    """Find a store, and connect to it now."""
+    store = find_store(home, uri, auth, database)
+    store.connect()
+    return store
 
 
 class Store:
-    """A graph on the private server or on a user's. Threads may share it."""
+    """A graph on the private server or on a user's, which connects when it is first used.
+
+    Threads may share it.
+    """
 
     def __init__(self, server: Server | Address) -> None:
         self._server = server
         self._lock = threading.Lock()
         self._database: Database | None = None
         self._started: float | None = None
+
+    @property
+    def exists(self) -> bool:
+        """False for a private home in which no store has been made."""
+        return isinstance(self._server, Address) or self._server.home.has_store
+
+    def create(self) -> None:
+        """Make the private store if there is none. Nothing else here makes one."""
+        if isinstance(self._server, Server):
+            self._server.create()
+
+    def connect(self) -> Database:
+        """Connect now, and start the private server if it is stopped."""
         with self._current() as database:
-            self.prefix = database.prefix
+            return database
+
+    @property
+    def prefix(self) -> str:
+        return (self._database or self.connect()).prefix
 
     def labelled(self, cypher: str) -> str:
         """The Cypher with this store's prefix on annograph's labels: `Ag` in a lab's database."""
@@ -94,7 +126,6 @@ class Store:
                     self._database, self._started = Database(address, where), started
                 database = self._database
             yield database
-            self.prefix = database.prefix
         except BrokenDatabaseError:
             if isinstance(self._server, Server):
                 self._server.discard(started)

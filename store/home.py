@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from annograph.core.errors import StoreError
+from annograph.core.errors import InputError, StoreError
 from annograph.core.settings import Address
 
 USERNAME = "neo4j"
@@ -60,15 +60,41 @@ class Home:
 
     @property
     def has_store(self) -> bool:
-        return self.data.is_dir() or self.restored_data.is_dir()
+        """Whether there is a graph here. A first start that was cut short leaves none."""
+        with self._accessing():
+            started = self.data.is_dir() and not self.never_started.exists()
+            return started or self.restored_data.is_dir()
+
+    def require_store(self) -> None:
+        if not self.has_store:
+            raise InputError(
+                f"there is no store in {self.folder}. If yours is elsewhere, check --home and "
+                "ANNOGRAPH_HOME. To start one here, use `fetch`, `load` or `run --organism`."
+            )
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Hold the lock, which the system frees when its holder dies."""
-        try:
+        """Make the folder, and hold its lock, which the system frees when its holder dies."""
+        with self._accessing():
             self.neo4j.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.lock_file):
                 yield
+
+    @contextmanager
+    def locked_store(self) -> Iterator[None]:
+        """Hold the lock of a home that has a store, and make nothing in one that has none."""
+        with self._accessing():
+            # The lock's holder may be making or replacing the store just now.
+            if not (self.lock_file.exists() and self.neo4j.is_dir()):
+                self.require_store()
+        with self.locked():
+            self.require_store()
+            yield
+
+    @contextmanager
+    def _accessing(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             raise StoreError(
                 f"cannot write the store in {self.folder}: {error.strerror}. "

@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from os import PathLike
 
+from annograph.core.progress import log
 from annograph.core.settings import home_folder
 from annograph.store import process
 from annograph.store.activity import wait_until_quiet
@@ -22,7 +23,7 @@ class Server:
         return f"Neo4j is installed in {install_jars()[0].parent}."
 
     def start(self, keep: bool = True) -> str:
-        """Start the server. With `keep`, it runs until it is told to stop."""
+        """Start the server, on a new store if need be. With `keep`, it runs until it is stopped."""
         with self.home.locked():
             record = self._up()
             self.home.write_record(replace(record, keep=keep or record.keep))
@@ -34,14 +35,14 @@ class Server:
             with self.home.locked():
                 if process.stop(self.home):
                     return f"Stopped the server of {self.home.folder}."
-        return f"The server of {self.home.folder} is already stopped."
+        return self._stopped("is already stopped.")
 
     def status(self) -> str:
         """Whether and where the server runs."""
         record = process.running(self.home)
         if record is None:
             process.refuse_other_host(self.home)
-            return f"The server of {self.home.folder} is stopped. It starts when it is needed."
+            return self._stopped("is stopped. It starts when it is needed.")
         since = time.strftime("%Y-%m-%d %H:%M", time.localtime(record.started))
         ending = "when told to" if record.keep else f"after {process.IDLE_MINUTES} idle minutes"
         lines = [
@@ -56,7 +57,7 @@ class Server:
 
     def browser(self) -> str:
         """Serve Neo4j Browser on loopback until the server stops, and say how to log in."""
-        with self.home.locked():
+        with self.home.locked_store():
             record = process.running(self.home)
             if record and not record.browser_port:
                 wait_until_quiet(record)
@@ -70,9 +71,14 @@ class Server:
             f'  Password:     copy it from the "password" line of {self.home.record_file}'
         )
 
-    def use(self) -> Record:
-        """Start the server if it is stopped, and put off its idle stop."""
+    def create(self) -> Record:
+        """Like `use`, but a home without a store gets an empty one."""
         with self.home.locked():
+            return self._up()
+
+    def use(self) -> Record:
+        """Start the store's server if it is stopped, and put off its idle stop."""
+        with self.home.locked_store():
             return self._up()
 
     def discard(self, started: float | None) -> None:
@@ -83,6 +89,13 @@ class Server:
                 # It would try for minutes to save what it cannot write.
                 process.stop(self.home, patience=0)
 
+    def _stopped(self, state: str) -> str:
+        if not self.home.has_store:
+            return f"There is no store in {self.home.folder}, and so no server."
+        return f"The server of {self.home.folder} {state}"
+
     def _up(self) -> Record:
+        if not self.home.has_store:
+            log.info("Making a new store in %s.", self.home.folder)
         self.home.last_use.touch()
         return process.running(self.home) or process.start(self.home)

@@ -106,6 +106,7 @@ def users_server(folder, settings=None):
 def server_home(tmp_path_factory):
     """The home of a private server that the whole session shares."""
     folder = tmp_path_factory.mktemp("home")
+    Server(folder).create()
     yield folder
     Server(folder).stop()
 

@@ -30,6 +30,8 @@ class Asking(Lab):
         """
         given = {**(param or {}), **parameters}
         if not (named := named_query(cypher_or_name)):
+            if write:
+                self._store.create()
             return self._store.query(cypher_or_name, given, write=write, timeout=timeout)
         typed = named.arguments(given)
         arguments = self._store.read(lambda tx: resolve(tx, typed))

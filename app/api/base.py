@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import TypeAlias
 
 from annograph.queries.experiments import StoredContrast, read_contrasts
 from annograph.queries.selection import select_contrasts
-from annograph.store.connection import Store, open_store
+from annograph.store.connection import find_store
 
 Where: TypeAlias = Mapping[str, object] | None
 Several: TypeAlias = str | Iterable[str] | None
@@ -30,20 +29,16 @@ class Connected:
         auth: tuple[str, str] | None = None,
         database: str | None = None,
     ) -> None:
-        self._address = home, uri, auth, database
-
-    @cached_property
-    def _store(self) -> Store:
-        return open_store(*self._address)
+        self._store = find_store(home, uri, auth, database)
 
     def open(self) -> None:
-        """Connect now, and start the private server if it is stopped."""
-        _ = self._store
+        """Connect now, and start the private server if it is stopped. This makes no store."""
+        if self._store.exists:
+            self._store.connect()
 
     def close(self) -> None:
         """Close the connections. A private server runs on until it has been idle."""
-        if store := self.__dict__.pop("_store", None):
-            store.close()
+        self._store.close()
 
     def _select(self, selectors: Sequence[str], where: Where = None) -> list[StoredContrast]:
         names = [name for selector in selectors for name in several(selector)]

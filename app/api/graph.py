@@ -33,7 +33,8 @@ def connect(
 ) -> Graph:
     """Open the private store in `home`, or a server of your own at `uri`.
 
-    Without either, `ANNOGRAPH_NEO4J_URI` or else `ANNOGRAPH_HOME` decides.
+    Without either, `ANNOGRAPH_NEO4J_URI` or else `ANNOGRAPH_HOME` decides. A home without a store
+    gets one from the first `load`, `fetch` or query with `write`; until then, reading is an error.
     """
     graph = Graph(home, uri, auth, database)
     graph.open()

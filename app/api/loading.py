@@ -51,6 +51,7 @@ class Loading(Connected):
             else from_file(file, options, name)
             for file in files
         ]
+        self._store.create()
         return load_sources(self._store, incoming, may_replace=replace)
 
     def fetch(
@@ -75,6 +76,7 @@ class Loading(Connected):
         downloads = download(organism, wanted, release, folder)
         if folder:
             return [Outcome(item.name, f"downloaded to {item.path}") for item in downloads]
+        self._store.create()
         if not replace and self._has_go_for_others(organism):
             downloads = [item for item in downloads if item.taxon]
         incoming = [

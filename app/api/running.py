@@ -37,7 +37,7 @@ class Running(Loading, Adding, Analyses, Reporting):
         if organism:
             if isinstance(file, str | Path):
                 InputFile(file)
-            if not self._is_annotated(organism):
+            if not (self._store.exists and self._is_annotated(organism)):
                 for outcome in self.fetch(organism):
                     log.info("%s", outcome)
             # In a graph of one organism, another's table is best refused by how little matches.

@@ -28,7 +28,7 @@ from tests.store.steps import add_gene, genes, kill, wait_for
 USE = """
 import sys
 from annograph.store.server import Server
-print(Server(sys.argv[1]).use().pid)
+print(Server(sys.argv[1]).create().pid)
 """
 
 
@@ -133,13 +133,13 @@ def test_a_store_in_use_on_another_host_is_refused(tmp_path):
 
 def test_a_home_that_cannot_be_made(write):
     with pytest.raises(StoreError, match=r"cannot write the store.*--home"):
-        open_store(write("a file", "") / "home")
+        Server(write("a file", "") / "home").create()
 
 
 def test_status_and_stop_create_nothing(tmp_path):
     server = Server(tmp_path / "unused")
-    assert "is stopped" in server.status()
-    assert "already stopped" in server.stop()
+    assert f"no store in {server.home.folder}" in server.status()
+    assert f"no store in {server.home.folder}" in server.stop()
     assert not server.home.folder.exists()
 
 
