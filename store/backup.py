@@ -8,25 +8,25 @@ from pathlib import Path
 
 from annograph.core.errors import InputError, StoreError
 from annograph.core.progress import progress
-from annograph.store import java, process
+from annograph.store import earlier, java, process
 from annograph.store.configuration import write_settings
+from annograph.store.dump import dumped_store_id, is_dump, store_id
 from annograph.store.home import DATABASE, Home, Record
 from annograph.store.jars import install_jars
 from annograph.store.server import Server
 
-_SIGNATURES = (b"DZV1", b"DGV1")
 _DUMP = f"{DATABASE}.dump"
 
 
-def backup(server: Server, file: str | PathLike[str]) -> str:
-    """Write the whole graph to one file. An earlier backup there is replaced in one step."""
+def backup(server: Server, file: str | PathLike[str], *, replace: bool = False) -> str:
+    """Write the whole graph to one file.
+
+    An earlier backup there is replaced in one step: this store's always, another's with `replace`.
+    """
     home, target = server.home, Path(file).expanduser()
-    home.require_store()
-    if not target.parent.is_dir():
-        raise InputError(f"there is no folder {target.parent}. Make it, or choose another.")
-    if target.exists() and not _is_dump(target) and target.stat().st_size:
-        raise InputError(f"{target} exists and is not a backup. Name a new file, such as lab.dump.")
-    with home.locked(), progress("Backing up"):
+    with home.locked_store(), progress("Backing up"):
+        earlier.recover(home)
+        _check_target(home, target, replace=replace)
         # Only a store that was shut down in good order can be dumped, and a start recovers it.
         if not process.running(home):
             process.start(home)
@@ -40,7 +40,7 @@ def backup(server: Server, file: str | PathLike[str]) -> str:
 def restore(server: Server, file: str | PathLike[str]) -> str:
     """Replace the graph by a backup, once that has opened on a server of its own."""
     home, source = server.home, Path(file).expanduser()
-    if not _is_dump(source):
+    if not is_dump(source):
         raise InputError(f"{source} is not a backup. Give a file that `server backup` wrote.")
     trial = Home(home.neo4j / "trial")
     with home.locked(), progress("Restoring"):
@@ -51,20 +51,26 @@ def restore(server: Server, file: str | PathLike[str]) -> str:
         try:
             _load(trial, source, password)
             with process.paused(home):
-                _swap(home, trial.data)
+                kept = earlier.swap_in(home, trial.data)
                 home.write_record(Record(password))
         finally:
             _discard(trial)
-    kept = f" The store before it is kept in {home.former_data}." * home.former_data.exists()
-    return f"Restored {source} into {home.folder}.{kept}"
+    return f"Restored {source} into {home.folder}.{earlier.kept_message(kept)}"
 
 
-def _is_dump(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return file.read(4) in _SIGNATURES
-    except OSError as error:
-        raise InputError(f"cannot use {path}: {error.strerror}. Name a backup file.") from error
+def _check_target(home: Home, target: Path, *, replace: bool) -> None:
+    if not target.parent.is_dir():
+        raise InputError(f"there is no folder {target.parent}. Make it, or choose another.")
+    if not target.exists():
+        return
+    if is_dump(target):
+        if not replace and dumped_store_id(target) != store_id(home):
+            raise InputError(
+                f"{target} is a backup of another store than the one in {home.folder}, or is "
+                "damaged. Check --home, name a new file, or give --replace to overwrite it."
+            )
+    elif target.stat().st_size:
+        raise InputError(f"{target} exists and is not a backup. Name a new file, such as lab.dump.")
 
 
 def _admin(home: Home, command: str, place: str) -> str | None:
@@ -116,17 +122,6 @@ def _load(trial: Home, source: Path, password: str) -> None:
             if read_store_node(session) is None:
                 raise InputError(f"{source} holds no annograph store. Use another backup.")
         process.stop(trial)
-
-
-def _swap(home: Home, new_data: Path) -> None:
-    """If this is cut short between the last two renames, the next start finishes it."""
-    home.finish_restore()
-    shutil.rmtree(home.restored_data, ignore_errors=True)
-    new_data.rename(home.restored_data)
-    if home.data.exists():
-        shutil.rmtree(home.former_data, ignore_errors=True)
-        home.data.rename(home.former_data)
-    home.finish_restore()
 
 
 def _discard(trial: Home) -> None:

@@ -50,7 +50,7 @@ class Home:
         self.neo4j = folder / "neo4j"
         self.data = self.neo4j / "data"
         self.restored_data = self.neo4j / "restored"
-        self.former_data = self.neo4j / "before-restore"
+        self.deleted_data = self.neo4j / "deleted"
         self.never_started = self.data / "never-started"
         self.class_list = self.neo4j / "classes.txt"
         self.console = self.neo4j / "console.log"
@@ -100,11 +100,6 @@ class Home:
                 f"cannot write the store in {self.folder}: {error.strerror}. "
                 "Make room or mend the permissions there, or choose another folder with --home."
             ) from error
-
-    def finish_restore(self) -> None:
-        """Put the restored data in place, if a restore was cut short just before doing so."""
-        if self.restored_data.is_dir() and not self.data.exists():
-            self.restored_data.rename(self.data)
 
     def read_console(self) -> str:
         return self.console.read_text(encoding="utf-8", errors="replace")

@@ -14,7 +14,7 @@ from typing import IO
 from annograph.core.errors import StoreError
 from annograph.core.progress import progress
 from annograph.core.settings import cache_folder
-from annograph.store import java
+from annograph.store import earlier, java
 from annograph.store.activity import wait_until_quiet
 from annograph.store.class_archive import archive_flag, archive_path
 from annograph.store.configuration import free_port, heap_flags, set_password, write_settings
@@ -91,7 +91,7 @@ def paused(home: Home) -> Iterator[None]:
 
 def _prepare_data(home: Home) -> Record:
     """Finish an interrupted restore, redo an interrupted first start, and see to the password."""
-    home.finish_restore()
+    earlier.recover(home)
     if home.never_started.exists():
         shutil.rmtree(home.data)
     if not home.data.exists():

@@ -1,12 +1,14 @@
 """The private Neo4j server of a home. Each command returns the text to show."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 
 from annograph.core.progress import log
 from annograph.core.settings import home_folder
-from annograph.store import process
+from annograph.store import earlier, process
 from annograph.store.activity import wait_until_quiet
 from annograph.store.home import USERNAME, Home, Record
 from annograph.store.jars import install_jars
@@ -71,6 +73,31 @@ class Server:
             f'  Password:     copy it from the "password" line of {self.home.record_file}'
         )
 
+    def earlier_stores(self) -> str:
+        """The stores that restores have replaced, each with its size and its last use."""
+        with self._locked_with_earlier():
+            lines = [f"  {earlier.describe(path)}" for path in earlier.kept(self.home).values()]
+        if not lines:
+            return f"No earlier store is kept in {self.home.folder}."
+        advice = "`server revert NAME` goes back to one; `server delete-earlier NAME` deletes it."
+        return "\n".join([f"Earlier stores in {self.home.neo4j}:", *lines, advice])
+
+    def revert(self, name: str) -> str:
+        """Go back to an earlier store. The present one is kept in its turn."""
+        with self._locked_with_earlier():
+            chosen = earlier.find(self.home, name)
+            with process.paused(self.home):
+                # The earlier store may have had another password. Without a record, one is set.
+                self.home.record_file.unlink(missing_ok=True)
+                kept = earlier.swap_in(self.home, chosen)
+        return f"Went back to {name} in {self.home.folder}.{earlier.kept_message(kept)}"
+
+    def delete_earlier(self, name: str) -> str:
+        """Delete an earlier store for good."""
+        with self._locked_with_earlier():
+            earlier.delete(self.home, name)
+        return f"Deleted the earlier store {name} from {self.home.folder}."
+
     def create(self) -> Record:
         """Like `use`, but a home without a store gets an empty one."""
         with self.home.locked():
@@ -88,6 +115,13 @@ class Server:
             if record and record.started == started:
                 # It would try for minutes to save what it cannot write.
                 process.stop(self.home, patience=0)
+
+    @contextmanager
+    def _locked_with_earlier(self) -> Iterator[None]:
+        """Earlier stores stay within reach even if the present one has been lost."""
+        with self.home.locked() if earlier.kept(self.home) else self.home.locked_store():
+            earlier.recover(self.home)
+            yield
 
     def _stopped(self, state: str) -> str:
         if not self.home.has_store:

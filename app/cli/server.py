@@ -1,9 +1,9 @@
 """The commands that manage the private server."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Context, Typer, echo
+from typer import Argument, Context, Option, Typer, echo
 
 if TYPE_CHECKING:
     from annograph.store.server import Server
@@ -17,6 +17,8 @@ commands = Typer(
       annograph server backup lab.dump
     """,
 )
+
+Earlier = Annotated[str, Argument(help="A name from `server earlier`.")]
 
 
 def _server(context: Context) -> "Server":
@@ -56,16 +58,40 @@ def browser(context: Context) -> None:
 
 
 @commands.command()
-def backup(context: Context, file: Path) -> None:
+def backup(
+    context: Context,
+    file: Path,
+    replace: Annotated[
+        bool, Option("--replace", help="Overwrite the file even if it is another store's backup.")
+    ] = False,
+) -> None:
     """Write the whole graph to one file."""
     from annograph.store import backup as archive
 
-    echo(archive.backup(_server(context), file))
+    echo(archive.backup(_server(context), file, replace=replace))
 
 
 @commands.command()
 def restore(context: Context, file: Path) -> None:
-    """Replace the graph by a backup, once that has opened."""
+    """Replace the graph by a backup, and keep the store before it."""
     from annograph.store import backup as archive
 
     echo(archive.restore(_server(context), file))
+
+
+@commands.command()
+def earlier(context: Context) -> None:
+    """List the earlier stores that restores have kept."""
+    echo(_server(context).earlier_stores())
+
+
+@commands.command()
+def revert(context: Context, name: Earlier) -> None:
+    """Go back to an earlier store, and keep the present one."""
+    echo(_server(context).revert(name))
+
+
+@commands.command()
+def delete_earlier(context: Context, name: Earlier) -> None:
+    """Delete an earlier store for good."""
+    echo(_server(context).delete_earlier(name))

@@ -22,7 +22,8 @@ NEED_A_STORE = [
     *(f"remove {kind} x" for kind in ("source", "experiment", "run")),
     *("add table.csv", "run table.csv", "link Sample --property gene"),
     "load --cypher 'RETURN 1' --name n",
-    *(f"server {action}" for action in ("browser", "backup old.dump")),
+    *(f"server {action}" for action in ("browser", "backup old.dump", "earlier")),
+    *("server revert x", "server delete-earlier x"),
 ]
 
 

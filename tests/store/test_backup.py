@@ -1,12 +1,14 @@
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from annograph.core.errors import InputError, StoreError
-from annograph.store import java
+from annograph.store import earlier, java
 from annograph.store.backup import backup, restore
 from annograph.store.connection import open_store
+from annograph.store.dump import dumped_store_id, store_id
 from annograph.store.home import Home
 from annograph.store.server import Server
 from tests.servers import driver_of, empty
@@ -41,16 +43,25 @@ def kill_at(argument_file, victim, command, server, path):
         assert victim == "client" or b"annograph.core.errors" in client.communicate()[1]
 
 
-def test_a_restore_works_after_a_killed_one(dump, server, private):
+def test_restores_work_after_killed_ones_and_lose_no_store(dump, server, private):
     add_gene(private, "current")
     trial = Home(server.home.neo4j / "trial")
     for step in (trial.admin_arguments, trial.server_arguments):
         for victim in ("java", "client"):
             kill_at(step, victim, "restore", server, dump)
             assert genes(private) == ["current"]
-    assert str(server.home.former_data) in restore(server, dump)
+    message = restore(server, dump)
+    (first,) = earlier.kept(server.home)
+    assert first in message
+    # The second store gets another password than the first.
+    server.home.record_file.unlink()
+    restore(server, dump)
     assert genes(private) == ["saved"]
     assert not java.find(trial.server_arguments)
+    assert store_id(server.home) == dumped_store_id(dump)
+    server.revert(first)
+    assert genes(private) == ["current"]
+    assert len(earlier.kept(server.home)) == 2
 
 
 def test_a_restore_killed_between_its_renames_is_finished(server, private):
@@ -62,11 +73,33 @@ def test_a_restore_killed_between_its_renames_is_finished(server, private):
 
 def test_a_killed_backup_leaves_the_store_and_the_earlier_backup(dump, server, private):
     add_gene(private, "current")
-    earlier = dump.read_bytes()
+    before = dump.read_bytes()
     for victim in ("java", "client"):
         kill_at(server.home.admin_arguments, victim, "backup", server, dump)
         assert genes(private) == ["current"]
-        assert dump.read_bytes() == earlier
+        assert dump.read_bytes() == before
+
+
+def test_a_backup_replaces_its_own_stores(dump, server, private, tmp_path):
+    nightly = shutil.copyfile(dump, tmp_path / "lab.dump")
+    add_gene(private, "new")
+    backup(server, nightly)
+    assert nightly.read_bytes() != dump.read_bytes()
+
+
+def test_a_backup_replaces_another_stores_only_when_told_to(dump, tmp_path, write):
+    other, whole = Server(tmp_path / "other"), dump.read_bytes()
+    try:
+        other.create()
+        for content in (whole[:4], whole[:100], whole[:4] + b"x" * 999, whole):
+            target = write("lab.dump", content)
+            with pytest.raises(InputError, match=r"another store.*--replace"):
+                backup(other, target)
+            assert target.read_bytes() == content
+        backup(other, target, replace=True)
+        assert dumped_store_id(target) == store_id(other.home) != dumped_store_id(dump)
+    finally:
+        other.stop()
 
 
 def test_a_bad_backup_leaves_the_store(dump, server, private, write):
@@ -96,7 +129,7 @@ def test_a_backup_of_a_newer_format_is_refused(server, tmp_path):
 def test_a_backup_overwrites_no_other_file(server, write, tmp_path):
     table = write("table.csv", "gene,t\n")
     with pytest.raises(InputError, match="not a backup"):
-        backup(server, table)
+        backup(server, table, replace=True)
     with pytest.raises(InputError, match="no folder"):
         backup(server, tmp_path / "missing" / "lab.dump")
     with pytest.raises(InputError, match="no store"):
