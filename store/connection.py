@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from annograph.core.settings import Address, users_server
+from annograph.store import forks
 from annograph.store.capacity import relationship_capacity
 from annograph.store.database import Database
 from annograph.store.failures import BrokenDatabaseError
@@ -46,7 +47,7 @@ def open_store(
 class Store:
     """A graph on the private server or on a user's, which connects when it is first used.
 
-    Threads may share it.
+    Threads may share it. A forked process, or a pickled copy, makes connections of its own.
     """
 
     def __init__(self, server: Server | Address) -> None:
@@ -54,6 +55,10 @@ class Store:
         self._lock = threading.Lock()
         self._database: Database | None = None
         self._started: float | None = None
+        forks.register(self)
+
+    def __reduce__(self) -> tuple[type["Store"], tuple[Server | Address]]:
+        return Store, (self._server,)
 
     @property
     def exists(self) -> bool:
@@ -113,6 +118,12 @@ class Store:
         """Close the connections. A private server runs on until it has been idle."""
         if self._database:
             self._database.sessions.close()
+
+    def reset_after_fork(self) -> None:
+        """Leave the connections to the parent, whose other threads may also have held the lock."""
+        if self._database:
+            self._database.sessions.abandon()
+        self._lock, self._database = threading.Lock(), None
 
     @contextmanager
     def _current(self) -> Iterator[Database]:

@@ -1,6 +1,7 @@
 """Connections to one database, lent to one thread at a time."""
 
 import logging
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -12,6 +13,9 @@ from annograph.store.failures import explain, explain_connecting
 
 # The driver warns of the hang-ups that are made here on purpose.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+_inherited: list[neo4j.Driver] = []
+"""A parent process's drivers. Some releases of the driver close their sockets when collected."""
 
 
 class Sessions:
@@ -25,6 +29,8 @@ class Sessions:
         self.address = address
         self.where = where
         self._idle: list[neo4j.Driver] = []
+        # Nobody closes the copy of a graph that a worker process gets with each task.
+        weakref.finalize(self, _close_all, self._idle)
         # In a cluster, bookmarks make a read wait for this client's earlier writes.
         routed = address.uri.startswith("neo4j")
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if routed else None
@@ -56,9 +62,12 @@ class Sessions:
 
     def close(self) -> None:
         """Close the connections that are not in use."""
-        with suppress(IndexError):
-            while True:
-                self._idle.pop().close()
+        _close_all(self._idle)
+
+    def abandon(self) -> None:
+        """In a forked process, give up the parent's connections without closing them."""
+        _inherited.extend(self._idle)
+        self._idle.clear()
 
     def _connect(self) -> neo4j.Driver:
         driver = None
@@ -78,3 +87,9 @@ class Sessions:
                 driver.close()
             raise explain_connecting(error, self.where) from error
         return driver
+
+
+def _close_all(drivers: list[neo4j.Driver]) -> None:
+    with suppress(IndexError):
+        while True:
+            drivers.pop().close()

@@ -35,6 +35,8 @@ def connect(
 
     Without either, `ANNOGRAPH_NEO4J_URI` or else `ANNOGRAPH_HOME` decides. A home without a store
     gets one from the first `load`, `fetch` or query with `write`; until then, reading is an error.
+
+    Threads may share the graph, and worker processes may inherit it or be passed it.
     """
     graph = Graph(home, uri, auth, database)
     graph.open()

@@ -1,0 +1,43 @@
+"""Keeping a forked process, such as a worker of `multiprocessing`, off its parent's connections."""
+
+import os
+import sys
+from typing import Protocol
+from weakref import WeakValueDictionary
+
+
+class Client(Protocol):
+    def close(self) -> None: ...
+
+    def reset_after_fork(self) -> None: ...
+
+
+_clients: WeakValueDictionary[int, Client] = WeakValueDictionary()
+
+
+def register(client: Client) -> None:
+    """Prepare the client for every fork, for as long as it lives."""
+    _clients[id(client)] = client
+
+
+def _living() -> list[Client]:
+    # The references are copied in one step, as another thread may be adding to them.
+    return [client for reference in _clients.valuerefs() if (client := reference())]
+
+
+def _before_fork() -> None:
+    """Close the idle connections.
+
+    A child's copy of a socket would keep a killed parent's transaction open, with its lock.
+    """
+    for client in _living():
+        client.close()
+
+
+def _in_child() -> None:
+    for client in _living():
+        client.reset_after_fork()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(before=_before_fork, after_in_child=_in_child)
