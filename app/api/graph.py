@@ -33,7 +33,10 @@ def connect(
 ) -> Graph:
     """Open the private store in `home`, or a server of your own at `uri`.
 
-    Without either, `ANNOGRAPH_NEO4J_URI` or else `ANNOGRAPH_HOME` decides.
+    Without either, `ANNOGRAPH_NEO4J_URI` or else `ANNOGRAPH_HOME` decides. A home without a store
+    gets one from the first `load`, `fetch` or query with `write`; until then, reading is an error.
+
+    Threads may share the graph, and worker processes may inherit it or be passed it.
     """
     graph = Graph(home, uri, auth, database)
     graph.open()
