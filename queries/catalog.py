@@ -4,10 +4,15 @@
 // Any further help.
 //   $gene      A parameter that must be given.
 //   $hops = 1  One with a default, in JSON, which also fixes its type. null is text.
-// :param {gene: "CIT1", hops: 1}
+//   $c = 0.2   A number, whose help may end with its range. From 0 to 1.
+// :param {gene: "CIT1", hops: 1, c: 0.2}
+
+The last line is an example to paste into Neo4j Browser, and may be left out. Without a range, a
+whole number is a count, and a number with a decimal point may have any value.
 """
 
 import json
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,10 +25,11 @@ from annograph.core.errors import InputError, unknown_name
 from annograph.queries.files import cypher
 from annograph.store.labels import LITERAL
 
-_PARAMETER = re.compile(r"^//   \$(\w+)(?: = (\S+))? ", re.MULTILINE)
+_PARAMETER = re.compile(r"^//   \$(\w+)(?: = (\S+))?(?= |$)", re.MULTILINE)
+_RANGE = re.compile(r"^//   \$(\w+) .* From (-?[\d.]+) to (-?[\d.]+)\.$", re.MULTILINE)
 _EXAMPLE = re.compile(r"^// :param (.*)\n", re.MULTILINE)
 _USE = re.compile(rf"{LITERAL}|\$(?P<name>\w+)", re.DOTALL)
-_MOST_HOPS = 20
+_COUNTS = (0, 10**9)
 
 
 @dataclass(frozen=True)
@@ -33,8 +39,9 @@ class NamedQuery:
     summary: str
     parameters: tuple[str, ...]
     defaults: dict[str, Any]
+    ranges: dict[str, tuple[float, float]]
     example: dict[str, Any]
-    """A value for each parameter that has no default."""
+    """Values for the parameters that have no default."""
 
     def takes_text(self, parameter: str) -> bool:
         return self.defaults.get(parameter) is None
@@ -53,12 +60,14 @@ class NamedQuery:
             if name not in self.parameters:
                 raise unknown_name(f"parameter of {self.name}", name, self.parameters)
         arguments = self.defaults | {
-            name: _typed(name, value, self.defaults.get(name))
+            name: _typed(name, value, self.defaults.get(name), self.ranges.get(name))
             for name, value in values.items()
             if value is not None
         }
         if missing := [name for name in self.parameters if name not in arguments]:
-            options = " ".join(f"--param {name}={self.example[name]}" for name in missing)
+            options = " ".join(
+                f"--param {name}={self.example.get(name, 'VALUE')}" for name in missing
+            )
             raise InputError(f"{self.name} needs {' and '.join(missing)}. For example: {options}")
         return arguments
 
@@ -74,8 +83,10 @@ class NamedQuery:
 @cache
 def library() -> dict[str, NamedQuery]:
     folder = files("annograph.queries") / "library"
-    names = sorted(f.name.removesuffix(".cypher") for f in folder.iterdir() if ".cypher" in f.name)
-    return {name: _read(name) for name in names}
+    names = sorted(
+        f.name.removesuffix(".cypher") for f in folder.iterdir() if f.name.endswith(".cypher")
+    )
+    return {name: read_query(name, cypher(f"library/{name}")) for name in names}
 
 
 def named_query(text: str) -> NamedQuery | None:
@@ -88,22 +99,24 @@ def named_query(text: str) -> NamedQuery | None:
     return library()[name]
 
 
-def _read(name: str) -> NamedQuery:
-    text = cypher(f"library/{name}")
+def read_query(name: str, text: str) -> NamedQuery:
+    """A query with what its first comment declares."""
     parameters = dict(_PARAMETER.findall(text))
     defaults = {key: json.loads(default) for key, default in parameters.items() if default}
-    example = json.loads(re.sub(r"(\w+): ", r'"\1": ', _EXAMPLE.findall(text)[0]))
+    line = _EXAMPLE.search(text)
+    example = json.loads(re.sub(r"(\w+): ", r'"\1": ', line[1])) if line else {}
     return NamedQuery(
         name=name,
         text=text,
         summary=text.partition("\n")[0].removeprefix("// "),
         parameters=tuple(parameters),
         defaults=defaults,
+        ranges={key: (float(low), float(high)) for key, low, high in _RANGE.findall(text)},
         example={key: value for key, value in example.items() if key not in defaults},
     )
 
 
-def _typed(name: str, value: Any, default: Any) -> Any:
+def _typed(name: str, value: Any, default: Any, limits: tuple[float, float] | None) -> Any:
     if isinstance(default, bool):
         if str(value).lower() in ("true", "false"):
             return str(value).lower() == "true"
@@ -111,14 +124,15 @@ def _typed(name: str, value: Any, default: Any) -> Any:
     elif isinstance(default, list):
         return [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
     elif isinstance(default, int):
-        most = _MOST_HOPS if name == "hops" else 10**9
-        if isinstance(value, Integral) and 0 <= int(value) <= most:
+        low, high = limits or _COUNTS
+        if isinstance(value, Integral) and low <= int(value) <= high:
             return int(value)
-        wanted = f"a whole number from 0 to {most:,}"
+        wanted = f"a whole number from {low:,.0f} to {high:,.0f}"
     elif isinstance(default, float):
-        if isinstance(value, Real) and 0 <= float(value) <= 1:
+        low, high = limits or (-math.inf, math.inf)
+        if isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high:
             return float(value)
-        wanted = "a number from 0 to 1"
+        wanted = f"a number from {low:g} to {high:g}" if limits else "a number"
     elif isinstance(value, str | Real):
         return str(value)
     else:

@@ -20,20 +20,21 @@ _STRENGTH = ["id", "symbol", "alias", "case", "repair"]
 def resolve(tx: Transaction, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """A library query's arguments with genes and terms as ids. An unknown name is refused."""
     found = dict(arguments)
-    for key in ("gene", "other_gene"):
-        if key in found:
-            gene = find_gene(tx, found[key], found["taxon"])
-            found |= {key: gene.id, "taxon": gene.taxon}
-    if "gene" not in found and found.get("taxon"):
+    given = {key for key, value in found.items() if value is not None}
+    genes = sorted(given & {"gene", "other_gene"})
+    for key in genes:
+        gene = find_gene(tx, found[key], found.get("taxon"))
+        found |= {key: gene.id, "taxon": gene.taxon}
+    if not genes and found.get("taxon"):
         found["taxon"] = find_taxa(tx, found["taxon"])[0]
-    for key in found.keys() & {"term", "other_term"}:
+    for key in given & {"term", "other_term"}:
         if not names.term_exists(tx, found[key]):
             found[key] = _find_term(found[key], names.read_term_names(tx))
-    if "evidence" in found:
+    if "evidence" in given:
         found["evidence"] = _spelled(
             "substrate or set", found["evidence"], names.read_set_names(tx)
         )
-    if found.get("experiment") is not None:
+    if "experiment" in given:
         _check_contrast(tx, found["experiment"], found.get("contrast"))
     return found
 
