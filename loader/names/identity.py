@@ -13,14 +13,16 @@ import pandas as pd
 from annograph.core.genes import Gene
 from annograph.core.knowledge import GENE_COLUMNS, SEPARATOR
 from annograph.loader.names.index import NameIndex
+from annograph.loader.names.shared_ids import assign_shared_ids
 from annograph.loader.names.spelling import undecorated
 
 
 class Records(NamedTuple):
-    """A source's `Knowledge.genes`, and whether they are gene products."""
+    """A source's `Knowledge.genes`, whether they are products, and whether it annotates them."""
 
     table: pd.DataFrame
     products: bool
+    annotated: bool = False
 
 
 class Identity(NamedTuple):
@@ -61,9 +63,23 @@ def unify(sources: Sequence[Records]) -> Identity:
     ]
     # Alias tables go first, so that a network may use the names that they bring.
     _place([mention for mention in mentions if mention[1].aliases], identity)
-    _place([mention for mention in mentions if not mention[1].aliases], identity)
+    bare = [mention for mention in mentions if not mention[1].aliases]
+    identity.genes[:] = assign_shared_ids(identity.genes, _annotated(sources, bare, identity))
+    _place(bare, identity)
     genes = [gene if gene.symbol else gene._replace(symbol=gene.id) for gene in identity.genes]
     return Identity(genes, identity.places)
+
+
+def _annotated(
+    sources: Sequence[Records], mentions: list[tuple[int, Gene]], identity: Identity
+) -> set[int]:
+    """The genes that annotations define, or mention beyond doubt."""
+    placed = zip(sources, identity.places, strict=True)
+    genes = {gene for source, places in placed if source.annotated for gene in places.values()}
+    if names := [mention.id for source, mention in mentions if sources[source].annotated]:
+        index = NameIndex(identity.genes)
+        genes.update(index.match(name).gene for name in names)
+    return genes
 
 
 def _read(table: pd.DataFrame) -> list[Gene]:

@@ -31,17 +31,20 @@ class Genomes:
     """Works out an organism's genes once for each set of sources."""
 
     def __init__(self) -> None:
-        self._known: dict[tuple[tuple[str, str, str], ...], Genome] = {}
+        self._known: dict[tuple[object, ...], Genome] = {}
 
     def of(self, taxon: str, sources: Iterable[Source]) -> Genome:
         members = sorted(
             (source for source in sources if source.taxon == taxon),
             key=lambda s: (_PRECEDENCE.index(s.kind), -s.properties["genes"], s.sha256),
         )
-        key = tuple((s.name, s.sha256, s.properties["reading"]) for s in members)
+        key = tuple((s.name, s.table) for s in members)
         if key not in self._known:
             genes, places = unify(
-                [Records(s.table("genes"), s.properties["products"]) for s in members]
+                [
+                    Records(s.table("genes"), s.properties["products"], s.kind == "annotations")
+                    for s in members
+                ]
             )
             self._known[key] = Genome(
                 genes, dict(zip((s.name for s in members), places, strict=True))

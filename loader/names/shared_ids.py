@@ -1,0 +1,60 @@
+"""Which gene keeps a database's id that the sources list for several genes.
+
+Such an id names one gene, but NCBI also lists it for read-throughs, antisense transcripts and
+predicted genes that overlap that one. A probe or a protein can truly belong to several genes.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from annograph.core.genes import Gene
+
+_GENE_ID = re.compile(r"(ENS[A-Z]*G|FBgn|WBGene|ZDB-GENE-|MGI:|RGD:|HGNC:|AT(?=\wG))[\dCMG-]+")
+_PLACEHOLDER = re.compile(r"(LOC\d+)?")
+
+
+def assign_shared_ids(genes: Sequence[Gene], annotated: Collection[int]) -> list[Gene]:
+    """The genes, with each shared id left only on its owner, where it has an evident one.
+
+    `annotated` holds positions in `genes`.
+    """
+    holders: dict[str, list[int]] = defaultdict(list)
+    for number, gene in enumerate(genes):
+        for xref in gene.xrefs:
+            holders[xref].append(number)
+    shared = {xref: held for xref, held in holders.items() if len(held) > 1 and _database(xref)}
+    assigned = list(genes)
+    for xref, held in shared.items():
+        symbols = [genes[number].symbol for number in held]
+        named = [number for number in held if _is_named(genes[number], symbols)]
+        owners = [number for number in named if number in annotated]
+        if len(owners) != 1:
+            continue
+        owner, others = genes[owners[0]], [genes[n] for n in named if n not in owners]
+        # ASPRV1 has an Ensembl id to itself, and the one that it shares is that of PCBP1-AS1.
+        has_own = any(_database(own) == _database(xref) for own in owner.xrefs if own not in shared)
+        if any(has_own or _are_paralogs(owner.symbol, other.symbol) for other in others):
+            continue
+        for number in set(held) - set(owners):
+            kept = tuple(other for other in assigned[number].xrefs if other != xref)
+            assigned[number] = assigned[number]._replace(xrefs=kept)
+    return assigned
+
+
+def _is_named(gene: Gene, symbols: Sequence[str]) -> bool:
+    """Whether it has a name of its own, unlike LOC102724560 or the read-through ATRIP-TREX1."""
+    # A GAF describes GPR75-ASB3 by its protein, so only its symbol shows the read-through.
+    joined = gene.symbol.endswith(tuple(f"-{symbol}" for symbol in symbols))
+    return not (_PLACEHOLDER.fullmatch(gene.symbol) or joined or "readthrough" in gene.name)
+
+
+def _are_paralogs(first: str, second: str) -> bool:
+    """Copies such as SMN1 and SMN2, or LGALS7 and LGALS7B, are often annotated under one name."""
+    return bool({first, first[:-1]} & {second, second[:-1]})
+
+
+def _database(identifier: str) -> str:
+    """The prefix of a gene database's id, or "" for any other identifier."""
+    match = _GENE_ID.fullmatch(identifier)
+    return match[1] if match else ""
