@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from annograph.core.errors import InputError
 from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
@@ -18,13 +19,16 @@ from annograph.loader.knowledge.genes import (
     synonyms,
 )
 from annograph.loader.knowledge.links import TERM_ID, annotations
-from annograph.loader.knowledge.rows import Rows, first_rows, mostly
+from annograph.loader.knowledge.rows import Rows, counted, first_rows, mostly
 from annograph.loader.knowledge.spec import Format
 from annograph.loader.knowledge.taxa import one_organism
 
 _GENE = {"database": 0, "gene": 1, "symbol": 2, "title": 9, "synonyms": 10, "product": 16}
 _ANNOTATION = {"qualifier": 3, "evidence": 4, "codes": 6, "aspect": 8}
 _PATTERNS = {"gene": r"\S+", "evidence": TERM_ID, "taxon": r"(?i:(ncbi)?taxon:)?\d+(\|.*)?"}
+_COMPLEX = r"(?i).*complex|GO:0032991"
+"""Column 12 of a complex: protein_complex, or the name or id of GO's term for one."""
+_REQUIRED_COLUMNS = 15
 _DATE = r"(?im)^!\s*(?:date-generated|generated|submission date):\s*(\S+)"
 
 
@@ -47,13 +51,15 @@ def read_rows(
     """Some columns beside `gene`, and what the file says about its genes and itself."""
     lines = Rows(
         file,
-        {**_GENE, **columns, "evidence": 4, "taxon": 12},
+        {**_GENE, **columns, "evidence": 4, "type": 11, "taxon": 12},
         _PATTERNS,
         "an id in column 2, a term in column 5 and a taxon in column 13",
+        required=_REQUIRED_COLUMNS,
     )
     rows, taxon, notes = one_organism(file.name, _cleaned(lines), options)
+    rows, left_out = _only_genes(file.name, rows)
     genes = gene_table(_genes(rows[list(_GENE)].drop_duplicates(), taxon))
-    notes = [*notes, *lines.notes]
+    notes = [*notes, *left_out, *lines.notes]
     return rows, Knowledge(
         "names", genes, taxon=taxon, release=_release(file), products=True, notes=tuple(notes)
     )
@@ -69,6 +75,34 @@ def _cleaned(lines: Rows) -> Iterator[pd.DataFrame]:
             numbered &= ~rows["database"].str.fullmatch("(?i)NCBI_?Gene|GeneID|Entrez(Gene)?")
             rows["gene"] = rows["gene"].mask(numbered, rows["database"] + ":" + rows["gene"])
         yield rows
+
+
+def _only_genes(name: str, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """The rows about genes and their products, and a note on the others.
+
+    RNAcentral's ids name sequences, of which a gene has any number, and no column gives the gene.
+    An RNA gene with the id of its organism's database is a gene like any other.
+    """
+    codes, types = rows.pop("type").factorize()
+    complexes = pd.Index(types).str.fullmatch(_COMPLEX)[codes]
+    database = rows["database"].str.lower()
+    others = {
+        "protein complexes": (database == "complexportal") | complexes,
+        "RNAcentral sequences": database == "rnacentral",
+    }
+    found = " and ".join(
+        f"{counted(int(chosen.sum()), 'row')} about {kind}"
+        for kind, chosen in others.items()
+        if chosen.any()
+    )
+    if not found:
+        return rows, []
+    rows = rows[~pd.DataFrame(others).any(axis=1)]
+    if rows.empty:
+        raise InputError(
+            f"{name} annotates no gene: it has only {found}. Load the organism's main GAF instead."
+        )
+    return rows, [f"Left out {found}, which are not genes."]
 
 
 def _genes(records: pd.DataFrame, taxon: str | None) -> Iterator[Gene]:

@@ -80,6 +80,8 @@ class Rows:
     comments: tuple[str, ...] = ("!", "#")
     skip: int = 0
     """How many lines stand before the first row."""
+    required: int | None = None
+    """How many cells make a whole record, where those after them are optional."""
     notes: list[str] = field(default_factory=list, init=False)
     ended: bool = field(default=True, init=False)
     """Whether the last row that was read has the end of its line."""
@@ -120,7 +122,7 @@ class Rows:
             first, widths = offsets[:-1][used], np.diff(offsets)[used]
             self.ended = not used[-1]
             usual = np.median(widths[:-1]) if len(widths) > 1 else usual
-            if not self.ended and widths[-1] < usual:
+            if not self.ended and widths[-1] < min(usual, self.required or usual):
                 raise cut_short(self.file)
             columns = {
                 name: _column(cells.values, first, widths, position)

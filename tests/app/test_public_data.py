@@ -43,7 +43,7 @@ class TestYeast:
             COUNT { (g:Gene) WHERE (g)-[:ACTS_ON]->() AND (g)-[:ANNOTATED_WITH]->() }"""
         )
         terms, pairs, enzymes = counts.iloc[0]
-        assert (terms, pairs) == (47_305, 71_145)
+        assert (terms, pairs) == (47_305, 69_601)
         assert enzymes > 1150
 
     def test_all_173_arrays_are_analysed_and_asked_together(self, yeast):
@@ -126,6 +126,10 @@ class TestHuman:
         name = human.add(data / "human/de" / file, **options).name
         universe = human.giga(name, permutations=100)["universe"]
         assert np.min(universe) > least
+
+    def test_an_ensembl_id_shared_with_a_predicted_gene_finds_the_named_one(self, human, data):
+        name = human.add(data / "human/de/deseq2_airway_ensembl.csv.gz").name
+        assert {"MCL1", "CBS", "PMM2"} <= set(human.mapping(name)["symbol"])
 
     def test_a_yeast_table_is_refused(self, human, data):
         table = pd.read_csv(data / "yeast/gasch2000_log2ratios.tsv.gz", sep="\t", usecols=[1, 2])

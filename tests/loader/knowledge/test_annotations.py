@@ -144,3 +144,27 @@ def test_papers_are_sets_of_the_genes_that_share_them(write):
     found = read(write("b", SAMPLES["gaf"]), format="literature")
     assert (found.kind, pairs(found)) == ("sets", {("P1", "PMID:1"), ("P2", "PMID:1")})
     assert gene(found, "P2")["symbol"] == "BBB"
+
+
+OTHERS = (
+    gaf_row("S1", "CPX-1", db="SGD", type="protein_complex")
+    + gaf_row("CPX-2", "a_b_human", db="ComplexPortal", type="protein-containing complex")
+    + gaf_row("URS01_9606", "URS01_9606", db="RNAcentral", type="miRNA")
+)
+
+
+@pytest.mark.parametrize("form", ["gaf", "literature"])
+def test_complexes_and_rnacentral_sequences_are_not_genes(write, form):
+    rna = gaf_row("S2", "SNR3", db="SGD", type="snoRNA")
+    found = read(write("a.gaf", gaf_row() + OTHERS + rna), format=form)
+    assert set(found.genes["id"]) == set(found.links["start"]) == {"P1", "S2"}
+    assert "2 rows about protein complexes and 1 row about RNAcentral" in found.notes[1]
+
+
+def test_a_gaf_without_a_gene_is_refused(write):
+    with pytest.raises(InputError, match="annotates no gene"):
+        read(write("a.gaf", OTHERS))
+
+
+def test_a_gaf_whose_final_tabs_were_trimmed_is_whole(write):
+    assert contents(read(write("a.gaf", MANY.rstrip()))) == contents(read(write("b.gaf", MANY)))

@@ -11,15 +11,15 @@ FILES = [
     ("ontology/go_2019-01.obo.gz", "ontology", None, "2019-01-27", 0, 47_347),
     ("ontology/goslim_yeast.obo", "ontology", None, "2023-07-27", 0, 120),
     ("shippable/go-basic_2022-05-16.yeast.obo.gz", "ontology", None, "2022-05-16", 0, 8_824),
-    ("shippable/sgd_2022-05-17.slim.gaf.gz", "annotations", "559292", "2022-05-17", 6_982, 6_192),
-    ("yeast/sgd_2022-05-17.gaf.gz", "annotations", "559292", "2022-05-17", 6_982, 6_192),
+    ("shippable/sgd_2022-05-17.slim.gaf.gz", "annotations", "559292", "2022-05-17", 6_488, 6_090),
+    ("yeast/sgd_2022-05-17.gaf.gz", "annotations", "559292", "2022-05-17", 6_488, 6_090),
     (
         "yeast/gene_association.sgd.20250106.gaf.gz",
         "annotations",
         "559292",
         "2025-01-06",
-        7_128,
-        6_066,
+        6_499,
+        5_900,
     ),
     ("yeast/gene_association.sgd.20100110.gz", "annotations", "559292", "2010-01-09", 6_355, 4_228),
     ("human/goa_human_2019-01.gaf.gz", "annotations", "9606", "2019-01-14", 19_739, 18_062),
@@ -74,7 +74,7 @@ def test_go_has_three_roots(public, name, obsolete, secondary):
 def test_the_example_keeps_every_pair_of_the_full_annotations(public):
     full = public("yeast/sgd_2022-05-17.gaf.gz")
     assert pairs(public("shippable/sgd_2022-05-17.slim.gaf.gz")) == pairs(full)
-    assert len(pairs(full)) == 71_145
+    assert len(pairs(full)) == 69_601
     assert set(full.nodes["id"]) <= set(public("ontology/go-basic_2022-05-16.obo.gz").nodes["id"])
 
 
