@@ -1,4 +1,4 @@
-"""BioGRID tab2 and tab3, whose first 17 columns agree. A link is labelled physical or genetic."""
+"""BioGRID tab2 and tab3, whose first 19 columns agree. A link is labelled physical or genetic."""
 
 import re
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from annograph.loader.files import InputFile
 from annograph.loader.knowledge.genes import gene_table, locus_names
 from annograph.loader.knowledge.links import network
 from annograph.loader.knowledge.rows import Rows, counted
+from annograph.loader.knowledge.scores import kept_note, reaching
 from annograph.loader.knowledge.spec import Format
 from annograph.loader.knowledge.taxa import one_organism
 
@@ -28,6 +29,7 @@ _COLUMNS = {
     "end_symbol": 8,
     "end_taxon": 16,
     "label": 12,
+    "reported": 18,
 }
 _PATTERNS = {"start_symbol": ".+", "end_symbol": ".+", "taxon": r"\d+", "end_taxon": r"\d+"}
 
@@ -44,6 +46,12 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
         raise InputError(f"{file.name} has no interaction between two genes of one organism.")
     if any(across):
         notes.append(f"Left out {counted(sum(across), 'interaction')} between two organisms.")
+    # Each study scores in its own way, so the scores can choose links but are not stored.
+    scores = pd.to_numeric(rows["reported"], errors="coerce")
+    scored = bool(scores.notna().any())
+    if scored and options.min_score is not None:
+        rows = rows[reaching(file.name, scores.to_numpy(float), options.min_score)]
+        notes.append(kept_note(options.min_score))
     genes = gene_table(
         Gene(key, symbol, "", tuple(locus_names([locus], taxon)), (locus,))
         for end in ("start", "end")
@@ -56,6 +64,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
         network(rows),
         genes=genes,
         taxon=taxon,
+        scored=scored,
         release=version[1] if version else None,
         notes=(*notes, *lines.notes),
     )

@@ -9,6 +9,7 @@ from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.columns import cells, complete, is_row_numbers
 from annograph.loader.knowledge.links import network
+from annograph.loader.knowledge.scores import SCORE, kept_note, reaching
 from annograph.loader.knowledge.spec import Format
 from annograph.loader.table import Table
 
@@ -21,11 +22,10 @@ _ENDS = (
         for first, second in ("12", "ab")
     ),
 )
-_SCORE = ("combined score", "score", "weight", "confidence", "correlation")
 _LABEL = ("label", "interaction", "interaction type", "type", "relation", "substrate", "evidence")
 _SHARED = 0.2
 
-HEADER_WORDS = (*(word for pair in _ENDS for word in pair), *_SCORE, *_LABEL)
+HEADER_WORDS = (*(word for pair in _ENDS for word in pair), *SCORE, *_LABEL)
 
 
 def named_ends(table: Table) -> tuple[str, str] | None:
@@ -64,10 +64,10 @@ def read(table: Table, options: LoadOptions) -> Knowledge:
         rows["label"] = cells(table, label)
         chosen += f", labels in {label!r}"
     rows, notes = complete(table, rows, (rows["start"] == "") | (rows["end"] == ""), "two genes")
-    if options.min_score is not None:
-        rows = _at_least(table.name, rows, options.min_score)
-        notes = (f"Kept the links with a score of at least {options.min_score:g}.", *notes)
-    return replace(network(rows), notes=(f"{chosen}.", *notes))
+    if score and options.min_score is not None:
+        rows = rows[reaching(table.name, rows["score"].to_numpy(), options.min_score)]
+        notes = (kept_note(options.min_score), *notes)
+    return replace(network(rows), scored=bool(score), notes=(f"{chosen}.", *notes))
 
 
 def _columns(table: Table) -> list[str]:
@@ -80,22 +80,12 @@ def _columns(table: Table) -> list[str]:
 def _properties(table: Table, ends: tuple[str, ...]) -> tuple[str | None, str | None]:
     """The columns of scores and of labels: as named, or else a third column that stands alone."""
     others = [column for column in _columns(table) if column not in ends]
-    score, label = table.find(*_SCORE), table.find(*_LABEL)
+    score, label = table.find(*SCORE), table.find(*_LABEL)
     if score and not table.text(score).str.contains(r"\d").any():
         score = None
     if len(others) == 1 and not (score or label):
         return (others[0], None) if table.is_numeric(others[0]) else (None, others[0])
     return score, label
-
-
-def _at_least(name: str, rows: pd.DataFrame, least: float) -> pd.DataFrame:
-    if "score" not in rows:
-        raise InputError(
-            f"{name} has no column of scores. Name one score, or leave out --min-score."
-        )
-    if not (rows["score"] >= least).any():
-        raise InputError(f"no link in {name} has a score of {least:g}. Lower --min-score.")
-    return rows[rows["score"] >= least]
 
 
 FORMAT = Format("edges", "a network, with two genes a row", read, recognise)

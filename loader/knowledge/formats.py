@@ -33,6 +33,7 @@ from annograph.loader.knowledge import (
 )
 from annograph.loader.knowledge.columns import GENE
 from annograph.loader.knowledge.frames import read_frame
+from annograph.loader.knowledge.scores import SCORE, kept_note, no_scores, reaching
 from annograph.loader.knowledge.spec import Format
 from annograph.loader.knowledge.strangers import (
     refuse_measurements,
@@ -75,15 +76,15 @@ def read_knowledge(file: InputFile, options: LoadOptions) -> Knowledge:
     else:
         table = read_table(file, header_words=_HEADER_WORDS)
         plain = TABLE_FORMATS[forced] if forced else _table_format(table)
-        description, knowledge = plain.description, plain.read(table, options)
-    return _finished(knowledge, f"Read {file.name} as {description}.", options)
+        description, knowledge = plain.description, _read_table(plain, table, options)
+    return _finished(knowledge, file.name, description, options)
 
 
 def knowledge_from_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledge:
     """What a table with the columns `gene` and `evidence`, and perhaps `name`, says."""
     knowledge = read_frame(frame, name, options)
     kind = {"sets": "gene sets", "network": "a network"}.get(knowledge.kind, knowledge.kind)
-    return _finished(knowledge, f"Read {name} as {kind}.", options)
+    return _finished(knowledge, name, kind, options)
 
 
 def _file_format(file: InputFile, forced: str | None) -> Format[InputFile] | None:
@@ -116,8 +117,26 @@ def _table_format(table: Table) -> Format[Table]:
     )
 
 
-def _finished(knowledge: Knowledge, how_read: str, options: LoadOptions) -> Knowledge:
+def _read_table(form: Format[Table], table: Table, options: LoadOptions) -> Knowledge:
+    """A table of terms or substrates may score its rows. An edge list finds its own scores."""
+    score = table.find(*SCORE) if form in (gene_terms.FORMAT, gene_substrates.FORMAT) else None
+    if not score or not table.is_numeric(score):
+        return form.read(table, options)
+    notes = []
+    if options.min_score is not None:
+        table = table.take(reaching(table.name, table.numbers(score), options.min_score))
+        notes.append(kept_note(options.min_score))
+    knowledge = form.read(table, options)
+    return replace(knowledge, scored=True, notes=(*knowledge.notes, *notes))
+
+
+def _finished(knowledge: Knowledge, name: str, description: str, options: LoadOptions) -> Knowledge:
+    # Other kinds of file may be loaded in one command with the network that the score is for.
+    if options.min_score is not None and knowledge.kind == "network" and not knowledge.scored:
+        raise no_scores([name])
     taxon = knowledge.taxon
     if taxon is None and options.taxon and knowledge.kind != "ontology":
         taxon = canonical_taxon(options.taxon)
-    return replace(knowledge, taxon=taxon, notes=(how_read, *knowledge.notes))
+    return replace(
+        knowledge, taxon=taxon, notes=(f"Read {name} as {description}.", *knowledge.notes)
+    )

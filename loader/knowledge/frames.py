@@ -5,25 +5,38 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from annograph.core.arrays import Floats
 from annograph.core.errors import InputError, listing
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
+from annograph.loader.header import spelling
 from annograph.loader.knowledge.links import ONTOLOGY_ID, annotations, network, sets, substrates
 from annograph.loader.knowledge.rows import check_size, counted
+from annograph.loader.knowledge.scores import SCORE, kept_note, reaching
 from annograph.loader.workbook import cell_text
 
 
 def read_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledge:
     """Cells are taken as they are: only a list holds several genes or terms."""
+    scores, notes = _scores(frame), []
+    if scores is not None and options.min_score is not None:
+        frame = frame[reaching(name, scores, options.min_score)]
+        notes.append(kept_note(options.min_score))
     rows = _rows(frame, name)
     complete = (rows["gene"] != "") & (rows["evidence"] != "")
     if not complete.any():
         raise InputError(f"{name} has no row with both a gene and its evidence. Check the query.")
-    empty = int((~complete).sum())
-    notes = (
-        (f"Skipped {counted(empty, 'row')} without a gene or without evidence.",) if empty else ()
-    )
-    return replace(_knowledge(rows[complete], options.format or "terms"), notes=notes)
+    if empty := int((~complete).sum()):
+        notes.append(f"Skipped {counted(empty, 'row')} without a gene or without evidence.")
+    knowledge = _knowledge(rows[complete], options.format or "terms")
+    return replace(knowledge, scored=scores is not None, notes=tuple(notes))
+
+
+def _scores(frame: pd.DataFrame) -> Floats | None:
+    found = {spelling(str(column)): values for column, values in frame.items()}
+    named = (found[name] for name in map(spelling, SCORE) if name in found)
+    numbers = (pd.to_numeric(values, errors="coerce") for values in named)
+    return next((n.to_numpy(float, na_value=np.nan) for n in numbers if n.notna().any()), None)
 
 
 def _knowledge(rows: pd.DataFrame, form: str) -> Knowledge:

@@ -14,6 +14,7 @@ from annograph.loader.files import InputFile
 from annograph.loader.knowledge.genes import gene_table
 from annograph.loader.knowledge.links import network
 from annograph.loader.knowledge.rows import Rows, cut_short
+from annograph.loader.knowledge.scores import kept_note
 from annograph.loader.knowledge.spec import Format
 from annograph.loader.knowledge.taxa import one_organism
 
@@ -43,9 +44,10 @@ def read_links(file: InputFile, options: LoadOptions) -> Knowledge:
     rows, taxon, notes = one_organism(file.name, _confident(lines, least), options)
     if rows.empty:
         raise InputError(f"no link in {file.name} has a score of {least:g}. Lower --min-score.")
-    rule = f"Kept the links with a score of at least {least:g} (--min-score)."
-    notes = [rule, *notes, *lines.notes]
-    return replace(network(rows), taxon=taxon, release=_release(file), notes=tuple(notes))
+    notes = [kept_note(least), *notes, *lines.notes]
+    return replace(
+        network(rows), taxon=taxon, release=_release(file), scored=True, notes=tuple(notes)
+    )
 
 
 def _confident(lines: Rows, least: float) -> Iterator[pd.DataFrame]:
