@@ -62,10 +62,14 @@ def _check_size(store: Store, incoming: Sequence[Incoming]) -> None:
                 )
     if store.capacity is not None and size > store.capacity:
         files = ", ".join(item.origin.file for item in incoming)
+        remedies = ["load one file at a time"] if len(incoming) > 1 else []
+        if any(item.knowledge.scored for item in incoming):
+            remedies.append("keep fewer links with a higher --min-score")
         raise InputError(
             f"{files} would write {size:,} nodes and relationships at once, and this server has "
-            f"memory for {store.capacity:,}. Load one file at a time, keep fewer links "
-            "(--min-score), or use a machine with more memory."
+            f"memory for {store.capacity:,}. You can "
+            f"{', '.join(remedies) or 'keep only the rows that you need'}, "
+            "or use a machine with more memory."
         )
 
 
@@ -86,7 +90,7 @@ def _load(
         if source.taxon is None and source.kind != "ontology":
             source = genomes.identify(source, list(after.values()), used)
         if old := displaced(source, item.origin, after):
-            if not may_replace or old is not before.get(old.name):
+            if not (may_replace or item.origin.outdated) or old is not before.get(old.name):
                 raise refusal(source, old)
             del after[old.name]
         after[source.name] = source

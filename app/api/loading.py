@@ -1,6 +1,7 @@
 """Putting knowledge into the graph."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -10,6 +11,9 @@ from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
 from annograph.core.outcome import Outcome
 from annograph.queries.sources import read_sources
+
+if TYPE_CHECKING:
+    from annograph.loader.origins import Incoming
 
 
 class Loading(Connected):
@@ -30,8 +34,9 @@ class Loading(Connected):
 
         All of the files are loaded, or none. A DataFrame, or the result of `cypher` on this server
         or on the one at `uri`, has the columns `gene` and `evidence`, and needs a `name`.
+        `min_score` keeps the links with at least that score, in the sources that have scores.
         """
-        from annograph.loader.loading import load_sources
+        from annograph.loader.knowledge.scores import no_scores
         from annograph.loader.origins import from_file, from_frame
 
         options = LoadOptions(
@@ -52,7 +57,9 @@ class Loading(Connected):
             else from_file(file, options, name)
             for file in files
         ]
-        return load_sources(self._store, incoming, may_replace=replace)
+        if min_score is not None and not any(item.knowledge.scored for item in incoming):
+            raise no_scores([item.origin.file for item in incoming])
+        return self._load_sources(incoming, replace)
 
     def fetch(
         self,
@@ -68,7 +75,6 @@ class Loading(Connected):
         With `download_only`, the files go to that folder and nothing is loaded.
         """
         from annograph.loader.fetch import download
-        from annograph.loader.loading import load_sources
         from annograph.loader.origins import from_file
 
         wanted = [part.strip() for source in several(sources) for part in source.split(",")]
@@ -87,7 +93,14 @@ class Loading(Connected):
             )
             for item in downloads
         ]
-        return load_sources(self._store, incoming, may_replace=replace)
+        return self._load_sources(incoming, replace)
+
+    def _load_sources(self, incoming: "list[Incoming]", replace: bool) -> list[Outcome]:
+        from annograph.loader.loading import load_sources
+        from annograph.loader.rereading import mark_outdated
+
+        marked = self._store.read(lambda tx: mark_outdated(tx, incoming))
+        return load_sources(self._store, marked, may_replace=replace)
 
     def _is_annotated(self, organism: str) -> bool:
         sources, taxon = self._store.read(read_sources).values(), canonical_taxon(organism)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from annograph.core.genes import Gene
 from annograph.core.progress import Advance
 from annograph.loader.names.node_ids import keep_ids
 from annograph.loader.sources.links import join_links, link_properties, place_links
@@ -28,6 +29,11 @@ END_NODES = {
     "sets": "sets",
     "network": "genes",
 }
+
+
+def names_checksum(gene: Gene) -> int:
+    """Of all that the sources say of a gene, apart from its id."""
+    return zlib.crc32(repr(gene[1:]).encode())
 
 
 class Change:
@@ -100,7 +106,7 @@ class Change:
         rows = []
         for node, gene in zip(ids, genes, strict=True):
             # Names edited in Cypher stay until the sources say something new of that gene.
-            checksum = zlib.crc32(repr(gene[1:]).encode())
+            checksum = names_checksum(gene)
             if node in present.retired or present.checksums.get(node) != checksum:
                 names = gene._asdict() | {"id": node, "name": gene.name or None}
                 names["otherSymbols"] = names.pop("other_symbols") or None

@@ -29,6 +29,8 @@ class Origin:
     name: str | None = None
     """The name that the user gave."""
     release: str | None = None
+    outdated: bool = False
+    """Whether the source called `name` is an earlier reading of these bytes, to be replaced."""
 
     @property
     def reading(self) -> str:
@@ -37,7 +39,7 @@ class Origin:
     def twin(self, sources: Iterable[Source]) -> Source | None:
         """The stored source that already is these bytes, read in this way."""
         taxon = self.options.taxon and canonical_taxon(self.options.taxon)
-        for source in sources:
+        for source in () if self.outdated else sources:
             if (
                 (source.sha256, source.properties["reading"]) == (self.sha256, self.reading)
                 and self.name in (None, source.name)

@@ -238,3 +238,15 @@ def test_a_new_release_keeps_renumbered_genes_and_forgets_dropped_ones(annotated
     annotated.load(write("next.gaf", newer), replace=True)
     assert annotated.contrasts()["measured"].tolist() == [195]
     assert values(annotated, "MATCH (g:Gene {symbol: 'TOY50'}) RETURN g.id") == {("P10050",)}
+
+
+def test_a_score_is_refused_unless_one_of_the_files_has_scores(annotated, write):
+    names, before = write("toy.gene_info", toy.gene_info()), picture(annotated)
+    with pytest.raises(ag.InputError, match="no column of scores"):
+        annotated.load(names, min_score=0.5)
+    with pytest.raises(ag.InputError, match="no column of scores"):
+        annotated.load(cypher="RETURN 'TOY1' AS gene, 'x' AS evidence", name="ours", min_score=0.5)
+    assert picture(annotated) == before
+    edges = write("edges.csv", "source,target,score\nTOY1,TOY2,0.9\nTOY2,TOY3,0.1\n")
+    annotated.load(names, edges, min_score=0.5)
+    assert values(annotated, "MATCH ()-[r:INTERACTS_WITH]->() RETURN r.score") == {(0.9,)}
