@@ -110,5 +110,7 @@ class AddOptions(Options):
     merge: tuple[str, ...] = ()
     """Each as OLD=NEW: two spellings of one level in the sample sheet."""
     pool: tuple[str, ...] = ()
-    """Columns of the sample sheet whose levels count as replicates, or "all"."""
+    """Columns of the sample sheet that may vary within a group, or "all"."""
+    replicate: str | None = None
+    """The column of biological replicates, by which cells or technical replicates are summed."""
     statistic: Statistic | None = None

@@ -46,6 +46,7 @@ class Adding(Connected):
         contrast: Several = None,
         merge: Several = None,
         pool: Several = None,
+        replicate: str | None = None,
         scale: Scale | None = None,
         statistic: Statistic | None = None,
     ) -> Outcome:
@@ -53,6 +54,9 @@ class Adding(Connected):
 
         The options from `sheet` to `collapse` are for a results table, and those from `samples` on
         for a sample matrix. The outcome says what was read and how the identifiers mapped.
+
+        Single cells and technical replicates are summed by the sheet's column of donors, animals
+        or samples, which `replicate` names where its header does not.
         """
         from annograph.loader.adding import Addition, add_experiment
         from annograph.loader.experiments.formats import read_experiment
@@ -74,6 +78,7 @@ class Adding(Connected):
             contrasts=several(contrast),
             merge=several(merge),
             pool=several(pool),
+            replicate=replicate,
             statistic=statistic,
         )
         name, title = _names(file, name)

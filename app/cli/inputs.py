@@ -45,7 +45,10 @@ def add(
     block: Annotated[str | None, _text("The sheet's column of pairs or batches.")] = None,
     contrast: Annotated[list[str] | None, _text("Such as 'x=(A-B)-(C-D)'.", "NAME=FORMULA")] = None,
     merge: Annotated[list[str] | None, _text("Two spellings of one group.", "OLD=NEW")] = None,
-    pool: Annotated[list[str] | None, _text("Take this column's levels as replicates.")] = None,
+    pool: Annotated[list[str] | None, _text("Let this column vary within the groups.")] = None,
+    replicate: Annotated[
+        str | None, _text("Sum cells or technical replicates by this column.")
+    ] = None,
     scale: Annotated[Scale | None, Option(help="What the numbers are.")] = None,
     statistic: Annotated[Statistic | None, Option(help="What to rank samples' genes by.")] = None,
     draft_samples: Annotated[

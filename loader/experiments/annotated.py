@@ -2,17 +2,20 @@
 
 import math
 import warnings
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from annograph.core.arrays import Floats
 from annograph.core.errors import InputError
 from annograph.loader.experiments.scales import StatedScale
 from annograph.loader.files import InputFile
 from annograph.loader.table import Table, table_from_frame
 
 AnnData = Any
+Matrix: TypeAlias = "Floats | sparse.csc_array"
 MAX_VALUES = 10**8
 _MARKER_FIELDS = ("names", "scores", "logfoldchanges", "pvals", "pvals_adj")
 
@@ -48,7 +51,8 @@ def observations(adata: AnnData) -> pd.DataFrame:
     if not adata.obs_names.is_unique:
         raise InputError("the AnnData has samples of one name. Call obs_names_make_unique() on it.")
     table = table_from_frame(adata.obs.rename_axis(None), "the AnnData's obs")
-    return table.frame.iloc[:, 1:].set_axis(pd.Index(adata.obs_names, name="sample"))
+    key = "obs_names" if "sample" in table.columns else "sample"
+    return table.frame.iloc[:, 1:].set_axis(pd.Index(adata.obs_names, name=key))
 
 
 def variables(adata: AnnData) -> Table:
@@ -56,21 +60,26 @@ def variables(adata: AnnData) -> Table:
     return table_from_frame(adata.var.rename_axis(None), "the AnnData's var")
 
 
-def expression(adata: AnnData) -> tuple[pd.DataFrame, StatedScale | None]:
-    """`X` as genes by samples, and its scale if scanpy has taken logarithms."""
+def expression(adata: AnnData) -> tuple[Matrix, StatedScale]:
+    """`X` as genes by observations, sparse if it is, and the base of scanpy's logarithms."""
     if adata.X is None:
         raise InputError("the AnnData has no X. Set it to a layer: adata.X = adata.layers[NAME].")
-    if adata.n_obs * adata.n_vars > MAX_VALUES:
-        raise InputError(
-            f"the AnnData has {adata.n_obs:,} samples of {adata.n_vars:,} genes, and the limit is "
-            f"{MAX_VALUES:,} values. Cells are not replicates: sum them by sample first, as "
-            "scanpy.get.aggregate does."
-        )
     stored = adata.to_memory().X if adata.isbacked else adata.X
-    values = np.asarray(stored.toarray() if hasattr(stored, "toarray") else stored, np.float64)
+    transposed = stored.T
+    values = sparse.csc_array(transposed) if sparse.issparse(stored) else np.asarray(transposed)
     logged = adata.uns.get("log1p")
-    scale = None if logged is None else StatedScale("log", logged.get("base") or math.e)
-    return pd.DataFrame(values.T, columns=adata.obs_names), scale
+    return values, StatedScale("log", None if logged is None else logged.get("base") or math.e)
+
+
+def dense(values: Matrix) -> Floats:
+    """Genes by samples with a number for each, if they are few enough."""
+    genes, samples = values.shape
+    if genes * samples > MAX_VALUES:
+        raise InputError(
+            f"the AnnData has {samples:,} samples of {genes:,} genes, and the limit is "
+            f"{MAX_VALUES:,} values. If they are cells, sum them by sample with --replicate COLUMN."
+        )
+    return np.asarray(values if isinstance(values, np.ndarray) else values.toarray(), np.float64)
 
 
 def markers(adata: AnnData) -> pd.DataFrame:

@@ -33,6 +33,8 @@ class Comparison:
     """The group of each sample that takes part."""
     weights: Weights
     meta: dict[str, str]
+    columns: list[str]
+    """Those of the sheet that choose its samples and their groups."""
 
 
 def find_comparisons(sheet: pd.DataFrame, options: AddOptions) -> list[Comparison]:
@@ -68,7 +70,7 @@ def _crossed(sheet: pd.DataFrame, columns: list[str], mark: str = "_") -> "pd.Se
 
 def _sole_factor(sheet: pd.DataFrame, within: str | None, options: AddOptions) -> str:
     """The column of groups, where the sheet and the options leave only one."""
-    taken = [within, options.block and find_column(sheet, options.block)]
+    taken = [within, *(find_column(sheet, n) for n in (options.block, options.replicate) if n)]
     found = [name for name in factors(sheet) if name not in taken]
     if control := options.control:
         found = [name for name in found if find_level(sheet[name], control)] or found
@@ -91,9 +93,8 @@ def _sole_factor(sheet: pd.DataFrame, within: str | None, options: AddOptions) -
 def _against_control(
     sheet: pd.DataFrame, within: str | None, options: AddOptions
 ) -> list[Comparison]:
-    groups = _crossed(
-        sheet, _group_columns(sheet, options.group or _sole_factor(sheet, within, options))
-    )
+    columns = _group_columns(sheet, options.group or _sole_factor(sheet, within, options))
+    groups = _crossed(sheet, columns)
     check_spelling(groups)
     levels, shown = sizes(groups), describe(groups.to_frame(), [str(groups.name)])
     control = find_level(levels, options.control) if options.control else evident_control(levels)
@@ -109,17 +110,18 @@ def _against_control(
         for level in levels
         if level != control
     ]
-    return _in_strata(sheet, groups, within, wanted)
+    return _in_strata(sheet, columns, groups, within, wanted)
 
 
 def _in_strata(
     sheet: pd.DataFrame,
+    columns: list[str],
     groups: "pd.Series[str]",
     within: str | None,
     wanted: list[tuple[str, Weights]],
 ) -> list[Comparison]:
     """Each wanted contrast in each level of `within` that has its groups."""
-    found = []
+    found, used = [], [*columns, within] if within else columns
     for stratum in sizes(sheet[within]) if within else [""]:
         inside = groups[sheet[within] == stratum] if within else groups
         present = set(inside)
@@ -132,7 +134,7 @@ def _in_strata(
                 }
                 label = re.sub(r"[\s*?\[\]]+", "_", f"{stratum}_{name}" if within else name)
                 members = inside[inside.isin(list(weights))]
-                found.append(Comparison(label, members, weights, place | sides))
+                found.append(Comparison(label, members, weights, place | sides, used))
     if not found:
         raise InputError(
             f"there are no two groups to compare{f' within one {within}' if within else ''}:"
@@ -157,7 +159,7 @@ def _from_formula(
     for column in columns:
         check_spelling(sheet[column], sheet[column][groups.isin(list(weights))].tolist())
     wanted = [(name.strip() or formula.strip(), weights)]
-    return _in_strata(sheet, groups, None if within in columns else within, wanted)
+    return _in_strata(sheet, columns, groups, None if within in columns else within, wanted)
 
 
 def _read_formula(

@@ -68,6 +68,8 @@ def _check_pooling(rows: pd.DataFrame, units: list["pd.Series[str]"], options: A
         raise InputError(
             f"the groups to compare mix samples of different {' and '.join(pooled[:30])}:"
             f"{describe(rows, pooled)}\nAdd --within {first} to compare within each level, "
-            f"--block {first} if the levels are pairs or batches, or --pool {first} to take them "
-            f"as replicates{' (--pool all for every column)' if len(pooled) > 1 else ''}."
+            f"--block {first} if the levels are pairs or batches, --replicate {first} if each "
+            f"level is one individual whose cells or runs are to be summed, or --pool {first} if "
+            "the samples are independent whatever their level"
+            f"{' (--pool all for every column)' if len(pooled) > 1 else ''}."
         )

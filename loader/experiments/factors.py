@@ -10,7 +10,7 @@ import pandas as pd
 from annograph.core.errors import InputError, listing, unknown_name
 from annograph.loader.header import spelling
 
-_REPLICATE = re.compile(r"(bio|biological|tech|technical)?rep(licate)?s?(no|num|number|id)?")
+REPLICATE = re.compile(r"(bio|biological|tech|technical)?rep(licate)?s?(no|num|number|id)?")
 _CONTROL = re.compile(
     r"(controls?|ctrl|ctl|mock|untreated|untrt|unstimulated|uninfected|normal|healthy|vehicle"
     r"|dmso|wt|wildtype|baseline)+(tissue|samples?|donors?|cells?)?"
@@ -29,7 +29,7 @@ def factors(sheet: pd.DataFrame) -> list[str]:
         name
         for name in sheet.columns
         if 1 < len(levels := sizes(sheet[name])) < max(3, sum(levels.values()))
-        and not _REPLICATE.fullmatch(spelling(name))
+        and not REPLICATE.fullmatch(spelling(name))
     ]
 
 

@@ -71,7 +71,7 @@ def _has_design(options: AddOptions) -> bool:
     given = (options.group, options.control, options.within, options.block, options.statistic)
     return (
         any(given)
-        or bool(options.contrasts or options.merge or options.pool)
+        or bool(options.contrasts or options.merge or options.pool or options.replicate)
         or options.scale == "counts"
     )
 

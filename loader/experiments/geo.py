@@ -66,7 +66,8 @@ def read_geo(file: InputFile) -> GeoFile:
     if len(samples) < 2:
         raise InputError(f"{file.name} has fewer than two GSM samples, so none can be compared.")
     facts, described = _dataset(head) if begin[1].lower() == "dataset" else _series(head)
-    sheet = pd.DataFrame(described, index=pd.Index(samples, name="sample"), dtype="str").fillna("")
+    key = "accession" if "sample" in described else "sample"
+    sheet = pd.DataFrame(described, index=pd.Index(samples, name=key), dtype="str").fillna("")
     scale = _VALUE_TYPES.get("".join(facts["dataset_value_type"][:1]).lower())
     return GeoFile(table, sheet, scale, _taxon(facts))
 

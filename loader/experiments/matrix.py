@@ -13,9 +13,12 @@ from annograph.core.experiment import Contrast, Experiment
 from annograph.core.options import AddOptions
 from annograph.core.progress import progress
 from annograph.core.ranking import Design
+from annograph.loader.experiments.annotated import Matrix, dense
 from annograph.loader.experiments.comparisons import Comparison, find_comparisons
 from annograph.loader.experiments.design import choose_statistic, make_design
 from annograph.loader.experiments.factors import sizes
+from annograph.loader.experiments.pseudobulk import are_cells, combine
+from annograph.loader.experiments.replicates import find_replicates
 from annograph.loader.experiments.scales import Logs, StatedScale, as_logs
 from annograph.loader.experiments.sheet import tidy_sheet
 
@@ -32,8 +35,8 @@ _CONTRASTS_NOTED = 24
 class SampleMatrix:
     name: str
     identifiers: pd.DataFrame
-    values: pd.DataFrame
-    """Rows by samples, as read."""
+    values: "pd.DataFrame | Matrix"
+    """Rows by samples, as read: a table's columns, or the array of an AnnData."""
     sheet: pd.DataFrame
     """A row for each column of `values`, in the same order."""
     notes: Sequence[str]
@@ -44,16 +47,27 @@ class SampleMatrix:
 def compare_samples(matrix: SampleMatrix, options: AddOptions) -> Experiment:
     """A contrast for each comparison that the options ask for."""
     _refuse_other_options(options)
-    sheet = tidy_sheet(matrix.sheet, options.merge)
+    sheet = tidy_sheet(matrix.sheet, options.merge).rename_axis(None)
     comparisons = find_comparisons(sheet, options)
+    values = matrix.values.to_numpy() if isinstance(matrix.values, pd.DataFrame) else matrix.values
+    cells = are_cells(values, sheet.index)
+    scale, stated, summed = options.scale, matrix.scale, []
+    if replicates := find_replicates(sheet, comparisons, options, cells=cells):
+        values, scale, note = combine(values, replicates, matrix.name, scale, stated)
+        sheet, comparisons = replicates.sheet, replicates.comparisons
+        stated, summed = StatedScale(scale), [note]
+    elif not isinstance(matrix.values, pd.DataFrame):
+        values = dense(values)
+    samples = pd.DataFrame(np.asarray(values), columns=sheet.index, copy=False)
     designs = [make_design(comparison, sheet, options) for comparison in comparisons]
-    logs = as_logs(matrix.values, matrix.name, options.scale, matrix.scale)
+    logs = as_logs(samples, matrix.name, scale, stated)
     contrasts = []
     with progress("Comparing samples", len(designs)) as advance:
         for comparison, design in zip(comparisons, designs, strict=True):
             contrasts.append(_contrast(comparison, design, logs, options))
             advance(1)
     notes = [
+        *summed,
         f"Read {len(sheet)} samples as {logs.note}.",
         *matrix.notes,
         *_design_notes(comparisons, contrasts, sheet, options),
@@ -64,7 +78,7 @@ def compare_samples(matrix: SampleMatrix, options: AddOptions) -> Experiment:
             "many of its samples as its smallest group has."
         )
     return Experiment(
-        matrix.identifiers, tuple(contrasts), matrix.values, taxon=matrix.taxon, notes=tuple(notes)
+        matrix.identifiers, tuple(contrasts), samples, taxon=matrix.taxon, notes=tuple(notes)
     )
 
 

@@ -25,6 +25,11 @@ def from_results(
     table: Table, options: AddOptions, stem: str, *, has_background: bool
 ) -> Experiment:
     """The contrasts of a table. One that the table does not name is called `stem`."""
+    if options.scale in ("ln", "log10"):
+        raise InputError(
+            f"--scale {options.scale} is for sample matrices, and {table.name} is a table of "
+            "results. Give --scale log to rank its values as they are."
+        )
     tool = tool_of(table.columns)
     identifiers, splits, rankings = _read(table, options, tool)
     if not rankings:

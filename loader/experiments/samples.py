@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from annograph.core.errors import InputError
@@ -63,9 +64,12 @@ def from_anndata(
         return from_results(table, options, "markers", has_background=has_background)
     values, scale = annotated.expression(data)
     sheet, notes = _given_or_own(samples, annotated.observations(data), name)
-    values = values[sheet.index]
-    codes = pd.to_numeric(pd.Series(options.missing), errors="coerce")
-    values = values.mask(values.isin(codes.tolist()))
+    if len(sheet) < data.n_obs:
+        values = values[:, data.obs_names.get_indexer(sheet.index)]
+    if options.missing:
+        values = annotated.dense(values)
+        codes = pd.to_numeric(pd.Series(options.missing), errors="coerce")
+        values = np.where(np.isin(values, codes), np.nan, values)
     identifiers = find_identifiers(annotated.variables(data), options.id_column)
     return compare_samples(SampleMatrix(name, identifiers, values, sheet, notes, scale), options)
 

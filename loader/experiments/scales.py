@@ -1,5 +1,6 @@
 """The scale of a sample matrix, and its values as normalised logarithms."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,16 +15,21 @@ from annograph.analysis.normalisation import (
 from annograph.core.arrays import Floats
 from annograph.core.choices import Scale
 from annograph.core.errors import InputError, listing
+from annograph.loader.experiments.log_base import log1p_base
 
 LARGEST_LOG = 50
 """No measurement is 2^50 times its unit."""
+_LARGEST_LN = 18
+"""No gene has e^18 reads in a sample, or as many per million."""
+_BASES = {"ln": math.e, "log10": 10}
 
 
 class StatedScale(NamedTuple):
     """What a file says of its own values."""
 
     scale: Scale
-    base: float = 2
+    base: float | None = 2
+    """None where logarithms of this kind of file are not usually to base 2."""
 
 
 class Logs(NamedTuple):
@@ -45,11 +51,8 @@ def as_logs(
             f"{name} has no values other than 0 for {listing(empty)}. "
             "Leave such samples out of the sample sheet."
         )
-    known = values[~np.isnan(values)]
-    scale = asked or _recognise(known, name, stated)
-    _check(known, name, scale)
+    scale, base = find_scale(values, name, asked, stated)
     if scale == "log":
-        base = stated.base if stated and stated.scale == "log" else 2
         note = "log2 values" if base == 2 else f"logarithms to base {base:.3g}, changed to base 2"
         return Logs(values * np.log2(base), scale, False, note)
     if scale == "linear":
@@ -69,23 +72,43 @@ def as_logs(
     return Logs(log_counts(values, factors), scale, True, note)
 
 
-def _recognise(known: Floats, name: str, stated: StatedScale | None) -> Scale:
+def find_scale(
+    values: Floats, name: str, asked: Scale | None, stated: StatedScale | None
+) -> tuple[Scale, float]:
+    """Whether rows by samples are counts, linear or log, and the base if they are logarithms."""
+    known = values[np.isfinite(values)]
+    if asked in _BASES:
+        _check(known, name, "log")
+        return "log", _BASES[asked]
+    base = (stated.base if stated and stated.scale == "log" else None) or log1p_base(values)
+    scale = asked or _recognise(known, stated, base)
+    if scale is None:
+        raise InputError(
+            f"the values of {name} run from {known.min():.3g} to {known.max():.3g}, which does "
+            "not show their scale. Add --scale ln for natural logarithms, such as log1p of scanpy "
+            "and Seurat, --scale log for log2, --scale log10, --scale linear for ratios, "
+            "intensities or TPM, or --scale counts for reads."
+        )
+    _check(known, name, scale)
+    return scale, base or 2
+
+
+def _recognise(known: Floats, stated: StatedScale | None, base: float | None) -> Scale | None:
     """The scale that the values show. The file's word decides only what they leave open."""
     low, median, high = np.quantile(known, [0.02, 0.5, 0.99])
     # Quantifiers share out some reads, so not every count is a whole number.
     whole = known.min() >= 0 and np.mean(known[known > 0] % 1 == 0) > 0.5
-    small = np.abs(known).max() <= LARGEST_LOG
     if high > LARGEST_LOG:
         return "counts" if whole and not (stated and stated.scale == "linear") else "linear"
-    if small and (low < 0 or (not whole and median >= 3 and high <= 4 * median)):
+    if whole or np.abs(known).max() > LARGEST_LOG:
+        return None
+    if low < 0 or base:
         return "log"
-    if stated and small and not whole:
-        return stated.scale
-    raise InputError(
-        f"the values of {name} run from {known.min():.3g} to {known.max():.3g}, which does not "
-        "show their scale. Add --scale log for logarithms, --scale linear for ratios, intensities "
-        "or TPM, or --scale counts for reads."
-    )
+    # Zeros are the mark of log(x + 1), which is taken to base e as often as to base 2.
+    may_be_natural = np.mean(known == 0) > 0.001 or (stated is not None and stated.base is None)
+    if median >= 3 and high <= 4 * median and not (may_be_natural and known.max() < _LARGEST_LN):
+        return "log"
+    return stated.scale if stated and stated.base else None
 
 
 def _check(known: Floats, name: str, scale: Scale) -> None:

@@ -108,3 +108,8 @@ def test_gse55235_stops_at_its_doubly_spelled_group(data):
     assert experiment.samples.shape == (22283, 30)
     assert "linear" in experiment.notes[0]
     assert "osteoarthritis (10) against healthy control (10)" in experiment.notes[1]
+
+
+def test_a_characteristic_may_be_called_sample(write):
+    draft = draft_sheet(write("s.txt", SERIES.replace("age:", "sample:")))
+    assert draft[["accession", "sample"]].iloc[0].tolist() == ["GSM1", "3"]
