@@ -1,6 +1,6 @@
 """Which contrasts, and which evidence, the user means."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -67,7 +67,10 @@ def select_contrasts(
     selectors: Sequence[str],
     where: Mapping[str, object] | None = None,
 ) -> list[StoredContrast]:
-    """Those that any selector names and that fit all of `where`, in the order of the selectors."""
+    """Those that any selector names and that fit all of `where`, in the order of the selectors.
+
+    A list in `where` means any of its values.
+    """
     if not contrasts:
         raise InputError("no experiment is stored yet. Add one: annograph add FILE.")
     named = {c.node: c for selector in selectors or ["*"] for c in _named(contrasts, selector)}
@@ -76,8 +79,16 @@ def select_contrasts(
         values = sorted({contrast.meta[key] for contrast in chosen if key in contrast.meta})
         if not values:
             raise unknown_name("metadata key", key, sorted({k for c in chosen for k in c.meta}))
-        if not (wanted := _matching(str(value), values)):
-            raise unknown_name(key, str(value), values)
+        given = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        patterns = [str(one) for one in given]
+        if not patterns:
+            raise InputError(f"where gives no value for {key}. Choose from: {listing(values)}.")
+        stored = sorted({contrast.meta[key] for contrast in contrasts if key in contrast.meta})
+        wanted = {name for pattern in patterns for name in _matching(pattern, values)}
+        # A value that no contrast at all has is a mistake, even beside one that fits.
+        unknown = [pattern for pattern in patterns if not _matching(pattern, stored)]
+        if unknown or not wanted:
+            raise unknown_name(key, (unknown or patterns)[0], values)
         chosen = [contrast for contrast in chosen if contrast.meta.get(key) in wanted]
     return chosen
 

@@ -196,3 +196,24 @@ def test_knowledge_is_not_taken_for_an_experiment(annotated, write):
     for name, text in (("a.txt", links), ("b.txt", toy.alias_sif()), ("c.txt", toy.gene_info())):
         with pytest.raises(ag.InputError, match="annograph load"):
             annotated.add(write(name, text), background="genome")
+
+
+def test_a_list_in_where_means_any_of_its_values(annotated):
+    meta = pd.DataFrame({"contrast": [f"c{n}" for n in range(5)], "minutes": [0, 5, 15, 30, 60]})
+    annotated.add(toy.contrasts(5), name="course", contrast_meta=meta)
+    for wanted in ([15, 30], (30, 15), {"15", "3*"}, meta["minutes"][2:4]):
+        assert annotated.contrasts(where={"minutes": wanted})["contrast"].tolist() == ["c2", "c3"]
+    for wanted, cause in (([15, 45], "45"), ([], "no value for minutes")):
+        with pytest.raises(ag.InputError, match=cause):
+            annotated.contrasts(where={"minutes": wanted})
+
+
+def test_cells_of_identical_groups_do_not_differ(annotated):
+    random, sample = np.random.default_rng(0), np.repeat(np.arange(10), 30)
+    # Each sample has its own level of each process, whatever its group.
+    levels = random.lognormal(0, 0.5, (10, 20)).repeat(10, axis=1)
+    names = [f"c{n}" for n in range(len(sample))]
+    counts = pd.DataFrame(random.poisson(3 * levels[sample]).T, toy.scores().index, names)
+    sheet = pd.DataFrame({"cell": names, "sample": sample, "group": sample % 2})
+    annotated.add(counts, name="cells", samples=sheet, group="group", control="0", pool="sample")
+    assert annotated.giga("cells")["p_labels"].min() > 0.05
