@@ -206,3 +206,25 @@ def test_replacing_keeps_the_metadata_that_is_not_given_and_the_runs(annotated):
     meta = annotated.contrasts().filter(like="meta_").to_dict("records")
     assert meta == [{"meta_by": "me", "meta_dose": "low", "meta_lab": "x"}]
     assert annotated.runs()["current"].all()
+
+
+def test_a_list_in_where_means_any_of_its_values(annotated):
+    meta = pd.DataFrame({"contrast": [f"c{n}" for n in range(5)], "minutes": [0, 5, 15, 30, 60]})
+    annotated.add(toy.contrasts(5), name="course", contrast_meta=meta)
+    for wanted in ([15, 30], (30, 15), {"15", "3*"}, meta["minutes"][2:4]):
+        assert annotated.contrasts(where={"minutes": wanted})["contrast"].tolist() == ["c2", "c3"]
+    for wanted, cause in (([15, 45], "45"), ([], "no value for minutes")):
+        with pytest.raises(ag.InputError, match=cause):
+            annotated.contrasts(where={"minutes": wanted})
+
+
+def test_cells_of_identical_groups_do_not_differ(annotated):
+    random, sample = np.random.default_rng(0), np.repeat(np.arange(10), 30)
+    # Each sample has its own level of each process, whatever its group.
+    levels = random.lognormal(0, 0.5, (10, 20)).repeat(10, axis=1)
+    names = [f"c{n}" for n in range(len(sample))]
+    counts = pd.DataFrame(random.poisson(3 * levels[sample]).T, toy.scores().index, names)
+    sheet = pd.DataFrame({"cell": names, "sample": sample, "group": sample % 2})
+    annotated.add(counts, name="cells", samples=sheet, group="group", control="0", pool="sample")
+    assert annotated.giga("cells", all_findings=True)["p_labels"].min() > 0.05
+    assert annotated.giga("cells").empty
