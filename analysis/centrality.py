@@ -119,7 +119,7 @@ class Centrality(ABC):
             scores, ranks = self.rank(graph, weights, advance)
             unweighted = ranks
         has_z, (gene_ranks, term_ranks) = ~np.isnan(z), np.split(ranks.copy(), [len(weights)])
-        term_ranks[~has_z] = has_z.sum() + shared_ranks(-1.0 * term_ranks[~has_z], 0)
+        term_ranks[~has_z] = has_z.sum() + shared_ranks(-term_ranks[~has_z].astype(np.float64), 0)
         term_ranks[has_z] = shared_ranks(z[has_z], 1e-6)
         ranks = np.concatenate([gene_ranks, term_ranks])
         columns = {

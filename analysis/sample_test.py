@@ -117,6 +117,6 @@ def _sum_squared_t(
             values = signed[gene]
             for column in range(width):
                 value = values[column]
-                own_up[column] += value if value > zero else zero
-                own_down[column] -= value if value < zero else zero
+                own_up[column] += max(zero, value)
+                own_down[column] -= min(zero, value)
     return up, down

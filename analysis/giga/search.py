@@ -107,7 +107,8 @@ class DefaultSearch:
 
 
 def _bonferroni(tests: int, log_tails: Floats) -> Floats:
-    return np.minimum(np.exp(log_tails) * tests, 1)
+    bounds: Floats = np.minimum(np.exp(log_tails) * tests, 1)
+    return bounds
 
 
 def _score(tails: Floats) -> Floats:

@@ -18,7 +18,17 @@ from annograph.core.ranking import Ranking
 from tests.analysis.plain_bigraph import plain_depth
 
 KERNELS = ["walk", "laplacian", "complement", "diffusion", "pseudoinverse"]
-COLUMNS = ["direction", "kind", "index", "score", "z", "rank", "weight", "degree", "annotation_rank"]
+COLUMNS = [
+    "direction",
+    "kind",
+    "index",
+    "score",
+    "z",
+    "rank",
+    "weight",
+    "degree",
+    "annotation_rank",
+]
 
 
 def evidence_of(matrix, direct=None):

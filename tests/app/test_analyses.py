@@ -122,6 +122,32 @@ def test_weights_from_cypher_agree_with_a_plain_algorithm_2(graph, write, seed):
     }
 
 
+def test_terms_are_close_through_a_hub_only_in_the_papers_graph(graph, write):
+    above = {0: toy.ROOTS["F"], 1: function(0), 2: function(0), 3: function(2), 4: function(2)}
+    above |= {5: function(1), 6: function(5)}
+    terms = {function(n): ("F", [f"is_a: {parent}"]) for n, parent in above.items()}
+    # The hub holds most of its genes three levels below it.
+    rows = [gaf_row(gene, function(min(gene + 1, 6))) for gene in range(501)]
+    graph.load(write("o.obo", toy.obo(terms)), write("a.gaf", toy.gaf(*rows, genes=())))
+    default, classic = (
+        links(graph.evidence("go:mf", terms="close", classic=classic)) for classic in (False, True)
+    )
+    assert classic - default == {("TOY0", function(2)), ("TOY1", function(1))}
+    assert ("TOY2", function(4)) in default
+
+
+def test_go_says_which_evidence_is_a_complex_or_a_regulation(graph, write):
+    terms = {
+        "GO:0032991": ("P", [f"is_a: {toy.ROOTS['P']}"]),
+        process(0): ("P", [f"is_a: {toy.ROOTS['P']}"]),
+        process(1): ("P", ["is_a: GO:0032991"]),
+        process(2): ("P", [f"relationship: positively_regulates {process(0)}"]),
+    }
+    rows = [gaf_row(gene, process(gene)) for gene in range(3)]
+    graph.load(write("o.obo", toy.obo(terms)), write("a.gaf", toy.gaf(*rows, genes=())))
+    assert graph.evidence()["kind"].tolist() == ["term", "complex", "regulation"]
+
+
 def test_roots_nd_not_and_excluded_codes_are_no_evidence(graph, write):
     rows = [
         gaf_row(0, toy.ROOTS["P"], "IDA"),

@@ -7,10 +7,10 @@ import pandas as pd
 
 from annograph.core.comparison import compare
 from annograph.core.findings import (
-    CENTRALITY_COLUMNS,
     GIGA_COLUMNS,
     IGA_COLUMNS,
     MAPPING_COLUMNS,
+    RESULT_COLUMNS,
     RUN_KEY,
     Findings,
 )
@@ -56,6 +56,7 @@ def module_row(rng, direction="up", number=1, genes=None, label=None, nodes=12):
         "effects": effects.tolist(),
         "evidence_ids": [f"T:{i}" for i in ids],
         "links": [" ".join(map(str, link)) for link in links],
+        "other_names": names[1:4],
     }
 
 
@@ -70,7 +71,7 @@ def _iga_rows(rng, direction, sets):
         p = -30.0 / (place + 1)
         theme = term_name(terms[place - place % 3])
         sizes = len(hits) + 10, len(hits), 100, 900
-        yield direction, f"T:{term}", term_name(term), theme, *sizes, p - 1, p, 10**p, hits
+        yield direction, f"T:{term}", term_name(term), theme, *sizes, p - 1, p, 10**p, hits, np.nan
 
 
 def _ksd_rows(rng, direction, top):
@@ -78,7 +79,8 @@ def _ksd_rows(rng, direction, top):
         for rank, i in enumerate(rng.choice(200, top, replace=False), start=1):
             name, given = (f"G{i}", f"id-G{i}") if kind == "gene" else (term_name(i), "")
             alone = int(rng.integers(1, 900))
-            yield direction, kind, f"T:{i}", name, given, 0.3 - rank / 1e5, rank, 1.0, 5, alone
+            depth, z = 0.3 - rank / 1e5, np.nan if kind == "gene" else 9 / rank
+            yield direction, kind, f"T:{i}", name, given, depth, rank, 1.0, 5, alone, z
 
 
 def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "ksd")):
@@ -115,13 +117,15 @@ def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "k
     about = {"organism": "yeast", "statistic": "t", "measured": 1000, "has_effects": True}
     on_go = {"run_evidence": "go", "classic": False}
     made = Findings(
-        contrasts=pd.DataFrame({"experiment": "stress", "contrast": names, **about}),
+        contrasts=pd.DataFrame(
+            {"experiment": "stress", "contrast": names, "significant": None, **about}
+        ),
         giga=pd.DataFrame(giga, columns=RUN_KEY + GIGA_COLUMNS).assign(**on_go),
         iga=pd.DataFrame(iga, columns=RUN_KEY + IGA_COLUMNS).assign(**on_go),
-        ksd=pd.DataFrame(ksd, columns=RUN_KEY + CENTRALITY_COLUMNS).assign(**on_go),
+        ksd=pd.DataFrame(ksd, columns=RUN_KEY + RESULT_COLUMNS["ksd"]).assign(**on_go),
         runs=pd.DataFrame(
             runs, columns=[*RUN_KEY, "method", "version", "parameters", "sources"]
-        ).assign(evidence="go", classic=False),
+        ).assign(evidence="go", classic=False, held_back=None, skipped_sets=0),
         mapping=pd.DataFrame(mapping, columns=["experiment", *MAPPING_COLUMNS]),
         dag=pd.DataFrame(dag, columns=["child", "child_name", "parent", "parent_name", "relation"]),
         notes={"stress": ["Ranked by the column t."]},

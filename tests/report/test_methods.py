@@ -25,13 +25,18 @@ def test_runs_that_differ_are_told_apart():
     assert "p < 1/N" in paragraph
 
 
-def test_the_summary_falls_back_on_themes_and_warns_of_untested_modules():
+def test_the_summary_falls_back_on_themes():
     (themes,) = by_contrast(findings(modules=0, sets=6))
     assert summarise(themes).sentence.endswith("2 themes went up and 2 themes went down.")
-    made = findings()
-    assert summarise(by_contrast(made)[0]).cautions == []
-    made.giga["p_adjusted"] = None
-    assert "random data" in summarise(by_contrast(made)[0]).cautions[0]
+
+
+def test_only_runs_that_replicates_decided_are_described_so():
+    made = findings(contrasts=2)
+    assert "replicates" not in describe(by_contrast(made)).paragraph
+    made.runs.loc[made.runs["contrast"] == "time 1", "held_back"] = 0
+    methods = describe(by_contrast(made))
+    assert "sets in stress/time 1 also had to pass a test on the replicates" in methods.paragraph
+    assert methods.references[-1].startswith("Langsrud")
 
 
 def test_the_mapping_is_counted():
