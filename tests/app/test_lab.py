@@ -193,8 +193,11 @@ def test_a_whole_cycle_leaves_the_labs_data_unchanged(second_server, tmp_path, w
             step()
             assert [w.run(lab, query) for query in LAB_QUERIES] == before, number
 
-        # Results outlive their sources.
-        assert graph.query("gene_modules", gene="CIT1")["contrast"].tolist() == ["heat"]
+        # Results outlive their sources, but are no longer current.
+        assert graph.query("gene_modules", gene="CIT1").empty
+        run = graph.runs().query("latest and method == 'giga' and direction == 'up'")["id"].item()
+        modules = graph.query("contrast_modules", experiment="stress", contrast="heat", run=run)
+        assert "CIT1" in modules["genes"][0]
         old = graph.query("releases", experiment="stress", latest=False).query("source == 'onto'")
         assert set(old["release"]) == {"2024-01-01", "2025-01-01"}
         assert not old["loaded"].any()

@@ -28,7 +28,7 @@ def test_the_graph_has_the_documented_shape(annotated):
     gene = """MATCH (g:Gene {id: 'P10011'})-[r]->(t:Term)-[:IS_A]->(p)
         RETURN g.symbol, r.source, t.id, p.id"""
     assert ("TOY11", "toy.gaf", process(1), process(90)) in values(annotated, gene)
-    assert values(annotated, "MATCH (s:AnnographStore) RETURN s.format") == {(1,)}
+    assert values(annotated, "MATCH (s:AnnographStore) RETURN s.format") == {(2,)}
 
 
 def test_the_same_bytes_again_change_nothing(annotated, write):

@@ -39,7 +39,8 @@ def test_twenty_commands_at_once_on_a_cold_home(tmp_path, write, graph):
 
     def state(opened):
         findings = opened.findings()
-        listed = opened.sources().iloc[:, :-1], opened.contrasts(), opened.runs().iloc[:, :-1]
+        runs = opened.runs().drop(columns="created_at")
+        listed = opened.sources().iloc[:, :-1], opened.contrasts(), runs
         return *listed, findings.giga, findings.iga, findings.ksd
 
     with own_home(tmp_path / "a home with spaces, é") as home:
