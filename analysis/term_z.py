@@ -44,10 +44,13 @@ class TermZ:
         places = np.ceil(np.multiply(CUTOFFS, len(universe))).astype(int) - 1
         cutoffs = order.ranks[np.minimum(places, order.changed - 1)]
         mean, sd = self._cache.get(
-            (key, cutoffs.tobytes()), lambda: self._null(graphs, universe, cutoffs)
+            (key, cutoffs.tobytes()), lambda: self._null(graphs, universe, cutoffs, sizes[terms])
         )
         z = np.full(len(sizes), np.nan)
         z[terms] = ((_excess_depth(graphs, order.genes, cutoffs) - mean) / sd).min(axis=0)
+        # In a short list one gene of a small term is many standard deviations, and yet no finding.
+        hits = np.bincount(self._direct[order.genes[: cutoffs[0]]].indices, minlength=len(sizes))
+        z[hits < 2] = np.minimum(z[hits < 2], 0)
         return np.where((sizes >= FEWEST_GENES) & (sizes <= HUB_GENES), z, np.nan)
 
     def _graphs(self, terms: Integers) -> list[Sparse]:
@@ -55,12 +58,15 @@ class TermZ:
         return [matrix[:, terms] for matrix in [self._matrix, self._direct][: 1 + related]]
 
     def _null(
-        self, graphs: list[Sparse], universe: Integers, cutoffs: Integers
+        self, graphs: list[Sparse], universe: Integers, cutoffs: Integers, sizes: Integers
     ) -> tuple[Floats, Floats]:
         generator = np.random.default_rng(self._seed)
         orders = (generator.choice(universe, cutoffs[0], replace=False) for _ in range(SHUFFLES))
         null = np.array([_excess_depth(graphs, genes, cutoffs) for genes in orders])
-        sd = null.std(axis=0, ddof=1)
+        # With a short list, perhaps no shuffle reaches a small term. Terms of like size stand in.
+        variances, alike = null.var(axis=0, ddof=1), np.unique(sizes, return_inverse=True)[1]
+        typical = np.array([np.bincount(alike, own) / np.bincount(alike) for own in variances])
+        sd = np.maximum(np.sqrt(variances), np.sqrt(typical[:, alike]) / 2)
         return null.mean(axis=0), np.where(sd > 1e-12, sd, np.inf)
 
 

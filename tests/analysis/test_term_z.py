@@ -64,6 +64,22 @@ def test_z_is_standard_where_nothing_changed(evidence, shape):
     assert z.std() == pytest.approx(1, abs=0.15)
 
 
+def test_one_listed_gene_makes_no_function_stand_out(evidence):
+    members = evidence[evidence.weight == 1].groupby("evidence")["gene"].apply(list)
+    scores = pd.Series(0.0, range(GENES))
+    scores[[members["t10"][0], *members["t30"][:5]]] = 1
+    found = terms(scores, evidence)
+    assert found.index[0] == "t30"
+    assert found.z["t10"] == 0
+
+
+def test_a_short_list_finds_a_term_that_no_shuffle_reaches():
+    evidence = pd.DataFrame({"gene": range(9000), "evidence": np.arange(9000) // 3})
+    for term in range(5):
+        found = terms(pd.Series(1.0 * (evidence["evidence"] == term)), evidence)
+        assert found.z[str(term)] > 5
+
+
 def test_z_agrees_with_the_depths_of_whole_graphs():
     rng = np.random.default_rng(2)
     links = rng.random((128, 12)) < 0.2
@@ -84,6 +100,8 @@ def test_z_agrees_with_the_depths_of_whole_graphs():
     shuffles = np.random.default_rng(7)
     null = [excess(shuffles.choice(128, 32, replace=False)) for _ in range(term_z.SHUFFLES)]
     expected = (excess(np.argsort(-values)) - np.mean(null, 0)) / np.std(null, 0, ddof=1)
+    alone = links[np.argsort(-values)[:32]].sum(axis=0) < 2
+    expected[alone] = np.minimum(expected[alone], 0)
     matrix = incidence(*np.nonzero(links), links.shape)
     found = term_z.TermZ(Evidence(matrix, None, None), 7)(Ranking(values), "up")
     np.testing.assert_allclose(found, expected, atol=1e-8)
