@@ -104,7 +104,7 @@ def genes_in_all(checks: pd.DataFrame, method: str, direction: str = "up") -> st
 
 
 def replicates(graph: ag.Graph) -> Iterator[Claim]:
-    salt = graph.validate("wt/NaCl*", repeats=2)
+    salt = graph.validate("wt/NaCl*", repeats=2, classic=True)
     for method, paper in PAPER_OVERLAPS.items():
         found = f"up {genes_in_all(salt, method)}, down {genes_in_all(salt, method, 'down')}"
         yield f"genes in the top 100; 50 of three NaCl replicates: {method}", paper, found
@@ -115,14 +115,16 @@ def replicates(graph: ag.Graph) -> Iterator[Claim]:
         **{f"noise of sd {sd} added": (f"noise{sd}/NaCl*", "go:mf", "") for sd in NOISE},
     }
     for name, (selector, evidence, paper) in others.items():
-        checks = graph.validate(selector, evidence=[evidence], direction="up", repeats=2)
+        checks = graph.validate(
+            selector, evidence=[evidence], direction="up", repeats=2, classic=True
+        )
         methods = "fold change", "KSD on fold change", "KSD on equal weights"
         found = ", ".join(f"{method} {genes_in_all(checks, method)}" for method in methods)
         yield f"the same, up, with {name}", paper, found
 
 
 def against_pagerank(graph: ag.Graph) -> Iterator[Claim]:
-    checks = graph.validate("wt/NaCl*")
+    checks = graph.validate("wt/NaCl*", classic=True)
     overlaps = checks.query("check == 'overlap with KSD'").set_index(["method", "direction"])
     papers = {"PageRank": "up 85, down 77", "KSD on equal weights": "", "value": ""}
     for method, paper in papers.items():
@@ -138,7 +140,7 @@ def against_pagerank(graph: ag.Graph) -> Iterator[Claim]:
     lead = (errors["PageRank"] - errors["KSD"]).mean()
     yield "PageRank's error less KSD's, mean over 5 to 50%", "6 points", f"{lead:.1f} points"
 
-    sparser = graph.validate("wt/NaCl*", direction="up", levels=0)
+    sparser = graph.validate("wt/NaCl*", direction="up", levels=0, classic=True)
     means = sparser.groupby(["check", "method"])["percent"].mean()
     lead = means["ranking error", "PageRank"] - means["ranking error", "KSD"]
     found = f"{means['overlap with KSD', 'PageRank']:.0f}; {lead:.1f} points"
@@ -146,10 +148,10 @@ def against_pagerank(graph: ag.Graph) -> Iterator[Claim]:
 
 
 def signatures(graph: ag.Graph) -> Iterator[Claim]:
-    common = graph.signature(of=["wt"], top=50)["of"]
+    common = graph.signature(of=["wt"], top=50, classic=True)["of"]
     found = f"up {(common == 'up').sum()}, down {(common == 'down').sum()}"
     yield "genes in the top 50 of both NaCl and ethanol", "up 5, down 5", found
-    marked = graph.signature(of=["wt"], top=100)
+    marked = graph.signature(of=["wt"], top=100, classic=True)
     for direction, genes in PAPER_SIGNATURE.items():
         again = marked["name"][(marked["of"] == direction) & marked["name"].isin(genes)]
         claim = f"its marker genes that are {direction} in the top 100 of both"
@@ -157,7 +159,7 @@ def signatures(graph: ag.Graph) -> Iterator[Claim]:
 
 
 def size(graph: ag.Graph) -> Iterator[Claim]:
-    table = graph.ksd("wt/NaCl*", direction="abs", all_rows=True)
+    table = graph.ksd("wt/NaCl*", direction="abs", all_rows=True, classic=True)
     genes, terms = table[table["kind"] == "gene"], table[table["kind"] == "term"]
     found = f"{len(genes):,}; {len(terms):,}; {genes['degree'].sum():,}"
     yield "genes; terms; edges of the whole bigraph", "4,675; 557; 22,659", found

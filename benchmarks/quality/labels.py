@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import cycle, islice
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from annograph.loader.experiments.formats import read_experiment
 from benchmarks.quality.false_modules import share
 from benchmarks.quality.inputs import Inputs, Rows
 
-RUNS = 500
+RUNS, FEWER_RUNS = 500, 200
 MISSING = 0.1
 
 Draw = Callable[[Ranking, np.random.Generator], Ranking]
@@ -49,17 +49,17 @@ def shuffled_labels(inputs: Inputs) -> Rows:
     inputs = inputs.release(2019)
     methods, rng = _Methods(inputs, "human"), np.random.default_rng(3)
     real = [study.on(methods.evidence) for study in inputs.studies]
-    draws: dict[str, Draw] = {
-        "all, with shuffled labels": _relabel,
-        "3 against 3 of one group": lambda ranking, rng: _one_group(ranking, rng, 3),
-        "3 against 3 of both groups, shuffled": lambda ranking, rng: _mixed(ranking, rng, 3),
-        "4 against 4, shuffled, with a tenth of the values missing": lambda ranking, rng: _mixed(
-            _with_gaps(ranking, rng), rng, 4
-        ),
+    large = [r for r in real if max(np.bincount(r.design.groups)) >= 6]
+    draws: dict[str, tuple[Draw, list[Ranking], int]] = {
+        "all, with shuffled labels": (_relabel, real, RUNS),
+        "3 against 3 of one group": (_one_group, large, RUNS),
+        "3 against 3 of both groups, shuffled": (partial(_mixed, size=3), real, FEWER_RUNS),
+        "4 against 4, shuffled, a tenth of the values missing": (_with_gaps, real, FEWER_RUNS),
     }
-    for title, draw in draws.items():
-        drawn = filter(None, (draw(ranking, rng) for ranking in cycle(real)))
-        yield methods.row(title, islice(drawn, RUNS))
+    for title, (draw, studies, runs) in draws.items():
+        # A study's runs follow each other, so that they share GiGA's shuffles.
+        chosen = np.arange(runs) * len(studies) // runs
+        yield methods.row(title, (draw(studies[study], rng) for study in chosen))
 
 
 def real_labels(inputs: Inputs) -> Rows:
@@ -106,11 +106,9 @@ def _subset(ranking: Ranking, rng: np.random.Generator, size: int) -> Ranking:
     return _two_groups(ranking, np.concatenate(chosen))
 
 
-def _one_group(ranking: Ranking, rng: np.random.Generator, size: int) -> Ranking | None:
-    samples = _members(ranking.design, rng.choice([-1, 1]))
-    if len(samples) < 2 * size:
-        return None
-    return _two_groups(ranking, rng.choice(samples, 2 * size, False))
+def _one_group(ranking: Ranking, rng: np.random.Generator) -> Ranking:
+    samples = max((_members(ranking.design, weight) for weight in (-1, 1)), key=len)
+    return _two_groups(ranking, rng.choice(samples, 6, False))
 
 
 def _mixed(ranking: Ranking, rng: np.random.Generator, size: int) -> Ranking:
@@ -119,7 +117,9 @@ def _mixed(ranking: Ranking, rng: np.random.Generator, size: int) -> Ranking:
 
 def _with_gaps(ranking: Ranking, rng: np.random.Generator) -> Ranking:
     missing = rng.random(ranking.expression.shape) < MISSING
-    return replace(ranking, expression=np.where(missing, np.nan, ranking.expression))
+    return _mixed(
+        replace(ranking, expression=np.where(missing, np.nan, ranking.expression)), rng, 4
+    )
 
 
 def _relabel(ranking: Ranking, rng: np.random.Generator) -> Ranking:

@@ -62,7 +62,7 @@ class Bench:
         path = self.folder / f"{home.name} {evidence} {sorted(form.items())}.parquet"
         if not path.exists():
             with ag.connect(home) as graph:
-                graph.evidence(evidence, **form).drop(columns="name").to_parquet(path)
+                graph.evidence(evidence, **form).drop(columns=["name", "kind"]).to_parquet(path)
         return path
 
     @cached_property

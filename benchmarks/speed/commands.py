@@ -73,7 +73,20 @@ def run(bench):
             ("coexpression", "source", experiment),
         ):
             _writing(bench, home, organism, name, kind, argument)
+    _with_replicates(bench)
     _without_a_store(bench)
+
+
+def _with_replicates(bench):
+    folder = bench.data / "benchmarks/geo2kegg"
+    sheet = pd.read_table(folder / "samples.tsv").query("study == 'GSE14762'")[["sample", "group"]]
+    options = {"name": "matrix", "samples": sheet, "group": "group", "control": "control"}
+    with ag.connect(bench.human) as graph:
+        graph.add(folder / "expr/GSE14762.tsv.gz", taxon="human", scale="log", **options)
+    for name in ("giga", "iga"):
+        api = call(method, bench.human, name, ["matrix"], {}, repeats=1)
+        timed = command("--home", bench.human, name, "matrix")
+        bench.row(f"`{name}`, human, {len(sheet)} samples", timed, f"{api.seconds:.3g}")
 
 
 def _flags(options):

@@ -25,7 +25,14 @@ def run(bench):
             1 / 100,
         ),
         ("`ag.iga`, exact p, the GO processes", "iga", bench.processes, {}, 1 / 10),
-        ("`ag.ksd`, functions with c^k", "ksd", bench.evidence("go:mf", terms="close"), {}, 1 / 50),
+        ("`ag.ksd`, functions with c^k", "ksd", bench.evidence("go:mf", terms="close"), {}, 1 / 40),
+        (
+            "`ag.ksd`, classic",
+            "ksd",
+            bench.evidence("go:mf", terms="close", classic=True),
+            {"classic": True},
+            1 / 112,
+        ),
     ):
         bench.target(
             work, call(plain_function, name, bench.scores, evidence, options, repeats=5), share
@@ -54,7 +61,7 @@ def run(bench):
 def _closed_form(bench):
     """The walk kernel on the yeast graph, against its dense form in one matrix product."""
     with ag.connect(bench.yeast) as graph:
-        table = graph.evidence("go:mf", terms="close")
+        table = graph.evidence("go:mf", terms="close", classic=True)
     block = to_evidence(table, weighted=True).matrix
     weights = np.random.default_rng(0).exponential(size=block.shape[0])
     times = []
