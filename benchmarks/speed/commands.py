@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+import annograph as ag
 from benchmarks.speed.bench import LIMMA, method, plain_function
 from benchmarks.speed.measure import call, command
 
