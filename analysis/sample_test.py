@@ -11,6 +11,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from annograph.analysis.linear_model import ROUNDING
+from annograph.analysis.order import oriented
 from annograph.analysis.relabelling import Relabelling
 from annograph.analysis.statistics import moderate, row_means
 from annograph.core.arrays import Floats, Integers, Sparse
@@ -48,7 +49,7 @@ def label_p_values(
     first = scoring.statistics(contrasts[:_BLOCK])
     centre = first.mean(axis=1, keepdims=True)
     scale = np.maximum(first.std(axis=1, keepdims=True), 1e-3)
-    observed = ((first[:, :1] - centre) / scale).reshape(len(directions), -1)
+    observed = (scoring.winsorised(contrasts[:1]) - centre) / scale
     best = []
     for start in range(0, len(contrasts), _BLOCK):
         block = scoring.statistics(contrasts[start : start + _BLOCK]) if start else first
@@ -56,7 +57,7 @@ def label_p_values(
         block /= scale
         best.append(block.max(axis=0))
     null = np.sort(np.concatenate(best))
-    as_high = len(null) - null.searchsorted(observed - _SAME)
+    as_high = len(null) - null.searchsorted(observed.reshape(len(directions), -1) - _SAME)
     return dict(zip(directions, as_high / len(null), strict=True))
 
 
@@ -80,7 +81,7 @@ class _Scoring:
         lengths = np.sqrt(np.where(squares > 0, variances * freedom, np.inf))
         self._genes = (residuals / lengths[:, np.newaxis]).astype(np.float32)
         self._freedom = np.maximum(freedom - 1, 0).astype(np.float32)
-        self._members = sets.T.tocsr()
+        self._sets, self._members = sets, sets.T.tocsr()
         self._directions = directions
 
     def statistics(self, contrasts: Floats) -> _Singles:
@@ -88,8 +89,8 @@ class _Scoring:
         members = self._members
         sums = np.empty((len(self._directions), members.shape[0], len(contrasts)), np.float32)
         for start in range(0, len(contrasts), _CHUNK):
-            cosines = self._genes @ contrasts[start : start + _CHUNK].T.astype(np.float32)
-            up, down = _sum_squared_t(members.indptr, members.indices, cosines, self._freedom)
+            squares = self._signed_squares(contrasts[start : start + _CHUNK])
+            up, down = _sum_by_sign(members.indptr, members.indices, squares)
             for own, direction in zip(sums, self._directions, strict=True):
                 counted = up + down if direction == "abs" else up if direction == "up" else down
                 # The fourth root makes such sums nearly symmetric, so that small and large sets
@@ -97,19 +98,38 @@ class _Scoring:
                 own[:, start : start + _CHUNK] = np.sqrt(np.sqrt(counted))
         return sums.reshape(-1, len(contrasts))
 
+    def winsorised(self, contrast: Floats) -> Floats:
+        """The same for one contrast, with each set's largest square at most twice its second.
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _sum_squared_t(
-    starts: Integers, genes: Integers, cosines: _Singles, freedom: _Singles
-) -> tuple[_Singles, _Singles]:
+        One knocked-out gene then makes no set differ. Only the observed statistics are lowered,
+        which keeps the test valid.
+        """
+        squares, sums = self._signed_squares(contrast)[:, 0].astype(float), []
+        for direction in self._directions:
+            values = oriented(squares, direction).clip(0)
+            order = np.argsort(-values)
+            # Through the transpose, each set's genes come out strongest first.
+            members = self._sets[order].tocsc()
+            members.data = values[order[members.indices]]
+            first, several = members.indptr[:-1], np.diff(members.indptr) > 1
+            top = first[several]
+            members.data[top] = np.minimum(members.data[top], 2 * members.data[top + 1])
+            sums.append(members.sum(axis=0))
+        return np.concatenate(sums)[:, np.newaxis] ** 0.25
+
+    def _signed_squares(self, contrasts: Floats) -> _Singles:
+        """Genes by contrasts: t times its absolute value."""
+        cosines = self._genes @ contrasts.T.astype(np.float32)
+        # The excess over 1 keeps t finite for a perfect fit.
+        unexplained = np.float32(1.0001) - cosines * cosines
+        squares: _Singles = self._freedom[:, np.newaxis] * cosines * np.abs(cosines) / unexplained
+        return squares
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _sum_by_sign(starts: Integers, genes: Integers, signed: _Singles) -> tuple[_Singles, _Singles]:
     """Sets by contrasts: the sums over the genes that go up, and over those that go down."""
-    signed, zero, width = np.empty_like(cosines), np.float32(0), cosines.shape[1]
-    for gene in range(len(cosines)):
-        for column in range(width):
-            cosine = cosines[gene, column]
-            # The excess over 1 keeps t finite for a perfect fit.
-            unexplained = np.float32(1.0001) - cosine * cosine
-            signed[gene, column] = freedom[gene] * cosine * abs(cosine) / unexplained
+    zero, width = np.float32(0), signed.shape[1]
     up, down = np.zeros((2, len(starts) - 1, width), np.float32)
     for row in range(len(up)):
         own_up, own_down = up[row], down[row]

@@ -15,7 +15,7 @@ from annograph.core.choices import Direction
 from annograph.core.evidence import HUB_GENES, Evidence
 from annograph.core.ranking import Ranking
 
-SHUFFLES = 60
+SHUFFLES = 100
 CUTOFFS = (1 / 4, 1 / 16, 1 / 64)
 """As shares of the measured genes that have evidence."""
 FEWEST_GENES = 3

@@ -123,7 +123,8 @@ def _cautions(run: RunResults, unranked: bool) -> list[str]:
     return [
         f"These findings describe the {'list' if unranked else 'ranking'}. Replicates did not "
         "decide them, so they do not show that the conditions differ: genes that are regulated "
-        "together also move together by chance. Add the sample matrix to test that."
+        "together also move together by chance. Testing that takes a sample matrix with three "
+        "or more replicates."
     ]
 
 

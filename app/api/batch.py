@@ -177,7 +177,7 @@ class _Batch:
             held_back = Counter({run["direction"]: run["held_back"] or 0 for run in finished})
             ranking = measured[contrast].ranking
             skipped = oversized(self._method, self._snapshot.evidence, ranking)
-            self.left_out.append(Omissions(held_back, skipped))
+            self.left_out.append(Omissions(held_back, skipped, len(earlier[contrast])))
         self._advance(len(done))
         return [earlier[c] if c in earlier else outcomes[c].table for c in contrasts]
 

@@ -11,7 +11,7 @@ from annograph.api.methods import Method
 from annograph.core.errors import listing
 from annograph.core.evidence import Evidence
 from annograph.core.progress import log
-from annograph.core.ranking import Ranking
+from annograph.core.ranking import FEWEST_REPLICATES, Ranking
 from annograph.report.wording import count
 
 
@@ -23,6 +23,10 @@ class Omissions(NamedTuple):
     decide."""
     oversized: list[str]
     """The names of the evidence nodes with too many measured genes, the smallest first."""
+    findings: int
+    """How many are left."""
+    few_replicates: bool = False
+    """Whether it has samples, but too few to test."""
 
     def properties(self, direction: str) -> dict[str, int | None]:
         """What the run of one direction keeps of them."""
@@ -35,7 +39,9 @@ def omissions(
 ) -> Omissions:
     decide = "held_back" in found and ranking.replicated and not method.classic
     held_back = Counter(found.loc[found["held_back"], "direction"]) if decide else None
-    return Omissions(held_back, oversized(method, evidence, ranking))
+    findings = 0 if method.has_scores else len(method.supported_rows(method.main_rows(found)))
+    few = bool(method.size_limit and ranking.design and not ranking.replicated)
+    return Omissions(held_back, oversized(method, evidence, ranking), findings, few)
 
 
 def oversized(method: Method, evidence: Evidence, ranking: Ranking) -> list[str]:
@@ -58,10 +64,18 @@ def announce(method: Method, contrasts: Iterable[Omissions], all_findings: bool 
             limit.option,
             "them" if len(skipped) > 1 else "it",
         )
+    if few := sum(contrast.few_replicates for contrast in own):
+        log.warning(
+            "The test on samples needs %s replicates in each group, or as many whole pairs. "
+            "For %s, the findings only describe the ranking.",
+            FEWEST_REPLICATES,
+            count(few, "contrast"),
+        )
     if held_back := sum(contrast.held_back.total() for contrast in own if contrast.held_back):
         log.warning(
-            "Held back %s that the replicates do not support. %s",
+            "Held back %s that the replicates do not support%s. %s",
             count(held_back, "module" if method.name == "giga" else "set"),
+            "" if any(contrast.findings for contrast in own) else ", which leaves no finding",
             "They are marked held_back, and are not stored."
             if all_findings
             else "To see all, use --all-findings.",

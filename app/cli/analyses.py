@@ -11,7 +11,7 @@ from annograph.core.choices import IonMode
 
 commands = Typer()
 
-_NO_MODULE = "No module: no gene goes that way, or no connected group does so beyond chance."
+_NO_MODULE = "No module: no connected group of genes passes the tests in this direction."
 _NO_VERTEX = "Nothing to rank: no gene in this direction has this evidence."
 
 _AllFindings = Annotated[

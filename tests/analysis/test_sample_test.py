@@ -96,6 +96,15 @@ def test_a_real_change_passes_in_its_own_direction(name):
     assert p_labels(-values, DESIGNS[name], direction="abs")["abs"][0] <= 0.025
 
 
+@pytest.mark.parametrize("direction", ["down", "abs"])
+@pytest.mark.parametrize("name", DESIGNS)
+def test_one_knocked_out_gene_does_not_make_its_set_differ(name, direction):
+    design = DESIGNS[name]
+    values = coregulated(np.random.default_rng(0), design)
+    values[3, np.array(design.groups) == len(design.weights) - 1] -= 100
+    assert p_labels(values, design, direction=direction)[direction][0] > 0.2
+
+
 def test_the_seed_decides_the_rotations():
     design = DESIGNS["3 against 3"]
     first, again, other = (p_labels(changed(design), design, seed=s)["down"] for s in (1, 1, 2))

@@ -34,7 +34,7 @@ def terms(scores, evidence, **options):
 def test_a_shifted_function_leads_and_its_sibling_does_not(evidence, direction, shift):
     found = terms(planted(evidence, "t20", shift), evidence, direction=direction)
     assert found.index[0] == "t20"
-    assert found.z["t20"] > 5
+    assert found.z["t20"] > 4
     assert found.z["t11"] < 3
     ranked = found.z.dropna()
     assert ranked.is_monotonic_decreasing

@@ -9,13 +9,13 @@ import pytest
 from tests import toy
 
 
-def add_samples(graph, name, shift):
+def add_samples(graph, name, shift, groups="aaabbb"):
     """Each process moves as one between samples, and the first goes up by `shift`."""
     random = np.random.default_rng(1)
     values = 8 + random.normal(size=(20, 6)).repeat(10, axis=0) + random.normal(0, 0.3, (200, 6))
     values[:10, 3:] += shift
     matrix = pd.DataFrame(values, toy.scores().index, [f"s{n}" for n in range(6)])
-    sheet = pd.DataFrame({"sample": matrix.columns, "group": ["a"] * 3 + ["b"] * 3})
+    sheet = pd.DataFrame({"sample": matrix.columns, "group": list(groups)})
     graph.add(matrix, name=name, samples=sheet, group="group", control="a", scale="log")
 
 
@@ -55,7 +55,7 @@ def test_a_resumed_batch_still_counts_and_shows_what_was_held_back(annotated, ca
 def test_identical_conditions_give_a_report_of_nothing(annotated, command, tmp_path):
     add_samples(annotated, "none", 0)
     done = command("giga", "none")
-    assert (done.stdout.count("\n"), "Held back" in done.stderr) == (1, True)
+    assert (done.stdout.count("\n"), "which leaves no finding" in done.stderr) == (1, True)
     annotated.iga()
     said = summary(annotated, "none", tmp_path)
     assert "the replicates support no change" in said
@@ -75,6 +75,12 @@ def test_the_report_of_a_table_says_that_it_describes_the_ranking(annotated, tmp
         padj > 0.05
     )
     assert ("went up" in said) == (padj < 0.05)
+
+
+def test_too_few_replicates_are_named(annotated, caplog):
+    add_samples(annotated, "few", 12, "aabbbb")
+    assert annotated.giga()["p_labels"].isna().all()
+    assert "needs 3 replicates in each group" in caplog.text
 
 
 def test_skipped_sets_are_counted(annotated, caplog):
