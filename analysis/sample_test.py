@@ -104,7 +104,8 @@ class _Scoring:
         One knocked-out gene then makes no set differ. Only the observed statistics are lowered,
         which keeps the test valid.
         """
-        squares, sums = self._signed_squares(contrast)[:, 0].astype(float), []
+        squares = self._signed_squares(contrast)[:, 0].astype(float)
+        sums: list[Floats] = []
         for direction in self._directions:
             values = oriented(squares, direction).clip(0)
             order = np.argsort(-values)
@@ -115,7 +116,8 @@ class _Scoring:
             top = first[several]
             members.data[top] = np.minimum(members.data[top], 2 * members.data[top + 1])
             sums.append(members.sum(axis=0))
-        return np.concatenate(sums)[:, np.newaxis] ** 0.25
+        roots: Floats = np.concatenate(sums)[:, np.newaxis] ** 0.25
+        return roots
 
     def _signed_squares(self, contrasts: Floats) -> _Singles:
         """Genes by contrasts: t times its absolute value."""
