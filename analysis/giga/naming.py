@@ -63,6 +63,9 @@ class Naming:
         members = rows[np.array(roots) == root]
         if count < max(SMALLEST_FAMILY, len(rows) / 2) or self._subunits[members].mean() > 0.5:
             return False
+        # The root of systematic names, such as ENSG, says nothing of kinship.
+        if np.mean([symbol.upper().startswith(root) for symbol in self._symbols]) > 1 / 3:
+            return False
         annotations = graph.matrix[members]
         shared = (annotations @ annotations.T).toarray()
         degrees = shared.diagonal()

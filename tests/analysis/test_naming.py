@@ -4,7 +4,7 @@ import pytest
 
 import annograph as ag
 
-GENES = [f"G{gene}X" for gene in range(400)]
+GENES = [f"G{gene + 100}" for gene in range(400)]
 
 
 def module(members, sets, kinds=None):
@@ -41,6 +41,7 @@ def test_a_complex_is_named_for_itself_and_not_for_what_it_serves():
         ("Olfr", "set", 1, True),
         ("MET", "set", 3, False),
         ("RPL", "complex", 0, False),
+        ("G", "set", 0, False),
         (None, "set", 0, False),
     ],
 )

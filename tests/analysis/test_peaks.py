@@ -111,7 +111,9 @@ def test_giga_finds_a_pathway_planted_among_real_peaks(data):
     table = peak_evidence(masses, PeakOptions(ion_mode="positive"), pairwise=False)
     columns, nodes = pd.factorize(table["evidence"])
     matrix = incidence(masses.index.get_indexer(table["gene"]), columns, (len(masses), len(nodes)))
-    evidence = Evidence(matrix, pd.DataFrame({"id": masses.index}), pd.DataFrame({"id": nodes}))
+    evidence = Evidence(
+        matrix, pd.DataFrame({"symbol": masses.index.astype(str)}), pd.DataFrame({"id": nodes})
+    )
     modules = Giga(evidence, GigaOptions(direction="up", permutations=200))(Ranking(values))
     found = set(masses.index[modules["genes"][0]])
     assert len(found & set(acids)) >= 0.75 * max(len(found), len(acids))
