@@ -15,7 +15,7 @@ demo: .venv/annograph-$(FILES)
 	$(BIN)/annograph demo
 
 test: .venv/annograph-$(FILES) .venv/test
-	$(BIN)/pytest $(TESTS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(TESTS)
 
 lint: .venv/annograph-$(FILES) .venv/test .venv/lint
 	$(BIN)/ruff check .

@@ -45,13 +45,13 @@ def kill_at(argument_file, victim, command, server, path):
 
 def test_restores_work_after_killed_ones_and_lose_no_store(dump, server, private):
     add_gene(private, "current")
-    trial = Home(server.home.neo4j / "trial")
+    trial, before = Home(server.home.neo4j / "trial"), set(earlier.kept(server.home))
     for step in (trial.admin_arguments, trial.server_arguments):
         for victim in ("java", "client"):
             kill_at(step, victim, "restore", server, dump)
             assert genes(private) == ["current"]
     message = restore(server, dump)
-    (first,) = earlier.kept(server.home)
+    (first,) = set(earlier.kept(server.home)) - before
     assert first in message
     # The second store gets another password than the first.
     server.home.record_file.unlink()
@@ -61,7 +61,7 @@ def test_restores_work_after_killed_ones_and_lose_no_store(dump, server, private
     assert store_id(server.home) == dumped_store_id(dump)
     server.revert(first)
     assert genes(private) == ["current"]
-    assert len(earlier.kept(server.home)) == 2
+    assert len(earlier.kept(server.home)) == len(before) + 2
 
 
 def test_a_restore_killed_between_its_renames_is_finished(server, private):
