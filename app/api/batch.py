@@ -16,7 +16,7 @@ import pandas as pd
 from annograph.analysis.labelling import Labelling
 from annograph.analysis.order import oriented
 from annograph.api.methods import Method
-from annograph.api.omissions import Omissions, announce, omissions, oversized
+from annograph.api.omissions import Omissions, announce, held_back_in, omissions
 from annograph.api.snapshot import Snapshot
 from annograph.api.workers import Workers, workers_for
 from annograph.core.batches import batches
@@ -175,9 +175,10 @@ class _Batch:
         for contrast in done:
             finished = [self._finished[run] for run in ids[contrast].values()]
             held_back = Counter({run["direction"]: run["held_back"] or 0 for run in finished})
-            ranking = measured[contrast].ranking
-            skipped = oversized(self._method, self._snapshot.evidence, ranking)
-            self.left_out.append(Omissions(held_back, skipped, len(earlier[contrast])))
+            ranking, findings = measured[contrast].ranking, len(earlier[contrast])
+            self.left_out.append(
+                omissions(self._method, self._snapshot.evidence, ranking, held_back, findings)
+            )
         self._advance(len(done))
         return [earlier[c] if c in earlier else outcomes[c].table for c in contrasts]
 
@@ -207,10 +208,12 @@ class _Batch:
         def named(rows: pd.DataFrame) -> pd.DataFrame:
             return self._labelling.table(self._method.name, rows, *measured)
 
-        left_out = omissions(self._method, self._snapshot.evidence, measured.ranking, found)
-        self.left_out.append(left_out)
         main = self._method.main_rows(found)
         kept = self._method.supported_rows(main)
+        left_out = omissions(
+            self._method, self._snapshot.evidence, measured.ranking, held_back_in(found), len(kept)
+        )
+        self.left_out.append(left_out)
         table = named(kept)
         rows, vertices = _records(table), self._labelling.vertices(self._method.name, kept)
         directions = [row.pop("direction") for row in rows]

@@ -35,13 +35,19 @@ class Omissions(NamedTuple):
 
 
 def omissions(
-    method: Method, evidence: Evidence, ranking: Ranking, found: pd.DataFrame
+    method: Method, evidence: Evidence, ranking: Ranking, held_back: Counter[str], findings: int
 ) -> Omissions:
-    decide = "held_back" in found and ranking.replicated and not method.classic
-    held_back = Counter(found.loc[found["held_back"], "direction"]) if decide else None
-    findings = 0 if method.has_scores else len(method.supported_rows(method.main_rows(found)))
-    few = bool(method.size_limit and ranking.design and not ranking.replicated)
-    return Omissions(held_back, oversized(method, evidence, ranking), findings, few)
+    tested = method.size_limit is not None and ranking.design is not None
+    return Omissions(
+        held_back if tested and ranking.replicated else None,
+        oversized(method, evidence, ranking),
+        findings,
+        tested and not ranking.replicated,
+    )
+
+
+def held_back_in(found: pd.DataFrame) -> Counter[str]:
+    return Counter(found.loc[found["held_back"], "direction"] if "held_back" in found else ())
 
 
 def oversized(method: Method, evidence: Evidence, ranking: Ranking) -> list[str]:

@@ -5,6 +5,7 @@
 """
 
 import os
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -165,5 +166,5 @@ def _analyse(method: Method, scores: "pd.Series[Any]", table: pd.DataFrame) -> p
     evidence, ranking, input_ids = align(scores, table, weighted=method.has_scores)
     with progress(f"Running {method.name}", 1) as advance:
         found = method.on(evidence)(ranking, advance)
-    announce(method, [omissions(method, evidence, ranking, found)])
+    announce(method, [omissions(method, evidence, ranking, Counter(), len(found))])
     return Labelling(evidence).table(method.name, found, ranking, input_ids)

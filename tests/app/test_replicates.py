@@ -78,8 +78,14 @@ def test_the_report_of_a_table_says_that_it_describes_the_ranking(annotated, tmp
 
 
 def test_too_few_replicates_are_named(annotated, caplog):
+    caplog.set_level("INFO", "annograph")
     add_samples(annotated, "few", 12, "aabbbb")
     assert annotated.giga()["p_labels"].isna().all()
+    assert "needs 3 replicates in each group" in caplog.text
+    add_samples(annotated, "more", 12)
+    caplog.clear()
+    annotated.giga()
+    assert "had this run already" in caplog.text
     assert "needs 3 replicates in each group" in caplog.text
 
 
