@@ -36,9 +36,8 @@ class TermZ:
         """NaN for a node with too few or too many measured genes of its own."""
         measured = ~np.isnan(ranking.values) & (np.diff(self._matrix.indptr) > 0)
         key, universe = np.packbits(measured).tobytes(), np.flatnonzero(measured)
-        sizes = np.bincount(self._direct[universe].indices, minlength=self._matrix.shape[1])
+        sizes, graphs = self._cache.get(key, lambda: self._graphs(universe))
         terms = np.flatnonzero(sizes)
-        graphs = self._cache.get(key, lambda: self._graphs(terms))
         order = order_genes(ranking, direction, universe)
         # A cutoff takes whole blocks of tied genes, and stops where the values reach zero.
         places = np.ceil(np.multiply(CUTOFFS, len(universe))).astype(int) - 1
@@ -53,9 +52,12 @@ class TermZ:
         z[hits < 2] = np.minimum(z[hits < 2], 0)
         return np.where((sizes >= FEWEST_GENES) & (sizes <= HUB_GENES), z, np.nan)
 
-    def _graphs(self, terms: Integers) -> list[Sparse]:
+    def _graphs(self, universe: Integers) -> tuple[Integers, list[Sparse]]:
+        """Each term's number of genes, and the graphs of the terms that have any."""
+        sizes = np.bincount(self._direct[universe].indices, minlength=self._matrix.shape[1])
         related = self._matrix.nnz > self._direct.nnz
-        return [matrix[:, terms] for matrix in [self._matrix, self._direct][: 1 + related]]
+        matrices = [self._matrix, self._direct][: 1 + related]
+        return sizes, [matrix[:, np.flatnonzero(sizes)] for matrix in matrices]
 
     def _null(
         self, graphs: list[Sparse], universe: Integers, cutoffs: Integers, sizes: Integers

@@ -20,6 +20,7 @@ from annograph.api.current import (
 from annograph.api.methods import DEFAULT_EVIDENCE
 from annograph.api.snapshot import until_current
 from annograph.api.views import comparable_results
+from annograph.core.batches import batches
 from annograph.core.choices import FigureFormat
 from annograph.core.errors import InputError
 from annograph.core.findings import RUN_KEY, SIGNIFICANT, Findings
@@ -134,10 +135,13 @@ def _outdated_notice(outdated: pd.DataFrame) -> str:
     )
 
 
-def _significant(tx: Transaction, contrast: StoredContrast) -> int | None:
-    """How many rows of the user's table are significant, if it has adjusted p-values."""
-    padj = read_columns(tx, [contrast])[0].padj
-    return None if padj is None or np.isnan(padj).all() else int((padj <= SIGNIFICANT).sum())
+def _significant(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[int | None]:
+    """How many rows of each of the user's tables are significant, if it has adjusted p-values."""
+    return [
+        None if own.padj is None or np.isnan(own.padj).all() else (own.padj <= SIGNIFICANT).sum()
+        for batch in batches(contrasts, 50)
+        for own in read_columns(tx, batch)
+    ]
 
 
 def _read_findings(tx: Transaction, contrasts: Sequence[StoredContrast]) -> Findings:
@@ -153,7 +157,7 @@ def _read_findings(tx: Transaction, contrasts: Sequence[StoredContrast]) -> Find
             statistic=[contrast.statistic for contrast in contrasts],
             measured=[contrast.measured for contrast in contrasts],
             has_effects=[contrast.has_effects for contrast in contrasts],
-            significant=pd.array([_significant(tx, contrast) for contrast in contrasts], "Int64"),
+            significant=pd.array(_significant(tx, contrasts), "Int64"),
         ),
         giga=giga,
         iga=iga,
