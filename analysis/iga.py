@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from annograph.analysis.fdr import q_values
 from annograph.analysis.mhg import enrichment
@@ -42,7 +43,7 @@ class Iga:
                 f"--min-size ({options.min_size}) is above --max-size ({options.max_size}), "
                 "so nothing would be tested. Change one of them."
             )
-        self._matrix = evidence.matrix
+        self._matrix, self._name_weights = evidence.matrix, evidence.name_weights
         self._options = options
 
     def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame:
@@ -86,8 +87,11 @@ class Iga:
         # Supported rows come first, so that no held-back row leads their themes.
         significant = np.r_[np.flatnonzero(enriched & ~held_back), np.flatnonzero(held_back)]
         theme = np.full(len(rows), -1)
-        leaders = _leaders([hits[row] for row in significant], matrix.shape[0])
-        theme[significant] = nodes[rows[significant[leaders]]]
+        weights = self._name_weights[nodes[rows[significant]]]
+        namesakes = _themes(
+            [hits[row] for row in significant], weights, held_back[significant], matrix.shape[0]
+        )
+        theme[significant] = nodes[rows[significant[namesakes]]]
         return pd.DataFrame(
             {
                 "node": nodes[rows],
@@ -106,16 +110,25 @@ class Iga:
         )
 
 
-def _leaders(hits: list[Integers], genes: int) -> Integers:
-    """For rows given best first, the best row of each one's theme."""
-    leaders = np.full(len(hits), -1)
+def _themes(
+    hits: list[Integers], weights: Floats, held_back: NDArray[np.bool_], genes: int
+) -> Integers:
+    """Group rows, given best first, into themes. Return the row that names each one's theme.
+
+    That is the row whose hits are most like the best row's: by their Jaccard index, times the
+    weight of its kind. So ribosomal proteins are named for the ribosome, and not for a process
+    that happens to have one more of them.
+    """
+    names = np.full(len(hits), -1)
     if not hits:
-        return leaders
+        return names
     counts = np.array([len(row) for row in hits])
     rows = np.repeat(np.arange(len(hits)), counts)
     rows_of_gene = incidence(np.concatenate(hits), rows, (genes, len(hits)))
     for row, own in enumerate(hits):
-        if leaders[row] < 0:
+        if names[row] < 0:
             shared = np.bincount(rows_of_gene[own].indices, minlength=len(hits))
-            leaders[(leaders < 0) & (shared >= THEME_OVERLAP * counts)] = row
-    return leaders
+            members = (names < 0) & (shared >= THEME_OVERLAP * counts)
+            fit = weights * shared / (counts + len(own) - shared)
+            names[members] = np.argmax(fit * (members & (held_back == held_back[row])))
+    return names

@@ -37,7 +37,7 @@ def compare(
         ["strength", "column", "direction", "label"], ascending=[False, True, True, True]
     ).reset_index(drop=True)
     if of == "themes":
-        # A theme is named after its best row, which stands for it even where another ties.
+        # The row that names a theme stands for it.
         named_first = table.iloc[np.argsort(table["name"] != table["theme"], kind="stable")]
         leaders = named_first.drop_duplicates(["column", "direction", "theme"])
         table = leaders.assign(label=leaders["theme"]).sort_index()

@@ -7,10 +7,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from annograph.core.arrays import Sparse
+from annograph.core.arrays import Floats, Sparse
 
 HUB_GENES = 500
 """A term with more genes is too general to relate other terms, or to be a finding of KSD."""
+
+NAME_WEIGHTS = {"complex": 2, "regulation": 0.7, "substrate": 0.7, "partners": 0.7}
+"""How well each kind of evidence node names a group of genes; other kinds weigh 1. A complex is
+annotated to every process that it serves, so those fit its genes as well as its own name does."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,14 @@ class Evidence:
     """`id` and `name` of each column, and perhaps its `kind`, such as "complex" or "set"."""
     direct: Sparse | None = None
     """The genes' own annotations, where `matrix` holds c^k links as well."""
+
+    @property
+    def kinds(self) -> "pd.Series[str]":
+        return self.nodes.reindex(columns=["kind"])["kind"].astype("str")
+
+    @property
+    def name_weights(self) -> Floats:
+        return np.asarray(self.kinds.map(NAME_WEIGHTS).fillna(1), np.float64)
 
 
 def incidence(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:

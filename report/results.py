@@ -245,12 +245,12 @@ def by_direction(rows: Sequence[Row]) -> dict[str, list[Row]]:
 
 
 def theme_leaders(iga: Sequence[Row]) -> list[Row]:
-    """The best row of each theme of one direction, best first."""
+    """The row that names each theme of one direction, or else its best row; best first."""
     leaders: dict[str, Row] = {}
-    for row in sorted(iga, key=lambda row: row["log10_p"]):
+    for row in sorted(iga, key=lambda row: (row["name"] != row["theme"], row["log10_p"])):
         if isinstance(row["theme"], str) and row["theme"]:
             leaders.setdefault(row["theme"], row)
-    return list(leaders.values())
+    return sorted(leaders.values(), key=lambda row: row["log10_p"])
 
 
 def records(table: pd.DataFrame) -> list[Row]:

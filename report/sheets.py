@@ -26,7 +26,7 @@ GLOSSARY = {
     "log10_p": "The logarithm of the p-value before any correction; more negative is stronger.",
     "q_value": "The false discovery rate at which a set is significant.",
     "hits": "The genes of a set that lie at the top of the ranking.",
-    "theme": "Significant sets with largely the same hits, named after the best of them.",
+    "theme": "Significant sets with largely the same hits, named after one of them.",
     "z": "How many standard deviations deeper a function lies among the top genes than among "
     "random ones. With thousands of functions, the best reach about 4 by chance.",
     "annotation_rank": "The rank that annotation alone would give, if every gene had changed "

@@ -44,10 +44,10 @@ class _View:
 
 
 def _themes_first(rows: pd.DataFrame) -> pd.DataFrame:
-    """The best row of each theme, since the others repeat its genes."""
+    """The row that names each theme, since the others repeat its genes."""
     if "theme" not in rows or not (rows["theme"].fillna("") != "").any():
         return rows
-    leaders = rows[rows["theme"].fillna("") != ""]
+    leaders = rows[rows["theme"] == rows["name"]]
     if "held_back" in leaders:
         leaders = leaders.sort_values("held_back", kind="stable")
     return leaders.drop_duplicates("theme")

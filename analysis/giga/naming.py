@@ -14,9 +14,6 @@ from annograph.core.evidence import Evidence
 
 COVERAGE = 0.25
 """An evidence node describes a module if it holds this share of the module's genes."""
-KIND_WEIGHTS = {"complex": 2, "regulation": 0.7, "substrate": 0.7, "partners": 0.7}
-"""Other kinds weigh 1. A complex is annotated to every process that it serves, so those fit its
-genes as well as its own name does."""
 OTHER_NAMES = 3
 SMALLEST_FAMILY = 5
 FAMILY_SIMILARITY = 0.55
@@ -35,10 +32,10 @@ class Naming:
     """Describes the modules that are found on one evidence matrix."""
 
     def __init__(self, evidence: Evidence) -> None:
-        kinds = evidence.nodes.get("kind", evidence.nodes["id"][:0]).reindex(evidence.nodes.index)
-        self._weights = kinds.map(KIND_WEIGHTS).fillna(1).to_numpy(float)
+        self._weights = evidence.name_weights
         self._symbols = evidence.genes["symbol"].to_numpy()
-        self._subunits = evidence.matrix @ (kinds == "complex").to_numpy(float) > 0
+        self._upper_symbols = evidence.genes["symbol"].str.upper()
+        self._subunits = evidence.matrix @ (evidence.kinds == "complex").to_numpy(float) > 0
         self._subunits |= np.asarray(evidence.genes.get("subunit", False))
 
     def describe(self, graph: Bigraph, genes: Indices) -> Description:
@@ -64,7 +61,7 @@ class Naming:
         if count < max(SMALLEST_FAMILY, len(rows) / 2) or self._subunits[members].mean() > 0.5:
             return False
         # The root of systematic names, such as ENSG, says nothing of kinship.
-        if np.mean([symbol.upper().startswith(root) for symbol in self._symbols]) > 1 / 3:
+        if self._upper_symbols.str.startswith(root).mean() > 1 / 3:
             return False
         annotations = graph.matrix[members]
         shared = (annotations @ annotations.T).toarray()

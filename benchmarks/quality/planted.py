@@ -105,7 +105,7 @@ def planted_sets(inputs: Inputs) -> Rows:
             "classic": _ours(classic, pairs),
             "classic, `p_adjusted` ≤ 0.05": _ours(classic, pairs, "p_adjusted <= 0.05"),
             "iGA, q ≤ 0.05": _ours(iga, evidence, "theme >= 0"),
-            "iGA, each theme's best": _ours(iga, evidence, "theme == node"),
+            "iGA, one set a theme": _ours(iga, evidence, "theme == node"),
         }.items():
             yield trial.measure(name, method, SLOW_RUNS)
 

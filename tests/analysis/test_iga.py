@@ -24,7 +24,8 @@ from annograph.core.ranking import Ranking
 def evidence_of(sets, genes):
     rows = [gene for members in sets for gene in members]
     columns = [node for node, members in enumerate(sets) for _ in members]
-    return Evidence(incidence(rows, columns, (genes, len(sets))), pd.DataFrame(), pd.DataFrame())
+    matrix = incidence(rows, columns, (genes, len(sets)))
+    return Evidence(matrix, pd.DataFrame(), pd.DataFrame(index=range(len(sets))))
 
 
 def up(values, sets):
@@ -113,6 +114,14 @@ def test_themes_sizes_and_the_universe():
     assert rising.loc[3, ["hits", "log10_p"]].tolist() == [0, 0]
     assert falling.genes[3].tolist() == list(range(398, 379, -1))
     np.testing.assert_allclose(rising.q_value, stats.false_discovery_control(10**rising.log10_p))
+
+
+@pytest.mark.parametrize(("subunits", "name"), [(16, 1), (8, 0)])
+def test_a_complex_with_most_of_a_themes_genes_names_it(subunits, name):
+    evidence = evidence_of([range(20), range(subunits), range(400)], 400)
+    evidence.nodes["kind"] = ["term", "complex", "term"]
+    table = Iga(evidence, IgaOptions(direction="up"))(Ranking(400.0 - np.arange(400)))
+    assert table[["node", "theme"]].to_numpy()[:2].tolist() == [[0, name], [1, name]]
 
 
 @pytest.mark.parametrize(
