@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from annograph.core.arrays import Integers
 from annograph.core.evidence import Evidence
-from annograph.core.findings import RESULT_COLUMNS
 from annograph.core.ranking import Ranking
+from annograph.core.results import RESULT_COLUMNS
 
 Columns = dict[str, Any]
 

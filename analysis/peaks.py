@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from annograph.analysis.networks import pair_nodes, partner_nodes
+from annograph.analysis.evidence import pair_nodes, partner_nodes
 from annograph.core.arrays import Floats, Integers
 from annograph.core.errors import InputError, listing
 from annograph.core.options import PeakOptions

@@ -9,8 +9,8 @@ import lazy_loader
 
 if TYPE_CHECKING:
     from annograph import plot
+    from annograph.api.functions import depth, giga, iga, ksd, pagerank, peaks
     from annograph.api.graph import Graph, connect
-    from annograph.api.standalone import depth, giga, iga, ksd, pagerank, peaks
     from annograph.core.errors import AnnographError, InputError, StoreError
 else:
     # Nothing heavy is imported until it is used, so that `annograph --help` is instant.
@@ -19,7 +19,7 @@ else:
         submodules=["plot"],
         submod_attrs={
             "api.graph": ["Graph", "connect"],
-            "api.standalone": ["depth", "giga", "iga", "ksd", "pagerank", "peaks"],
+            "api.functions": ["depth", "giga", "iga", "ksd", "pagerank", "peaks"],
             "core.errors": ["AnnographError", "InputError", "StoreError"],
         },
     )

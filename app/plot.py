@@ -10,11 +10,12 @@ from matplotlib.figure import Figure
 
 from annograph.core.choices import Direction
 from annograph.core.errors import InputError, listing, unknown_name
-from annograph.core.findings import CENTRALITY_COLUMNS, GIGA_COLUMNS, IGA_COLUMNS
+from annograph.core.results import CENTRALITY_COLUMNS, GIGA_COLUMNS, IGA_COLUMNS
+from annograph.report.figures import charts as rankings
 from annograph.report.figures import heatmap as heatmaps
-from annograph.report.figures import networks, ontology, rankings
-from annograph.report.figures.canvas import figure
+from annograph.report.figures import networks, ontology
 from annograph.report.figures.drawing import notice
+from annograph.report.figures.mpl import figure
 from annograph.report.results import Row, by_direction, modules_of, records
 
 __all__ = ["dag", "depth", "heatmap", "module", "module_map", "overview", "themes"]

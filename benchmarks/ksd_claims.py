@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 
 import annograph as ag
-from annograph.analysis.centrality import shared_ranks
+from annograph.analysis.centrality.base import shared_ranks
 from annograph.core.choices import Kernel
 from annograph.core.errors import listing
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 
 Claim = tuple[str, str, str]
 """What is measured, the paper's figure and ours."""

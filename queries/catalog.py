@@ -22,7 +22,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from annograph.core.errors import InputError, unknown_name
-from annograph.queries.files import cypher
+from annograph.queries.cypher import cypher
 from annograph.store.labels import LITERAL
 
 _PARAMETER = re.compile(r"^//   \$(\w+)(?: = (\S+))?(?= |$)", re.MULTILINE)

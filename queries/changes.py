@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 
 from annograph.core.errors import InputError
 from annograph.core.progress import log
+from annograph.queries.cypher import cypher
 from annograph.queries.experiments import outdate_values
-from annograph.queries.files import cypher
 from annograph.queries.selection import RESERVED
-from annograph.store import checksums
-from annograph.store.checksums import LinkGroup
-from annograph.store.read_only import Plan
-from annograph.store.transaction import Transaction
+from annograph.store.client import checksums
+from annograph.store.client.checksums import LinkGroup
+from annograph.store.client.read_only import Plan
+from annograph.store.client.transaction import Transaction
 
 
 def review_query(tx: Transaction, plan: Plan) -> None:

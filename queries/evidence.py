@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from annograph.analysis.networks import pair_nodes, partner_nodes
+from annograph.analysis.evidence import pair_nodes, partner_nodes
 from annograph.core.arrays import Integers, Sparse
 from annograph.core.evidence import HUB_GENES, Evidence, incidence
 from annograph.core.options import EvidenceOptions
-from annograph.queries.files import cypher
+from annograph.queries.cypher import cypher
 from annograph.queries.selection import Strand, select_evidence
 from annograph.queries.sources import Source
-from annograph.store.transaction import Transaction
+from annograph.store.client.transaction import Transaction
 
 
 @dataclass(frozen=True)
@@ -158,7 +158,7 @@ def _term_block(
     row = tx.row(query, terms=terms.index.tolist(), c=float(options.c))
     term, ancestor = np.array(row["terms"], np.int64), np.array(row["ancestors"], np.int64)
     if options.terms == "close":
-        from annograph.analysis.bigraph import close_terms
+        from annograph.analysis.centrality.graph import close_terms
 
         columns, (above, known) = terms.index.get_indexer(pd.Index(term)), pd.factorize(ancestor)
         kept = np.array(row["levels"]) <= options.levels

@@ -11,11 +11,11 @@ import pandas as pd
 from annograph.core.arrays import Floats, Integers
 from annograph.core.experiment import Contrast, Experiment
 from annograph.core.ranking import Design, Ranking
-from annograph.queries.files import cypher
+from annograph.queries.codec import pack_array, pack_table, unpack_array, unpack_table
+from annograph.queries.cypher import cypher
 from annograph.queries.graph_writes import Properties
-from annograph.queries.packing import pack_array, pack_table, unpack_array, unpack_table
-from annograph.store.checksums import vector_checksum
-from annograph.store.transaction import Transaction
+from annograph.store.client.checksums import vector_checksum
+from annograph.store.client.transaction import Transaction
 
 META = "meta_"
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from annograph.core.genes import Gene
-from annograph.queries.files import cypher
-from annograph.store.transaction import Transaction
+from annograph.queries.cypher import cypher
+from annograph.store.client.transaction import Transaction
 
 
 class StoredGenes(NamedTuple):

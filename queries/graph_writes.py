@@ -7,8 +7,8 @@ import numpy as np
 
 from annograph.core.arrays import Integers
 from annograph.core.progress import Advance, ignore
-from annograph.queries.files import cypher
-from annograph.store.transaction import Transaction
+from annograph.queries.cypher import cypher
+from annograph.store.client.transaction import Transaction
 
 Properties = dict[str, Any]
 _BATCH = 50_000

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from annograph.queries.files import cypher
-from annograph.store.transaction import Transaction
+from annograph.queries.cypher import cypher
+from annograph.store.client.transaction import Transaction
 
 
 class NamedGene(NamedTuple):

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from annograph.analysis.order import oriented
-from annograph.core.findings import evidence_title
-from annograph.queries.files import cypher
+from annograph.core.results import evidence_title
+from annograph.queries.cypher import cypher
 from annograph.queries.names import NamedGene
-from annograph.store.transaction import Transaction
+from annograph.store.client.transaction import Transaction
 
 _COLUMNS = {
     **dict.fromkeys(["gene_id", "symbol", "taxon", "kind", "experiment", "contrast"], "str"),

@@ -16,7 +16,7 @@ from annograph.queries.experiments import (
     read_mapping,
     read_vectors,
 )
-from annograph.store.transaction import Transaction
+from annograph.store.client.transaction import Transaction
 
 
 class Measured(NamedTuple):

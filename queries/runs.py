@@ -10,12 +10,12 @@ from pydantic.alias_generators import to_camel
 
 from annograph.core.arrays import Integers
 from annograph.core.evidence import Evidence
-from annograph.core.findings import RESULT_COLUMNS, RUN_KEY
+from annograph.core.results import RESULT_COLUMNS, RUN_KEY
+from annograph.queries.cypher import cypher
 from annograph.queries.experiments import StoredContrast
-from annograph.queries.files import cypher
 from annograph.queries.graph_writes import Properties, create_links
 from annograph.queries.sources import Source
-from annograph.store.transaction import Transaction
+from annograph.store.client.transaction import Transaction
 
 _FLOATS = {"log10_p", "log10_pc", "p_adjusted", "p_labels", "q_value", "score", "weight", "z"}
 

@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from annograph.core.knowledge import Kind
-from annograph.queries.files import cypher
-from annograph.queries.packing import pack_table, unpack_table
-from annograph.store.transaction import Transaction
+from annograph.queries.codec import pack_table, unpack_table
+from annograph.queries.cypher import cypher
+from annograph.store.client.transaction import Transaction
 
 TABLES = ("genes", "nodes", "links")
 

@@ -14,15 +14,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annograph.core.findings import evidence_title
+from annograph.core.files import replacing
 from annograph.core.progress import progress
+from annograph.core.results import evidence_title
+from annograph.core.text import printable
 from annograph.report.figures.colours import WHITE
 from annograph.report.figures.layout import shelve
 from annograph.report.figures.networks import Network, gene_colours, module_network
-from annograph.report.output import replacing
 from annograph.report.results import Module, Row, records
 from annograph.report.tables import check_output
-from annograph.report.wording import printable
 
 EXPORT_EXTENSIONS = ("graphml", "gmt")
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from annograph.core.findings import Findings, evidence_title
+from annograph.core.results import Findings, evidence_title
 
 Row = dict[Hashable, Any]
 DIRECTIONS = {"up": "Up", "down": "Down", "abs": "Changed"}

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annograph.core.errors import InputError
+from annograph.core.files import replacing
 from annograph.report.cells import cell_text, column_text, defuse, one_line, plain, quote
-from annograph.report.output import replacing
 
 TABLE_EXTENSIONS = ("tsv", "csv", "json", "parquet", "xlsx")
 _BATCH_CELLS = 500_000

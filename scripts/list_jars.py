@@ -1,7 +1,7 @@
 """Print the jars of a Neo4j release with their checksums. Needs Maven.
 
 python scripts/list_jars.py org.neo4j:neo4j:5.26.30 org.neo4j.client:neo4j-browser:5.24.0 \
-    > store/jars.tsv
+    > store/server/jars.tsv
 python scripts/list_jars.py org.neo4j:neo4j:2025.12.1 > tests/store/neo4j-2025.12.1.tsv
 """
 

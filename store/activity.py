@@ -5,14 +5,14 @@ from contextlib import closing
 
 from annograph.core.errors import StoreError
 from annograph.core.progress import progress
-from annograph.store.home import Record
+from annograph.store.server.home import Record
 
 _PATIENCE_SECONDS = 120
 
 
 def open_transactions(record: Record) -> list[int]:
     """The numbers of the open transactions, the asking one included; none without an answer."""
-    from annograph.store.sessions import Sessions
+    from annograph.store.client.sessions import Sessions
 
     sessions = Sessions(record.address, "the private Neo4j")
     try:

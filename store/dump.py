@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from annograph.core.errors import InputError
-from annograph.store.home import DATABASE, Home
+from annograph.store.server.home import DATABASE, Home
 
 _COMPRESSION = {b"DZV1": "zstd", b"DGV1": "gzip"}
 _SIGNATURE_BYTES = 4

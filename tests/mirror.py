@@ -211,7 +211,9 @@ def mirror(monkeypatch, tmp_path):
         thread.start()
         monkeypatch.setenv("ANNOGRAPH_MIRROR", server.url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr("annograph.loader.fetch.cache_folder", lambda: tmp_path / "cache")
+        monkeypatch.setattr(
+            "annograph.loader.fetch.download.cache_folder", lambda: tmp_path / "cache"
+        )
         yield server
         server.shutdown()
         thread.join()

@@ -12,12 +12,12 @@ from pathlib import Path
 import neo4j
 import pytest
 
-from annograph.store import java
-from annograph.store.configuration import free_port, set_password
-from annograph.store.connection import open_store
-from annograph.store.home import Home
-from annograph.store.jars import JAR_LIST, install_jars
-from annograph.store.server import Server
+from annograph.store.client.store import open_store
+from annograph.store.server import java
+from annograph.store.server.configuration import free_port, set_password
+from annograph.store.server.home import Home
+from annograph.store.server.jars import JAR_LIST, install_jars
+from annograph.store.server.private import Server
 
 RELEASE = os.environ.get("ANNOGRAPH_TEST_NEO4J")
 

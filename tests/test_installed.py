@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import annograph as ag
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 
 ROOT = Path(__file__).parents[1]
 # Root may write anywhere, so a file takes the place of each cache folder.

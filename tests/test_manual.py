@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import annograph as ag
 from annograph.api.demo import DIAUXIC_SHIFT, load_example
 from annograph.cli.main import app
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]

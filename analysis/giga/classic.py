@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from annograph.analysis.giga.bigraph import Bigraph, Indices, Lists
+from annograph.analysis.giga.index import Bigraph, Indices, Lists
 from annograph.analysis.giga.module import DIGITS, Module, Walk, log_all_within
-from annograph.analysis.giga.shuffles import adjusted_p, map_shuffles
+from annograph.analysis.giga.permutations import adjusted_p, map_shuffles
 from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.options import GigaOptions
 from annograph.core.progress import Advance

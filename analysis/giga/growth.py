@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from annograph.analysis.giga.bigraph import Bigraph, Indices
+from annograph.analysis.giga.index import Bigraph, Indices
 from annograph.analysis.giga.module import DIGITS, Module, Walk
-from annograph.analysis.giga.surprise import log_tails
+from annograph.analysis.giga.prefilter import log_tails
 from annograph.core.arrays import Floats, Integers, Sparse
 
 DENSITY = 1.25

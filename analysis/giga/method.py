@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from annograph.analysis.cache import Cache
-from annograph.analysis.giga.bigraph import Bigraph, restrict
+from annograph.analysis.differential.sample_test import label_p_values
 from annograph.analysis.giga.classic import ClassicSearch
+from annograph.analysis.giga.index import Bigraph, restrict
 from annograph.analysis.giga.module import Module, Walk, log_all_within
 from annograph.analysis.giga.naming import OTHER_NAMES, Naming
 from annograph.analysis.giga.search import DefaultSearch
 from annograph.analysis.order import order_genes
-from annograph.analysis.sample_test import label_p_values
 from annograph.core.choices import Direction
 from annograph.core.evidence import Evidence
 from annograph.core.options import GigaOptions

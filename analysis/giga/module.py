@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from numba import njit
 
-from annograph.analysis.giga.bigraph import Indices
+from annograph.analysis.giga.index import Indices
 from annograph.core.arrays import Floats, Integers
 
 DIGITS = 8

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annograph.analysis.giga.bigraph import Bigraph, Indices
+from annograph.analysis.giga.index import Bigraph, Indices
 from annograph.analysis.giga.module import DIGITS
-from annograph.analysis.giga.surprise import log_tails
+from annograph.analysis.giga.prefilter import log_tails
 from annograph.core.arrays import Integers
 from annograph.core.evidence import Evidence
 

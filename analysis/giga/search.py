@@ -6,11 +6,11 @@ from operator import itemgetter
 
 import numpy as np
 
-from annograph.analysis.giga.bigraph import Bigraph, Indices
 from annograph.analysis.giga.growth import Growth
+from annograph.analysis.giga.index import Bigraph, Indices
 from annograph.analysis.giga.module import DIGITS, Module, Walk
-from annograph.analysis.giga.shuffles import CHUNK, adjusted_p, map_shuffles
-from annograph.analysis.giga.surprise import OpenNodes, Surprise, cut_tails, halvings
+from annograph.analysis.giga.permutations import CHUNK, adjusted_p, map_shuffles
+from annograph.analysis.giga.prefilter import OpenNodes, Surprise, cut_tails, halvings
 from annograph.core.arrays import Floats, Integers
 from annograph.core.choices import Direction
 from annograph.core.options import GigaOptions

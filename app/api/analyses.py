@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from annograph.api.base import Connected, Several, Where, several
-from annograph.api.batch import Job, analyse
 from annograph.api.methods import Method
+from annograph.api.runner import Job, analyse
 from annograph.api.snapshot import until_current
 from annograph.core.choices import Directions, Kernel
 from annograph.core.errors import unknown_name

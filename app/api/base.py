@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from annograph.queries.experiments import StoredContrast, read_contrasts
 from annograph.queries.selection import select_contrasts
-from annograph.store.connection import find_store
+from annograph.store.client.store import find_store
 
 Where: TypeAlias = Mapping[str, object] | None
 Several: TypeAlias = str | Iterable[str] | None

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from annograph.api.across import one_organism
 from annograph.api.base import Connected, Where
-from annograph.api.compendium import one_organism
 from annograph.core.arrays import Floats
 from annograph.core.batches import batches
 from annograph.core.errors import InputError
@@ -12,11 +12,11 @@ from annograph.core.knowledge import GENE_COLUMNS, Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.outcome import Outcome
 from annograph.core.progress import progress
-from annograph.loader.names.index import NameIndex
+from annograph.loader.genes.index import NameIndex
 from annograph.queries.experiments import StoredContrast
 from annograph.queries.genes import read_genes
 from annograph.queries.rankings import RankingReader
-from annograph.store.transaction import Transaction
+from annograph.store.client.transaction import Transaction
 
 
 class Coexpression(Connected):
@@ -29,9 +29,9 @@ class Coexpression(Connected):
         replace: bool = False,
     ) -> Outcome:
         """Load each gene's strongest correlations across some contrasts, as a network."""
-        from annograph.analysis.coexpression import coexpression
-        from annograph.loader.loading import load_sources
-        from annograph.loader.origins import from_knowledge
+        from annograph.analysis.across.coexpression import coexpression
+        from annograph.loader.knowledge.incoming import from_knowledge
+        from annograph.loader.knowledge.load import load_sources
 
         contrasts = self._select(selectors, where)
         taxon = one_organism(contrasts)

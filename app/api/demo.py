@@ -5,7 +5,7 @@ from pathlib import Path
 
 from annograph.api.graph import Graph
 from annograph.core.progress import log
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 
 KNOWLEDGE = (
     "go-basic_2022-05-16.yeast.obo.gz",

@@ -2,14 +2,14 @@
 
 from typing import Self
 
-from annograph.api.asking import Asking
+from annograph.api.across import Compendium
+from annograph.api.ask import Asking
 from annograph.api.base import Location
 from annograph.api.bigraphs import Bigraphs
 from annograph.api.coexpression import Coexpression
-from annograph.api.compendium import Compendium
+from annograph.api.functions import peaks
 from annograph.api.housekeeping import Housekeeping
 from annograph.api.running import Running
-from annograph.api.standalone import peaks
 
 
 class Graph(Running, Compendium, Coexpression, Bigraphs, Asking, Housekeeping):

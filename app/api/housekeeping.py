@@ -8,8 +8,8 @@ import pandas as pd
 
 from annograph.api.base import Connected, Where
 from annograph.core.errors import unknown_name
-from annograph.core.findings import RUN_KEY
 from annograph.core.progress import progress
+from annograph.core.results import RUN_KEY
 from annograph.queries.changes import review_evidence, review_values
 from annograph.queries.experiments import (
     META,
@@ -21,7 +21,7 @@ from annograph.queries.experiments import (
 from annograph.queries.graph_writes import delete_retired
 from annograph.queries.runs import promote_runs, read_runs, retire_runs, run_ids
 from annograph.queries.sources import read_sources
-from annograph.store.transaction import Transaction
+from annograph.store.client.transaction import Transaction
 
 
 class Housekeeping(Connected):
@@ -90,8 +90,8 @@ class Housekeeping(Connected):
 
         A node that a result or someone else's relationship touches stays, marked `retired`.
         """
-        from annograph.loader.adding import remove_experiment
-        from annograph.loader.loading import remove_source
+        from annograph.loader.experiments.add import remove_experiment
+        from annograph.loader.knowledge.load import remove_source
 
         def remove_run(tx: Transaction) -> None:
             if name not in (known := run_ids(tx)):

@@ -9,14 +9,14 @@ from annograph.api.lookup import find_taxa
 from annograph.core.errors import InputError, listing
 from annograph.core.organisms import organism_name
 from annograph.core.progress import log, progress
-from annograph.loader.mapping import RowMapping
-from annograph.loader.names.index import NameIndex
-from annograph.loader.names.organism import fitting_organism
-from annograph.loader.names.spelling import advice_on
+from annograph.core.text import count
+from annograph.loader.experiments.mapping import RowMapping
+from annograph.loader.genes.index import NameIndex
+from annograph.loader.genes.organism import fitting_organism
+from annograph.loader.genes.spelling import advice_on
 from annograph.queries.genes import read_genes
-from annograph.queries.linking import Field, Pair, change_links, read_links, read_values
-from annograph.report.wording import count
-from annograph.store.transaction import Transaction
+from annograph.queries.lab import Field, Pair, change_links, read_links, read_values
+from annograph.store.client.transaction import Transaction
 
 
 class _Plan(NamedTuple):

@@ -7,12 +7,12 @@ from typing import Any
 from annograph.core.errors import InputError, listing, unknown_name
 from annograph.core.organisms import canonical_taxon, organism_name
 from annograph.core.progress import log
-from annograph.loader.names.index import NameIndex
+from annograph.loader.genes.index import NameIndex
 from annograph.queries import names
 from annograph.queries.experiments import read_experiments
 from annograph.queries.genes import read_genes
 from annograph.queries.names import NamedGene
-from annograph.store.transaction import Transaction
+from annograph.store.client.transaction import Transaction
 
 _STRENGTH = ["id", "symbol", "alias", "case", "repair"]
 

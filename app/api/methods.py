@@ -14,6 +14,12 @@ from annograph.core.progress import Advance, ignore
 from annograph.core.ranking import Ranking
 
 DEFAULT_EVIDENCE = ("go", "substrates")
+_MODULES = {
+    "giga": "giga.method",
+    "iga": "iga.method",
+    "ksd": "centrality.ksd",
+    "pagerank": "centrality.pagerank",
+}
 TOP = 100
 """How many genes and terms of a KSD or PageRank run get a relationship."""
 
@@ -35,7 +41,7 @@ class Method:
 
     def on(self, evidence: Evidence) -> Analysis:
         # Each kernel is imported when it is used: numba alone takes a third of a second.
-        module = import_module(f"annograph.analysis.{self.name}")
+        module = import_module(f"annograph.analysis.{_MODULES[self.name]}")
         build: Callable[..., Analysis] = getattr(module, self.name.title())
         return build(evidence, self.options)
 

@@ -12,7 +12,7 @@ from annograph.core.errors import listing
 from annograph.core.evidence import Evidence
 from annograph.core.progress import log
 from annograph.core.ranking import FEWEST_REPLICATES, Ranking
-from annograph.report.wording import count
+from annograph.core.text import count
 
 
 class Omissions(NamedTuple):

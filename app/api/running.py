@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from annograph.api.adding import Adding
 from annograph.api.analyses import Analyses
 from annograph.api.base import Location, Several, several
-from annograph.api.loading import Loading
-from annograph.api.reporting import Reporting
+from annograph.api.experiments import Adding
+from annograph.api.knowledge import Loading
+from annograph.api.reports import Reporting
 from annograph.core.progress import log
 from annograph.queries.selection import split_evidence
 from annograph.queries.sources import read_sources, taxa_of
 
 if TYPE_CHECKING:
-    from annograph.loader.experiments.formats import Source
+    from annograph.loader.experiments.read import Source
 
 
 class Running(Loading, Adding, Analyses, Reporting):
@@ -30,7 +30,7 @@ class Running(Loading, Adding, Analyses, Reporting):
 
         An `organism` that has no annotations in the graph yet is fetched first.
         """
-        from annograph.loader.files import InputFile
+        from annograph.loader.tables.input_file import InputFile
         from annograph.report.tables import check_output
 
         check_output(Path(out), ["html", "htm"])

@@ -12,9 +12,9 @@ from annograph.queries.experiments import StoredContrast, read_revisions
 from annograph.queries.rankings import Measured, RankingReader
 from annograph.queries.selection import evidence_sources, split_evidence
 from annograph.queries.sources import read_sources
-from annograph.store.checksums import LinkGroup, read_link_checksums
-from annograph.store.connection import Store
-from annograph.store.transaction import Transaction
+from annograph.store.client.checksums import LinkGroup, read_link_checksums
+from annograph.store.client.store import Store
+from annograph.store.client.transaction import Transaction
 
 T = TypeVar("T")
 

@@ -6,15 +6,15 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from annograph.api.batch import Job, analyse
 from annograph.api.methods import Method
+from annograph.api.runner import Job, analyse
 from annograph.core.options import EvidenceOptions, GigaOptions, IgaOptions
 from annograph.queries.experiments import StoredContrast
 from annograph.queries.runs import read_results, read_runs
 from annograph.queries.selection import split_evidence
 from annograph.queries.sources import read_sources
-from annograph.store.connection import Store
-from annograph.store.transaction import Transaction
+from annograph.store.client.store import Store
+from annograph.store.client.transaction import Transaction
 
 
 def comparable_results(

@@ -78,7 +78,7 @@ def gene(
       annograph gene HSP12
       annograph gene CDC42 --taxon human --out cdc42.xlsx
     """
-    from annograph.cli.gene_page import print_gene
+    from annograph.report.terminal.gene import print_gene
 
     graph = graph_of(context)
     if out or not sys.stdout.isatty():

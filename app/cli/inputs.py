@@ -65,7 +65,7 @@ def add(
     """
     keywords = dict(locals())
     if keywords.pop("draft_samples"):
-        from annograph.loader.experiments.samples import draft_sheet
+        from annograph.loader.experiments.samples.read import draft_sheet
 
         show(draft_samples, lambda: draft_sheet(file, sheet), "The matrix has no samples.")
     else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option, Typer, echo
 
 if TYPE_CHECKING:
-    from annograph.store.server import Server
+    from annograph.store.server.private import Server
 
 commands = Typer(
     no_args_is_help=True,
@@ -22,7 +22,7 @@ Earlier = Annotated[str, Argument(help="A name from `server earlier`.")]
 
 
 def _server(context: Context) -> "Server":
-    from annograph.store.server import Server
+    from annograph.store.server.private import Server
 
     return Server(context.obj)
 
@@ -66,7 +66,7 @@ def backup(
     ] = False,
 ) -> None:
     """Write the whole graph to one file."""
-    from annograph.store import backup as archive
+    from annograph.store.server import backup as archive
 
     echo(archive.backup(_server(context), file, replace=replace))
 
@@ -74,7 +74,7 @@ def backup(
 @commands.command()
 def restore(context: Context, file: Path) -> None:
     """Replace the graph by a backup, and keep the store before it."""
-    from annograph.store import backup as archive
+    from annograph.store.server import backup as archive
 
     echo(archive.restore(_server(context), file))
 

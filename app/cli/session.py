@@ -59,9 +59,9 @@ def answer(method: str, arguments: Mapping[str, Any], *first: object, nothing: s
 
 def show(out: Path | None, work: "Callable[[], pd.DataFrame]", nothing: str) -> None:
     """Print a table or write it to `out`. `nothing` is the reason to give for an empty one."""
+    from annograph.core.text import count
     from annograph.report.tables import check_output, write_table
-    from annograph.report.terminal import print_table
-    from annograph.report.wording import count
+    from annograph.report.terminal.tables import print_table
 
     if out:
         check_output(out)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from annograph.analysis.giga import Giga
-from annograph.analysis.giga.bigraph import restrict
+from annograph.analysis.giga.index import restrict
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.options import GigaOptions
 from annograph.core.ranking import Ranking

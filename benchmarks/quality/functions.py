@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from annograph.analysis.ksd import Ksd
+from annograph.analysis.centrality.ksd import Ksd
 from annograph.core.evidence import Evidence
 from annograph.core.options import KsdOptions
 from annograph.core.ranking import Ranking

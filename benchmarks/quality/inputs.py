@@ -15,8 +15,8 @@ from annograph.api.graph import Graph
 from annograph.core.evidence import Evidence
 from annograph.core.options import AddOptions
 from annograph.core.ranking import Ranking
-from annograph.loader.experiments.formats import read_experiment
-from annograph.store.server import Server
+from annograph.loader.experiments.read import read_experiment
+from annograph.store.server.private import Server
 
 Rows: TypeAlias = Iterator[dict[str, Any]]
 """A table of the benchmark."""

@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from annograph.analysis.differential.statistics import rank_genes
 from annograph.analysis.giga import Giga
-from annograph.analysis.iga import Iga
-from annograph.analysis.statistics import rank_genes
+from annograph.analysis.iga.method import Iga
 from annograph.core.evidence import Evidence
 from annograph.core.options import AddOptions, GigaOptions, IgaOptions
 from annograph.core.ranking import Design, Ranking
-from annograph.loader.experiments.formats import read_experiment
+from annograph.loader.experiments.read import read_experiment
 from benchmarks.quality.false_modules import share
 from benchmarks.quality.inputs import Inputs, Rows
 

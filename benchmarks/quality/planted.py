@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from annograph.analysis.giga import Giga
-from annograph.analysis.giga.bigraph import restrict
-from annograph.analysis.iga import Iga
+from annograph.analysis.giga.index import restrict
+from annograph.analysis.iga.method import Iga
 from annograph.core.evidence import Evidence
 from annograph.core.options import GigaOptions, IgaOptions
 from annograph.core.ranking import Ranking

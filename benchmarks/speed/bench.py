@@ -5,7 +5,7 @@ from functools import cached_property
 import pandas as pd
 
 import annograph as ag
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 from benchmarks.speed import measure
 
 HUMAN = ("ontology/go_2019-01.obo.gz", "human/goa_human_2019-01.gaf.gz")

@@ -5,7 +5,7 @@ import pandas as pd
 
 import annograph as ag
 from annograph.queries.catalog import library
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 from benchmarks.speed.bench import HUMAN, method, verdict
 from benchmarks.speed.measure import call, command
 

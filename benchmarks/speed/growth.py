@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 from benchmarks.speed import inputs
 from benchmarks.speed.bench import YEAST, plain_function, read_scores, verdict
 from benchmarks.speed.measure import call, command

@@ -192,7 +192,7 @@ SUFFIXES = {"workbook": ".xlsx", "parquet": ".parquet", "AnnData": ".h5ad"}
 
 def sample_sheet(data, path):
     """That of the count matrix."""
-    from annograph.loader.experiments.samples import draft_sheet
+    from annograph.loader.experiments.samples.read import draft_sheet
 
     sheet = draft_sheet(data / _COUNTS).set_axis(["sample", "strain", "treatment"], axis=1)
     sheet.to_csv(path, index=False)

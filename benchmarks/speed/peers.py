@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from xopen import xopen
 
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 from benchmarks.speed.bench import HUMAN, LIMMA, gene_sets, plain_function, read_scores
 from benchmarks.speed.measure import call, command
 

@@ -3,10 +3,10 @@
 import pyarrow as pa
 
 from annograph.core.options import AddOptions, LoadOptions
-from annograph.loader.experiments.formats import read_experiment
 from annograph.loader.experiments.peaks import read_peaks
-from annograph.loader.files import InputFile
-from annograph.loader.knowledge.formats import FILE_FORMATS, TABLE_FORMATS, read_knowledge
+from annograph.loader.experiments.read import read_experiment
+from annograph.loader.knowledge.detect import FILE_FORMATS, TABLE_FORMATS, read_knowledge
+from annograph.loader.tables.input_file import InputFile
 from benchmarks.speed import growth, inputs
 from benchmarks.speed.measure import call
 

@@ -5,10 +5,10 @@ import time
 import numpy as np
 
 import annograph as ag
-from annograph.analysis.depth import bigraph_depth
+from annograph.analysis.centrality.depth import bigraph_depth
 from annograph.api.frames import to_evidence
 from annograph.core.options import KsdOptions
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 from benchmarks.speed.bench import HUMAN, plain_function, verdict
 from benchmarks.speed.measure import call, command
 

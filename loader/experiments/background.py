@@ -11,8 +11,8 @@ from annograph.core.arrays import Floats
 from annograph.core.errors import InputError
 from annograph.core.experiment import Experiment
 from annograph.loader.experiments.identifiers import find_identifiers, without_placeholders
-from annograph.loader.files import InputFile
-from annograph.loader.table import read_table
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.table import read_table
 
 Background = str | os.PathLike[str] | Sequence[str]
 

@@ -6,9 +6,9 @@ from collections.abc import Collection
 import pandas as pd
 
 from annograph.core.errors import InputError, listing
-from annograph.loader.experiments.vocabulary import role_of
-from annograph.loader.header import spelling
-from annograph.loader.table import Table
+from annograph.loader.experiments.results.tools import role_of
+from annograph.loader.tables.header import spelling
+from annograph.loader.tables.table import Table
 
 _NAMING = re.compile(
     r"(ncbi|entrez|ensembl|hgnc|external|official)?(gene|probe|probeset|protein|feature|locus"

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from annograph.core.errors import InputError, listing
-from annograph.loader.header import distinct
-from annograph.loader.table import open_table
+from annograph.loader.tables.header import distinct
+from annograph.loader.tables.table import open_table
 
 _HEADER_WORDS = ("contrast", "comparison", "column", "array", "treatment", "time", "tissue")
 

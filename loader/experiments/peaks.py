@@ -13,11 +13,11 @@ from annograph.core.arrays import Floats
 from annograph.core.errors import InputError, listing
 from annograph.core.experiment import Experiment
 from annograph.core.options import AddOptions
-from annograph.loader.experiments.columns import holds_samples
 from annograph.loader.experiments.identifiers import label_columns
-from annograph.loader.experiments.results import from_results
-from annograph.loader.header import distinct, spelling
-from annograph.loader.table import Table, open_table
+from annograph.loader.experiments.results.columns import holds_samples
+from annograph.loader.experiments.results.read import from_results
+from annograph.loader.tables.header import distinct, spelling
+from annograph.loader.tables.table import Table, open_table
 
 _MASS = (
     *("m/z", "mzmed", "row m/z", "average mz", "mass to charge", "mass", "neutral mass"),

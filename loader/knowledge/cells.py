@@ -3,8 +3,8 @@
 import csv
 
 from annograph.core.errors import InputError
-from annograph.loader.files import InputFile
-from annograph.loader.knowledge.rows import check_size
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.stream import check_size
 
 
 def line_cells(file: InputFile) -> dict[int, list[str]]:

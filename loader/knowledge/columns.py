@@ -3,8 +3,8 @@
 import pandas as pd
 
 from annograph.core.errors import InputError, listing
-from annograph.loader.knowledge.rows import check_size, skipped_rows
-from annograph.loader.table import Table
+from annograph.loader.tables.stream import check_size, skipped_rows
+from annograph.loader.tables.table import Table
 
 SYMBOL = (
     "symbol",

@@ -9,7 +9,7 @@ import pandas as pd
 from annograph.core.errors import InputError, listing
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon, find_organism, organism_name
-from annograph.loader.knowledge.rows import counted, gather
+from annograph.loader.tables.stream import counted, gather
 
 _OVERWHELMING = 0.9
 _UNDECIDED_ROWS = 2_000_000

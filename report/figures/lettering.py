@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from annograph.report.wording import printable
+from annograph.core.text import printable
 
 SIZE = 12.0
 SMALL = 11.0

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from annograph.core.errors import listing
+from annograph.core.text import count
 from annograph.report.figures.colours import MUTED, RULE, WHITE, diverging, ink_on, shade
 from annograph.report.figures.drawing import (
     Box,
@@ -24,7 +25,6 @@ from annograph.report.figures.layout import Points, arrange
 from annograph.report.figures.lettering import LEADING, SIZE, SMALL, clip, text_width, wrap
 from annograph.report.figures.scales import colour_key, number, ticks
 from annograph.report.results import Link, Module
-from annograph.report.wording import count
 
 MOST_GENES = 60
 MOST_MAPPED = 30

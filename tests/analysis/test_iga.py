@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from annograph.analysis.iga import COLUMNS, Iga
+from annograph.analysis.iga.method import COLUMNS, Iga
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.options import IgaOptions

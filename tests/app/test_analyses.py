@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 import annograph as ag
-from annograph.api import batch
-from annograph.core.findings import RESULT_COLUMNS, RUN_KEY
+from annograph.api import runner as batch
+from annograph.core.results import RESULT_COLUMNS, RUN_KEY
 from tests import toy
-from tests.analysis.plain_bigraph import plain_levels, plain_weights
+from tests.analysis.centrality.plain_bigraph import plain_levels, plain_weights
 from tests.toy import function, gaf_row, process
 
 

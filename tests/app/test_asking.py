@@ -10,10 +10,10 @@ from typer.testing import CliRunner
 
 import annograph as ag
 from annograph.analysis.order import order_genes
-from annograph.cli.gene_page import print_gene
 from annograph.cli.main import app
 from annograph.core.errors import InputError
 from annograph.core.ranking import Ranking
+from annograph.report.terminal.gene import print_gene
 from tests.queries import two_organisms as w
 from tests.servers import variables
 

@@ -10,11 +10,11 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 import annograph as ag
-from annograph.api import standalone
+from annograph.api import functions as standalone
 from annograph.cli.main import app
 from annograph.core import options
-from annograph.core.findings import GIGA_COLUMNS, RUN_KEY
-from annograph.store.configuration import free_port
+from annograph.core.results import GIGA_COLUMNS, RUN_KEY
+from annograph.store.server.configuration import free_port
 from tests import toy
 from tests.mirror import genes, mirror  # noqa: F401
 from tests.servers import variables

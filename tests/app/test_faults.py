@@ -10,8 +10,8 @@ import threading
 import pytest
 
 import annograph as ag
-from annograph.store.server import Server
-from annograph.store.transaction import Transaction
+from annograph.store.client.transaction import Transaction
+from annograph.store.server.private import Server
 from tests import toy
 from tests.servers import empty
 from tests.store.steps import kill

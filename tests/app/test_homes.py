@@ -11,7 +11,7 @@ import annograph as ag
 from annograph.api import demo
 from annograph.cli.main import app
 from annograph.core.settings import cache_folder, home_folder
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 from tests import toy
 
 NEED_A_STORE = [

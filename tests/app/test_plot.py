@@ -10,9 +10,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 from annograph import plot
-from annograph.core.comparison import compare
+from annograph.analysis.across.compare import compare
 from annograph.core.errors import InputError
-from annograph.report.figures.files import write_figures
+from annograph.report.figures.write import write_figures
 from annograph.report.tables import write_table
 from tests.report.made_up import AWKWARD, awkward_findings, findings, module_row
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import annograph as ag
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 
 
 def graph_of(tmp_path_factory, name):

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from annograph.loader.knowledge import gaf
-from annograph.loader.names import identity
+from annograph.loader.genes import merge as identity
+from annograph.loader.knowledge.formats import gaf
 from tests import toy
 
 COMPLEXES = [

@@ -10,9 +10,9 @@ import psutil
 import pytest
 
 import annograph as ag
-from annograph.api import batch
-from annograph.store.configuration import free_port
-from annograph.store.server import Server
+from annograph.api import runner as batch
+from annograph.store.server.configuration import free_port
+from annograph.store.server.private import Server
 from tests import toy
 
 

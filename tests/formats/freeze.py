@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 import annograph as ag
-from annograph.store.schema import FORMAT
-from annograph.store.server import Server
+from annograph.store.client.schema import FORMAT
+from annograph.store.server.private import Server
 from tests import toy
 from tests.formats.frozen import frozen_path, save_store
 

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import annograph as ag
-from annograph.store import migrations
-from annograph.store.backup import backup, restore
-from annograph.store.schema import FORMAT
-from annograph.store.server import Server
+from annograph.store.client import migrations
+from annograph.store.client.schema import FORMAT
+from annograph.store.server.backup import backup, restore
+from annograph.store.server.private import Server
 from tests.formats.frozen import frozen_path, write_store
 from tests.servers import driver_of
 

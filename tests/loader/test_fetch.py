@@ -10,10 +10,10 @@ import pytest
 from annograph.core.errors import InputError
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import ORGANISMS
-from annograph.loader import providers, transfer
-from annograph.loader.fetch import SOURCES, download
-from annograph.loader.files import InputFile
-from annograph.loader.knowledge.formats import read_knowledge
+from annograph.loader.fetch import providers, transfer
+from annograph.loader.fetch.download import SOURCES, download
+from annograph.loader.knowledge.detect import read_knowledge
+from annograph.loader.tables.input_file import InputFile
 from tests.mirror import GO_RELEASE, OLD_GO_RELEASE, mirror  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("mirror")

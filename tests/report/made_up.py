@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from annograph.core.comparison import compare
-from annograph.core.findings import (
+from annograph.analysis.across.compare import compare
+from annograph.core.options import EvidenceOptions, GigaOptions, IgaOptions, KsdOptions
+from annograph.core.results import (
     GIGA_COLUMNS,
     IGA_COLUMNS,
     MAPPING_COLUMNS,
@@ -14,7 +15,6 @@ from annograph.core.findings import (
     RUN_KEY,
     Findings,
 )
-from annograph.core.options import EvidenceOptions, GigaOptions, IgaOptions, KsdOptions
 
 AWKWARD = [
     "</script><b>x",

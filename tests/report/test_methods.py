@@ -1,6 +1,6 @@
-from annograph.report.methods import describe
+from annograph.report.html.methods_text import describe
+from annograph.report.html.summary import mapping_sentences, summarise
 from annograph.report.results import by_contrast
-from annograph.report.summary import mapping_sentences, summarise
 from tests.report.made_up import findings
 
 

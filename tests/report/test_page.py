@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from annograph.report import page as report
-from annograph.report import sheets
+from annograph.report.html import page as report
+from annograph.report.html import tables as sheets
 from tests.report.made_up import AWKWARD, awkward_findings, findings
 
 QUIET = [

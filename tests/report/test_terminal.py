@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from rich.cells import cell_len
 
-from annograph.report.terminal import print_table
+from annograph.report.terminal.tables import print_table
 from tests.report.made_up import findings
 
 MADE = findings(contrasts=6)

@@ -4,7 +4,7 @@ import time
 
 import psutil
 
-from annograph.store import java
+from annograph.store.server import java
 
 
 def add_gene(store, name):

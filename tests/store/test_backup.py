@@ -5,12 +5,12 @@ import sys
 import pytest
 
 from annograph.core.errors import InputError, StoreError
-from annograph.store import earlier, java
-from annograph.store.backup import backup, restore
-from annograph.store.connection import open_store
+from annograph.store.client.store import open_store
 from annograph.store.dump import dumped_store_id, store_id
-from annograph.store.home import Home
-from annograph.store.server import Server
+from annograph.store.server import earlier, java
+from annograph.store.server.backup import backup, restore
+from annograph.store.server.home import Home
+from annograph.store.server.private import Server
 from tests.servers import driver_of, empty
 from tests.store.steps import add_gene, genes, kill, wait_for
 

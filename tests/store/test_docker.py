@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from annograph.store.connection import open_store
+from annograph.store.client.store import open_store
 from tests.servers import users_server
 from tests.store.steps import add_gene, genes
 

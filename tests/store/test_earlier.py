@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 from annograph.cli.main import app
 from annograph.core.errors import InputError
-from annograph.store import earlier
-from annograph.store.server import Server
+from annograph.store.server import earlier
+from annograph.store.server.private import Server
 
 
 class KilledError(BaseException):

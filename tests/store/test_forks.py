@@ -11,7 +11,7 @@ from operator import methodcaller
 import pytest
 
 import annograph as ag
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 from tests import toy
 from tests.store.steps import add_gene, genes
 

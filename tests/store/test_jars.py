@@ -7,7 +7,7 @@ import jgo.maven
 import pytest
 
 from annograph.core.errors import StoreError
-from annograph.store.jars import install_jars
+from annograph.store.server.jars import install_jars
 
 CONTENT = b"the whole jar"
 

@@ -4,9 +4,9 @@ from contextlib import closing
 import pytest
 
 from annograph.core.errors import StoreError
-from annograph.store.connection import open_store
+from annograph.store.client.schema import FORMAT, check_release
+from annograph.store.client.store import open_store
 from annograph.store.labels import with_prefix
-from annograph.store.schema import FORMAT, check_release
 from tests.servers import driver_of, wipe
 from tests.store.steps import add_gene, genes
 

@@ -15,13 +15,13 @@ import psutil
 import pytest
 
 from annograph.core.errors import StoreError
-from annograph.store import java, process
-from annograph.store.class_archive import archive_path
-from annograph.store.connection import open_store
-from annograph.store.home import Record
-from annograph.store.idle import stop_when_idle
-from annograph.store.jars import install_jars
-from annograph.store.server import Server
+from annograph.store.client.store import open_store
+from annograph.store.server import java, process
+from annograph.store.server.class_archive import archive_path
+from annograph.store.server.home import Record
+from annograph.store.server.idle import stop_when_idle
+from annograph.store.server.jars import install_jars
+from annograph.store.server.private import Server
 from tests.servers import driver_of
 from tests.store.steps import add_gene, genes, kill, wait_for
 
@@ -163,7 +163,7 @@ def test_an_idle_server_stops_and_an_open_store_works_again(server, private, wri
 
 
 def test_every_start_is_watched(server):
-    ending = ["annograph.store.idle", str(server.home.folder), str(server.use().pid)]
+    ending = ["annograph.store.server.idle", str(server.home.folder), str(server.use().pid)]
     commands = [each.info["cmdline"] or [] for each in psutil.process_iter(["cmdline"])]
     assert [command[-3:] for command in commands].count(ending) == 1
 

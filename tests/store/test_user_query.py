@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from annograph.core.errors import InputError, StoreError
-from annograph.store.connection import open_store
-from annograph.store.read_only import Plan, check_read_only
+from annograph.store.client.read_only import Plan, check_read_only
+from annograph.store.client.store import open_store
 from tests.store.steps import genes, revision, wait_for
 
 ENDLESS = "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN max(a + b)"

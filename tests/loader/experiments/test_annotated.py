@@ -5,9 +5,9 @@ from scipy import sparse
 
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.loader.experiments import annotated
-from annograph.loader.experiments.samples import draft_sheet, from_anndata
-from annograph.loader.files import InputFile
+from annograph.loader.experiments.samples import anndata as annotated
+from annograph.loader.experiments.samples.read import draft_sheet, from_anndata
+from annograph.loader.tables.input_file import InputFile
 
 anndata = pytest.importorskip("anndata")
 

@@ -7,9 +7,9 @@ from scipy import sparse
 
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.loader.experiments import annotated
-from annograph.loader.experiments.samples import draft_sheet, from_anndata, from_matrix
-from annograph.loader.table import table_from_frame
+from annograph.loader.experiments.samples import anndata as annotated
+from annograph.loader.experiments.samples.read import draft_sheet, from_anndata, from_matrix
+from annograph.loader.tables.table import table_from_frame
 
 anndata = pytest.importorskip("anndata")
 GENES = pd.Index([f"g{number}" for number in range(300)], dtype=object)

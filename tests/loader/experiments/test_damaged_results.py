@@ -8,11 +8,11 @@ import pytest
 
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.loader.experiments.formats import read_experiment
 from annograph.loader.experiments.meta import read_contrast_meta
 from annograph.loader.experiments.peaks import read_peaks
+from annograph.loader.experiments.read import read_experiment
 from tests.loader.experiments.test_results import CUFFDIFF, SEURAT
-from tests.loader.test_table import ROWS, SAVED, workbook
+from tests.loader.tables.test_table import ROWS, SAVED, workbook
 
 TEXTS = [
     *(text for text in SAVED.values() if len(text) < 200),

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annograph.core.errors import InputError
-from annograph.loader.experiments.formula import parse_formula
+from annograph.loader.experiments.samples.formula import parse_formula
 
 LEVELS = ["A", "B", "C", "A-B", "msn2/4", "heat shock", "-Glc", "CD4+", "IL-2 (low)", "0", "2"]
 

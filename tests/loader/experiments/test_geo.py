@@ -3,8 +3,8 @@ import pytest
 
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.loader.experiments.samples import draft_sheet, from_geo, is_geo
-from annograph.loader.files import InputFile
+from annograph.loader.experiments.samples.read import draft_sheet, from_geo, is_geo
+from annograph.loader.tables.input_file import InputFile
 
 SERIES = """!Series_title\t"A drug"
 !Series_platform_taxid\t"10090"

@@ -5,9 +5,9 @@ import pytest
 
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.loader.experiments.formats import read_experiment
 from annograph.loader.experiments.meta import read_contrast_meta
 from annograph.loader.experiments.peaks import read_peaks
+from annograph.loader.experiments.read import read_experiment
 
 SUPPLEMENT = "formats/12864_2020_6673_MOESM3_ESM.xlsx"
 WHOLE = {

@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.loader.experiments.formats import read_experiment
 from annograph.loader.experiments.meta import read_contrast_meta
 from annograph.loader.experiments.peaks import read_peaks
+from annograph.loader.experiments.read import read_experiment
 
 NAN, INF = np.nan, np.inf
 GENES = [f"G{number}" for number in range(200)]

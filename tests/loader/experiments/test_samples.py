@@ -7,9 +7,9 @@ from scipy import stats
 
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.loader.experiments.samples import draft_sheet, from_matrix
-from annograph.loader.files import InputFile
-from annograph.loader.table import read_table, table_from_frame
+from annograph.loader.experiments.samples.read import draft_sheet, from_matrix
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.table import read_table, table_from_frame
 
 SHEET = pd.DataFrame(
     [

@@ -6,7 +6,7 @@ import pytest
 
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.loader.experiments.formats import read_experiment
+from annograph.loader.experiments.read import read_experiment
 
 anndata = pytest.importorskip("anndata")
 RANDOM = np.random.default_rng(0)

@@ -1,8 +1,8 @@
 """A small file in each format, and plain views of what is read from one."""
 
 from annograph.core.options import LoadOptions
-from annograph.loader.files import InputFile
-from annograph.loader.knowledge.formats import read_knowledge
+from annograph.loader.knowledge.detect import read_knowledge
+from annograph.loader.tables.input_file import InputFile
 
 
 def read(path, **options):

@@ -5,8 +5,8 @@ import gzip
 import pytest
 
 from annograph.core.errors import InputError
-from annograph.loader import files
 from annograph.loader.knowledge import taxa
+from annograph.loader.tables import input_file as files
 from tests.loader.knowledge.samples import SAMPLES, contents, gaf_row, gene, pairs, read, rows, tabs
 
 MANY = "".join(gaf_row(f"P{n}", f"G{n}") for n in range(100))

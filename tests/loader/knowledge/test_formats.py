@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from annograph.core.errors import InputError
 from annograph.core.knowledge import GENE_COLUMNS
-from annograph.loader import files
-from annograph.loader.knowledge import rows as streaming
-from annograph.loader.knowledge.formats import FILE_FORMATS, TABLE_FORMATS
+from annograph.loader.knowledge.detect import FILE_FORMATS, TABLE_FORMATS
+from annograph.loader.tables import input_file as files
+from annograph.loader.tables import stream as streaming
 from tests.loader.knowledge.samples import SAMPLES, contents, gaf_row, read, rows
 
 FORMATS = FILE_FORMATS | TABLE_FORMATS

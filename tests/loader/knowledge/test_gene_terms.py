@@ -5,7 +5,7 @@ import pytest
 
 from annograph.core.errors import InputError
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.formats import knowledge_from_frame
+from annograph.loader.knowledge.detect import knowledge_from_frame
 from tests.loader.knowledge.samples import pairs, read, rows, tabs
 
 A, B = "GO:0000002", "GO:0000003"

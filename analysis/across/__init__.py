@@ -1,0 +1,1 @@
+"""Analyses of many contrasts together."""

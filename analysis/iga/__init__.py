@@ -1,0 +1,1 @@
+"""Iterative Group Analysis (Breitling, Amtmann and Herzyk 2004)."""

@@ -1,0 +1,134 @@
+"""Iterative group analysis: which evidence nodes have their genes at the top of a ranking."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from annograph.analysis.differential.sample_test import label_p_values
+from annograph.analysis.fdr import q_values
+from annograph.analysis.iga.mhg import enrichment
+from annograph.analysis.order import Order, order_genes
+from annograph.core.arrays import Floats, Integers, Sparse
+from annograph.core.errors import InputError
+from annograph.core.evidence import Evidence, incidence
+from annograph.core.options import IgaOptions
+from annograph.core.progress import Advance, ignore
+from annograph.core.ranking import Ranking
+
+COLUMNS = [
+    "direction",
+    "node",
+    "theme",
+    "size",
+    "hits",
+    "threshold",
+    "universe",
+    "log10_pc",
+    "log10_p",
+    "q_value",
+    "p_labels",
+    "genes",
+    "held_back",
+]
+THEME_OVERLAP = 0.5
+"""A row joins a theme whose best row has at least this share of its hits."""
+
+
+class Iga:
+    """The exact minimum-hypergeometric test of every evidence node of a suitable size."""
+
+    def __init__(self, evidence: Evidence, options: IgaOptions) -> None:
+        if options.min_size > options.max_size:
+            raise InputError(
+                f"--min-size ({options.min_size}) is above --max-size ({options.max_size}), "
+                "so nothing would be tested. Change one of them."
+            )
+        self._matrix, self._name_weights = evidence.matrix, evidence.name_weights
+        self._options = options
+
+    def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame:
+        """Every tested node, by increasing p within each direction."""
+        measured = ~np.isnan(ranking.values)
+        sizes = (measured @ self._matrix).astype(np.int64)
+        nodes = np.flatnonzero(
+            (sizes >= self._options.min_size) & (sizes <= self._options.max_size)
+        )
+        matrix = self._matrix[:, nodes]
+        universe = np.flatnonzero(measured & (np.diff(matrix.indptr) > 0))
+        if ranking.replicated:
+            self._options.check_permutations(self._options.relabellings)
+        p_labels = label_p_values(ranking, matrix, self._options)
+        tables = []
+        for direction in ranking.directions(self._options.direction) if len(nodes) else []:
+            order = order_genes(ranking, direction, universe)
+            if order.changed:
+                table = self._test(order, matrix, nodes, sizes[nodes], p_labels[direction])
+                tables.append(table.assign(direction=direction)[COLUMNS])
+        advance(1)
+        if not tables:
+            return pd.DataFrame(columns=COLUMNS).astype({"held_back": bool})
+        return pd.concat(tables, ignore_index=True)
+
+    def _test(
+        self, order: Order, matrix: Sparse, nodes: Integers, sizes: Integers, p_labels: Floats
+    ) -> pd.DataFrame:
+        members = matrix[order.genes[: order.changed]].tocsc()
+        found = enrichment(
+            members.indptr, members.indices, sizes, order.ranks[: order.changed], len(order.genes)
+        )
+        # Rounding lets equal p-values fall in the order of their nodes.
+        rows = np.argsort(found.log_p.round(9), kind="stable")
+        genes, starts = order.genes[members.indices], members.indptr[rows]
+        ends = starts + found.hits[rows]
+        hits = [genes[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        q = q_values(np.exp(found.log_p[rows]))
+        enriched = (q <= self._options.alpha) & (ends > starts)
+        held_back = enriched & (p_labels[rows] > self._options.alpha)
+        # Supported rows come first, so that no held-back row leads their themes.
+        significant = np.r_[np.flatnonzero(enriched & ~held_back), np.flatnonzero(held_back)]
+        theme = np.full(len(rows), -1)
+        weights = self._name_weights[nodes[rows[significant]]]
+        namesakes = _themes(
+            [hits[row] for row in significant], weights, held_back[significant], matrix.shape[0]
+        )
+        theme[significant] = nodes[rows[significant[namesakes]]]
+        return pd.DataFrame(
+            {
+                "node": nodes[rows],
+                "theme": theme,
+                "size": sizes[rows],
+                "hits": found.hits[rows],
+                "threshold": found.threshold[rows],
+                "universe": len(order.genes),
+                "log10_pc": found.log_pc[rows] / np.log(10),
+                "log10_p": found.log_p[rows] / np.log(10),
+                "q_value": q,
+                "p_labels": p_labels[rows],
+                "genes": pd.Series(hits, dtype=object),
+                "held_back": held_back,
+            }
+        )
+
+
+def _themes(
+    hits: list[Integers], weights: Floats, held_back: NDArray[np.bool_], genes: int
+) -> Integers:
+    """Group rows, given best first, into themes. Return the row that names each one's theme.
+
+    That is the row whose hits are most like the best row's: by their Jaccard index, times the
+    weight of its kind. So ribosomal proteins are named for the ribosome, and not for a process
+    that happens to have one more of them.
+    """
+    names = np.full(len(hits), -1)
+    if not hits:
+        return names
+    counts = np.array([len(row) for row in hits])
+    rows = np.repeat(np.arange(len(hits)), counts)
+    rows_of_gene = incidence(np.concatenate(hits), rows, (genes, len(hits)))
+    for row, own in enumerate(hits):
+        if names[row] < 0:
+            shared = np.bincount(rows_of_gene[own].indices, minlength=len(hits))
+            members = (names < 0) & (shared >= THEME_OVERLAP * counts)
+            fit = weights * shared / (counts + len(own) - shared)
+            names[members] = np.argmax(fit * (members & (held_back == held_back[row])))
+    return names

@@ -1,0 +1,196 @@
+"""Adding, replacing and removing experiments. Each call is one transaction."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from annograph.core.arrays import Floats
+from annograph.core.batches import batches
+from annograph.core.choices import Collapse
+from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.experiment import Contrast, Experiment
+from annograph.core.organisms import canonical_taxon, organism_name
+from annograph.core.outcome import Outcome
+from annograph.core.progress import Advance, progress
+from annograph.core.ranking import Ranking
+from annograph.loader.experiments.summary import nothing_maps, summarise
+from annograph.loader.experiments.vectors import (
+    Organism,
+    Placement,
+    is_edited,
+    same_samples,
+    same_values,
+)
+from annograph.loader.garbage import uncollected
+from annograph.loader.genes.organism import fitting_organism
+from annograph.queries import experiments as stored
+from annograph.queries.experiments import META, ContrastUpdate, StoredContrast
+from annograph.queries.graph_writes import Properties, delete_retired
+from annograph.queries.runs import retire_runs
+from annograph.queries.sources import read_sources, taxa_of
+from annograph.store.client.store import Store
+from annograph.store.client.transaction import Transaction
+
+
+@dataclass(frozen=True)
+class Addition:
+    """An experiment, and how the user wants it stored."""
+
+    experiment: Experiment
+    name: str
+    file: str
+    taxon: str | None
+    collapse: Collapse
+    meta: Mapping[str, str]
+
+    def checksum(self) -> str:
+        """Of all that would be stored, so that the same table again changes nothing."""
+        experiment = self.experiment
+        about = [experiment.background, experiment.genome, self.collapse, sorted(self.meta.items())]
+        digest = hashlib.sha256(json.dumps(about).encode())
+        digest.update(experiment.identifiers.to_csv(index=False).encode())
+        for contrast in experiment.contrasts:
+            digest.update(json.dumps([contrast.name, contrast.statistic, contrast.meta]).encode())
+            for part in stored.as_read(contrast).values():
+                digest.update(part.encode() if isinstance(part, str) else part or b"-")
+        return digest.hexdigest()
+
+
+@uncollected()
+def add_experiment(store: Store, addition: Addition, *, may_replace: bool) -> Outcome:
+    checksum = addition.checksum()
+
+    def is_stored(tx: Transaction) -> bool:
+        old = stored.read_experiments(tx).get(addition.name)
+        taxon = addition.taxon and canonical_taxon(addition.taxon)
+        if old and old["sha256"] == checksum and taxon in (None, old["taxon"]):
+            # One whose organism has lost all its sources may be matched to another.
+            placed = old["taxon"] in taxa_of(read_sources(tx).values())
+            return not may_replace or (placed and not old.get("edited"))
+        if old and not may_replace:
+            raise InputError(
+                f"an experiment named {addition.name} is stored already, with other content. "
+                "Give --replace to put this in its place, or its own --name to keep both."
+            )
+        return False
+
+    unchanged = Outcome(addition.name, "unchanged")
+    if store.read(is_stored):
+        return unchanged
+    with progress(f"Storing {addition.name}", len(addition.experiment.contrasts)) as advance:
+        return store.write(
+            lambda tx: unchanged if is_stored(tx) else _add(tx, addition, checksum, advance)
+        )
+
+
+def remove_experiment(store: Store, name: str) -> None:
+    def remove(tx: Transaction) -> None:
+        if name not in (experiments := stored.read_experiments(tx)):
+            raise unknown_name("experiment", name, experiments)
+        retire_runs(tx, stored.retire_experiment(tx, name))
+        delete_retired(tx)
+
+    with progress(f"Removing {name}"):
+        store.write(remove)
+
+
+def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -> Outcome:
+    experiment, name = addition.experiment, addition.name
+    organism = _organism(tx, addition)
+    background = list(experiment.background)
+    placement = Placement(
+        organism, experiment.identifiers, background, experiment.genome, addition.collapse
+    )
+    mapping = placement.rows.table()
+    previous = stored.read_experiments(tx).get(name)
+    summary = summarise(addition.file, experiment, organism, placement, mapping, addition.collapse)
+    properties = {
+        "name": name,
+        "file": addition.file,
+        "sha256": checksum,
+        "taxon": organism.taxon,
+        "rows": len(mapping),
+        "collapse": addition.collapse,
+        "genome": experiment.genome,
+        "notes": list(experiment.notes),
+        "edited": None,
+    }
+    expression = stored.read_expression(tx, name) if previous else None
+    stored.write_experiment(tx, properties | _meta(addition.meta), experiment)
+    stored.write_mapping(tx, name, mapping, placement.background_slots)
+
+    olds = {c.name: c for c in stored.read_contrasts(tx) if c.experiment == name}
+    for batch in batches(list(enumerate(experiment.contrasts))):
+        updates = []
+        for position, contrast in batch:
+            old, vectors = olds.pop(contrast.name, None), placement.vectors(contrast.ranking)
+            new = replace(
+                vectors.ranking,
+                expression=contrast.ranking.expression,
+                design=contrast.ranking.design,
+            )
+            updates.append(
+                ContrastUpdate(
+                    old.node if old else None,
+                    _contrast_properties(addition, organism.taxon, position, contrast),
+                    stored.as_read(contrast),
+                    vectors,
+                    changed=old is None or _differs(tx, old, expression, new),
+                )
+            )
+        stored.write_contrasts(tx, name, updates)
+        advance(len(batch))
+    if olds:
+        stored.retire_contrasts(tx, list(olds.values()))
+        delete_retired(tx)
+    return Outcome(name, "replaced" if previous else "added", summary)
+
+
+def _organism(tx: Transaction, addition: Addition) -> Organism:
+    sources = list(read_sources(tx).values())
+    taxa = taxa_of(sources)
+    stated = addition.taxon or addition.experiment.taxon
+    taxon = canonical_taxon(stated) if stated else None
+    if addition.taxon and taxa and taxon not in taxa:
+        raise InputError(
+            f"the graph has no genes of {organism_name(taxon or '')}, only of "
+            f"{listing(map(organism_name, taxa))}. Fetch or load its annotations first."
+        )
+    organisms = {t: Organism(tx, t) for t in ([taxon] if taxon and taxon in taxa else taxa)}
+    columns = [column.tolist() for _, column in addition.experiment.identifiers.items()]
+    if addition.taxon and taxon in organisms:
+        index = organisms[taxon].index
+        if any(index.match(cell).gene >= 0 for column in columns for cell in column):
+            return organisms[taxon]
+    indexes = {taxon: organism.index for taxon, organism in organisms.items()}
+    if found := fitting_organism(columns, indexes, addition.file):
+        return organisms[found]
+    raise nothing_maps(addition.file, columns, indexes, sources)
+
+
+def _contrast_properties(
+    addition: Addition, taxon: str, position: int, contrast: Contrast
+) -> Properties:
+    removed = {key: value for key, value in addition.meta.items() if not value}
+    return {
+        **_meta({**removed, **contrast.meta}),
+        "name": contrast.name,
+        "experiment": addition.name,
+        "position": position,
+        "taxon": taxon,
+        "statistic": contrast.statistic,
+        "signed": contrast.ranking.signed,
+        "hasEffects": contrast.ranking.effects is not None,
+    }
+
+
+def _differs(tx: Transaction, old: StoredContrast, expression: Floats | None, new: Ranking) -> bool:
+    """Whether a contrast's runs are outdated, given its experiment's former sample matrix."""
+    former = replace(stored.read_vectors(tx, [old])[0].ranking, expression=expression)
+    return is_edited(old, former) or not (same_values(former, new) and same_samples(former, new))
+
+
+def _meta(meta: Mapping[str, str]) -> Properties:
+    """The properties to set. Stored keys that are not given stay; an empty value removes one."""
+    return {META + key: value or None for key, value in meta.items()}

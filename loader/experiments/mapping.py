@@ -1,0 +1,110 @@
+"""From the rows of an experiment to one value a gene."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.arrays import Floats, Integers
+from annograph.core.choices import Collapse
+from annograph.core.ranking import Ranking
+from annograph.core.results import MAPPING_COLUMNS
+from annograph.loader.genes.index import Match, NameIndex
+
+
+class RowMapping:
+    """Which gene each row is. The column that matches most leads, and the others fill its gaps."""
+
+    def __init__(self, identifiers: pd.DataFrame, index: NameIndex) -> None:
+        columns = {str(name): column.tolist() for name, column in identifiers.items()}
+        matches = {name: [index.match(cell) for cell in cells] for name, cells in columns.items()}
+        doubts = {
+            name: [
+                _doubt(cell, match, index) for cell, match in zip(cells, matches[name], strict=True)
+            ]
+            for name, cells in columns.items()
+        }
+        order = sorted(columns, key=lambda name: -len({match.gene for match in matches[name]}))
+        sources = [
+            min(order, key=lambda name: doubts[name][row]) for row in range(len(identifiers))
+        ]
+        self._index = index
+        self._matches = [matches[name][row] for row, name in enumerate(sources)]
+        self._spellings = [columns[name][row] for row, name in enumerate(sources)]
+        self.columns = pd.Series(sources, dtype="str")
+        """For each row, the column that names it."""
+        self.gene_of_row = np.array([match.gene for match in self._matches], np.int64)
+        """A position in the index's genes, or -1."""
+        rows = np.array(sorted(range(len(sources)), key=self._spellings.__getitem__), np.int64)
+        rows = rows[self.gene_of_row[rows] >= 0]
+        self.genes, first, counts = np.unique(
+            self.gene_of_row[rows], return_index=True, return_counts=True
+        )
+        """The genes that have a row."""
+        self._rows = rows[first]
+        self._shared = counts > 1
+        self._rivals = rows[np.isin(self.gene_of_row[rows], self.genes[self._shared])]
+
+    def table(self) -> pd.DataFrame:
+        """The `mapping` result: a row for each of the user's rows."""
+        genes = self._index.genes
+        found = [None if match.failure else genes[match.gene] for match in self._matches]
+        status = np.array([match.failure or "mapped" for match in self._matches], object)
+        status[np.setdiff1d(self._rivals, self._rows)] = "duplicate"
+        candidates = [
+            ";".join(sorted(genes[gene].symbol for gene in match.candidates))
+            if match.failure
+            else ""
+            for match in self._matches
+        ]
+        columns = [
+            self._spellings,
+            [gene.id if gene else "" for gene in found],
+            [gene.symbol if gene else "" for gene in found],
+            [match.matched_by for match in self._matches],
+            status.tolist(),
+            candidates,
+        ]
+        return pd.DataFrame(dict(zip(MAPPING_COLUMNS, columns, strict=True)), dtype="str")
+
+    def collapse(self, ranking: Ranking, rule: Collapse) -> tuple[Ranking, Integers]:
+        """A value for each of `genes`, and the strongest row of each gene that has several."""
+        rivals = self._by_strength(ranking)
+        starts = np.flatnonzero(np.diff(self.gene_of_row[rivals], prepend=-1))
+        rows = self._rows.copy()
+        rows[self._shared] = rivals[starts]
+        collapsed = replace(ranking, expression=None).take(rows)
+        if rule != "strongest":
+            for column, pooled in (
+                (ranking.values, collapsed.values),
+                (ranking.effects, collapsed.effects),
+            ):
+                if column is not None and pooled is not None:
+                    groups = pd.Series(column[rivals]).groupby(self.gene_of_row[rivals])
+                    pooled[self._shared] = groups.agg(rule)
+        return collapsed, rivals[starts]
+
+    def _by_strength(self, ranking: Ranking) -> Integers:
+        """The rows that share a gene: by gene, and then in an order that the file's cannot sway."""
+        keys: list[Floats] = [] if ranking.padj is None else [ranking.padj[self._rivals]]
+        for column in (ranking.effects, ranking.values):
+            if column is not None:
+                keys += [-column[self._rivals], -np.abs(column[self._rivals])]
+        return self._rivals[np.lexsort([*keys, self.gene_of_row[self._rivals]])]
+
+
+def _doubt(spelling: str, match: Match, index: NameIndex) -> int:
+    """How little a cell says of its row's gene. The least doubtful column names the row."""
+    if not match.failure:
+        return int(index.genes[match.gene].is_bare)
+    return 2 if match.failure != "unmapped" else 3 if spelling else 4
+
+
+def background_genes(
+    index: NameIndex, identifiers: Sequence[str], annotated: Collection[str]
+) -> Integers:
+    """The positions of the genes that are listed as background, or are among `annotated`."""
+    listed = {index.match(identifier).gene for identifier in identifiers} - {-1}
+    listed.update(number for number, gene in enumerate(index.genes) if gene.id in annotated)
+    return np.array(sorted(listed), np.int64)

@@ -1,0 +1,113 @@
+"""Any experiment that a user brings, recognised from its content."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from annograph.core.errors import InputError
+from annograph.core.experiment import Experiment
+from annograph.core.options import AddOptions
+from annograph.loader.experiments.background import Background, with_background
+from annograph.loader.experiments.results.columns import holds_samples
+from annograph.loader.experiments.results.read import from_results
+from annograph.loader.experiments.samples.anndata import AnnData, is_anndata
+from annograph.loader.experiments.samples.read import (
+    SampleSheet,
+    from_anndata,
+    from_geo,
+    from_matrix,
+    is_geo,
+)
+from annograph.loader.knowledge.detect import FILE_FORMATS
+from annograph.loader.knowledge.formats import uniprot_tsv
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.table import Table, is_text, read_table, table_from_frame
+
+Source: TypeAlias = (
+    "str | os.PathLike[str] | pd.Series[Any] | pd.DataFrame | Sequence[str] | AnnData"
+)
+
+
+def read_experiment(
+    source: Source,
+    options: AddOptions,
+    *,
+    samples: SampleSheet | None = None,
+    background: Background | None = None,
+    name: str = "contrast",
+) -> Experiment:
+    """The rows and contrasts of a file, a pandas or AnnData object, or a list of gene names.
+
+    A contrast that the table does not name is called `name`.
+    """
+    given = InputFile(source) if isinstance(source, str | os.PathLike) else source
+    return with_background(_read(given, options, samples, name, background is not None), background)
+
+
+def _read(
+    source: Any, options: AddOptions, samples: SampleSheet | None, name: str, has_background: bool
+) -> Experiment:
+    if is_anndata(source):
+        return from_anndata(source, samples, options, has_background=has_background)
+    if isinstance(source, InputFile):
+        if is_text(source):
+            if is_geo(source):
+                return from_geo(source, samples, options)
+            _refuse_other_kinds(source)
+        table = read_table(source, options.sheet)
+    else:
+        table = _object_table(source)
+    if samples is not None or _has_design(options) or holds_samples(table, options):
+        return from_matrix(table, samples, options)
+    if not any(map(table.is_numeric, table.columns)):
+        table = _gene_list(table)
+    return from_results(table, options, name, has_background=has_background)
+
+
+def _has_design(options: AddOptions) -> bool:
+    given = (options.group, options.control, options.within, options.block, options.statistic)
+    return (
+        any(given)
+        or bool(options.contrasts or options.merge or options.pool or options.replicate)
+        or options.scale == "counts"
+    )
+
+
+def _object_table(source: object) -> Table:
+    if isinstance(source, pd.DataFrame | pd.Series):
+        return table_from_frame(source, f"the {type(source).__name__}")
+    if isinstance(source, list | tuple | set | frozenset | pd.Index):
+        names = sorted(source, key=str) if isinstance(source, set | frozenset) else list(source)
+        return table_from_frame(pd.DataFrame({"gene": names}), "the list")
+    raise InputError(
+        f"an experiment cannot be read from a {type(source).__name__}. "
+        "Give a path, a Series, a DataFrame, an AnnData or a list of gene names."
+    )
+
+
+def _gene_list(table: Table) -> Table:
+    """A table without numbers, with a row for each gene even if they were typed on one line."""
+    if any(table.text(column).str.match(r"GO:\d{7}").mean() > 0.5 for column in table.columns[:2]):
+        raise _not_an_experiment(table.name, "GO annotations")
+    if len(table) == 1 and not table.has_header:
+        return table_from_frame(pd.DataFrame({"gene": table.frame.to_numpy()[0]}), table.name)
+    return table
+
+
+def _refuse_other_kinds(file: InputFile) -> None:
+    for form in FILE_FORMATS.values():
+        # Results of proteomics are often added to a UniProt table.
+        if form is not uniprot_tsv.FORMAT and form.recognise(file):
+            raise _not_an_experiment(file.name, form.description)
+    if re.match(r'\s*(<[!?]?[a-zA-Z]+[\s>]|\[?\s*\{\s*"|%PDF)', file.head):
+        raise InputError(
+            f"{file.name} is a web page or another document, not a table. "
+            "Download the table itself, or save it as CSV."
+        )
+
+
+def _not_an_experiment(name: str, content: str) -> InputError:
+    return InputError(f"{name} holds {content}, not an experiment. Use `annograph load` for it.")

@@ -1,0 +1,94 @@
+"""Whether a table's numbers are log ratios, linear ratios or samples' intensities."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from annograph.core.arrays import Floats
+from annograph.core.choices import Scale
+from annograph.core.errors import InputError
+from annograph.loader.tables.header import called
+from annograph.loader.tables.table import Table
+
+_LOG = re.compile(r"(?i)log(?![a-z])|log_?(fc|fold|rat)|(?<![a-z])l2?fc(?![a-z])")
+_RATIO = re.compile(r"(?i)(?<![a-z])(ratios?|fold|foldchange|fc)(?![a-z])")
+_SCORE = re.compile(
+    r"(?i)score|metric|weight|importance|(?<![a-z])(rank|stat|statistic)(?![a-z0-9])"
+)
+_FEWEST_TO_JUDGE = 30
+
+
+def named_log_ratio(column: str) -> bool:
+    """Whether a column's name says that it holds log fold changes."""
+    return bool(_LOG.search(column) and re.search(r"(?i)fc|fold|rat", column))
+
+
+def named_ratio(column: str) -> bool:
+    """Whether a column's name says that it holds fold changes, and not that they are logs."""
+    return bool(_RATIO.search(column) and not _LOG.search(column))
+
+
+def log_ratios(table: Table, column: str, values: Floats, scale: Scale | None) -> Floats | None:
+    """The log2 of a column of fold changes, or None if they are logs already."""
+    if scale == "log":
+        return None
+    negative = values < 0
+    if negative.any():
+        # Some tools write a halving as -2, which leaves nothing between -1 and 1.
+        if not (np.abs(values) < 1).any():
+            return np.asarray(np.sign(values) * np.log2(np.abs(values)))
+        if scale is None:
+            return None
+        fault = "is negative, so it is not a linear ratio. Leave out --scale, or give --scale log."
+        raise table.fault(column, int(np.argmax(negative)), fault)
+    with np.errstate(divide="ignore"):
+        return np.log2(values)
+
+
+def require_log(table: Table, column: str, values: Floats, *, beside_logs: bool) -> None:
+    """Stop where a column that is about to be ranked as it is may hold something else."""
+    finite = values[np.isfinite(values)]
+    if _LOG.search(column) or _SCORE.search(column) or not len(finite) or finite.min() < 0:
+        return
+    if (beside_logs and len(finite) < _FEWEST_TO_JUDGE) or finite.min() == finite.max():
+        return
+    if finite.max() <= 1:
+        guess, remedy = "p-values", "Head it pvalue if it does"
+    elif _is_ratio_like(finite):
+        guess, remedy = "linear ratios", "Give --scale linear if it does"
+    elif finite.max() > 100 and finite.max() > 10 * np.median(finite):
+        guess, remedy = "counts or intensities", "If so, add all samples with --samples"
+    else:
+        return
+    raise InputError(
+        f"{table.name}: {called(column)} has no negative value, so it may hold {guess}. "
+        f"{remedy}, or give --scale log to rank the values as they are."
+    )
+
+
+def looks_like_samples(columns: Mapping[str, Floats]) -> bool:
+    """Whether columns hold counts or intensities, linear or log, rather than contrasts."""
+    if len(columns) < 2 or all(
+        named_ratio(name) or named_log_ratio(name) or _SCORE.search(name) for name in columns
+    ):
+        return False
+    matrix = np.column_stack(list(columns.values()))
+    finite = matrix[np.isfinite(matrix)]
+    if not len(finite):
+        return False
+    if finite.min() >= 0:
+        return bool(finite.max() > 1) and not _is_ratio_like(finite)
+    # Log intensities reach below zero too, but samples agree on which genes are abundant.
+    whole = matrix[np.isfinite(matrix).all(axis=1)]
+    if len(whole) < _FEWEST_TO_JUDGE or np.median(finite) < 1 or np.abs(whole).max() > 1e100:
+        return False
+    with np.errstate(all="ignore"):
+        agreement = np.atleast_2d(np.corrcoef(whole.T))[np.triu_indices(len(columns), 1)]
+    return bool(np.median(agreement) > 0.8)
+
+
+def _is_ratio_like(finite: Floats) -> bool:
+    low, middle, high = np.quantile(finite, [0.25, 0.5, 0.75])
+    around_one = 0 < finite[finite > 0].min(initial=1) < 1 < finite.max()
+    return bool(around_one and 0.4 <= middle <= 2.5 and low >= high / 16)

@@ -1,0 +1,127 @@
+"""A table of results: one contrast or many, side by side or stacked, or a plain list of genes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.errors import InputError, listing
+from annograph.core.experiment import Contrast, Experiment
+from annograph.core.options import AddOptions
+from annograph.core.ranking import Ranking
+from annograph.loader.experiments.background import ask_for_background, filtering
+from annograph.loader.experiments.identifiers import find_identifiers, without_placeholders
+from annograph.loader.experiments.results import cuffdiff
+from annograph.loader.experiments.results.columns import rank_columns, value_columns
+from annograph.loader.experiments.results.stacked import find_splits, unstack, usual_splits
+from annograph.loader.experiments.results.statistic import Ranked
+from annograph.loader.experiments.results.tools import tool_of
+from annograph.loader.tables.header import called, distinct
+from annograph.loader.tables.table import Table
+
+
+def from_results(
+    table: Table, options: AddOptions, stem: str, *, has_background: bool
+) -> Experiment:
+    """The contrasts of a table. One that the table does not name is called `stem`."""
+    if options.scale in ("ln", "log10"):
+        raise InputError(
+            f"--scale {options.scale} is for sample matrices, and {table.name} is a table of "
+            "results. Give --scale log to rank its values as they are."
+        )
+    tool = tool_of(table.columns)
+    identifiers, splits, rankings = _read(table, options, tool)
+    if not rankings:
+        if not has_background:
+            raise ask_for_background(f"{table.name} lists genes without values to rank them by.")
+        rankings = [Ranked("", "", "listed", Ranking(np.ones(len(table))))]
+    parts = [(ranked.label or stem, ranked) for ranked in rankings]
+    if splits:
+        identifiers, rows = unstack(table, identifiers, splits)
+        joint = "_vs_" if tool == "Cuffdiff" else " "
+        parts = [
+            (
+                f"{joint.join(level)} {name}" if len(parts) > 1 else joint.join(level),
+                ranked.take(picks),
+            )
+            for level, picks in rows.items()
+            for name, ranked in parts
+        ]
+    contrasts = []
+    for name, (_, ranked) in zip(distinct(name for name, _ in parts), parts, strict=True):
+        _check(table, name if splits else "", ranked, tool, has_background=has_background)
+        ranking = _flipped(table, ranked) if options.flip else ranked.ranking
+        contrasts.append(Contrast(name, ranked.statistic, ranking))
+    notes = [_summary(table, tool, len(contrasts), splits), *_rules(rankings)]
+    if options.flip:
+        notes.append("Up and down are exchanged.")
+    return Experiment(without_placeholders(identifiers), tuple(contrasts), notes=tuple(notes))
+
+
+def _read(
+    table: Table, options: AddOptions, tool: str | None
+) -> tuple[pd.DataFrame, list[str], list[Ranked]]:
+    """The columns that name genes, those that tell contrasts apart, and the values."""
+    if tool == "Cuffdiff":
+        splits = cuffdiff.sample_columns(table)
+        identifiers = find_identifiers(table, options.id_column, splits)
+        # Cufflinks' own XLOC ids come first in the file, and are in no other.
+        identifiers = identifiers[identifiers.columns[::-1]]
+        return identifiers, splits, cuffdiff.rank_tests(table, options)
+    taken = usual_splits(table) + ([table.require(options.split_by)] if options.split_by else [])
+    identifiers = find_identifiers(table, options.id_column, taken)
+    columns = value_columns(table, options, [])
+    markers = tool in ("Seurat", "scanpy") or set(columns) <= set(taken)
+    splits = find_splits(table, identifiers, options.split_by, markers=markers)
+    rankings = rank_columns(table, [column for column in columns if column not in splits], options)
+    return identifiers, splits, rankings
+
+
+def _check(
+    table: Table, level: str, ranked: Ranked, tool: str | None, *, has_background: bool
+) -> None:
+    """Refuse a contrast that is no ranking, or only the top of one."""
+    values = ranked.ranking.values[~np.isnan(ranked.ranking.values)]
+    where = f"{table.name}: {called(ranked.column)}" + (f" of contrast {level}" if level else "")
+    remedy = "Remove those rows." if level else "Remove it, or choose others with --column."
+    if not len(values):
+        raise InputError(f"{where} is empty, so it ranks nothing. {remedy}")
+    effects = ranked.ranking.effects
+    if not has_background and (sign := filtering(effects, ranked.p_values, tool)):
+        name = level or ranked.label
+        raise ask_for_background(
+            f"{table.name} holds only selected genes: {sign}{f' for {name!r}' if name else ''}."
+        )
+    if values.min() == values.max() and not (has_background and values[0]):
+        raise InputError(f"{where} is constant ({values[0]:g}), so it ranks nothing. {remedy}")
+
+
+def _flipped(table: Table, ranked: Ranked) -> Ranking:
+    ranking = ranked.ranking
+    if not ranking.signed:
+        raise InputError(f"{table.name}: {ranked.statistic} has no sign. Leave out --flip.")
+    effects = None if ranking.effects is None else 0 - ranking.effects
+    return replace(ranking, values=0 - ranking.values, effects=effects)
+
+
+def _summary(table: Table, tool: str | None, contrasts: int, splits: list[str]) -> str:
+    origin = f" as {tool} results" if tool else ""
+    split = f", split by {' and '.join(splits)}" if splits else ""
+    count = "1 contrast" if contrasts == 1 else f"{contrasts:,} contrasts"
+    return f"Read {table.name}{origin}: {len(table):,} rows, {count}{split}."
+
+
+def _rules(rankings: list[Ranked]) -> Iterator[str]:
+    """Which columns were used and how, in a few sentences however many there are."""
+    if rankings[0].column:
+        plain = len(rankings) > 1 and all(ranked.label == ranked.column for ranked in rankings)
+        used = listing(dict.fromkeys(r.column if plain else r.statistic for r in rankings), 3)
+        first = rankings[0].ranking
+        ties = first.effects is not None and first.effects is not first.values
+        yield f"Ranked by {used}{', with ties broken by fold change' if ties else ''}."
+    else:
+        yield "The genes are an unranked list, so they tie at the top."
+    yield from dict.fromkeys(ranked.note for ranked in rankings if ranked.note)
+    if unsigned := [ranked.column for ranked in rankings if not ranked.ranking.signed]:
+        yield f"Nothing gives {listing(unsigned, 3)} a sign, so the only direction is abs."

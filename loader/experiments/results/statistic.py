@@ -1,0 +1,193 @@
+"""The value by which each contrast's rows are ranked."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal, InvalidOperation
+
+import numpy as np
+
+from annograph.core.arrays import Floats, Integers
+from annograph.core.errors import InputError
+from annograph.core.options import AddOptions
+from annograph.core.ranking import Ranking
+from annograph.loader.experiments.results.ratios import (
+    log_ratios,
+    named_log_ratio,
+    named_ratio,
+    require_log,
+)
+from annograph.loader.experiments.results.tools import (
+    FOLDS,
+    Comparison,
+    Role,
+    tool_of,
+    without_label,
+)
+from annograph.loader.tables.header import spelling
+from annograph.loader.tables.table import Table
+
+_PREFERRED: tuple[Role, ...] = ("signed", "p", "logp", "unsigned", "padj", "logpadj", *FOLDS)
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """A value for every row of a table, and where it comes from."""
+
+    label: str
+    column: str
+    statistic: str
+    ranking: Ranking
+    p_values: Floats | None = None
+    """Raw or else adjusted, to tell a table of significant genes from a whole one."""
+    note: str = ""
+
+    def take(self, rows: Integers) -> "Ranked":
+        """The given rows, in that order. Row -1 is not measured."""
+        p_values = None if self.p_values is None else self.p_values[rows[rows >= 0]]
+        return replace(self, ranking=self.ranking.take(rows), p_values=p_values)
+
+
+def rank_comparison(
+    table: Table, comparison: Comparison, options: AddOptions, chosen: Role | None = None
+) -> Ranked:
+    """Rank by the signed statistic, else the p-value signed by the fold change, else the latter."""
+    columns = {role: comparison.columns[role] for role in _PREFERRED if role in comparison.columns}
+    columns = {r: c for r, c in columns.items() if r == chosen or not table.is_empty(c)} or columns
+    read = {role: _read(table, column, role, options) for role, column in columns.items()}
+    linear = _take_logs(table, columns, read, options)
+    if not comparison.label or chosen:
+        read |= {role: _directed(table, read[role]) for role in FOLDS if role in read}
+    effects = next((read[role] for role in FOLDS if role in read), None)
+    role = chosen or next(iter(read))
+    converted = linear and ("log" not in read or role == "fold")
+    note = "The fold changes are linear, so their log2 is used." if converted else ""
+    if role == "signed" and _lacks_sign(read[role], effects, columns[role], tested=len(read) > 1):
+        read["unsigned"], columns["unsigned"] = np.abs(read[role]), columns[role]
+        role = "unsigned" if chosen or "p" not in read else "p"
+    elif role == "signed" and effects is not None and _disagree(read[role], effects):
+        effects, note = None, "" if chosen else _discard_effects(table, columns[role])
+    column = columns[role]
+    if role in FOLDS:
+        values, prefix, signed = read[role], "log2 " if linear and role == "fold" else "", True
+    else:
+        values, prefix, signed = _test_values(table, column, role, read[role], effects)
+    padj = read.get("padj", 10 ** -np.abs(read["logpadj"]) if "logpadj" in read else None)
+    statistic = prefix + without_label(column, comparison.label)
+    ranking = Ranking(values, effects, padj, signed)
+    return Ranked(comparison.label, column, statistic, ranking, read.get("p", padj), note)
+
+
+def _take_logs(
+    table: Table, columns: dict[Role, str], read: dict[Role, Floats], options: AddOptions
+) -> bool:
+    """Change linear fold changes to log2, and say whether there were any."""
+    if "fold" not in read:
+        return False
+    if (logs := log_ratios(table, columns["fold"], read["fold"], options.scale)) is not None:
+        read["fold"] = logs
+    return logs is not None
+
+
+def _directed(table: Table, effects: Floats) -> Floats:
+    """Fold changes with their signs, where a column of "up" and "down" holds those apart."""
+    if (effects < 0).any() or (column := table.find("regulation", "direction")) is None:
+        return effects
+    down = table.text(column).str.lower().str.startswith("down").to_numpy()
+    return np.where(down, -effects, effects)
+
+
+def _disagree(values: Floats, effects: Floats) -> bool:
+    agreement = (np.sign(values) * np.sign(effects))[~np.isnan(values) & ~np.isnan(effects)]
+    return bool(len(agreement) > 2 and agreement.mean() < -0.5)
+
+
+def _discard_effects(table: Table, column: str) -> str:
+    """The note for fold changes that contradict the statistic, where their fault is known."""
+    if tool_of(table.columns) != "scanpy":
+        raise InputError(
+            f"{table.name}: {column} and the fold change have opposite signs, so it is unclear "
+            "which genes are up. Choose the column that is right with --column."
+        )
+    return "The fold changes contradict the scores, as on scaled data, and are left out."
+
+
+def rank_column(
+    table: Table, column: str, values: Floats, options: AddOptions, *, beside_logs: bool
+) -> Ranked:
+    """Rank by a column that is a contrast of its own."""
+    ranked = Ranked(column, column, column, Ranking(values))
+    if (options.scale == "linear" and not named_log_ratio(column)) or named_ratio(column):
+        if (logs := log_ratios(table, column, values, options.scale)) is not None:
+            note = "The values are linear ratios, so their log2 is used."
+            return replace(ranked, statistic="log2 ratio", ranking=Ranking(logs, logs), note=note)
+    elif options.scale is None and _is_position(column, values):
+        ranking = Ranking(np.nanmax(values) + 1 - values, signed=False)
+        note = "Rank 1 comes first. Ranks have no sign, so the only direction is abs."
+        return replace(ranked, statistic=f"reversed {column}", ranking=ranking, note=note)
+    elif options.scale is None:
+        require_log(table, column, values, beside_logs=beside_logs)
+    return replace(ranked, ranking=Ranking(values, values)) if named_log_ratio(column) else ranked
+
+
+def _is_position(column: str, values: Floats) -> bool:
+    """Whether a column holds places in a list, where GSEA's "rank" holds scores."""
+    if spelling(column) not in ("rank", "ranks", "ranking", "position", "order"):
+        return False
+    places = values[~np.isnan(values)]
+    return bool(
+        len(places) and 1 <= places.min() <= 2 and (2 * places == np.round(2 * places)).all()
+    )
+
+
+def _read(table: Table, column: str, role: Role, options: AddOptions) -> Floats:
+    if role not in ("p", "padj"):
+        return table.numbers(column, options.missing)
+    # A p-value of 0 is a result, also where 0 marks a missing fold change.
+    values = table.numbers(column, [cell for cell in options.missing if cell.strip("0.")])
+    if (outside := (values < 0) | (values > 1 + 1e-9)).any():
+        fault = "is not a p-value, which lies between 0 and 1. Correct it, or the column's name."
+        raise table.fault(column, int(np.argmax(outside)), fault)
+    return np.minimum(values, 1)
+
+
+def _lacks_sign(values: Floats, effects: Floats | None, column: str, *, tested: bool) -> bool:
+    """Whether a statistic does not follow the fold change, as in DESeq2's likelihood ratio test."""
+    if effects is None:
+        return tested and "stat" in spelling(column) and not (values < -0.01).any()
+    # Rounding can leave a likelihood ratio just below zero.
+    negative = np.count_nonzero(values < -0.01)
+    return bool(np.count_nonzero((values > 0) & (effects < 0)) > 20 * negative)
+
+
+def _test_values(
+    table: Table, column: str, role: Role, values: Floats, effects: Floats | None
+) -> tuple[Floats, str, bool]:
+    """A test's result as a ranking's values, with what was done to it and whether it has a sign."""
+    logged = role in ("logp", "logpadj")
+    if role == "signed" or (logged and (values < 0).any() and (values > 0).any()):
+        return values, "", True
+    prefix = ""
+    if role in ("p", "padj"):
+        values, prefix = minus_log10(table, column, values), "-log10 "
+    if effects is None:
+        return np.abs(values), prefix, False
+    return signed_by(values, effects), f"signed {prefix}", True
+
+
+def signed_by(sizes: Floats, effects: Floats) -> Floats:
+    """Sizes with the sign of each fold change, and NaN where either is missing."""
+    values = np.where(effects == 0, 0, np.copysign(sizes, effects))
+    return np.where(np.isnan(sizes) | np.isnan(effects), np.nan, values + 0.0)
+
+
+def minus_log10(table: Table, column: str, p_values: Floats) -> Floats:
+    """A column's p-values as -log10, which is infinite for 0."""
+    with np.errstate(divide="ignore"):
+        values = np.abs(np.log10(p_values))
+    if len(zeros := np.flatnonzero(p_values == 0)):
+        # 1e-400 is too small for a float, but its text still gives it a place.
+        for row, cell in zip(zeros, table.text(column).iloc[zeros], strict=True):
+            try:
+                values[row] = -float(Decimal(cell.replace(",", ".")).log10())
+            except InvalidOperation:
+                continue
+    return values

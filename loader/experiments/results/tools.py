@@ -1,0 +1,150 @@
+"""What the tools of the field call their columns."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import Literal
+
+from annograph.loader.tables.header import spelling
+
+Role = Literal["signed", "unsigned", "log", "fold", "p", "padj", "logp", "logpadj", "other"]
+
+_WORDS: dict[Role, str] = {
+    "signed": "stat t tstat tstatistic tscore tvalue moderatedt teststat teststatistic statistic "
+    "wald waldstat waldstatistic z zscore zvalue zstat zstd scores",
+    "unsigned": "f fstat fstatistic fvalue lr lrt lrstat chisq chi2 chisquare",
+    "log": "log2foldchange logfc log2fc avglog2fc avglogfc logfoldchanges logfoldchange lfc l2fc "
+    "log2foldchanges log2fold log2ratio logratio summarylogfc foldchangelog2 fclog2 ratiolog2 "
+    "abundanceratiolog2 log10fc avgdiff estimate coefficient beta",
+    "fold": "foldchange fc fold ratio linearfc linearfoldchange abundanceratio",
+    "p": "pvalue pval p pvals pvalues rawp rawpvalue nominalp nominalpvalue prt prf prchisq",
+    "padj": "padj adjpval adjpvalue adjp fdr qvalue qval q pvaladj pvalsadj pvalueadj padjust "
+    "padjusted adjustedp adjustedpval adjustedpvalue correctedpvalue fdrpvalue fdrpval "
+    "fdradjustedpvalue pvaluefdr fdrqvalue padjvalue qvalues fwer bonferroni svalue",
+    "logp": "log10p log10pvalue log10pval neglog10p neglog10pvalue neglog10pval neglogp logp "
+    "logpvalue minuslog10p minuslog10pvalue nlog10p",
+    "logpadj": "log10padj log10fdr log10qvalue log10adjpval neglog10padj neglog10fdr logfdr",
+    "other": "basemean lfcse aveexpr logcpm b pct1 pct2 pctnzgroup pctnzreference se stderr df "
+    "cil cir chr chrom chromosome start end strand length width genelength gweight",
+}
+"""For each role its spellings, the preferred first."""
+_ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
+_PREFERENCE = {word: place for place, word in enumerate(_ROLES)}
+FOLDS: tuple[Role, ...] = ("log", "fold")
+P_VALUES: tuple[Role, ...] = ("p", "logp", "padj", "logpadj")
+
+_ORDINARY = {"beta", "estimate", "coefficient", "fold", "ratio"}
+"""Words that may as well name a condition, where no p-value stands beside them."""
+
+_TOOLS = {
+    "DESeq2": {"basemean", "log2foldchange"},
+    "edgeR": {"logcpm"},
+    "limma": {"aveexpr"},
+    "GEO2R": {"id", "adjpval", "pvalue", "b"},
+    "Seurat": {"pct1", "pct2"},
+    "scanpy": {"names", "scores"},
+    "Cuffdiff": {"sample1", "sample2", "status", "teststat"},
+}
+_TOKEN = re.compile(r"[^\W_]+")
+
+
+@dataclass
+class Comparison:
+    """The columns that describe one contrast, such as its fold change and its p-value."""
+
+    label: str
+    """What the columns' names have in common beside their roles: "" in a table of one contrast."""
+    columns: dict[Role, str] = field(default_factory=dict)
+
+    def first(self, *roles: Role) -> str | None:
+        """The column with the first of these roles."""
+        return next((self.columns[role] for role in roles if role in self.columns), None)
+
+
+def tool_of(columns: Iterable[str]) -> str | None:
+    """The program that writes such columns."""
+    words = set(map(spelling, columns))
+    return next((tool for tool, needed in _TOOLS.items() if needed <= words), None)
+
+
+def role_of(column: str) -> Role | None:
+    """The role that a column's whole name gives it."""
+    return _ROLES.get(spelling(column))
+
+
+def split_name(column: str) -> tuple[str, str] | None:
+    """The longest known word at either end of a name, and the label that remains."""
+    tokens = list(_TOKEN.finditer(column))
+    found = []
+    for count in range(1, min(len(tokens), 4) + 1):
+        head, tail = tokens[count - 1].end(), tokens[-count].start()
+        found += [(column[:head], column[head:]), (column[tail:], column[:tail])]
+    known = [(word, rest) for part, rest in found if (word := spelling(part)) in _ROLES]
+    if not known:
+        return None
+    word, rest = max(known, key=lambda pair: len(pair[0]))
+    label = " ".join(rest.split()).strip(" _.:-|,/") if spelling(rest) else ""
+    if label.count("(") != label.count(")") or re.fullmatch(r"\([^()]*\)", label):
+        label = label.strip("() ")
+    return word, label
+
+
+def without_label(column: str, label: str) -> str:
+    """The part of a column's name that says what it holds: "FDR" of "FDR: heat"."""
+    tokens = list(_TOKEN.finditer(column))
+    if not label or label == column or (parts := split_name(column)) is None:
+        return column
+    ends = [column[: token.end()] for token in tokens] + [column[t.start() :] for t in tokens]
+    return next(end for end in ends if spelling(end) == parts[0])
+
+
+def find_comparisons(columns: Iterable[str]) -> list[Comparison]:
+    """The contrasts that statistics describe. None if each column is a contrast of its own."""
+    groups = list(_rejoined(_by_label(columns)))
+    # A lone "T" or "B" may be a sample, so a contrast has a fold change or a p-value.
+    groups = [group for group in groups if group.first(*P_VALUES) or _has_fold_change(group)]
+    several = [group for group in groups if len(group.columns.keys() - {"other"}) > 1]
+    if any(len(column) > 1 for group in several for column in group.columns.values()):
+        labelled = any(group.label for group in several)
+        return [g for g in groups if g in several or (labelled and g.label and g.first("log"))]
+    lone = groups[0].first(*FOLDS, *P_VALUES) if len(groups) == 1 else None
+    return groups if lone and len(lone) > 1 and not groups[0].label else []
+
+
+def _has_fold_change(group: Comparison) -> bool:
+    column = group.first(*FOLDS)
+    return column is not None and spelling(without_label(column, group.label)) not in _ORDINARY
+
+
+def _by_label(columns: Iterable[str]) -> list[Comparison]:
+    groups: dict[str, Comparison] = {}
+    places: dict[str, int] = {}
+    for column in columns:
+        if parts := split_name(column):
+            word, label = parts
+            group = groups.setdefault(re.sub(r"[\s_.:]+", " ", label), Comparison(label))
+            places[column] = _PREFERENCE[word]
+            rival = group.columns.setdefault(_ROLES[word], column)
+            if places[column] < places[rival]:
+                group.columns[_ROLES[word]] = column
+    return [group for group in groups.values() if group.columns.keys() != {"other"}]
+
+
+def _rejoined(groups: list[Comparison]) -> Iterator[Comparison]:
+    """Fold changes joined to the p-values beside them, whose label is mistyped or left out."""
+    yield from groups[:1]
+    for left, right in pairwise(groups):
+        shared = left.columns.keys() & right.columns.keys() - {"other"}
+        apart = not shared and left.first(*FOLDS) and not right.first(*FOLDS)
+        unlabelled = len(groups) == 2 and not (left.label and right.label)
+        if apart and right.first(*P_VALUES) and (unlabelled or _alike(left.label, right.label)):
+            left.columns |= right.columns
+        else:
+            yield right
+
+
+def _alike(one: str, other: str) -> bool:
+    same_numbers = re.findall(r"\d+", one) == re.findall(r"\d+", other)
+    return same_numbers and SequenceMatcher(None, one, other).ratio() > 0.9

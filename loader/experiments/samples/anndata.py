@@ -1,0 +1,95 @@
+"""AnnData objects and .h5ad files. Only reading a file needs the anndata package."""
+
+import math
+import warnings
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from annograph.core.arrays import Floats
+from annograph.core.errors import InputError
+from annograph.loader.experiments.samples.scales import StatedScale
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.table import Table, table_from_frame
+
+AnnData = Any
+Matrix: TypeAlias = "Floats | sparse.csc_array"
+MAX_VALUES = 10**8
+_MARKER_FIELDS = ("names", "scores", "logfoldchanges", "pvals", "pvals_adj")
+
+
+def is_anndata(source: object) -> bool:
+    """Whether this is an AnnData object, or a file of one."""
+    if isinstance(source, InputFile):
+        return source.head_bytes.startswith(b"\x89HDF")
+    return any(kind.__name__ == "AnnData" for kind in type(source).__mro__)
+
+
+def read_h5ad(file: InputFile) -> AnnData:
+    """The object in a file."""
+    try:
+        import anndata
+    except ImportError:
+        raise InputError(
+            f"reading {file.name} needs anndata. Install it: pip install anndata"
+        ) from None
+    try:
+        # Remarks on old layouts and repeated names are not for our users to act on.
+        with warnings.catch_warnings(action="ignore"):
+            return anndata.read_h5ad(file.path)
+    except Exception as error:  # noqa: BLE001 (h5py and anndata raise all kinds on a damaged file)
+        raise InputError(
+            f"{file.name} is not a whole, uncompressed .h5ad file ({error}). "
+            "Unpack it, or save it again with write_h5ad."
+        ) from None
+
+
+def observations(adata: AnnData) -> pd.DataFrame:
+    """`obs` as a sample sheet."""
+    if not adata.obs_names.is_unique:
+        raise InputError("the AnnData has samples of one name. Call obs_names_make_unique() on it.")
+    table = table_from_frame(adata.obs.rename_axis(None), "the AnnData's obs")
+    key = "obs_names" if "sample" in table.columns else "sample"
+    return table.frame.iloc[:, 1:].set_axis(pd.Index(adata.obs_names, name=key))
+
+
+def variables(adata: AnnData) -> Table:
+    """`var`, with the genes' names first."""
+    return table_from_frame(adata.var.rename_axis(None), "the AnnData's var")
+
+
+def expression(adata: AnnData) -> tuple[Matrix, StatedScale]:
+    """`X` as genes by observations, sparse if it is, and the base of scanpy's logarithms."""
+    if adata.X is None:
+        raise InputError("the AnnData has no X. Set it to a layer: adata.X = adata.layers[NAME].")
+    stored = adata.to_memory().X if adata.isbacked else adata.X
+    transposed = stored.T
+    values = sparse.csc_array(transposed) if sparse.issparse(stored) else np.asarray(transposed)
+    logged = adata.uns.get("log1p")
+    return values, StatedScale("log", None if logged is None else logged.get("base") or math.e)
+
+
+def dense(values: Matrix) -> Floats:
+    """Genes by samples with a number for each, if they are few enough."""
+    genes, samples = values.shape
+    if genes * samples > MAX_VALUES:
+        raise InputError(
+            f"the AnnData has {samples:,} samples of {genes:,} genes, and the limit is "
+            f"{MAX_VALUES:,} values. If they are cells, sum them by sample with --replicate COLUMN."
+        )
+    return np.asarray(values if isinstance(values, np.ndarray) else values.toarray(), np.float64)
+
+
+def markers(adata: AnnData) -> pd.DataFrame:
+    """scanpy's stored `rank_genes_groups`, in the long form of `rank_genes_groups_df`."""
+    stored = adata.uns["rank_genes_groups"]
+    fields = {name: pd.DataFrame(stored[name]) for name in _MARKER_FIELDS if name in stored}
+    if "names" not in fields:
+        raise InputError("the AnnData's rank_genes_groups has no genes. Run it again in scanpy.")
+    tables = [
+        pd.DataFrame({"group": group} | {name: field[group] for name, field in fields.items()})
+        for group in fields["names"]
+    ]
+    return pd.concat(tables, ignore_index=True).dropna(subset="names").reset_index(drop=True)

@@ -1,0 +1,130 @@
+"""The factors of a sample sheet, and the checks that keep a design from being misread."""
+
+import re
+import shlex
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+
+import pandas as pd
+
+from annograph.core.errors import InputError, listing, unknown_name
+from annograph.loader.tables.header import spelling
+
+REPLICATE = re.compile(r"(bio|biological|tech|technical)?rep(licate)?s?(no|num|number|id)?")
+_CONTROL = re.compile(
+    r"(controls?|ctrl|ctl|mock|untreated|untrt|unstimulated|uninfected|normal|healthy|vehicle"
+    r"|dmso|wt|wildtype|baseline)+(tissue|samples?|donors?|cells?)?"
+)
+
+
+def sizes(column: "pd.Series[str]") -> dict[str, int]:
+    """How many samples each level has, in the sheet's order."""
+    counts = column[column != ""].value_counts(sort=False)
+    return dict(zip(counts.index, counts.tolist(), strict=True))
+
+
+def factors(sheet: pd.DataFrame) -> list[str]:
+    """The columns that divide the samples into groups. Replicate numbers do not."""
+    return [
+        name
+        for name in sheet.columns
+        if 1 < len(levels := sizes(sheet[name])) < max(3, sum(levels.values()))
+        and not REPLICATE.fullmatch(spelling(name))
+    ]
+
+
+def describe(sheet: pd.DataFrame, names: Iterable[str]) -> str:
+    """A line for each of these columns, with its levels and their sizes."""
+    lines = (
+        f"\n  {name}: {listing(f'{level} ({size})' for level, size in sizes(sheet[name]).items())}"
+        for name in list(names)[:30]
+    )
+    return "".join(lines)
+
+
+def find_column(sheet: pd.DataFrame, name: str) -> str:
+    """The column that a user has named, whatever its case and punctuation."""
+    if name in sheet.columns:
+        return name
+    for column in sheet.columns:
+        if spelling(name) and spelling(column) == spelling(name):
+            return column
+    raise unknown_name("column in the sample sheet", name, sheet.columns)
+
+
+def find_level(levels: Iterable[str], name: str) -> str | None:
+    """The level that a user has named, in any letter case."""
+    name = " ".join(name.split())
+    alike = [level for level in levels if level.casefold() == name.casefold()]
+    return name if name in alike else next(iter(alike), None)
+
+
+def evident_control(levels: Iterable[str]) -> str | None:
+    """The one level whose name says only that it is the control."""
+    controls = [level for level in levels if _CONTROL.fullmatch(spelling(level))]
+    return controls[0] if len(controls) == 1 else None
+
+
+def check_spelling(column: "pd.Series[str]", named: Sequence[str] | None = None) -> None:
+    """Stop at a level that looks like another one misspelled, or that leaves one sample alone.
+
+    Of the levels that a formula has `named`, only those with a double outside it are at fault.
+    """
+    counts = sizes(column)
+    replicated = [level for level, size in counts.items() if size > 1]
+    commonest = {_plain(level): level for level in sorted(counts, key=counts.__getitem__)}
+    mostly_replicated = 2 * len(replicated) >= len(counts)
+    for level, size in counts.items():
+        twin, alone = commonest[_plain(level)], size == 1 and mostly_replicated
+        if twin == level:
+            twin = _nearest(level, replicated) if alone else ""
+        if (twin or alone) if named is None else twin and (level in named) != (twin in named):
+            raise _misspelled(column, level, twin)
+
+
+def _plain(level: str) -> str:
+    """Signs stay, as in CD4+ and CD4-, and so do decimal points."""
+    return re.sub(r"[ _]|(?<=[a-z])[-.](?=\w)", "", level.casefold())
+
+
+def _nearest(level: str, others: Sequence[str]) -> str:
+    """The level that has most of this one's letters in a row, and the same numbers."""
+
+    def likeness(other: str) -> float:
+        if re.findall(r"\d+", level) != re.findall(r"\d+", other):
+            return 0
+        matcher = SequenceMatcher(None, level.casefold()[:150], other.casefold()[:150])
+        run = matcher.find_longest_match().size
+        return max(matcher.ratio(), run / min(len(level), len(other)) if run > 3 else 0)
+
+    best = max(others[:100], key=likeness)
+    return best if likeness(best) >= 0.7 else ""
+
+
+def _misspelled(column: "pd.Series[str]", level: str, twin: str) -> InputError:
+    samples = column.index[column == level]
+    # A short name is worth keeping even where a long one is commoner.
+    merge = f"{twin}={level}" if len(twin) > 2 * len(level) + 10 else f"{level}={twin or 'GROUP'}"
+    subject = f"only {samples[0]} has" if len(samples) == 1 else f"{listing(samples, 4)} have"
+    likeness = f", which looks like {twin!r}" if twin else ""
+    return InputError(
+        f"{subject} the {column.name} {level!r}{likeness}."
+        f"{describe(column.to_frame(), [str(column.name)])}\n"
+        f"If that is one group spelled in two ways, add --merge {shlex.quote(merge)}. "
+        "Otherwise name the groups to compare with --contrast, or edit the sample sheet "
+        "(--draft-samples FILE writes one)."
+    )
+
+
+def pooled_factors(sheet: pd.DataFrame, units: Sequence["pd.Series[str]"]) -> list[str]:
+    """The factors of these samples that are constant within none of the `units`.
+
+    Units are the groups and the blocks. A column of mostly distinct values, such as age or a file's
+    name, is a fact about single samples and no factor.
+    """
+    return [
+        name
+        for name in factors(sheet)
+        if 2 * len(sizes(sheet[name])) <= len(sheet)
+        and all(sheet[name].groupby(unit).nunique().max() > 1 for unit in units)
+    ]

@@ -1,0 +1,136 @@
+"""A sample matrix with its sheet, from whichever format, and the experiment that it gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from annograph.analysis.differential.normalisation import MIN_COUNT, expressed
+from annograph.analysis.differential.statistics import rank_genes
+from annograph.core.errors import InputError, listing
+from annograph.core.experiment import Contrast, Experiment
+from annograph.core.options import AddOptions
+from annograph.core.progress import progress
+from annograph.core.ranking import Design
+from annograph.loader.experiments.samples.anndata import Matrix, dense
+from annograph.loader.experiments.samples.comparisons import Comparison, find_comparisons
+from annograph.loader.experiments.samples.design import choose_statistic, make_design
+from annograph.loader.experiments.samples.factors import sizes
+from annograph.loader.experiments.samples.pseudobulk import are_cells, combine
+from annograph.loader.experiments.samples.replicates import find_replicates
+from annograph.loader.experiments.samples.sample_sheet import tidy_sheet
+from annograph.loader.experiments.samples.scales import Logs, StatedScale, as_logs
+
+_STATISTICS = {
+    "logfc": "log2 fold change",
+    "t": "t",
+    "moderated-t": "moderated t",
+    "rank-products": "signed -log10 rank product",
+}
+_CONTRASTS_NOTED = 24
+
+
+@dataclass(frozen=True)
+class SampleMatrix:
+    name: str
+    identifiers: pd.DataFrame
+    values: "pd.DataFrame | Matrix"
+    """Rows by samples, as read: a table's columns, or the array of an AnnData."""
+    sheet: pd.DataFrame
+    """A row for each column of `values`, in the same order."""
+    notes: Sequence[str]
+    scale: StatedScale | None = None
+    taxon: str | None = None
+
+
+def compare_samples(matrix: SampleMatrix, options: AddOptions) -> Experiment:
+    """A contrast for each comparison that the options ask for."""
+    _refuse_other_options(options)
+    sheet = tidy_sheet(matrix.sheet, options.merge).rename_axis(None)
+    comparisons = find_comparisons(sheet, options)
+    values = matrix.values.to_numpy() if isinstance(matrix.values, pd.DataFrame) else matrix.values
+    cells = are_cells(values, sheet.index)
+    scale, stated, summed = options.scale, matrix.scale, []
+    if replicates := find_replicates(sheet, comparisons, options, cells=cells):
+        values, scale, note = combine(values, replicates, matrix.name, scale, stated)
+        sheet, comparisons = replicates.sheet, replicates.comparisons
+        stated, summed = StatedScale(scale), [note]
+    elif not isinstance(matrix.values, pd.DataFrame):
+        values = dense(values)
+    samples = pd.DataFrame(np.asarray(values), columns=sheet.index, copy=False)
+    designs = [make_design(comparison, sheet, options) for comparison in comparisons]
+    logs = as_logs(samples, matrix.name, scale, stated)
+    contrasts = []
+    with progress("Comparing samples", len(designs)) as advance:
+        for comparison, design in zip(comparisons, designs, strict=True):
+            contrasts.append(_contrast(comparison, design, logs, options))
+            advance(1)
+    notes = [
+        *summed,
+        f"Read {len(sheet)} samples as {logs.note}.",
+        *matrix.notes,
+        *_design_notes(comparisons, contrasts, sheet, options),
+    ]
+    if logs.scale == "counts":
+        notes.append(
+            f"A contrast ranks the genes that have {MIN_COUNT} normalised reads in at least as "
+            "many of its samples as its smallest group has."
+        )
+    return Experiment(
+        matrix.identifiers, tuple(contrasts), samples, taxon=matrix.taxon, notes=tuple(notes)
+    )
+
+
+def _refuse_other_options(options: AddOptions) -> None:
+    given = {"--flip": options.flip, "--column": options.columns, "--split-by": options.split_by}
+    if wrong := [option for option, value in given.items() if value]:
+        raise InputError(
+            f"{wrong[0]} is for tables of results, and this is a sample matrix. "
+            "Choose what to compare with --group and --control, or with --contrast."
+        )
+
+
+def _contrast(comparison: Comparison, design: Design, logs: Logs, options: AddOptions) -> Contrast:
+    statistic = choose_statistic(comparison.name, design, options)
+    measured = np.ones(len(logs.values), bool)
+    if logs.scale == "counts":
+        measured = expressed(logs.values[:, design.samples], min(sizes(comparison.groups).values()))
+    ranking = rank_genes(logs.values, design, statistic, measured, logs.trend)
+    if len(np.unique(ranking.values[~np.isnan(ranking.values)])) < 2:
+        raise InputError(
+            f"{comparison.name} ranks no gene above another: too few are measured in its samples, "
+            "or its groups are copies. Check the matrix, --scale and --missing."
+        )
+    return Contrast(comparison.name, _STATISTICS[statistic], ranking, comparison.meta)
+
+
+def _design_notes(
+    comparisons: list[Comparison],
+    contrasts: list[Contrast],
+    sheet: pd.DataFrame,
+    options: AddOptions,
+) -> list[str]:
+    notes = []
+    blocked = f", in blocks of {options.block}" if options.block else ""
+    for comparison, contrast in zip(comparisons[:_CONTRASTS_NOTED], contrasts, strict=False):
+        counts = sizes(comparison.groups)
+        higher, lower = (
+            " and ".join(
+                f"{level} ({counts[level]})"
+                for level in counts
+                if sign * comparison.weights[level] > 0
+            )
+            for sign in (1, -1)
+        )
+        genes = np.count_nonzero(~np.isnan(contrast.ranking.values))
+        notes.append(
+            f"{contrast.name}: {higher} against {lower}{blocked}; "
+            f"{genes:,} rows ranked by {contrast.statistic}."
+        )
+    if len(contrasts) > _CONTRASTS_NOTED:
+        notes.append(f"There are {len(contrasts) - _CONTRASTS_NOTED:,} more contrasts.")
+    used = {sample for comparison in comparisons for sample in comparison.groups.index}
+    if unused := [sample for sample in sheet.index if sample not in used]:
+        notes.append(f"In no contrast: {listing(unused, 4)}.")
+    return notes

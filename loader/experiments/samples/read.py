@@ -1,0 +1,137 @@
+"""Experiments from sample matrices: a table with a sheet, a GEO file or an AnnData."""
+
+import os
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.errors import InputError
+from annograph.core.experiment import Experiment
+from annograph.core.options import AddOptions
+from annograph.loader.experiments.identifiers import find_identifiers
+from annograph.loader.experiments.results.read import from_results
+from annograph.loader.experiments.samples import anndata as annotated
+from annograph.loader.experiments.samples.factors import describe, factors
+from annograph.loader.experiments.samples.geo import is_geo, read_geo
+from annograph.loader.experiments.samples.matrix import SampleMatrix, compare_samples
+from annograph.loader.experiments.samples.sample_sheet import (
+    HEADER_WORDS,
+    match_sheet,
+    sample_columns,
+    sheet_from_names,
+)
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.table import Table, read_table, table_from_frame
+
+__all__ = ["SampleSheet", "draft_sheet", "from_anndata", "from_geo", "from_matrix", "is_geo"]
+
+SampleSheet = str | os.PathLike[str] | pd.DataFrame
+_ROWS_SHOWN = 12
+
+
+def from_matrix(table: Table, samples: SampleSheet | None, options: AddOptions) -> Experiment:
+    """Compare the columns of a table, grouped as the sheet says. Groups are never guessed."""
+    if samples is None:
+        raise _needs_sheet(table)
+    sheet, notes = _read_sheet(samples, table.columns, sample_columns(table), table.name)
+    identifiers, values = _split(table, sheet, options)
+    return compare_samples(SampleMatrix(table.name, identifiers, values, sheet, notes), options)
+
+
+def from_geo(file: InputFile, samples: SampleSheet | None, options: AddOptions) -> Experiment:
+    """Compare the samples of a GEO file, whose descriptions are the sheet unless one is given."""
+    geo = read_geo(file)
+    sheet, notes = _given_or_own(samples, geo.sheet, file.name)
+    identifiers, values = _split(geo.table, sheet, options)
+    matrix = SampleMatrix(file.name, identifiers, values, sheet, notes, geo.scale, geo.taxon)
+    return compare_samples(matrix, options)
+
+
+def from_anndata(
+    adata: annotated.AnnData | InputFile,
+    samples: SampleSheet | None,
+    options: AddOptions,
+    *,
+    has_background: bool = False,
+) -> Experiment:
+    """Compare the groups of `obs`, or read scanpy's stored markers where none are named."""
+    name = adata.name if isinstance(adata, InputFile) else "the AnnData"
+    data = annotated.read_h5ad(adata) if isinstance(adata, InputFile) else adata
+    grouped = samples is not None or options.group or options.control or options.contrasts
+    if not grouped and "rank_genes_groups" in data.uns:
+        table = table_from_frame(annotated.markers(data), name)
+        return from_results(table, options, "markers", has_background=has_background)
+    values, scale = annotated.expression(data)
+    sheet, notes = _given_or_own(samples, annotated.observations(data), name)
+    if len(sheet) < data.n_obs:
+        values = values[:, data.obs_names.get_indexer(sheet.index)]
+    if options.missing:
+        values = annotated.dense(values)
+        codes = pd.to_numeric(pd.Series(options.missing), errors="coerce")
+        values = np.where(np.isin(values, codes), np.nan, values)
+    identifiers = find_identifiers(annotated.variables(data), options.id_column)
+    return compare_samples(SampleMatrix(name, identifiers, values, sheet, notes, scale), options)
+
+
+def draft_sheet(source: SampleSheet | annotated.AnnData, sheet: str | None = None) -> pd.DataFrame:
+    """A sample sheet to check and edit: a file's own descriptions, or what its names suggest.
+
+    `sheet` is the workbook's sheet that holds the matrix.
+    """
+    given = InputFile(source) if isinstance(source, str | os.PathLike) else source
+    if annotated.is_anndata(given):
+        data = annotated.read_h5ad(given) if isinstance(given, InputFile) else given
+        return annotated.observations(data).reset_index()
+    if not isinstance(given, InputFile):
+        return _draft(table_from_frame(given, "the DataFrame")).reset_index()
+    draft = read_geo(given).sheet if is_geo(given) else _draft(read_table(given, sheet))
+    return draft.reset_index()
+
+
+def _draft(table: Table) -> pd.DataFrame:
+    if not table.has_header or len(columns := sample_columns(table)) < 2:
+        raise InputError(
+            f"{table.name} is not a sample matrix, which has a header, the genes in its first "
+            "column and two or more columns of numbers. Check that it is the right file."
+        )
+    return sheet_from_names(columns)
+
+
+def _needs_sheet(table: Table) -> InputError:
+    draft = _draft(table)
+    found = describe(draft, factors(draft))
+    lines = draft.head(_ROWS_SHOWN).to_csv(lineterminator="\n").splitlines()
+    lines += [f"... and {len(draft) - _ROWS_SHOWN:,} more"] * (len(draft) > _ROWS_SHOWN)
+    return InputError(
+        f"{table.name} has a column for each sample, and needs a sample sheet that says which to "
+        f"compare.{f' The names suggest:{found}' if found else ''}\nA draft:\n  "
+        + "\n  ".join(lines)
+        + "\nSave it with --draft-samples samples.csv and check it. "
+        "Then add --samples samples.csv --group COLUMN --control LEVEL."
+    )
+
+
+def _given_or_own(
+    samples: SampleSheet | None, own: pd.DataFrame, matrix: str
+) -> tuple[pd.DataFrame, Sequence[str]]:
+    names = list(own.index)
+    return (own, []) if samples is None else _read_sheet(samples, names, names, matrix)
+
+
+def _read_sheet(
+    samples: SampleSheet, columns: Sequence[str], expected: Sequence[str], matrix: str
+) -> tuple[pd.DataFrame, Sequence[str]]:
+    if isinstance(samples, pd.DataFrame):
+        table = table_from_frame(samples, "the sample sheet")
+    else:
+        table = read_table(InputFile(samples), header_words=HEADER_WORDS)
+    return match_sheet(table, columns, expected, matrix)
+
+
+def _split(
+    table: Table, sheet: pd.DataFrame, options: AddOptions
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A table's identifiers, and the values of the sheet's samples."""
+    values = {sample: table.numbers(sample, options.missing) for sample in sheet.index}
+    return find_identifiers(table, options.id_column, values), pd.DataFrame(values)

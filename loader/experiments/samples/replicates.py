@@ -1,0 +1,168 @@
+"""Which observations are one biological replicate: the cells of a donor, or a sample's runs."""
+
+import re
+import shlex
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from annograph.core.errors import InputError, listing
+from annograph.core.options import AddOptions
+from annograph.loader.experiments.samples.comparisons import Comparison
+from annograph.loader.experiments.samples.factors import (
+    REPLICATE,
+    describe,
+    factors,
+    find_column,
+    sizes,
+)
+from annograph.loader.tables.header import spelling
+
+_INDIVIDUAL = re.compile(
+    r"((bio)?sample|specimen|donor|patient|subject|participant|individual|ind|animal|mouse|rat"
+    r"|origident|bio(logical)?rep(licate)?)(id|name|no|num|number)?"
+)
+_TECHNICAL = re.compile(r"(lane|run|flowcell|tech(nical)?rep(licate)?)(id|no|num|number)?")
+_MANY = 20
+"""So many observations of one individual in one group are taken to be cells."""
+
+
+@dataclass(frozen=True)
+class Replicates:
+    """A design whose samples are each made of several observations."""
+
+    column: str
+    members: "pd.Series[str]"
+    """The sample of each observation, or "" for one that is in no contrast."""
+    cells: bool
+    sheet: pd.DataFrame
+    comparisons: list[Comparison]
+
+
+def find_replicates(
+    sheet: pd.DataFrame, comparisons: list[Comparison], options: AddOptions, *, cells: bool
+) -> Replicates | None:
+    """The design with a sample for each replicate in each group. None if it has that already."""
+    design = list(dict.fromkeys(name for each in comparisons for name in each.columns))
+    rows = sheet[sheet.index.isin([s for each in comparisons for s in each.groups.index])]
+    groups = _joined(rows, design)
+    if options.replicate:
+        # A drafted sheet calls the observations' own names "sample".
+        if spelling(options.replicate) == "sample" and "sample" not in map(spelling, sheet.columns):
+            return None
+        column: str | None = find_column(sheet, options.replicate)
+    else:
+        column = _named(rows.drop(columns=design), groups, options, cells)
+    if column is None:
+        if cells:
+            raise _ask_for_replicates(rows.drop(columns=design), design)
+        return None
+    if len(unplaced := rows.index[rows[column] == ""]):
+        raise InputError(
+            f"the sample sheet gives no {column} for {listing(unplaced, 4)}, so they cannot be "
+            "summed by it. Fill it in, or leave them out."
+        )
+    members = _joined(rows, list(dict.fromkeys([column, *design])))
+    if members.is_unique:
+        return None
+    by_sample = rows.groupby(members, sort=False)
+    mixed = [name for name, most in by_sample.nunique().max().items() if most > 1]
+    _check_mixed(rows[mixed], column, options, list(sheet.columns))
+    summed = by_sample.first().assign(**dict.fromkeys(map(str, mixed), ""))
+    merged = [
+        replace(each, groups=each.groups.groupby(members, sort=False).first())
+        for each in comparisons
+    ]
+    if any(
+        each.groups.to_frame("").assign(of=summed[column]).duplicated().any() for each in merged
+    ):
+        raise InputError(
+            f"these contrasts divide the observations of one {column} in different ways. "
+            "Add each of them as an experiment of its own."
+        )
+    cells = cells or members.value_counts().median() >= _MANY
+    return Replicates(column, members.reindex(sheet.index, fill_value=""), cells, summed, merged)
+
+
+def _joined(rows: pd.DataFrame, columns: list[str]) -> "pd.Series[str]":
+    joined = rows[columns[0]]
+    for column in columns[1:]:
+        joined = joined + ", " + rows[column]
+    return joined.rename(None)
+
+
+def _named(
+    rows: pd.DataFrame, groups: "pd.Series[str]", options: AddOptions, cells: bool
+) -> str | None:
+    """The column whose header says that it holds replicates, if its levels are to be summed.
+
+    Of donors and their samples, the donors are the independent ones.
+    """
+    found = {}
+    pooled = set(map(spelling, options.pool))
+    for name in filter(_names_replicates, rows.columns):
+        given = rows[rows[name] != ""]
+        levels = given.groupby([groups, name]).ngroups
+        individual = bool(_INDIVIDUAL.fullmatch(spelling(name)))
+        # A replicate's number starts again at 1 in each strain or batch.
+        apart = [] if cells or individual else factors(rows)
+        counts = given.groupby([groups, name, *apart]).size()
+        evident = cells or counts.median() >= _MANY
+        asked = individual and not pooled.isdisjoint({"all", spelling(name)})
+        # With one level in each group, the column may only describe the groups.
+        if (evident or asked) and levels > groups.nunique() and counts.max() > 1:
+            found[name] = (not individual, levels)
+    return min(sorted(found), key=found.__getitem__, default=None)
+
+
+def _names_replicates(name: str) -> bool:
+    plain = spelling(name)
+    named = _INDIVIDUAL.fullmatch(plain) or REPLICATE.fullmatch(plain)
+    return bool(named and not _TECHNICAL.fullmatch(plain))
+
+
+def _is_measurement(column: "pd.Series[str]") -> bool:
+    """Whether a column holds a number for each observation, such as a cell's depth."""
+    levels = pd.Series(list(sizes(column)))
+    return len(levels) > _MANY and bool(pd.to_numeric(levels, errors="coerce").notna().all())
+
+
+def _check_mixed(mixed: pd.DataFrame, column: str, options: AddOptions, known: list[str]) -> None:
+    """Stop where a sum would take in several cell types, times or blocks unasked."""
+    names = pd.DataFrame(columns=known)
+    if options.block and (block := find_column(names, options.block)) in mixed:
+        raise InputError(
+            f"one {column} has observations of several {block} in a group, and they are summed. "
+            f"Leave out --block {shlex.quote(block)}."
+        )
+    if "all" in options.pool:
+        return
+    allowed = [find_column(names, name) for name in options.pool]
+    unasked = [
+        name
+        for name in factors(mixed)
+        if name not in allowed
+        and 2 * len(sizes(mixed[name])) <= len(mixed)
+        and not (_names_replicates(name) or _TECHNICAL.fullmatch(spelling(name)))
+        and not _is_measurement(mixed[name])
+    ]
+    if unasked:
+        first = shlex.quote(unasked[0])
+        raise InputError(
+            f"the observations of each {column} are summed, but they differ in "
+            f"{' and '.join(unasked[:30])}:{describe(mixed, unasked)}\nAdd --within {first} to "
+            f"compare within each level, or --pool {first} to sum over the levels"
+            f"{' (--pool all for every column)' if len(unasked) > 1 else ''}, so that a change "
+            "in their shares counts as a change in expression."
+        )
+
+
+def _ask_for_replicates(rows: pd.DataFrame, design: list[str]) -> InputError:
+    choices = [name for name in factors(rows) if not _is_measurement(rows[name])]
+    shown = f" The sheet has:{describe(rows, choices)}\n" if choices else " "
+    return InputError(
+        f"the {len(rows):,} observations look like single cells, which are not replicates.{shown}"
+        "Name the column of donors, animals or samples with --replicate, to sum the cells of each. "
+        f"If each group is one sample, --replicate {shlex.quote(design[0])} ranks by fold change. "
+        "If they are not cells but separate samples, add --replicate sample."
+    )

@@ -1,0 +1,122 @@
+"""Sample sheets: one row a sample, indexed by the matrix's columns, with a column a factor."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.errors import InputError, listing, unknown_name
+from annograph.loader.experiments.identifiers import label_columns
+from annograph.loader.tables.header import spelling
+from annograph.loader.tables.table import Table
+
+HEADER_WORDS = ("treatment", "strain", "genotype", "batch", "replicate", "time", "patient", "run")
+_NOT_GIVEN = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>"]
+_GENE_FACTS = re.compile(
+    r"chr|chrom(osome)?|start|end|stop|strand|width|(gene|effective)?length|gweight"
+)
+_FILE_NAME = re.compile(r"^.*[/\\](?=.*\.[bs]am$)|\.(bam|sam|cel|txt)(\.gz)?$", re.IGNORECASE)
+
+
+def sample_columns(table: Table) -> list[str]:
+    """The columns of a matrix that may be samples: numbers that neither name nor place a gene."""
+    labels = label_columns(table, None)
+    return [
+        column
+        for column in table.columns
+        if column not in labels
+        and not table.is_empty(column)
+        and not _GENE_FACTS.fullmatch(spelling(column))
+    ]
+
+
+def match_sheet(
+    table: Table, columns: Sequence[str], samples: Sequence[str], matrix: str
+) -> tuple[pd.DataFrame, list[str]]:
+    """The sheet's rows for those of a matrix's `columns` that it names, and notes on the rest.
+
+    Either side may have more `samples` than the other, but not both: that is a misspelling.
+    """
+    found = {name: _matches(table.text(name), columns) for name in table.columns}
+    key = max(found, key=lambda name: found[name].nunique())
+    matched, names = found[key], table.text(key)
+    if matched.nunique() < 2:
+        raise InputError(
+            f"no column of {table.name} holds the sample names of {matrix} ({listing(samples, 4)})."
+            " A sample is a column of the matrix and a row of the sheet. "
+            "--draft-samples FILE writes a sheet to edit."
+        )
+    if not table.has_header:
+        raise InputError(f"{table.name} has no header. Add a first row such as: sample, group.")
+    spare, named = names[matched.isna() & (names != "")].tolist(), set(matched.dropna())
+    absent = [sample for sample in samples if sample not in named]
+    if twice := [name for name in named if f"{name} (2)" in absent]:
+        raise InputError(
+            f"{matrix} has several columns named {listing(sorted(twice))}. "
+            "Give each sample a name of its own, in both files."
+        )
+    if spare and absent:
+        raise InputError(
+            f"{table.name} names {listing(spare, 4)}, which {matrix} does not have, and does not "
+            f"name its {listing(absent, 4)}. Spell the samples alike in both files."
+        )
+    sheet = table.frame.assign(**{key: matched}).dropna(subset=key).drop_duplicates().set_index(key)
+    if sheet.index.has_duplicates:
+        raise InputError(
+            f"{table.name} describes {listing(sheet.index[sheet.index.duplicated()].unique())} "
+            "in two ways. Keep one row for each sample."
+        )
+    notes = [f"Not in {table.name}, and left out: {listing(absent)}."] if absent else []
+    notes += [f"Not in {matrix}, and left out: {listing(spare)}."] if spare else []
+    return sheet.loc[[column for column in columns if column in named]], notes
+
+
+def _matches(names: "pd.Series[str]", columns: Sequence[str]) -> "pd.Series[str]":
+    """The column that each name stands for: itself, or the only one that differs as R's do."""
+    keys = [_loose(column) for column in columns]
+    counts, exact = Counter(keys), set(columns)
+    alike = {key: column for key, column in zip(keys, columns, strict=True) if counts[key] == 1}
+    taken = exact.intersection(names)
+    alike = {key: column for key, column in alike.items() if key and column not in taken}
+    found = {name: name if name in exact else alike.get(_loose(name)) for name in names.unique()}
+    return names.map(found)
+
+
+def _loose(name: str) -> str:
+    """A sample's name without what R, spreadsheets and counting tools add or change."""
+    return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]+", ".", _FILE_NAME.sub("", name).casefold()))
+
+
+def tidy_sheet(sheet: pd.DataFrame, merges: Sequence[str]) -> pd.DataFrame:
+    """The sheet with single spaces, "" for what is not given, and each OLD=NEW applied."""
+    sheet = sheet.map(lambda cell: " ".join(cell.split())).replace(_NOT_GIVEN, "")
+    for merge in merges:
+        levels = set(np.ravel(sheet)) - {""}
+        splits = [(merge[: m.start()], merge[m.end() :]) for m in re.finditer("=", merge)]
+        pairs = [(" ".join(old.split()), " ".join(new.split())) for old, new in splits]
+        if not pairs or not pairs[-1][1]:
+            raise InputError(f"--merge {merge!r} lacks a new name. Write it as --merge 'OLD=NEW'.")
+        old, new = next((pair for pair in reversed(pairs) if pair[0] in levels), pairs[0])
+        if old not in levels:
+            raise unknown_name("level in the sample sheet", old, sorted(levels))
+        sheet = sheet.replace(old, new)
+    return sheet
+
+
+def sheet_from_names(samples: Sequence[str]) -> pd.DataFrame:
+    """The factors that names such as WT_NaCl_Rep1 suggest, for a user to check."""
+    ends = [
+        re.fullmatch(r"(?is)(.*?)[-_. ]?(?:(?<![a-z])r|rep(?:licate)?)?[-_. ]?\d{1,2}", name[:200])
+        for name in samples
+    ]
+    stems = [end[1] if end else name for end, name in zip(ends, samples, strict=True)]
+    splits = ([re.split(marks, stem) for stem in stems] for marks in ("_", r"[-_. ]"))
+    parts = next((s for s in splits if len(set(map(len, s))) == 1 < len(s[0])), stems)
+    sheet = pd.DataFrame(parts, index=pd.Index(samples, name="sample"))
+    sheet = sheet.loc[:, sheet.nunique().between(2, len(samples) - 1)]
+    if sheet.empty:
+        return sheet.assign(group="")
+    several = [f"factor{number}" for number in range(1, sheet.shape[1] + 1)]
+    return sheet.set_axis(several if len(several) > 1 else ["group"], axis=1)

@@ -1,0 +1,125 @@
+"""The scale of a sample matrix, and its values as normalised logarithms."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from annograph.analysis.differential.normalisation import (
+    PRIOR_COUNT,
+    log_counts,
+    log_intensities,
+    size_factors,
+)
+from annograph.core.arrays import Floats
+from annograph.core.choices import Scale
+from annograph.core.errors import InputError, listing
+from annograph.loader.experiments.log_base import log1p_base
+
+LARGEST_LOG = 50
+"""No measurement is 2^50 times its unit."""
+_LARGEST_LN = 18
+"""No gene has e^18 reads in a sample, or as many per million."""
+_BASES = {"ln": math.e, "log10": 10}
+
+
+class StatedScale(NamedTuple):
+    """What a file says of its own values."""
+
+    scale: Scale
+    base: float | None = 2
+    """None where logarithms of this kind of file are not usually to base 2."""
+
+
+class Logs(NamedTuple):
+    values: Floats
+    scale: Scale
+    trend: bool
+    """Whether the variance depends on the mean, as it does where small values were offset."""
+    note: str
+
+
+def as_logs(
+    samples: pd.DataFrame, name: str, asked: Scale | None, stated: StatedScale | None
+) -> Logs:
+    """The matrix on the log2 scale. Infinite values, such as the log of 0, are not measured."""
+    values = samples.to_numpy(np.float64, copy=True)
+    values[np.isinf(values)] = np.nan
+    if len(empty := samples.columns[~(np.abs(values) > 0).any(axis=0)]):
+        raise InputError(
+            f"{name} has no values other than 0 for {listing(empty)}. "
+            "Leave such samples out of the sample sheet."
+        )
+    scale, base = find_scale(values, name, asked, stated)
+    if scale == "log":
+        note = "log2 values" if base == 2 else f"logarithms to base {base:.3g}, changed to base 2"
+        return Logs(values * np.log2(base), scale, False, note)
+    if scale == "linear":
+        logs, offset = log_intensities(values)
+        note = f"linear values, changed to log2{f' after adding {offset:.3g}' if offset else ''}"
+        return Logs(logs, scale, offset > 0, note)
+    factors = size_factors(values)
+    if len(unread := samples.columns[np.isnan(factors)]):
+        raise InputError(
+            f"in {name}, {listing(unread)} cannot be normalised: the genes that most samples have "
+            "are without reads. Leave such samples out of the sample sheet."
+        )
+    note = (
+        f"counts, normalised by median ratio (size factors {factors.min():.2g} to "
+        f"{factors.max():.2g}) and changed to log2 after adding {PRIOR_COUNT}"
+    )
+    return Logs(log_counts(values, factors), scale, True, note)
+
+
+def find_scale(
+    values: Floats, name: str, asked: Scale | None, stated: StatedScale | None
+) -> tuple[Scale, float]:
+    """Whether rows by samples are counts, linear or log, and the base if they are logarithms."""
+    known = values[np.isfinite(values)]
+    if asked in _BASES:
+        _check(known, name, "log")
+        return "log", _BASES[asked]
+    base = (stated.base if stated and stated.scale == "log" else None) or log1p_base(values)
+    scale = asked or _recognise(known, stated, base)
+    if scale is None:
+        raise InputError(
+            f"the values of {name} run from {known.min():.3g} to {known.max():.3g}, which does "
+            "not show their scale. Add --scale ln for natural logarithms, such as log1p of scanpy "
+            "and Seurat, --scale log for log2, --scale log10, --scale linear for ratios, "
+            "intensities or TPM, or --scale counts for reads."
+        )
+    _check(known, name, scale)
+    return scale, base or 2
+
+
+def _recognise(known: Floats, stated: StatedScale | None, base: float | None) -> Scale | None:
+    """The scale that the values show. The file's word decides only what they leave open."""
+    low, median, high = np.quantile(known, [0.02, 0.5, 0.99])
+    # Quantifiers share out some reads, so not every count is a whole number.
+    whole = known.min() >= 0 and np.mean(known[known > 0] % 1 == 0) > 0.5
+    if high > LARGEST_LOG:
+        return "counts" if whole and not (stated and stated.scale == "linear") else "linear"
+    if whole or np.abs(known).max() > LARGEST_LOG:
+        return None
+    if low < 0 or base:
+        return "log"
+    # Zeros are the mark of log(x + 1), which is taken to base e as often as to base 2.
+    may_be_natural = np.mean(known == 0) > 0.001 or (stated is not None and stated.base is None)
+    if median >= 3 and high <= 4 * median and not (may_be_natural and known.max() < _LARGEST_LN):
+        return "log"
+    return stated.scale if stated and stated.base else None
+
+
+def _check(known: Floats, name: str, scale: Scale) -> None:
+    low, high = known.min(), known.max()
+    possible = {
+        "log": max(high, -low) <= 10 * LARGEST_LOG,
+        "linear": 0 < high < 1e100,
+        "counts": low >= 0 and high < 1e100,
+    }
+    if not possible[scale]:
+        raise InputError(
+            f"the values of {name} run from {low:.3g} to {high:.3g}, which cannot be on the "
+            f"{scale} scale. Check --scale, and name a code for missing values with --missing."
+        )

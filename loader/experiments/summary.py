@@ -1,0 +1,111 @@
+"""What `add` tells the user about how the identifiers mapped."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.choices import Collapse
+from annograph.core.errors import InputError, listing
+from annograph.core.experiment import Experiment
+from annograph.core.organisms import organism_name
+from annograph.loader.experiments.vectors import Organism, Placement
+from annograph.loader.genes.index import NameIndex
+from annograph.loader.genes.spelling import advice_on
+from annograph.queries.genes import annotated_genes
+from annograph.queries.sources import Source
+
+_TOP = 50
+_RULES = {
+    "strongest": "its row of largest magnitude",
+    "mean": "the mean of its rows",
+    "median": "the median of its rows",
+}
+
+
+def summarise(
+    file: str,
+    experiment: Experiment,
+    organism: Organism,
+    placement: Placement,
+    mapping: pd.DataFrame,
+    collapse: Collapse,
+) -> list[str]:
+    """Sentences on what was read and what mapped."""
+    status, mapped = mapping["status"], mapping["gene_id"] != ""
+    genes = set(mapping["gene_id"][mapped].tolist())
+    columns = placement.rows.columns[mapped].value_counts()
+    by_column = " and ".join(f"{column!r} ({count:,})" for column, count in columns.items())
+    contrasts = [contrast.name for contrast in experiment.contrasts]
+    derived = any(contrast.name != contrast.statistic for contrast in experiment.contrasts)
+    notes = [
+        *experiment.notes,
+        *([f"Contrasts: {listing(contrasts, 4)}."] if len(contrasts) > 1 and derived else []),
+        f"{mapped.sum():,} of {len(mapping):,} rows map to {len(genes):,} genes of "
+        f"{organism_name(organism.taxon)}"
+        + (f", by {by_column}." if len(experiment.identifiers.columns) > 1 else "."),
+    ]
+    if repeated := (status == "duplicate").sum():
+        notes.append(f"{repeated:,} rows repeat a gene, which keeps {_RULES[collapse]}.")
+    if bare := len(genes - annotated_genes(organism.tx, organism.taxon)):
+        notes.append(f"{bare:,} of the genes have no evidence yet, and stay out of the analyses.")
+    for rows, fate in (
+        (mapping["matched_by"] == "repair", "Repaired after a spreadsheet damaged them"),
+        (status == "damaged", "Left out, as a spreadsheet damaged them"),
+        (status == "ambiguous", "Left out, as they fit several genes"),
+    ):
+        if rows.any():
+            notes.append(
+                f"{fate} ({rows.sum():,} of the rows): {_examples(mapping['input_id'][rows])}."
+            )
+    strongest = np.argsort(-np.abs(experiment.contrasts[0].ranking.values), kind="stable")[:_TOP]
+    if len(lost := mapping["input_id"].iloc[strongest][~mapped.iloc[strongest]]):
+        notes.append(f"Unmapped among the top {_TOP} of {contrasts[0]}: {_examples(lost)}.")
+    if experiment.background or experiment.genome:
+        others = len(np.setdiff1d(placement.background, placement.rows.genes))
+        _check_background(file, experiment, placement)
+        notes.append(f"{others:,} further genes of the background tie last.")
+    return notes
+
+
+def _check_background(file: str, experiment: Experiment, placement: Placement) -> None:
+    if experiment.background and not len(placement.background):
+        raise InputError(
+            f"none of the background's identifiers ({listing(experiment.background, 3)}) is a "
+            f"known gene. Give the measured genes, named as in {file}, or --background genome."
+        )
+
+
+def _examples(identifiers: "pd.Series[str]") -> str:
+    return listing(dict.fromkeys(name or "(empty)" for name in identifiers.tolist()), 5)
+
+
+def nothing_maps(
+    file: str,
+    columns: Sequence[Sequence[str]],
+    indexes: Mapping[str, NameIndex],
+    sources: Sequence[Source],
+) -> InputError:
+    """The error for an experiment of the wrong organism, or of a kind of id that is not loaded."""
+    if not indexes:
+        return InputError(
+            f"the graph has no genes yet, so {file} cannot be mapped. Load annotations first: "
+            "annograph fetch ORGANISM, or annograph load FILE."
+        )
+    identifiers = list(dict.fromkeys(cell for cell in columns[0] if cell))
+    known = max(
+        sum(index.match(cell).gene >= 0 for cell in identifiers) for index in indexes.values()
+    )
+    count = f"{len(identifiers):,} identifiers in {file}"
+    lines = [
+        f"the {count} fit no loaded organism: only {known:,} resemble a gene's name."
+        if known
+        else f"none of the {count} is a known gene.",
+        f"  In the file:  {', '.join(identifiers[:3])}",
+    ]
+    for taxon, index in indexes.items():
+        genes = index.genes[len(index.genes) // 2 :][:2]
+        names = dict.fromkeys(name for gene in genes for name in (gene.symbol, gene.id))
+        origin = listing((source.name for source in sources if source.taxon == taxon), 3)
+        lines.append(f"  In the graph: {', '.join(names)} ({organism_name(taxon)}, from {origin})")
+    return InputError("\n".join([*lines, advice_on(identifiers)]))

@@ -1,0 +1,113 @@
+"""An experiment's contrasts as vectors that a gene's slot indexes."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from annograph.core.arrays import Floats
+from annograph.core.choices import Collapse
+from annograph.core.ranking import Ranking
+from annograph.loader.experiments.mapping import RowMapping, background_genes
+from annograph.loader.genes.index import NameIndex
+from annograph.queries.experiments import StoredContrast, Vectors
+from annograph.queries.genes import annotated_genes, give_slots, read_genes
+from annograph.store.client.checksums import vector_checksum
+from annograph.store.client.transaction import Transaction
+
+
+class Organism:
+    """The genes of one taxon, within a transaction."""
+
+    def __init__(self, tx: Transaction, taxon: str) -> None:
+        self.tx, self.taxon = tx, taxon
+        self.genes = read_genes(tx, taxon)
+        self.index = NameIndex(self.genes.current)
+
+
+class Placement:
+    """Where an experiment's rows go."""
+
+    def __init__(
+        self,
+        organism: Organism,
+        identifiers: pd.DataFrame,
+        background: list[str],
+        genome: bool,
+        collapse: Collapse,
+    ) -> None:
+        tx, index, slots = organism.tx, organism.index, organism.genes.slots
+        self.rows = RowMapping(identifiers, index)
+        self._collapse = collapse
+        annotated = annotated_genes(tx, organism.taxon) if genome else ()
+        self.background = background_genes(index, background, annotated)
+        measured = np.union1d(self.rows.genes, self.background)
+        ids = [index.genes[gene].id for gene in measured.tolist()]
+        if unplaced := sorted(gene for gene in ids if gene not in slots):
+            slots.update(give_slots(tx, unplaced))
+        self._slots = np.array([slots[gene] for gene in ids], np.int64)
+        self.background_slots = np.sort(self._slots if genome or background else self._slots[:0])
+        """The slots in which a gene without a value ties at zero."""
+        self._row_slots = self._slots[np.searchsorted(measured, self.rows.genes)]
+        bare = [gene for gene in (index.genes[n] for n in measured.tolist()) if gene.is_bare]
+        self._bare = [slots[gene.id] for gene in bare]
+        self._retired = [slots[gene] for gene in organism.genes.retired if gene in slots]
+
+    def vectors(self, as_read: Ranking) -> Vectors:
+        collapsed, chosen = self.rows.collapse(as_read, self._collapse)
+        genes = np.full(self._slots.max(initial=-1) + 1, -1)
+        genes[self._row_slots] = np.arange(len(self._row_slots))
+        ranking = collapsed.take(genes)
+        filled = self.background_slots
+        ranking.values[filled[np.isnan(ranking.values[filled])]] = 0
+        return Vectors(ranking, chosen)
+
+    def outdates(self, old: Ranking, new: Ranking) -> bool:
+        """Whether runs on the old values are outdated.
+
+        Results outlive their sources, so a gene that is retired does not count. Nor does one that
+        a colleague's gene set or network has just brought.
+        """
+        length = max(len(old.values), len(new.values), *self._retired, 0) + 1
+        old, new = resized(old, length), resized(new, length)
+        slots, bare = np.arange(length), np.array(self._bare, np.int64)
+        slots[self._retired] = slots[bare[np.isnan(old.values[bare])]] = -1
+        return not same_values(old.take(slots), new.take(slots))
+
+
+def is_edited(contrast: StoredContrast, vectors: Ranking) -> bool:
+    """Whether its vectors were changed around annograph, and no `refresh` has seen that yet."""
+    return vector_checksum(vectors.values, vectors.effects, vectors.signed) != contrast.checksum
+
+
+def resized(ranking: Ranking, length: int) -> Ranking:
+    slots = np.arange(length)
+    return ranking.take(np.where(slots < len(ranking.values), slots, -1))
+
+
+def same_values(first: Ranking, second: Ranking) -> bool:
+    """Whether two contrasts rank the same genes in the same way."""
+
+    def same(a: Floats | None, b: Floats | None) -> bool:
+        return a is b if a is None or b is None else np.array_equal(a, b, equal_nan=True)
+
+    length = max(len(first.values), len(second.values))
+    first, second = resized(first, length), resized(second, length)
+    return (
+        first.signed == second.signed
+        and same(first.values, second.values)
+        and same(first.effects, second.effects)
+    )
+
+
+def same_samples(first: Ranking, second: Ranking) -> bool:
+    """Whether two contrasts compare the same samples in the same design, or both have none."""
+    a, b = first.design, second.design
+    if a is None or b is None or first.expression is None or second.expression is None:
+        return a is b
+    # Sorting each sample's values makes the order of the rows irrelevant.
+    return replace(a, samples=()) == replace(b, samples=()) and np.array_equal(
+        np.sort(first.expression[:, list(a.samples)], axis=0),
+        np.sort(second.expression[:, list(b.samples)], axis=0),
+        equal_nan=True,
+    )

@@ -1,0 +1,195 @@
+"""Public knowledge on an organism, downloaded whole and kept in the user's cache."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+from pydantic import BaseModel
+
+from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.organisms import ORGANISMS, Organism, find_organism
+from annograph.core.progress import log
+from annograph.core.settings import cache_folder
+from annograph.loader.fetch import providers
+from annograph.loader.fetch.providers import Remote
+from annograph.loader.fetch.transfer import address, receive, request
+from annograph.loader.knowledge.detect import FILE_FORMATS
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.stream import MAX_STREAMED_BYTES
+
+DEFAULT_SOURCES = ("go", "names", "substrates")
+SOURCES = (*DEFAULT_SOURCES, "string", "reactome")
+
+
+class Download(NamedTuple):
+    """A whole file, ready to load."""
+
+    path: Path
+    name: str
+    """The source's name, which stays the same from one release to the next."""
+    taxon: str | None
+    release: str | None
+    format: str
+    sha256: str
+
+
+class _Receipt(BaseModel):
+    """What is recorded beside a download."""
+
+    url: str
+    release: str | None
+    sha256: str
+    conditions: dict[str, str]
+    """The headers that ask the server whether its file has changed."""
+
+
+def download(
+    organism: str,
+    sources: Sequence[str] = (),
+    release: str | None = None,
+    folder: Path | None = None,
+) -> list[Download]:
+    """The files of each source, in the cache or else in `folder`. `release` is a date of GO's."""
+    known = find_organism(organism)
+    if known is None:
+        mistake = unknown_name("organism to fetch", organism, (one.name for one in ORGANISMS))
+        raise InputError(f"{mistake} For another organism, load its own gene-term table.")
+    remotes = _remotes(known, sources, release)
+    try:
+        return [_download(remote, known, folder) for remote in remotes]
+    except OSError as error:
+        raise InputError(
+            f"a download cannot be saved in {error.filename or folder or cache_folder()}: "
+            f"{error.strerror or error}. Make room, or choose another folder with "
+            "--download-only or ANNOGRAPH_CACHE."
+        ) from None
+
+
+def _remotes(organism: Organism, sources: Sequence[str], release: str | None) -> list[Remote]:
+    given = [sources] if isinstance(sources, str) else sources
+    wanted = set(" ".join(given).replace(",", " ").lower().split() or DEFAULT_SOURCES)
+    if unknown := sorted(wanted - set(SOURCES)):
+        raise unknown_name("source to fetch", unknown[0], SOURCES)
+    if release and "go" not in wanted:
+        raise InputError(
+            f"--release is a date of GO's, and {listing(sorted(wanted))} can only be fetched as "
+            "they are now. Leave it out, or add go to --sources."
+        )
+    others = {
+        "names": providers.names,
+        "substrates": providers.substrates,
+        "reactome": providers.reactome,
+        "string": providers.string,
+    }
+    remotes = providers.go(organism, release) if "go" in wanted else []
+    return remotes + [r for name, find in others.items() if name in wanted for r in find(organism)]
+
+
+def _download(remote: Remote, organism: Organism, folder: Path | None) -> Download:
+    key = hashlib.sha256(address(remote.url).encode()).hexdigest()[:12]
+    path = cache_folder() / "knowledge" / f"{remote.name}-{key}" / (remote.name + remote.suffix)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name(".lock")):
+        receipt = _refresh(remote, path)
+        if folder is not None:
+            path = _copy(path, receipt, Path(folder).expanduser())
+    taxon = None if remote.format == "obo" else organism.taxon
+    return Download(path, remote.name, taxon, receipt.release, remote.format, receipt.sha256)
+
+
+def _refresh(remote: Remote, path: Path) -> _Receipt:
+    """Make `path` what the address holds now. Only a named release is trusted without asking."""
+    cached = _cached(path)
+    if cached and remote.release:
+        return cached
+    with request(remote.url, cached.conditions if cached else None) as response:
+        if cached and response.status_code == 304:
+            return cached
+        log.info(f"Downloading {remote.name} from {remote.url.split('/')[2]}.")
+        with _replacing(path) as partial:
+            receive(response, partial, remote.name)
+            checksum = _checked(partial, remote)
+    headers = response.headers
+    asks = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
+    conditions = {ask: headers[header] for ask, header in asks.items() if header in headers}
+    release = remote.release or _release(headers)
+    receipt = _Receipt(url=remote.url, release=release, sha256=checksum, conditions=conditions)
+    _record(path, receipt)
+    return receipt
+
+
+def _cached(path: Path) -> _Receipt | None:
+    """The receipt of a file that is still what was downloaded."""
+    with suppress(OSError, ValueError):
+        receipt = _Receipt.model_validate_json(_receipt_path(path).read_bytes())
+        if _same(path, receipt):
+            return receipt
+    return None
+
+
+def _checked(path: Path, remote: Remote) -> str:
+    """The checksum of a file that is in the expected format, and decompresses to its end."""
+    form = FILE_FORMATS[remote.format]
+    with suppress(InputError):
+        file = InputFile(path)
+        with file.open(MAX_STREAMED_BYTES) as stream:
+            while stream.read(2**22):
+                pass
+        if form.recognise(file):
+            return file.sha256
+    raise InputError(
+        f"the download of {remote.name} is cut short, or is something other than "
+        f"{form.description}, such as an error or login page. Nothing was kept. Try again later."
+    )
+
+
+def _release(headers: Mapping[str, str]) -> str | None:
+    if stated := headers.get("X-UniProt-Release"):
+        return stated
+    with suppress(ValueError):
+        return parsedate_to_datetime(headers.get("Last-Modified", "")).date().isoformat()
+    return None
+
+
+def _copy(path: Path, receipt: _Receipt, folder: Path) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    target = folder / path.name
+    if target.exists() and not _cached(target) and not _same(target, receipt):
+        raise InputError(
+            f"{target} exists, and is not a file that annograph downloaded. "
+            "Move it, or choose another folder."
+        )
+    with _replacing(target) as partial:
+        shutil.copyfile(path, partial)
+    _record(target, receipt)
+    return target
+
+
+def _same(path: Path, receipt: _Receipt) -> bool:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == receipt.sha256
+
+
+def _record(path: Path, receipt: _Receipt) -> None:
+    _receipt_path(path).write_text(receipt.model_dump_json(indent=2), encoding="utf-8")
+
+
+def _receipt_path(path: Path) -> Path:
+    """Hidden, like a partial file, so that DIR/* names only the files to load."""
+    return path.with_name(f".{path.name}.json")
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only if all goes well."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

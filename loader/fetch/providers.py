@@ -1,0 +1,133 @@
+"""Where public knowledge is kept, for each organism that annograph knows by name."""
+
+import re
+from typing import NamedTuple
+
+from annograph.core.errors import InputError
+from annograph.core.organisms import Organism
+from annograph.loader.fetch.transfer import read_text
+
+_GO_DATE = "https://current.geneontology.org/metadata/date.txt"
+_GO_RENAMING = "2026-06-19"
+"""The first release in which annotation files have their new names."""
+_STRING_VERSION = "https://string-db.org/api/json/version"
+_UNIPROT_FIELDS = (
+    "accession,gene_primary,gene_oln,protein_name,organism_id,xref_geneid,cc_catalytic_activity"
+)
+
+
+class Remote(NamedTuple):
+    """One file at a provider."""
+
+    name: str
+    suffix: str
+    format: str
+    url: str
+    release: str | None = None
+    """Set where the address names a release, so that what it holds never changes."""
+
+
+class _Spelling(NamedTuple):
+    """How the providers name an organism."""
+
+    gaf: str
+    old_gaf: str
+    gene_info: str
+    uniprot: str
+    string: str
+    reviewed: bool = True
+    """Whether Swiss-Prot covers the organism's enzymes, or unreviewed entries are needed too."""
+    reactome: bool = True
+
+
+_SPELLINGS = {
+    "human": _Spelling("HUMAN-uniprot", "goa_human", "Mammalia/Homo_sapiens", "9606", "9606"),
+    "mouse": _Spelling("MOUSE-mod", "mgi", "Mammalia/Mus_musculus", "10090", "10090"),
+    "rat": _Spelling(
+        "RAT-mod", "rgd", "Mammalia/Rattus_norvegicus", "10116", "10116", reviewed=False
+    ),
+    "yeast": _Spelling("YEAST-mod", "sgd", "Fungi/Saccharomyces_cerevisiae", "559292", "4932"),
+    "pombe": _Spelling("SCHPO-mod", "pombase", "Fungi/Ascomycota", "284812", "284812"),
+    "fly": _Spelling(
+        "DROME-mod", "fb", "Invertebrates/Drosophila_melanogaster", "7227", "7227", reviewed=False
+    ),
+    "worm": _Spelling(
+        "CAEEL-mod", "wb", "Invertebrates/Caenorhabditis_elegans", "6239", "6239", reviewed=False
+    ),
+    "zebrafish": _Spelling(
+        "DANRE-mod", "zfin", "Non-mammalian_vertebrates/Danio_rerio", "7955", "7955", reviewed=False
+    ),
+    "arabidopsis": _Spelling(
+        "ARATH-mod", "tair", "Plants/Arabidopsis_thaliana", "3702", "3702", reactome=False
+    ),
+    "ecoli": _Spelling(
+        "ECOLI-mod",
+        "ecocyc",
+        "Archaea_Bacteria/Escherichia_coli_str._K-12_substr._MG1655",
+        "83333",
+        "511145",
+        reactome=False,
+    ),
+}
+
+
+def go(organism: Organism, release: str | None) -> list[Remote]:
+    """Both files come from one dated folder: an old address under "current" serves old data."""
+    date = release or read_text(_GO_DATE).strip()
+    if not re.fullmatch(r"\d{4}-\d\d-\d\d", date):
+        fault = f"--release is {date!r}" if release else f"{_GO_DATE} gives no date"
+        raise InputError(f"{fault}. Give the date of a GO release, such as --release 2026-08-05.")
+    spelling, folder = _SPELLINGS[organism.name], f"https://release.geneontology.org/{date}"
+    gaf = f"gaf/{spelling.gaf}" if date >= _GO_RENAMING else spelling.old_gaf
+    return [
+        Remote("go-basic", ".obo", "obo", f"{folder}/ontology/go-basic.obo", date),
+        Remote(f"{organism.name}-go", ".gaf.gz", "gaf", f"{folder}/annotations/{gaf}.gaf.gz", date),
+    ]
+
+
+def names(organism: Organism) -> list[Remote]:
+    path = _SPELLINGS[organism.name].gene_info
+    url = f"https://ftp.ncbi.nlm.nih.gov/gene/DATA/GENE_INFO/{path}.gene_info.gz"
+    return [Remote(f"{organism.name}-names", ".gene_info.gz", "gene-info", url)]
+
+
+def substrates(organism: Organism) -> list[Remote]:
+    spelling = _SPELLINGS[organism.name]
+    query = f"organism_id:{spelling.uniprot}" + "+AND+reviewed:true" * spelling.reviewed
+    url = (
+        "https://rest.uniprot.org/uniprotkb/stream"
+        f"?query={query}&format=tsv&compressed=true&fields={_UNIPROT_FIELDS}"
+    )
+    return [Remote(f"{organism.name}-substrates", ".tsv.gz", "uniprot", url)]
+
+
+def string(organism: Organism) -> list[Remote]:
+    """The links, and the names without which their protein ids match no gene."""
+    version, taxon = _string_version(), _SPELLINGS[organism.name].string
+    parts = [("string-names", "string-info", "protein.info"), ("string", "string", "protein.links")]
+    return [
+        Remote(
+            f"{organism.name}-{name}",
+            ".txt.gz",
+            form,
+            f"https://stringdb-downloads.org/download/{kind}.v{version}/{taxon}.{kind}.v{version}.txt.gz",
+            version,
+        )
+        for name, form, kind in parts
+    ]
+
+
+def reactome(organism: Organism) -> list[Remote]:
+    if not _SPELLINGS[organism.name].reactome:
+        raise InputError(
+            f"Reactome has no pathways of {organism.species}. Leave it out of --sources."
+        )
+    url = "https://reactome.org/download/current/NCBI2Reactome_All_Levels.txt"
+    return [Remote(f"{organism.name}-reactome", ".txt", "reactome", url)]
+
+
+def _string_version() -> str:
+    stated = re.search(r'"string_version"\s*:\s*"(\d+\.\d+)"', read_text(_STRING_VERSION))
+    if not stated:
+        raise InputError(f"{_STRING_VERSION} gives no version of STRING. Try again later.")
+    return stated[1]

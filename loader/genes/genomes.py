@@ -1,0 +1,76 @@
+"""The genes of each organism, and the organism of a source that states none."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from annograph.core.genes import Gene
+from annograph.loader.genes.index import NameIndex
+from annograph.loader.genes.merge import Records, unify
+from annograph.loader.genes.organism import fitting_organism
+from annograph.queries.sources import Source, taxa_of
+
+# Annotations have the say on symbols, so that loading names later renames no annotated gene.
+_PRECEDENCE = ("annotations", "names", "substrates", "network", "sets")
+
+
+class Genome(NamedTuple):
+    genes: list[Gene]
+    places: dict[str, dict[str, int]]
+    """For each source by name, the gene of each record."""
+
+
+def is_unidentified(taxon: str) -> bool:
+    """Whether this taxon stands in for an organism that no source has named."""
+    return bool(re.fullmatch(r"unknown(-\d+)?", taxon))
+
+
+class Genomes:
+    """Works out an organism's genes once for each set of sources."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[object, ...], Genome] = {}
+
+    def of(self, taxon: str, sources: Iterable[Source]) -> Genome:
+        members = sorted(
+            (source for source in sources if source.taxon == taxon),
+            key=lambda s: (_PRECEDENCE.index(s.kind), -s.properties["genes"], s.sha256),
+        )
+        key = tuple((s.name, s.table) for s in members)
+        if key not in self._known:
+            genes, places = unify(
+                [
+                    Records(s.table("genes"), s.properties["products"], s.kind == "annotations")
+                    for s in members
+                ]
+            )
+            self._known[key] = Genome(
+                genes, dict(zip((s.name for s in members), places, strict=True))
+            )
+        return self._known[key]
+
+    def identify(self, source: Source, others: list[Source], used: Iterable[str]) -> Source:
+        """The source with the organism that its genes match, or else a new, unidentified one."""
+        indexes = {taxon: NameIndex(self.of(taxon, others).genes) for taxon in taxa_of(others)}
+        records = source.table("genes")
+        columns = [records["id"].tolist(), records["symbol"].tolist()]
+        if taxon := fitting_organism(columns, indexes, source.properties["file"]):
+            return replace(source, taxon=taxon)
+        taken = {*used, *indexes}
+        names = ("unknown" if number == 1 else f"unknown-{number}" for number in count(1))
+        return replace(source, taxon=next(name for name in names if name not in taken))
+
+    def adopted(self, taxon: str, sources: list[Source]) -> list[str]:
+        """The unidentified organisms whose genes turn out to be this one's."""
+        candidates = [t for t in taxa_of(sources) if is_unidentified(t) and t != taxon]
+        if not candidates:
+            return []
+        index = {taxon: NameIndex(self.of(taxon, sources).genes)}
+        return [
+            candidate
+            for candidate in candidates
+            if (genes := self.of(candidate, sources).genes)
+            and fitting_organism([[g.id for g in genes], [g.symbol for g in genes]], index, taxon)
+        ]

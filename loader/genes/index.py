@@ -1,0 +1,96 @@
+"""Matching identifiers to the genes of one organism."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from annograph.core.genes import Gene
+from annograph.loader.genes.spelling import before_damage, undecorated
+
+_Lookup = dict[str, list[int]]
+
+
+class Match(NamedTuple):
+    candidates: Sequence[int] = ()
+    """Positions in the index's genes."""
+    matched_by: str = ""
+    """id, symbol, alias, case or repair."""
+    failure: str = "unmapped"
+    """Why there is no gene: unmapped, ambiguous or damaged. "" where there is one."""
+
+    @property
+    def gene(self) -> int:
+        return -1 if self.failure else self.candidates[0]
+
+
+class NameIndex:
+    """Tries an id or cross-reference, a symbol, an alias, and then those in any letter case."""
+
+    def __init__(self, genes: Sequence[Gene]) -> None:
+        self.genes = genes
+        self._matches: dict[str, Match] = {}
+        self._exact = [
+            ("id", _lookup(gene.xrefs or (gene.id,) for gene in genes)),
+            ("symbol", _lookup((gene.symbol,) for gene in genes)),
+            ("symbol", _lookup(gene.other_symbols for gene in genes)),
+            ("alias", _lookup(gene.aliases for gene in genes)),
+        ]
+
+    def match(self, identifier: str) -> Match:
+        """The gene that an identifier means, or why it means none."""
+        if identifier not in self._matches:
+            self._matches[identifier] = self._match(identifier.strip())
+        return self._matches[identifier]
+
+    def _match(self, identifier: str) -> Match:
+        if found := self._as_spelled(identifier):
+            return found
+        if "///" in identifier:
+            parts = [self.match(part) for part in identifier.split("///")]
+            genes = sorted({gene for part in parts for gene in part.candidates})
+            return Match(genes, failure="ambiguous")
+        if (names := before_damage(identifier)) is not None:
+            # The former symbols that spreadsheets damage are aliases by now, so all names count.
+            genes = sorted(
+                {g for name in names for by in self._folded for g in by.get(name.casefold(), ())}
+            )
+            return Match(genes, "repair", "") if len(genes) == 1 else Match(genes, "", "damaged")
+        return Match()
+
+    def _as_spelled(self, identifier: str) -> Match | None:
+        for matched_by, lookup in self._exact:
+            if genes := lookup.get(identifier):
+                return _only(genes, matched_by)
+        if (plain := undecorated(identifier)) != identifier:
+            return self._as_spelled(plain)
+        for lookup in self._folded:
+            if genes := lookup.get(identifier.casefold()):
+                return _only(genes, "case")
+        return None
+
+    @cached_property
+    def _folded(self) -> list[_Lookup]:
+        # A gene keeps its first id when the source of that id goes, so the id is the last resort.
+        lookups = [lookup for _, lookup in self._exact] + [
+            _lookup((gene.id,) for gene in self.genes)
+        ]
+        folded: list[_Lookup] = [{} for _ in lookups]
+        for lookup, merged in zip(lookups, folded, strict=True):
+            for name, genes in lookup.items():
+                key = name.casefold()
+                merged[key] = sorted({*merged[key], *genes}) if key in merged else genes
+        return folded
+
+
+def _lookup(names_of_genes: Iterable[Iterable[str]]) -> _Lookup:
+    lookup: _Lookup = defaultdict(list)
+    for gene, names in enumerate(names_of_genes):
+        for name in names:
+            lookup[name].append(gene)
+    lookup.pop("", None)
+    return lookup
+
+
+def _only(genes: list[int], matched_by: str) -> Match:
+    return Match(genes, matched_by, "") if len(genes) == 1 else Match(genes, "", "ambiguous")

@@ -1,0 +1,183 @@
+"""Which records of an organism's sources are one gene.
+
+The answer depends on the set of sources alone, never on the order in which they were loaded.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import pandas as pd
+
+from annograph.core.genes import Gene
+from annograph.core.knowledge import GENE_COLUMNS, SEPARATOR
+from annograph.loader.genes.index import NameIndex
+from annograph.loader.genes.shared_ids import assign_shared_ids
+from annograph.loader.genes.spelling import undecorated
+
+
+class Records(NamedTuple):
+    """A source's `Knowledge.genes`, whether they are products, and whether it annotates them."""
+
+    table: pd.DataFrame
+    products: bool
+    annotated: bool = False
+
+
+class Identity(NamedTuple):
+    genes: list[Gene]
+    """Each has the id of its first record."""
+    places: list[dict[str, int]]
+    """For each source, the gene of each record. An ambiguous mention has none."""
+
+
+class _Entry(NamedTuple):
+    """One gene as one source defines it."""
+
+    source: int
+    gene: Gene
+    records: list[str]
+
+
+def unify(sources: Sequence[Records]) -> Identity:
+    """Join the sources' records into genes. Earlier sources have the say on symbols and names."""
+    records = [_read(source.table) for source in sources]
+    entries = [
+        entry
+        for number, source in enumerate(sources)
+        for entry in _entries(number, records[number], source.products)
+    ]
+    identity = Identity([], [{} for _ in sources])
+    groups = list(_groups(entries))
+    for group, gene in zip(groups, _genes_of(groups), strict=True):
+        for entry in group:
+            identity.places[entry.source].update(dict.fromkeys(entry.records, len(identity.genes)))
+        identity.genes.append(gene)
+
+    mentions = [
+        (number, record)
+        for number, table in enumerate(records)
+        for record in table
+        if not _defines(record)
+    ]
+    # Alias tables go first, so that a network may use the names that they bring.
+    _place([mention for mention in mentions if mention[1].aliases], identity)
+    bare = [mention for mention in mentions if not mention[1].aliases]
+    identity.genes[:] = assign_shared_ids(identity.genes, _annotated(sources, bare, identity))
+    _place(bare, identity)
+    genes = [gene if gene.symbol else gene._replace(symbol=gene.id) for gene in identity.genes]
+    return Identity(genes, identity.places)
+
+
+def _annotated(
+    sources: Sequence[Records], mentions: list[tuple[int, Gene]], identity: Identity
+) -> set[int]:
+    """The genes that annotations define, or mention beyond doubt."""
+    placed = zip(sources, identity.places, strict=True)
+    genes = {gene for source, places in placed if source.annotated for gene in places.values()}
+    if names := [mention.id for source, mention in mentions if sources[source].annotated]:
+        index = NameIndex(identity.genes)
+        genes.update(index.match(name).gene for name in names)
+    return genes
+
+
+def _read(table: pd.DataFrame) -> list[Gene]:
+    def items(cell: str) -> tuple[str, ...]:
+        return tuple(cell.split(SEPARATOR)) if cell else ()
+
+    rows = sorted(zip(*(table[column].tolist() for column in GENE_COLUMNS), strict=True))
+    return [Gene(row[0], row[1], row[2], items(row[3]), items(row[4])) for row in rows]
+
+
+def _defines(record: Gene) -> bool:
+    return bool(record.symbol or record.xrefs)
+
+
+def _entries(source: int, records: list[Gene], products: bool) -> Iterator[_Entry]:
+    genes: dict[str, list[Gene]] = defaultdict(list)
+    for record in filter(_defines, records):
+        key = record.symbol if products and record.symbol else f"\t{record.id}"
+        genes[key].append(record._replace(xrefs=(record.id, *record.xrefs)))
+    for parts in genes.values():
+        yield _Entry(source, _merged(parts), [part.id for part in parts])
+
+
+def _merged(parts: Sequence[Gene]) -> Gene:
+    xrefs = {xref for part in parts for xref in part.xrefs}
+    symbols = [part.symbol for part in parts if part.symbol]
+    # A locus name stands in for a symbol only until a source has a real one.
+    real = [symbol for symbol in symbols if symbol not in xrefs]
+    symbol = (real or symbols or [""])[0]
+    aliases = {*symbols, *(alias for part in parts for alias in part.aliases)} - xrefs - {symbol}
+    name = next((part.name for part in parts if part.name), "")
+    others = aliases & {*symbols, *(other for part in parts for other in part.other_symbols)}
+    return Gene(parts[0].id, symbol, name, *(tuple(sorted(s)) for s in (xrefs, aliases, others)))
+
+
+def _genes_of(groups: list[list[_Entry]]) -> Iterator[Gene]:
+    """Where unjoined genes have one symbol, the earlier source's keeps it."""
+    genes = [_merged([entry.gene for entry in group]) for group in groups]
+    first: dict[str, int] = {}
+    for gene, group in zip(genes, groups, strict=True):
+        first.setdefault(gene.symbol, group[0].source)
+    for gene, group in zip(genes, groups, strict=True):
+        if gene.symbol and group[0].source > first[gene.symbol]:
+            gene = gene._replace(symbol="", aliases=tuple(sorted({*gene.aliases, gene.symbol})))
+        yield gene
+
+
+def _groups(entries: list[_Entry]) -> Iterable[list[_Entry]]:
+    """Join by cross-references and then by symbols, but never two genes of one source."""
+    group_of = [[number] for number in range(len(entries))]
+    by_xref = _one_to_one(entries, [entry.gene.xrefs for entry in entries])
+    by_symbol = _one_to_one(entries, [(entry.gene.symbol,) for entry in entries])
+    for first, second in [*by_xref, *by_symbol]:
+        joined = sorted(group_of[first] + group_of[second])
+        if len({entries[number].source for number in joined}) == len(joined):
+            for number in joined:
+                group_of[number] = joined
+    for number, group in enumerate(group_of):
+        if group[0] == number:
+            yield [entries[member] for member in group]
+
+
+def _one_to_one(entries: list[_Entry], names: list[tuple[str, ...]]) -> list[tuple[int, int]]:
+    """Pairs of entries that share a name, and share none with others of the same two sources."""
+    holders: dict[str, dict[int, int]] = defaultdict(dict)
+    for number, entry in enumerate(entries):
+        for name in filter(None, names[number]):
+            held = holders[name]
+            held[entry.source] = -1 if entry.source in held else number
+    pairs = {
+        pair
+        for held in holders.values()
+        if len(held) > 1
+        for pair in combinations([number for number in held.values() if number >= 0], 2)
+    }
+    partners = Counter((a, entries[b].source) for pair in pairs for a, b in (pair, pair[::-1]))
+    return sorted(
+        (a, b)
+        for a, b in pairs
+        if partners[a, entries[b].source] == partners[b, entries[a].source] == 1
+    )
+
+
+def _place(mentions: list[tuple[int, Gene]], identity: Identity) -> None:
+    """Give each mention the gene that it names, or a new gene if it names none."""
+    if not mentions:
+        return
+    genes, index = identity.genes, NameIndex(tuple(identity.genes))
+    new: dict[str, int] = {}
+    for source, mention in mentions:
+        match = index.match(mention.id)
+        if match.failure and match.candidates:
+            continue
+        plain = undecorated(mention.id)
+        if match.failure and plain not in new:
+            new[plain] = len(genes)
+            genes.append(Gene(plain, "", xrefs=(plain,)))
+        gene = new[plain] if match.failure else match.gene
+        if mention.aliases or mention.name:
+            genes[gene] = _merged([genes[gene], mention])
+        identity.places[source][mention.id] = gene

@@ -1,0 +1,96 @@
+"""Each kind of knowledge, from the rows that a reader has found."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from annograph.core.knowledge import Knowledge
+from annograph.loader.knowledge.gene_table import mentions
+
+TERM_ID = r"[A-Za-z][A-Za-z_]*:[A-Za-z]?\d+"
+ONTOLOGY_ID = (
+    r"\b(?:(?i:GO)[:_]\d{7}|DOID:\d+|(?!MGI|PMID|RGD|HGNC|OMIM|GeneID|NCBIGene|GI:)[A-Z][A-Za-z]+:\d{7,})"
+    r"(?!\d)"
+)
+"""A term's id in free text, where the ids of genes and papers look much the same."""
+_NEGATION = r"(?i)(?:^|[|, ])not(?:$|[|,_ ])"
+_NAMESPACES = {
+    **dict.fromkeys(("P", "Process"), "biological_process"),
+    **dict.fromkeys(("F", "Function"), "molecular_function"),
+    **dict.fromkeys(("C", "Component"), "cellular_component"),
+}
+
+
+def annotations(rows: pd.DataFrame) -> Knowledge:
+    """From `gene` and `evidence`, with any of `name`, `aspect`, `qualifier` and `codes`."""
+    rows = _filled(rows, "name", "aspect", "qualifier", "codes")
+    types = pd.Index(["ANNOTATED_WITH", "NOT_ANNOTATED_WITH"])
+    codes, qualifiers = rows["qualifier"].factorize()
+    negated = pd.Index(qualifiers).str.contains(_NEGATION)[codes].astype(int)
+    links = _links(rows, type=types.take(negated), codes=rows["codes"].str.upper())
+    terms = _nodes(rows, "name", "aspect")
+    terms["namespace"] = terms.pop("aspect").map(_NAMESPACES).fillna("").astype("str")
+    return Knowledge("annotations", mentions(rows["gene"]), terms, links)
+
+
+def sets(rows: pd.DataFrame) -> Knowledge:
+    """From `gene` and `evidence`, with any of `name` and `description`."""
+    rows = _filled(rows, "name", "description")
+    nodes = _nodes(rows, "name", "description")
+    nodes["name"] = nodes["name"].where(nodes["name"] != "", nodes["id"])
+    return Knowledge("sets", mentions(rows["gene"]), nodes, _links(rows, type="MEMBER_OF"))
+
+
+def substrates(rows: pd.DataFrame) -> Knowledge:
+    """From `gene` and the substrate's `name`, with its `formula` if known."""
+    ids = {name: substrate_id(name) for name in rows["name"].unique()}
+    rows = _filled(rows, "formula").assign(evidence=rows["name"].map(ids).astype("str"))
+    nodes = _nodes(rows, "name", "formula")
+    return Knowledge("substrates", mentions(rows["gene"]), nodes, _links(rows, type="ACTS_ON"))
+
+
+def substrate_id(name: str) -> str:
+    """One spelling for a compound in every source: NAD(+) and NAD+ are "nad+"."""
+    return re.sub(r"(?<=\w)\((\d*[+-]|\d+)\)", r"\1", " ".join(name.casefold().split()))
+
+
+def network(rows: pd.DataFrame, lone: Iterable[str] = ()) -> Knowledge:
+    """From `start` and `end`, with any of `score` and `label`. `lone` genes have no partner."""
+    rows = _filled(rows, "label")
+    ordered = rows["start"] <= rows["end"]
+    links = pd.DataFrame(
+        {
+            "start": rows["start"].where(ordered, rows["end"]),
+            "end": rows["end"].where(ordered, rows["start"]),
+            "type": "INTERACTS_WITH",
+            "score": rows["score"].astype(float) if "score" in rows else float("nan"),
+            "label": rows["label"],
+        }
+    )
+    genes = mentions(rows["start"], rows["end"], pd.Series(list(lone), dtype="str"))
+    return Knowledge("network", genes, links=distinct(links))
+
+
+def distinct(table: pd.DataFrame) -> pd.DataFrame:
+    """Each row once, in an order that does not depend on the file's."""
+    return table.drop_duplicates().sort_values(list(table.columns), ignore_index=True)
+
+
+def _filled(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    absent = {column: "" for column in columns if column not in rows}
+    return rows.reset_index(drop=True).assign(**absent).astype(dict.fromkeys(absent, "str"))
+
+
+def _links(rows: pd.DataFrame, **properties: object) -> pd.DataFrame:
+    return distinct(pd.DataFrame({"start": rows["gene"], "end": rows["evidence"], **properties}))
+
+
+def _nodes(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    """One row a node. Of several spellings, the last in the alphabet wins, so never a blank."""
+    spellings = rows[["evidence", *columns]].drop_duplicates().set_index("evidence")
+    best = {column: spellings[column].sort_values() for column in columns}
+    nodes = pd.DataFrame(
+        {k: v[~v.index.duplicated(keep="last")].sort_index() for k, v in best.items()}
+    )
+    return nodes.rename_axis("id").reset_index()

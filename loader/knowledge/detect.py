@@ -1,0 +1,142 @@
+"""Any file of knowledge, recognised from its content."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.knowledge import Knowledge
+from annograph.core.options import LoadOptions
+from annograph.core.organisms import canonical_taxon
+from annograph.loader.knowledge.columns import GENE
+from annograph.loader.knowledge.formats import (
+    Format,
+    aliases,
+    biogrid,
+    edges,
+    gaf,
+    gene2go,
+    gene_info,
+    gene_substrates,
+    gene_terms,
+    geo_platform,
+    gmt,
+    literature,
+    obo,
+    predictions,
+    reactome,
+    sbml,
+    sgd_features,
+    sif,
+    string,
+    uniprot_flat,
+    uniprot_tsv,
+)
+from annograph.loader.knowledge.frames import read_frame
+from annograph.loader.knowledge.scores import SCORE, kept_note, no_scores, reaching
+from annograph.loader.knowledge.unsupported import (
+    refuse_measurements,
+    refuse_results,
+    refuse_stranger,
+)
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.table import Table, read_table
+from annograph.loader.tables.workbook import is_workbook
+
+# Within each group, the first format that recognises a file reads it.
+FILE_FORMATS: dict[str, Format[InputFile]] = {
+    form.name: form
+    for form in (
+        *(obo.FORMAT, sbml.FORMAT, gaf.FORMAT, gene2go.FORMAT, literature.FORMAT),
+        *(predictions.EGGNOG, predictions.INTERPROSCAN, gene_info.FORMAT, sgd_features.FORMAT),
+        *(geo_platform.FORMAT, string.LINKS, string.INFO, uniprot_tsv.FORMAT, uniprot_flat.FORMAT),
+        *(biogrid.FORMAT, reactome.FORMAT, sif.FORMAT, gmt.FORMAT),
+    )
+}
+TABLE_FORMATS: dict[str, Format[Table]] = {
+    form.name: form
+    for form in (
+        *(gene_substrates.FORMAT, gene_terms.FORMAT, aliases.ALIASES, aliases.DESCRIPTIONS),
+        edges.FORMAT,
+    )
+}
+_HEADER_WORDS = (
+    *GENE,
+    *(word for kind in (aliases, edges, gene_substrates, gene_terms) for word in kind.HEADER_WORDS),
+)
+
+
+def read_knowledge(file: InputFile, options: LoadOptions) -> Knowledge:
+    """What the file says. The first note names its format."""
+    forced = options.format.strip().lower().replace("_", "-") if options.format else None
+    if forced is not None and forced not in FILE_FORMATS and forced not in TABLE_FORMATS:
+        raise unknown_name("format", forced, [*FILE_FORMATS, *TABLE_FORMATS])
+    if form := _file_format(file, forced):
+        description, knowledge = form.description, form.read(file, options)
+    else:
+        table = read_table(file, header_words=_HEADER_WORDS)
+        plain = TABLE_FORMATS[forced] if forced else _table_format(table)
+        description, knowledge = plain.description, _read_table(plain, table, options)
+    return _finished(knowledge, file.name, description, options)
+
+
+def knowledge_from_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledge:
+    """What a table with the columns `gene` and `evidence`, and perhaps `name`, says."""
+    knowledge = read_frame(frame, name, options)
+    kind = {"sets": "gene sets", "network": "a network"}.get(knowledge.kind, knowledge.kind)
+    return _finished(knowledge, name, kind, options)
+
+
+def _file_format(file: InputFile, forced: str | None) -> Format[InputFile] | None:
+    """The format of a file that a program wrote, or None for a user's table."""
+    if forced not in FILE_FORMATS and (is_workbook(file) or file.head_bytes.startswith(b"PAR1")):
+        return None
+    if not sbml.recognise(file) and not geo_platform.recognise(file):
+        refuse_stranger(file)
+    if forced:
+        return FILE_FORMATS.get(forced)
+    return next((form for form in FILE_FORMATS.values() if form.recognise(file)), None)
+
+
+def _table_format(table: Table) -> Format[Table]:
+    # A header that names two genes settles it, whatever else the table says about each pair.
+    if edges.named_ends(table):
+        return edges.FORMAT
+    refuse_results(table)
+    for form in TABLE_FORMATS.values():
+        if form.recognise(table):
+            return form
+    refuse_measurements(table)
+    example = listing((table.text(column).iloc[0][:30] for column in table.columns), 4)
+    choices = {form.name: form.description for form in TABLE_FORMATS.values()}
+    if len(table.columns) > 2:
+        choices |= {form.name: form.description for form in (gmt.FORMAT, sif.FORMAT)}
+    raise InputError(
+        f"{table.name} could be several things (its first row is {example}). Say which:"
+        + "".join(f"\n  --format {name:<14}{meaning}" for name, meaning in choices.items())
+    )
+
+
+def _read_table(form: Format[Table], table: Table, options: LoadOptions) -> Knowledge:
+    """A table of terms or substrates may score its rows. An edge list finds its own scores."""
+    score = table.find(*SCORE) if form in (gene_terms.FORMAT, gene_substrates.FORMAT) else None
+    if not score or not table.is_numeric(score):
+        return form.read(table, options)
+    notes = []
+    if options.min_score is not None:
+        table = table.take(reaching(table.name, table.numbers(score), options.min_score))
+        notes.append(kept_note(options.min_score))
+    knowledge = form.read(table, options)
+    return replace(knowledge, scored=True, notes=(*knowledge.notes, *notes))
+
+
+def _finished(knowledge: Knowledge, name: str, description: str, options: LoadOptions) -> Knowledge:
+    # Other kinds of file may be loaded in one command with the network that the score is for.
+    if options.min_score is not None and knowledge.kind == "network" and not knowledge.scored:
+        raise no_scores([name])
+    taxon = knowledge.taxon
+    if taxon is None and options.taxon and knowledge.kind != "ontology":
+        taxon = canonical_taxon(options.taxon)
+    return replace(
+        knowledge, taxon=taxon, notes=(f"Read {name} as {description}.", *knowledge.notes)
+    )

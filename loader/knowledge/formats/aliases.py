@@ -1,0 +1,88 @@
+"""A table of genes and their other names, or of their descriptions, as GiGA took them in 2004."""
+
+import re
+
+import pandas as pd
+
+from annograph.core.errors import InputError, listing
+from annograph.core.genes import Gene
+from annograph.core.knowledge import Knowledge
+from annograph.core.options import LoadOptions
+from annograph.loader.knowledge.columns import (
+    DESCRIPTION,
+    GENE,
+    SYMBOL,
+    cells,
+    is_row_numbers,
+    two_columns,
+)
+from annograph.loader.knowledge.formats import Format
+from annograph.loader.knowledge.gene_table import gene_table
+from annograph.loader.tables.header import spelling
+from annograph.loader.tables.table import Table
+
+HEADER_WORDS = ("alias", "aliases", "synonym", "synonyms", "old name", "old symbol", *DESCRIPTION)
+_ALIAS = re.compile(r"alias|synonym|^(old|prev|other)|probe")
+_IDENTIFIER = re.compile(r"entrez|ncbigene|ensembl|uniprot|swissprot|refseq|stableid")
+_SEPARATORS = re.compile(r"\||///|[,;](?!\d)|\s")
+
+
+def read_aliases(table: Table, _options: LoadOptions) -> Knowledge:
+    # The symbol is the name that other sources are most likely to know.
+    gene = table.find(*SYMBOL) or two_columns(table, _alias_columns(table)[:1], "aliases")[0]
+    described = table.find(*DESCRIPTION)
+    others = [column for column in table.columns if column not in (gene, described)]
+    columns = [column for column in _name_columns(table) if column != gene]
+    columns = columns or [column for column in others if not is_row_numbers(table, column)]
+    lists = zip(*(cells(table, column).tolist() for column in columns), strict=True)
+    aliases = [tuple(_SEPARATORS.split("|".join(row))) for row in lists]
+    if not any(map(any, aliases)):
+        raise InputError(f"{table.name} gives no gene an alias. Put them in a column named alias.")
+    names = cells(table, described).tolist() if described else [""] * len(table)
+    rows = zip(cells(table, gene).tolist(), names, aliases, strict=True)
+    genes = gene_table(Gene(key, "", name, (), found) for key, name, found in rows)
+    return _names(
+        table, genes, f"Genes are in {gene!r}, and aliases in {listing(map(repr, columns))}."
+    )
+
+
+def read_descriptions(table: Table, _options: LoadOptions) -> Knowledge:
+    gene, described = two_columns(table, DESCRIPTION, "descriptions")
+    rows = zip(cells(table, gene).tolist(), cells(table, described).tolist(), strict=True)
+    genes = gene_table(Gene(key, "", name) for key, name in rows)
+    return _names(table, genes, f"Genes are in {gene!r}, and descriptions in {described!r}.")
+
+
+def _names(table: Table, genes: pd.DataFrame, chosen: str) -> Knowledge:
+    if genes.empty:
+        raise InputError(f"{table.name} names no gene. Put the genes in a column named gene.")
+    return Knowledge("names", genes, notes=(chosen,))
+
+
+def _alias_columns(table: Table) -> tuple[str, ...]:
+    return tuple(column for column in table.columns if _ALIAS.search(spelling(column)))
+
+
+def _name_columns(table: Table) -> list[str]:
+    """The columns whose headers say that they hold some name of a gene."""
+    named = {*_alias_columns(table), *map(table.find, GENE)}
+    return [c for c in table.columns if c in named or _IDENTIFIER.search(spelling(c))]
+
+
+def _has_aliases(table: Table) -> bool:
+    return len(_name_columns(table)) > 1 or (len(table.columns) > 1 and bool(_alias_columns(table)))
+
+
+def _has_descriptions(table: Table) -> bool:
+    """Descriptions are phrases, like the names of sets, but nearly every gene has its own."""
+    if len(table.columns) != 2 or table.has_header:
+        return bool(len(table.columns) == 2 and table.find(*DESCRIPTION))
+    genes, texts = (table.text(column) for column in table.columns)
+    varied = min(genes.nunique() / 0.9, texts.nunique() / 0.4) > len(table)
+    return bool(len(table) >= 100 and varied and texts.str.contains(" ").mean() > 0.7)
+
+
+ALIASES = Format("aliases", "a table of genes and their other names", read_aliases, _has_aliases)
+DESCRIPTIONS = Format(
+    "descriptions", "a table of genes and their descriptions", read_descriptions, _has_descriptions
+)

@@ -1,0 +1,91 @@
+"""An edge list: two genes a row, with a score, or a label such as GiGA's shared substrate."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from annograph.core.errors import InputError
+from annograph.core.knowledge import Knowledge
+from annograph.core.options import LoadOptions
+from annograph.loader.knowledge.build import network
+from annograph.loader.knowledge.columns import cells, complete, is_row_numbers
+from annograph.loader.knowledge.formats import Format
+from annograph.loader.knowledge.scores import SCORE, kept_note, reaching
+from annograph.loader.tables.table import Table
+
+_ENDS = (
+    *(("source", "target"), ("from", "to"), ("bait", "prey"), ("regulator", "target")),
+    *(("tf", "target"), ("ligand", "receptor"), ("gene", "partner"), ("gene", "interactor")),
+    *(
+        (f"{word} {first}", f"{word} {second}")
+        for word in ("gene", "protein", "node", "interactor", "symbol", "id")
+        for first, second in ("12", "ab")
+    ),
+)
+_LABEL = ("label", "interaction", "interaction type", "type", "relation", "substrate", "evidence")
+_SHARED = 0.2
+
+HEADER_WORDS = (*(word for pair in _ENDS for word in pair), *SCORE, *_LABEL)
+
+
+def named_ends(table: Table) -> tuple[str, str] | None:
+    """The two columns of genes, where the header names them as a pair."""
+    for first, second in _ENDS:
+        if (start := table.find(first)) and (end := table.find(second)):
+            return start, end
+    return None
+
+
+def recognise(table: Table) -> bool:
+    """Without such a header, the same genes must turn up on both sides."""
+    if named_ends(table):
+        return True
+    if len(table.columns) < 2:
+        return False
+    start, end = (cells(table, column) for column in _columns(table)[:2])
+    apart = (start != end) & (start != "") & (end != "")
+    starts, ends = set(start[apart].tolist()), set(end[apart].tolist())
+    return len(starts & ends) > _SHARED * max(len(starts), len(ends))
+
+
+def read(table: Table, options: LoadOptions) -> Knowledge:
+    ends = named_ends(table) or tuple(_columns(table)[:2])
+    if len(ends) < 2:
+        raise InputError(
+            f"{table.name} needs two columns of genes. Separate them with tabs or commas."
+        )
+    rows = pd.DataFrame({"start": cells(table, ends[0]), "end": cells(table, ends[1])})
+    chosen = f"Genes are in {ends[0]!r} and {ends[1]!r}"
+    score, label = _properties(table, ends)
+    if score:
+        rows["score"] = table.numbers(score)
+        chosen += f", scores in {score!r}"
+    if label:
+        rows["label"] = cells(table, label)
+        chosen += f", labels in {label!r}"
+    rows, notes = complete(table, rows, (rows["start"] == "") | (rows["end"] == ""), "two genes")
+    if score and options.min_score is not None:
+        rows = rows[reaching(table.name, rows["score"].to_numpy(), options.min_score)]
+        notes = (kept_note(options.min_score), *notes)
+    return replace(network(rows), scored=bool(score), notes=(f"{chosen}.", *notes))
+
+
+def _columns(table: Table) -> list[str]:
+    first, *others = table.columns
+    # Without a header, numbers beside numbers are two Entrez ids.
+    numbered = len(others) > 1 and (table.has_header or not table.is_numeric(others[0]))
+    return others if numbered and is_row_numbers(table, first) else table.columns
+
+
+def _properties(table: Table, ends: tuple[str, ...]) -> tuple[str | None, str | None]:
+    """The columns of scores and of labels: as named, or else a third column that stands alone."""
+    others = [column for column in _columns(table) if column not in ends]
+    score, label = table.find(*SCORE), table.find(*_LABEL)
+    if score and not table.text(score).str.contains(r"\d").any():
+        score = None
+    if len(others) == 1 and not (score or label):
+        return (others[0], None) if table.is_numeric(others[0]) else (None, others[0])
+    return score, label
+
+
+FORMAT = Format("edges", "a network, with two genes a row", read, recognise)

@@ -1,0 +1,37 @@
+"""A table of genes and the compounds that they act on."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from annograph.core.knowledge import Knowledge
+from annograph.core.options import LoadOptions
+from annograph.loader.knowledge.build import substrates
+from annograph.loader.knowledge.columns import cells, complete, each_gene, one_a_row, two_columns
+from annograph.loader.knowledge.formats import Format
+from annograph.loader.tables.table import Table
+
+HEADER_WORDS = (
+    *("substrate", "substrates", "metabolite", "metabolites", "compound", "compounds"),
+    *("substrate name", "metabolite name", "compound name", "chebi", "chebi id"),
+)
+
+
+def recognise(table: Table) -> bool:
+    return bool(table.find(*HEADER_WORDS))
+
+
+def read(table: Table, _options: LoadOptions) -> Knowledge:
+    gene, substrate = two_columns(table, HEADER_WORDS, "substrates")
+    # Na is sodium, and no missing value.
+    names = cells(table, substrate).mask(table.text(substrate) == "Na", "Na")
+    rows = pd.DataFrame({"gene": cells(table, gene), "name": names})
+    if formula := table.find("formula", "chemical formula"):
+        rows["formula"] = cells(table, formula).mask(names.str.contains("[;|]"), "")
+    rows, notes = complete(table, rows, (rows["gene"] == "") & (names != ""), "a gene")
+    rows = each_gene(table.name, one_a_row(table.name, rows, "name", "[;|]"))
+    chosen = f"Genes are in {gene!r}, and substrates in {substrate!r}."
+    return replace(substrates(rows), notes=(chosen, *notes))
+
+
+FORMAT = Format("substrates", "a table of genes and their substrates", read, recognise)

@@ -1,0 +1,66 @@
+"""GMT: one gene set a line, as its name, a description and its genes, separated by tabs."""
+
+import re
+from dataclasses import replace
+
+import pandas as pd
+
+from annograph.core.knowledge import Knowledge
+from annograph.core.options import LoadOptions
+from annograph.loader.garbage import uncollected
+from annograph.loader.knowledge.build import ONTOLOGY_ID, sets
+from annograph.loader.knowledge.cells import line_cells
+from annograph.loader.knowledge.formats import Format
+from annograph.loader.knowledge.taxa import single_taxon
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.stream import check_size, first_rows, skipped_rows
+
+_WIKIPATHWAYS = re.compile(
+    r"^(?P<name>.+)%WikiPathways_(?P<release>\d+)%(?P<id>WP\d+)%(?P<species>.+)"
+)
+_DESCRIPTION = re.compile(r"(?i)^(na|none|null|R-[A-Z]{3}-\d+|GO:\d+|)$| ")
+
+
+def recognise(file: InputFile) -> bool:
+    if file.plain_name.suffix.lower() == ".gmt":
+        return True
+    rows = ["\t".join(row).rstrip().split("\t") for row in first_rows(file)]
+    if not rows or not all(len(row) > 2 and " " not in "".join(row[2:]) for row in rows):
+        return False
+    if any(re.search(ONTOLOGY_ID, row[2]) for row in rows):
+        return False
+    # Only addresses as descriptions, or described sets of several sizes, tell a GMT from a table.
+    described = all(row[1] == row[0] or _DESCRIPTION.search(row[1]) for row in rows)
+    ragged = len({len(row) for row in rows}) > 1
+    return all(row[1].startswith("http") for row in rows) or (described and ragged)
+
+
+@uncollected()
+def read(file: InputFile, options: LoadOptions) -> Knowledge:
+    lines = line_cells(file)
+    check_size(file.name, sum(map(len, lines.values())))
+    bad = [number for number, cells in lines.items() if len(cells) < 3 or not cells[0]]
+    expected = "a set's name, a description and genes, separated by tabs"
+    notes = skipped_rows(file.name, bad, len(lines) - len(bad), expected)
+    good = [cells for cells in lines.values() if len(cells) > 2 and cells[0]]
+    rows = pd.DataFrame(
+        [(cells[0], cells[1], _members(cells[2:])) for cells in good],
+        columns=["evidence", "description", "gene"],
+    ).astype({"evidence": "str", "description": "str"})
+    parts = rows["evidence"].str.extract(_WIKIPATHWAYS)
+    rows = rows.assign(evidence=parts["id"].fillna(rows["evidence"]), name=parts["name"].fillna(""))
+    taxon = single_taxon(file.name, _only(parts["species"]), options)
+    members = rows.explode("gene").dropna().astype("str")
+    return replace(sets(members), taxon=taxon, release=_only(parts["release"]), notes=tuple(notes))
+
+
+def _members(cells: list[str]) -> list[str]:
+    """Enrichr writes a weight after each gene, as in TP53,1.0."""
+    return [re.sub(r",[01]\.\d+$", "", cell) if "," in cell else cell for cell in cells if cell]
+
+
+def _only(values: "pd.Series[str]") -> str | None:
+    return str(values.iloc[0]) if values.nunique() == 1 and not values.hasnans else None
+
+
+FORMAT = Format("gmt", "gene sets (GMT)", read, recognise)

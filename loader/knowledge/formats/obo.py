@@ -1,0 +1,165 @@
+"""OBO 1.2 and 1.4: stanzas of `tag: value` lines, of which [Term] stanzas are read."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from annograph.core.errors import InputError, listing
+from annograph.core.knowledge import SEPARATOR, Knowledge
+from annograph.core.options import LoadOptions
+from annograph.loader.knowledge.build import distinct
+from annograph.loader.knowledge.formats import Format
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.stream import counted, cut_short, gather, split_lines
+
+_TAGS = "id|name|namespace|def|is_a|relationship|is_obsolete|alt_id|replaced_by"
+_RELATIONS = {
+    **dict.fromkeys(("part_of", "BFO:0000050", "OBO_REL:part_of"), "PART_OF"),
+    **dict.fromkeys(("regulates", "negatively_regulates", "positively_regulates"), "REGULATES"),
+    **dict.fromkeys(("RO:0002211", "RO:0002212", "RO:0002213"), "REGULATES"),
+}
+_ESCAPES = {"n": " ", "t": " ", "W": " "}
+_WHOLE_LINE = re.compile(r'(\[\w+\]|!.*|(?!def:)[\w-]+:\s*\S.*|def:\s*"([^"\\]|\\.)*".*)?')
+
+
+def recognise(file: InputFile) -> bool:
+    return bool(re.search(r"\A\s*format-version:|^\[Term\][ \t]*$", file.head, re.MULTILINE))
+
+
+def read(file: InputFile, _options: LoadOptions) -> Knowledge:
+    tags, last_line = _term_tags(file)
+    if not _WHOLE_LINE.fullmatch(last_line.strip()):
+        raise cut_short(file)
+    ids = _first_word(_values(tags, "id"))
+    if ids.empty:
+        raise InputError(f"{file.name} holds no [Term] with an id. Download it again.")
+    tags = tags.join(ids[~ids.index.duplicated()].rename("id"), how="inner").set_index("id")
+    links = _links(tags)
+    terms = _terms(tags, links, _header(file, "default-namespace") or "")
+    known = terms["id"].pipe(pd.Index).get_indexer(pd.Index(links["end"])) >= 0
+    notes = []
+    if missing := sorted(set(links["end"][~known])):
+        if last_line:
+            raise cut_short(file)
+        notes.append(
+            f"Dropped {counted(int((~known).sum()), 'link')} to parents that the file lacks "
+            f"({listing(missing, 3)})."
+        )
+    version = _header(file, "data-version") or _header(file, "date")
+    dated = re.search(r"\d{4}-\d\d-\d\d", version or "")
+    return Knowledge(
+        "ontology",
+        nodes=terms,
+        links=distinct(links[known & (links["start"] != links["end"])]),
+        release=dated[0] if dated else version,
+        notes=tuple(notes),
+    )
+
+
+def _header(file: InputFile, tag: str) -> str | None:
+    found = re.search(rf"^{tag}:[ \t]*(\S+)", file.head.partition("\n[")[0], re.MULTILINE)
+    return found[1] if found else None
+
+
+def _term_tags(file: InputFile) -> tuple[pd.DataFrame, str]:
+    """The wanted tags of terms, indexed by stanza, and whatever follows the last line's end."""
+    frames = []
+    for block in file.blocks():
+        lines = split_lines(block)
+        wanted = lines.filter(pc.match_substring_regex(lines, rf"^\s*(\[|({_TAGS})\s*:)"))
+        # A closing colon gives a stanza's heading, too, a tag and a value.
+        colon, nothing = (pa.scalar(text, pa.large_string()) for text in (":", ""))
+        parts = pc.split_pattern(
+            pc.binary_join_element_wise(wanted, nothing, colon), ":", max_splits=1
+        )
+        tag, value = pc.list_element(parts, 0), pc.list_element(parts, 1)
+        columns = {"tag": tag, "value": pc.binary_replace_slice(value, -1, 2**31, "")}
+        frames.append(
+            pa.table({k: pc.ascii_trim_whitespace(v) for k, v in columns.items()}).to_pandas()
+        )
+    tags = gather(file.name, iter(frames))
+    heading = tags["tag"].str.startswith("[").to_numpy()
+    stanza = np.cumsum(heading)
+    is_term = np.append(False, tags["tag"][heading].str.startswith("[Term]"))
+    tags = tags.set_axis(stanza)[is_term[stanza] & (tags["value"] != "").to_numpy()]
+    return tags.astype({"tag": "category"}), lines[-1].as_py()
+
+
+def _values(tags: pd.DataFrame, tag: str) -> "pd.Series[str]":
+    return tags["value"][tags["tag"] == tag]
+
+
+def _first_word(values: "pd.Series[str]") -> "pd.Series[str]":
+    # For this pattern pandas would call Python's `re` on every value.
+    found = pc.extract_regex(pa.array(values.array), r"^(?P<word>[^\s\pZ!{]*)")
+    words = pd.Series(pd.array(pc.struct_field(found, "word"), dtype="str"), index=values.index)
+    return words[(words != "").to_numpy()]
+
+
+def _links(tags: pd.DataFrame) -> pd.DataFrame:
+    """Only relations along which annotations are inherited, and regulation: never has_part."""
+    # With the modifier gci_relation, a line is about some of the term's instances only.
+    tags = tags[~tags["value"].str.contains("gci_relation=", regex=False)]
+    parents = _first_word(_values(tags, "is_a")).to_frame("end").assign(type="IS_A")
+    relations = _values(tags, "relationship")
+    related = pd.DataFrame(
+        {
+            "end": relations.str.replace(r"^\S+\s*([^\s!{]*).*", r"\1", regex=True).array,
+            "type": relations.str.replace(r"\s.*", "", regex=True).map(_RELATIONS).array,
+        },
+        index=relations.index,
+    ).dropna()
+    return pd.concat([parents, related]).rename_axis("start").reset_index().astype("str")
+
+
+def _terms(tags: pd.DataFrame, links: pd.DataFrame, namespace: str) -> pd.DataFrame:
+    ids = tags.index.unique().sort_values()
+    names = _values(tags, "name").str.replace(
+        r"\s+(!.*|\{[^{}]*=[^{}]*\}\s*(!.*)?)$", "", regex=True
+    )
+    definitions = _values(tags, "def").str.replace(r'^"((?:[^"\\]|\\.)*)".*', r"\1", regex=True)
+    obsolete = _first_word(_values(tags, "is_obsolete")).str.lower() == "true"
+    upward = links[links["type"] != "REGULATES"]
+    terms = pd.DataFrame(
+        {
+            "name": _single(_unescaped(names), ids),
+            "namespace": _single(_first_word(_values(tags, "namespace")), ids, namespace),
+            "definition": _single(_unescaped(definitions), ids),
+            "root": _among(ids, upward["end"]) & ~_among(ids, upward["start"]),
+            "obsolete": _among(ids, obsolete.index[obsolete].to_series()),
+            "altIds": _several(_first_word(_values(tags, "alt_id")), ids),
+            "replacedBy": _several(_first_word(_values(tags, "replaced_by")), ids),
+        }
+    )
+    return terms.rename_axis("id").reset_index()
+
+
+def _among(ids: "pd.Index[str]", others: "pd.Series[str]") -> np.ndarray:
+    found = pc.is_in(pa.array(ids, pa.large_string()), pa.array(others, pa.large_string()))
+    return np.asarray(found)
+
+
+def _single(values: "pd.Series[str]", ids: "pd.Index[str]", default: str = "") -> "pd.Series[str]":
+    if values.index.has_duplicates:
+        values = values.sort_values()
+    return values[~values.index.duplicated()].reindex(ids, fill_value=default)
+
+
+def _several(values: "pd.Series[str]", ids: "pd.Index[str]") -> "pd.Series[str]":
+    items: dict[str, set[str]] = {}
+    for term, value in zip(values.index.tolist(), values.tolist(), strict=True):
+        items.setdefault(term, set()).add(value)
+    cells = {term: SEPARATOR.join(sorted(found)) for term, found in items.items()}
+    return pd.Series(cells, dtype="str").reindex(ids, fill_value="")
+
+
+def _unescaped(values: "pd.Series[str]") -> "pd.Series[str]":
+    escaped = values.str.contains("\\", regex=False).to_numpy()
+    plain = values[escaped].str.replace(r"\\(.)", lambda m: _ESCAPES.get(m[1], m[1]), regex=True)
+    return pd.concat([values[~escaped], plain])
+
+
+FORMAT = Format("obo", "an OBO ontology", read, recognise)

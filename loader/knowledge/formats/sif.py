@@ -1,0 +1,45 @@
+"""Cytoscape's SIF: a gene, a kind of interaction and its partners, or else a gene alone."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from annograph.core.errors import InputError
+from annograph.core.knowledge import Knowledge
+from annograph.core.options import LoadOptions
+from annograph.loader.garbage import uncollected
+from annograph.loader.knowledge.build import network
+from annograph.loader.knowledge.cells import line_cells
+from annograph.loader.knowledge.formats import Format
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.stream import skipped_rows
+
+_KINDS = {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp", "interacts-with", "in-complex-with"}
+
+
+def recognise(file: InputFile) -> bool:
+    rows = [line.split() for line in file.head.split("\n")[:50]]
+    kinds = {row[1] for row in rows if len(row) > 2}
+    return file.plain_name.suffix.lower() == ".sif" or (bool(kinds) and kinds <= _KINDS)
+
+
+@uncollected()
+def read(file: InputFile, _options: LoadOptions) -> Knowledge:
+    lines = line_cells(file)
+    bad = [number for number, cells in lines.items() if len(cells) == 2 or not cells[0]]
+    expected = "a gene, a kind of interaction and a partner"
+    notes = skipped_rows(file.name, bad, len(lines) - len(bad), expected)
+    edges = [
+        (cells[0], partner, cells[1])
+        for cells in lines.values()
+        for partner in cells[2:]
+        if cells[0] and partner
+    ]
+    if not edges:
+        raise InputError(f"{file.name} has no interaction. Each line needs {expected}.")
+    rows = pd.DataFrame(edges, columns=["start", "end", "label"], dtype="str")
+    lone = [cells[0] for cells in lines.values() if len(cells) == 1]
+    return replace(network(rows, lone), notes=tuple(notes))
+
+
+FORMAT = Format("sif", "a network (SIF)", read, recognise)

@@ -1,0 +1,163 @@
+"""Loading, replacing and removing sources. Each call is one transaction."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.organisms import organism_name
+from annograph.core.outcome import Outcome
+from annograph.core.progress import Advance, ignore, log, progress
+from annograph.loader.experiments.remapping import map_again
+from annograph.loader.garbage import uncollected
+from annograph.loader.genes.genomes import Genomes, is_unidentified
+from annograph.loader.knowledge.incoming import Incoming
+from annograph.loader.knowledge.origin import displaced, new_source, refusal
+from annograph.loader.knowledge.sync import END_NODES, Change
+from annograph.queries.changes import review_evidence
+from annograph.queries.experiments import read_experiments
+from annograph.queries.genes import rename_taxon
+from annograph.queries.graph_writes import delete_retired
+from annograph.queries.sources import Source, read_sources, taxa_of
+from annograph.store.client.store import Store
+from annograph.store.client.transaction import Transaction
+
+MAX_ID = 1000
+"""Characters in an identifier. Neo4j cannot index much longer ones."""
+
+
+@uncollected()
+def load_sources(store: Store, incoming: Sequence[Incoming], *, may_replace: bool) -> list[Outcome]:
+    """Load all of these, or none."""
+    stored = store.read(read_sources).values()
+    twins = [item.origin.twin(stored) for item in incoming]
+    if all(twins):
+        return [Outcome(twin.name, "unchanged") for twin in twins if twin]
+    _check_size(store, incoming)
+    total = sum(len(item.knowledge.links) for item in incoming)
+    with progress("Writing the graph", total or None) as advance:
+        return store.write(lambda tx: _load(tx, incoming, may_replace, advance))
+
+
+@uncollected()
+def remove_source(store: Store, name: str) -> None:
+    def remove(tx: Transaction) -> None:
+        before = read_sources(tx)
+        if name not in before:
+            raise unknown_name("source", name, before)
+        after = {other: source for other, source in before.items() if other != name}
+        _apply(tx, Change(tx, before, after, Genomes()), ignore)
+
+    with progress(f"Removing {name}"):
+        store.write(remove)
+
+
+def _check_size(store: Store, incoming: Sequence[Incoming]) -> None:
+    size = 0
+    for origin, knowledge, _ in incoming:
+        size += len(knowledge.links) + len(knowledge.genes) + len(knowledge.nodes)
+        for table in (knowledge.genes, knowledge.nodes):
+            if len(table) and table["id"].str.len().max() > MAX_ID:
+                raise InputError(
+                    f"{origin.file} has an identifier of over {MAX_ID:,} characters. "
+                    "Check that it is the right file."
+                )
+    if store.capacity is not None and size > store.capacity:
+        files = ", ".join(item.origin.file for item in incoming)
+        remedies = ["load one file at a time"] if len(incoming) > 1 else []
+        if any(item.knowledge.scored for item in incoming):
+            remedies.append("keep fewer links with a higher --min-score")
+        raise InputError(
+            f"{files} would write {size:,} nodes and relationships at once, and this server has "
+            f"memory for {store.capacity:,}. You can "
+            f"{', '.join(remedies) or 'keep only the rows that you need'}, "
+            "or use a machine with more memory."
+        )
+
+
+def _load(
+    tx: Transaction, incoming: Sequence[Incoming], may_replace: bool, advance: Advance
+) -> list[Outcome]:
+    before = read_sources(tx)
+    after, genomes = dict(before), Genomes()
+    used = {experiment["taxon"] for experiment in read_experiments(tx).values()}
+    reports = {}
+    # Files that state their organism go first, so that the others can be matched against them.
+    open_taxon = [not (i.knowledge.taxon or i.knowledge.kind == "ontology") for i in incoming]
+    for number, item in sorted(enumerate(incoming), key=lambda entry: open_taxon[entry[0]]):
+        if twin := item.origin.twin(after.values()):
+            reports[number] = Outcome(twin.name, "unchanged")
+            continue
+        source = new_source(item.origin, item.knowledge, after, **item.properties)
+        if source.taxon is None and source.kind != "ontology":
+            source = genomes.identify(source, list(after.values()), used)
+        if old := displaced(source, item.origin, after):
+            if not (may_replace or item.origin.outdated) or old is not before.get(old.name):
+                raise refusal(source, old)
+            del after[old.name]
+        after[source.name] = source
+        outcome = f"replaced {old.name}" if old else "loaded"
+        reports[number] = Outcome(source.name, outcome, list(item.knowledge.notes))
+    adopted = _adopt(tx, before, after, genomes)
+    change = Change(tx, before, after, genomes)
+    change.relinked |= adopted
+    _apply(tx, change, advance)
+    for report in reports.values():
+        if report.status != "unchanged":
+            source = after[report.name]
+            report.notes += _remarks(source, genomes, after)
+            report.notes += change.ontology.remarks(source) if source.kind == "annotations" else []
+    return [reports[number] for number in sorted(reports)]
+
+
+def _adopt(
+    tx: Transaction, before: dict[str, Source], after: dict[str, Source], genomes: Genomes
+) -> set[str]:
+    """Move unidentified organisms into those that the new sources show them to be.
+
+    Gives the names of the sources that moved.
+    """
+    moved = set()
+    new = [source for name, source in after.items() if source is not before.get(name)]
+    for taxon in sorted(taxa_of(new), key=is_unidentified):
+        # The replaced sources still tell whose genes an organism's experiments measured.
+        replaced = [
+            source
+            for name, source in before.items()
+            if source.taxon not in taxa_of(after.values()) and after.get(name) is not source
+        ]
+        for former in genomes.adopted(taxon, [*after.values(), *replaced]):
+            rename_taxon(tx, former, taxon)
+            for sources in (before, after):
+                for name, source in sources.items():
+                    if source.taxon == former:
+                        sources[name] = replace(source, taxon=taxon)
+                        moved.add(name)
+    return moved
+
+
+def _apply(tx: Transaction, change: Change, advance: Advance) -> None:
+    change.apply(advance)
+    for taxon in change.taxa:
+        if outdated := map_again(tx, taxon, renamed=taxon in change.renamed):
+            log.warning("Rows of %s now map to other genes. Analyse them again.", listing(outdated))
+    review_evidence(tx, change.relinked)
+    if change.retired:
+        delete_retired(tx)
+
+
+def _remarks(source: Source, genomes: Genomes, sources: dict[str, Source]) -> list[str]:
+    counts = {"genes": "genes", "nodes": END_NODES.get(source.kind), "links": "links"}
+    held = [f"{source.properties[k]:,} {n}" for k, n in counts.items() if source.properties[k]]
+    about = [organism_name(source.taxon)] if source.taxon else []
+    about += [f"release {release}"] if (release := source.properties["release"]) else []
+    remarks = [", ".join(held) + (f" ({', '.join(about)})." if about else ".")]
+    if source.taxon:
+        placed = genomes.of(source.taxon, sources.values()).places[source.name]
+        if lost := source.properties["genes"] - len(placed):
+            remarks.append(f"{lost:,} names that fit several genes are left out.")
+        if is_unidentified(source.taxon):
+            remarks.append(
+                f"Its genes match no named organism, so they are kept under {source.taxon!r} "
+                "until annotations or gene names identify them. --taxon names the organism."
+            )
+    return remarks

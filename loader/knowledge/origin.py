@@ -1,0 +1,129 @@
+"""What a new source is called, and which stored source it repeats or replaces."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from annograph.core.errors import InputError, listing
+from annograph.core.knowledge import Knowledge
+from annograph.core.options import LoadOptions
+from annograph.core.organisms import canonical_taxon, organism_name
+from annograph.loader.tables.input_file import without_compression
+from annograph.queries.selection import RESERVED
+from annograph.queries.sources import Source
+
+MAX_NAME = 200
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a source comes from. Known before it is parsed."""
+
+    file: str
+    sha256: str
+    options: LoadOptions
+    default_name: str
+    name: str | None = None
+    """The name that the user gave."""
+    release: str | None = None
+    outdated: bool = False
+    """Whether the source called `name` is an earlier reading of these bytes, to be replaced."""
+
+    @property
+    def reading(self) -> str:
+        return self.options.model_dump_json(exclude_none=True, exclude={"taxon"})
+
+    def twin(self, sources: Iterable[Source]) -> Source | None:
+        """The stored source that already is these bytes, read in this way."""
+        taxon = self.options.taxon and canonical_taxon(self.options.taxon)
+        for source in () if self.outdated else sources:
+            if (
+                (source.sha256, source.properties["reading"]) == (self.sha256, self.reading)
+                and self.name in (None, source.name)
+                and (not taxon or source.taxon in (None, taxon))
+            ):
+                return source
+        return None
+
+
+def stem(name: Path) -> str:
+    """A file's name without its extension and compression. A date after a dot stays."""
+    return re.sub(r"(?i)(?<=.)\.[a-z]\w*$", "", without_compression(name).name)
+
+
+def check_name(name: str, kind: str) -> str:
+    if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
+        raise InputError(f"the name of {kind} must be 1 to {MAX_NAME} printable characters.")
+    return name
+
+
+def new_source(
+    origin: Origin, knowledge: Knowledge, stored: dict[str, Source], **properties: Any
+) -> Source:
+    """The source under its name. Its organism may still be open."""
+    name = origin.name or origin.default_name
+    if not origin.name and (
+        name.lower() in RESERVED or (name in stored and stored[name].kind != knowledge.kind)
+    ):
+        name = origin.file
+    if check_name(name, "a source").lower() in RESERVED:
+        raise InputError(f"{name!r} is reserved for --evidence. Choose another --name.")
+    taxon = origin.options.taxon or knowledge.taxon
+    prefixes = knowledge.nodes["id"].head(1000).astype("str").str.replace(":.*", "", regex=True)
+    properties |= {
+        "builtFrom": properties.get("builtFrom"),
+        "file": origin.file,
+        "reading": origin.reading,
+        "release": knowledge.release or origin.release,
+        "products": knowledge.products,
+        "ontology": prefixes.mode().min()
+        if knowledge.kind in ("ontology", "annotations")
+        else None,
+        "genes": len(knowledge.genes),
+        "nodes": len(knowledge.nodes),
+        "links": len(knowledge.links),
+    }
+    return Source(
+        name=name,
+        kind=knowledge.kind,
+        taxon=canonical_taxon(taxon) if taxon and knowledge.kind != "ontology" else None,
+        sha256=origin.sha256,
+        table=cache(lambda table: getattr(knowledge, table)),
+        properties=properties,
+    )
+
+
+def displaced(new: Source, origin: Origin, sources: dict[str, Source]) -> Source | None:
+    """The source whose place a new one would take: its namesake, or another release of it."""
+    if new.name in sources or origin.name or new.kind not in ("ontology", "annotations"):
+        return sources.get(new.name)
+    releases = [
+        source
+        for source in sources.values()
+        if (source.kind, source.taxon) == (new.kind, new.taxon)
+        and source.properties.get("ontology") == new.properties["ontology"]
+    ]
+    if len(releases) > 1:
+        names = listing(source.name for source in releases)
+        raise InputError(
+            f"{origin.file} could replace any of {names}. Give --name with --replace to say "
+            "which, or a new --name to keep them all."
+        )
+    return releases[0] if releases else None
+
+
+def refusal(new: Source, old: Source) -> InputError:
+    """The error for a source that would take the place of another unasked."""
+    if new.name == old.name:
+        cause = f"a source named {old.name} is loaded already, with other content"
+    elif new.taxon:
+        cause = f"{organism_name(new.taxon)} has annotations already, from {old.name}"
+    else:
+        cause = f"a release of this ontology is loaded already, as {old.name}"
+    return InputError(
+        f"{cause}. Give --replace to put {new.properties['file']} in its place, "
+        "or load it with its own --name to keep both."
+    )

@@ -1,0 +1,53 @@
+"""Which files are loaded already, but are read differently by this version of annograph."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from annograph.core.knowledge import Knowledge
+from annograph.loader.garbage import uncollected
+from annograph.loader.genes.genomes import Genomes
+from annograph.loader.knowledge.incoming import Incoming
+from annograph.loader.knowledge.sync import names_checksum
+from annograph.queries.codec import pack_table, unpack_table
+from annograph.queries.genes import read_genes
+from annograph.queries.sources import TABLES, Source, read_sources
+from annograph.store.client.transaction import Transaction
+
+
+@uncollected()
+def mark_outdated(tx: Transaction, incoming: Sequence[Incoming]) -> list[Incoming]:
+    """The same items. Those whose stored source is not what they give now will replace it."""
+    sources = list(read_sources(tx).values())
+    twins = {n: twin for n, item in enumerate(incoming) if (twin := item.origin.twin(sources))}
+    outdated = {n for n, twin in twins.items() if not _same_tables(incoming[n].knowledge, twin)}
+    # Writing any one source works out all of its organism's genes, so the smallest will do.
+    checked = {None, *(twins[number].taxon for number in outdated)}
+    for number in sorted(twins, key=lambda number: twins[number].properties["links"]):
+        taxon = twins[number].taxon
+        if taxon and taxon not in checked and not _same_genes(tx, taxon, sources):
+            outdated.add(number)
+        checked.add(taxon)
+    return [_again(item, twins[n]) if n in outdated else item for n, item in enumerate(incoming)]
+
+
+def _same_tables(knowledge: Knowledge, source: Source) -> bool:
+    return all(
+        unpack_table(pack_table(getattr(knowledge, table))).equals(source.table(table))
+        for table in TABLES
+    )
+
+
+def _same_genes(tx: Transaction, taxon: str, sources: list[Source]) -> bool:
+    stored = read_genes(tx, taxon)
+    current = {
+        checksum for gene, checksum in stored.checksums.items() if gene not in stored.retired
+    }
+    return current == set(map(names_checksum, Genomes().of(taxon, sources).genes))
+
+
+def _again(item: Incoming, twin: Source) -> Incoming:
+    options = item.origin.options.model_copy(update={"taxon": twin.taxon})
+    origin = replace(item.origin, name=twin.name, options=options, outdated=True)
+    note = "The file is the same, but this version of annograph reads it differently."
+    knowledge = replace(item.knowledge, notes=(*item.knowledge.notes, note))
+    return Incoming(origin, knowledge, item.properties)

@@ -1,0 +1,209 @@
+"""Writing the difference between two sets of sources.
+
+The graph's knowledge is a function of its sources. Loading, replacing and removing all work out
+that function's new value and write what differs, so their order leaves no trace in an analysis.
+"""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import pandas as pd
+
+from annograph.core.genes import Gene
+from annograph.core.progress import Advance
+from annograph.loader.genes.genomes import Genomes
+from annograph.loader.genes.node_ids import keep_ids
+from annograph.loader.knowledge.ontology import Ontology, rows_by_id
+from annograph.loader.knowledge.relationships import join_links, link_properties, place_links
+from annograph.queries import sources as stored
+from annograph.queries.genes import all_gene_ids, read_genes
+from annograph.queries.graph_writes import Properties, create_links, merge_nodes
+from annograph.queries.sources import Source, taxa_of
+from annograph.store.client.transaction import Transaction
+
+END_NODES = {
+    "ontology": "terms",
+    "annotations": "terms",
+    "substrates": "substrates",
+    "sets": "sets",
+    "network": "genes",
+}
+
+
+def names_checksum(gene: Gene) -> int:
+    """Of all that the sources say of a gene, apart from its id."""
+    return zlib.crc32(repr(gene[1:]).encode())
+
+
+class Change:
+    """Takes the graph from the sources `before` to those `after`, within one transaction."""
+
+    def __init__(
+        self,
+        tx: Transaction,
+        before: Mapping[str, Source],
+        after: Mapping[str, Source],
+        genomes: Genomes,
+    ) -> None:
+        self._tx, self._before, self._after, self._genomes = tx, before, after, genomes
+        # A source that only moves to another organism still reads the same tables.
+        kept = {n for n, s in after.items() if n in before and s.table is before[n].table}
+        self._gone = [source for name, source in before.items() if name not in kept]
+        self._new = [source for name, source in after.items() if name not in kept]
+        self._kept = [after[name] for name in sorted(kept)]
+        self._kinds = {source.kind for source in self._gone + self._new}
+        self.ontology = Ontology(after.values())
+        self._old_ontology = (
+            Ontology(before.values()) if "ontology" in self._kinds else self.ontology
+        )
+        self._places: dict[str, dict[str, str]] = {}
+        self._elements: dict[tuple[str, str | None], dict[str, str]] = defaultdict(dict)
+        self.taxa = taxa_of(self._gone + self._new)
+        """The organisms whose sources change."""
+        self.renamed: set[str] = set()
+        """Those of them whose genes or gene names differ afterwards."""
+        self.relinked = {source.name for source in self._gone + self._new}
+        """The sources whose relationships are written or deleted."""
+        self.retired = False
+        """Whether any node is out of use afterwards."""
+
+    def apply(self, advance: Advance) -> None:
+        for source in self._gone:
+            self._unlink(source)
+        for taxon in self.taxa:
+            self._update_genes(taxon)
+        self._update_evidence_nodes()
+        for source in self._kept:
+            self._move_links(source)
+        for source in self._new:
+            links = place_links(source, self._places.get(source.name, {}), self._successors(source))
+            self._link(source, links, advance)
+        self._record_sources()
+
+    def _unlink(self, source: Source) -> None:
+        if source.kind == "ontology":
+            stored.delete_ontology_links(self._tx, source.name)
+        elif source.kind != "names":
+            stored.delete_gene_links(self._tx, source.name, {*stored.read_places(source).values()})
+
+    def _update_genes(self, taxon: str) -> None:
+        genes, places = self._genomes.of(taxon, self._after.values())
+        present = read_genes(self._tx, taxon)
+        former = (
+            (places[name][record], node)
+            for name in places.keys() & self._before.keys()
+            if self._before[name].kind != "ontology"
+            for record, node in stored.read_places(self._before[name]).items()
+            if record in places[name]
+        )
+        ids = keep_ids(
+            genes,
+            former,
+            own={gene.id: gene.symbol for gene in present.current} | present.retired,
+            measured=present.slots,
+            taken=all_gene_ids(self._tx),
+            taxon=taxon,
+        )
+        rows = []
+        for node, gene in zip(ids, genes, strict=True):
+            # Names edited in Cypher stay until the sources say something new of that gene.
+            checksum = names_checksum(gene)
+            if node in present.retired or present.checksums.get(node) != checksum:
+                names = gene._asdict() | {"id": node, "name": gene.name or None}
+                names["otherSymbols"] = names.pop("other_symbols") or None
+                rows.append({**names, "taxon": taxon, "checksum": checksum, "retired": None})
+        self._merge("genes", rows)
+        gone = present.checksums.keys() - present.retired.keys() - set(ids)
+        self._retire("genes", gone)
+        if rows or gone:
+            self.renamed.add(taxon)
+        for name, records in places.items():
+            self._places[name] = {record: ids[gene] for record, gene in records.items()}
+
+    def _update_evidence_nodes(self) -> None:
+        before, after = self._before.values(), self._after.values()
+        if self._kinds & {"ontology", "annotations"}:
+            self._update("terms", self._old_ontology.terms(before), self.ontology.terms(after))
+        if "substrates" in self._kinds:
+            old, new = (
+                rows_by_id(s for s in side if s.kind == "substrates") for side in (before, after)
+            )
+            self._update("substrates", old, new)
+        for name in {source.name for source in self._gone + self._new if source.kind == "sets"}:
+            old, new = (
+                rows_by_id(s for s in side if (s.name, s.kind) == (name, "sets"))
+                for side in (before, after)
+            )
+            self._update("sets", old, new, name)
+
+    def _update(
+        self,
+        nodes: str,
+        old: dict[str, Properties],
+        new: dict[str, Properties],
+        source: str | None = None,
+    ) -> None:
+        changed = [{**row, "retired": None} for node, row in new.items() if old.get(node) != row]
+        self._merge(nodes, changed, source)
+        self._retire(nodes, old.keys() - new.keys(), source)
+
+    def _retire(self, nodes: str, ids: Iterable[str], source: str | None = None) -> None:
+        rows = [{"id": node, "retired": True} for node in sorted(ids)]
+        self._merge(nodes, rows, source)
+        self.retired |= bool(rows)
+
+    def _merge(self, nodes: str, rows: list[Properties], source: str | None = None) -> None:
+        elements = merge_nodes(self._tx, nodes, rows, source)
+        self._elements[nodes, source].update(
+            zip((row["id"] for row in rows), elements, strict=True)
+        )
+
+    def _successors(self, source: Source, ontology: Ontology | None = None) -> dict[str, str]:
+        return (ontology or self.ontology).successors if source.kind == "annotations" else {}
+
+    def _move_links(self, source: Source) -> None:
+        """Write again the links of the genes that have a link with a new end."""
+        terms_move = source.kind == "annotations" and "ontology" in self._kinds
+        if source.kind not in END_NODES or not (terms_move or source.name in self._places):
+            return
+        old_places = stored.read_places(source)
+        places = self._places.get(source.name, old_places)
+        if places == old_places and not terms_move:
+            return
+        old = place_links(source, old_places, self._successors(source, self._old_ontology))
+        new = place_links(source, places, self._successors(source))
+        moved = (old["start"] != new["start"]) | (old["end"] != new["end"])
+        genes = {*old["start"][moved].tolist(), *new["start"][moved].tolist()}
+        self.relinked.add(source.name)
+        stored.delete_gene_links(self._tx, source.name, genes)
+        self._link(source, new[new["start"].isin(genes)], lambda _: None)
+
+    def _link(self, source: Source, placed: pd.DataFrame, advance: Advance) -> None:
+        if placed.empty:
+            return
+        sides = {
+            "start": ("terms" if source.kind == "ontology" else "genes", None),
+            "end": (END_NODES[source.kind], source.name if source.kind == "sets" else None),
+        }
+        joined = join_links(placed)
+        for link_type, links in joined.groupby("type"):
+            ends = []
+            for side, (nodes, owner) in sides.items():
+                positions, ids = pd.factorize(links[side])
+                known = self._elements[nodes, owner]
+                self._merge(nodes, [{"id": n} for n in ids.tolist() if n not in known], owner)
+                ends.append(([known[node] for node in ids.tolist()], positions))
+            properties = link_properties(links, source.name)
+            create_links(self._tx, str(link_type), ends[0], ends[1], properties, advance)
+        advance(len(placed) - len(joined))
+
+    def _record_sources(self) -> None:
+        for source in self._gone:
+            if source.name not in self._after:
+                stored.retire_source(self._tx, source.name)
+                self.retired = True
+        for source in self._new:
+            stored.write_source(self._tx, source)
+        for name, places in self._places.items():
+            stored.write_places(self._tx, self._after[name], places)

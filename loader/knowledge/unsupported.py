@@ -1,0 +1,50 @@
+"""Files that are brought to `load` by mistake, and what to do with each."""
+
+import re
+
+from annograph.core.errors import InputError
+from annograph.loader.tables.header import spelling
+from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.table import Table
+
+_ADD = "Store it with `annograph add`; `load` is for knowledge, such as annotations and networks."
+_STRANGERS = {
+    r"(?i)\A\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|error)\b": (
+        "a web page, perhaps an error in place of a download. Download the raw file again."
+    ),
+    r"\A\s*<(\?xml|rdf:)": "XML, but not an SBML model. Ontologies are read in OBO format.",
+    r'\A\s*(\{\s*"|\[\s*\{)': "JSON. Load an ontology as OBO, a model as SBML, or else a table.",
+    r"(?m)\A!gp(a|ad|i)-version": "a GPAD or GPI file. Load the GAF of the same release.",
+    r"\A>.*\n[A-Za-z*]{10}": "a FASTA file. Annotate it with eggNOG-mapper or InterProScan first.",
+    r"\Aversion https://git-lfs": "a Git LFS pointer, not the data. Fetch it with `git lfs pull`.",
+    r"(?m)^(\^DATASET|!Series_title)\b": f"a GEO experiment. {_ADD}",
+}
+_RESULT_COLUMN = re.compile(
+    r"log2?(fc|foldchange|ratio)|foldchange|^(p|adjp|q)val|^padj|fdr$|^(basemean|aveexpr|tscore)$"
+)
+
+
+def refuse_stranger(file: InputFile) -> None:
+    """Stop at a text that is of a known kind, and no knowledge."""
+    for start, message in _STRANGERS.items():
+        if re.search(start, file.head):
+            raise InputError(f"{file.name} is {message}")
+
+
+def refuse_results(table: Table) -> None:
+    """Stop at a table of fold changes or p-values."""
+    if any(_RESULT_COLUMN.search(spelling(c)) for c in table.columns):
+        raise InputError(f"{table.name} is a table of results. {_ADD}")
+
+
+def refuse_measurements(table: Table) -> None:
+    """Stop at a bare list of genes, or at genes with numbers that cannot be identifiers."""
+    if len(table.columns) == 1:
+        raise InputError(f"{table.name} has one column, like a list of genes. {_ADD}")
+    numeric = [column for column in table.columns[1:] if table.is_numeric(column)]
+    beside = (
+        table.columns[1] in numeric
+        and table.text(table.columns[1]).str.contains(r"\d[.,]|-\d").any()
+    )
+    if beside or len(numeric) > 2:
+        raise InputError(f"{table.name} is a table of measurements. {_ADD}")

@@ -1,1 +1,0 @@
-"""Bringing the graph in line with a changed set of sources."""

@@ -1,0 +1,1 @@
+"""Users' files as tables of text and numbers."""

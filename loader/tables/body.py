@@ -1,0 +1,66 @@
+"""The rows below a table's header: which are data, and whether they are whole."""
+
+import re
+
+import numpy as np
+import pyarrow.compute as pc
+
+from annograph.core.arrays import Flags, Integers
+from annograph.core.errors import InputError
+from annograph.loader.tables.grid import Grid, flags
+
+
+def without_remarks(grid: Grid, rows: Integers) -> Integers:
+    """The rows that are neither comments nor notes below the table."""
+    first = grid.columns[0]
+    comments = flags(pc.match_substring_regex(first, r"^#[# ]|^#$|^```"))
+    lone = flags(pc.match_substring_regex(first, r"^#[^0-9]")) & (grid.filled == 1)
+    rows = rows[~(comments | lone)[rows]]
+    if len(rows) and re.fullmatch(r"(?i)(grand )?totals?:?", first[rows[-1]].as_py()):
+        rows = rows[:-1]
+    full = np.flatnonzero(grid.filled[rows] > 1)
+    if len(full) and len(rows) - full[-1] <= 20:
+        below = rows[full[-1] + 1 :]
+        notes = [row for row in below if " " in "".join(grid.rows(np.array([row]))[0])]
+        rows = rows[~np.isin(rows, notes)]
+    return np.asarray(rows)
+
+
+def check_ending(grid: Grid, rows: Integers, name: str) -> None:
+    """Refuse a file that ends in the middle of a row."""
+    widths = grid.widths[rows]
+    unfinished = not grid.ended and rows[-1] == len(grid.widths) - 1
+    if unfinished and len(rows) > 2 and widths[-1] < widths[:-1].min() == widths[:-1].max():
+        raise InputError(
+            f"{name} is cut short: its last row, {rows[-1] + 1}, has {widths[-1]} of "
+            f"{widths[0]} cells. Copy or download it again, or complete that row."
+        )
+
+
+def find_misfit(grid: Grid, rows: Integers, named: int, used: int, name: str) -> str:
+    """The message for a row whose cells cannot be matched to the columns."""
+    widths = grid.widths[rows]
+    expected = named or int(np.bincount(widths).argmax())
+    wrong = widths != expected if grid.separator == " " else np.zeros(len(rows), dtype=bool)
+    for column in grid.columns[expected:used]:
+        wrong |= flags(pc.not_equal(column, ""))[rows]
+    if (short := widths < expected).any():
+        wrong |= _moved_left(grid, rows, short)
+    if not wrong.any():
+        return ""
+    row = int(np.argmax(wrong))
+    return (
+        f"{name}, row {rows[row] + 1} has {widths[row]} cells where {expected} are expected. "
+        "Give it one cell for each column, with quotes around a cell that holds the separator."
+    )
+
+
+def _moved_left(grid: Grid, rows: Integers, short: Flags) -> Flags:
+    """Short rows with a number where whole rows have text: a cell is missing before their end."""
+    moved = np.zeros(len(rows), dtype=bool)
+    for column in grid.columns[:20]:
+        numbers = flags(pc.match_substring_regex(column, r"^-?[0-9]*[.,][0-9]+$|^-[0-9]+$"))[rows]
+        words = flags(pc.match_substring_regex(column, "^[A-Za-z].{2}"))[rows]
+        if words[~short].any() and not numbers[~short].any():
+            moved |= numbers & short
+    return moved

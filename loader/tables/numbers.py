@@ -1,0 +1,132 @@
+"""Numbers as people and spreadsheets write them."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from annograph.core.arrays import Flags, Floats
+from annograph.loader.tables.grid import Cells, flags
+
+Mark = Literal[".", ","]
+
+MISSING = frozenset(
+    {"", "-", "--", "---", "–", "—", ".", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nd"}
+    | {"n.d.", "null", "none", "missing", "\\n", "#n/a", "#na", "#nv", "#n/d", "#n/b", "#num!"}
+    | {"#div/0!", "#value!", "#null!", "#zahl!", "#wert!"}
+)
+"""What stands for a value that was not measured, in lower case."""
+
+_SPACES = " \xa0\u2009\u202f'’"
+_EXPONENT = r"(?:[eE][-+−]?[0-9]+)?"
+_INFINITY = r"(?i:inf|infinity)|∞"
+
+
+def _pattern(decimal: str, thousands: str) -> str:
+    whole = rf"[1-9][0-9]{{0,2}}(?:[{thousands}{_SPACES}][0-9]{{3}})+|[0-9]+"
+    digits = rf"(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+"
+    return rf"^'?[-+−–]?(?:(?:{digits}){_EXPONENT}|{_INFINITY})$"
+
+
+_PATTERNS: dict[Mark, str] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_WITH_POINT, _WITH_COMMA = (re.compile(pattern) for pattern in _PATTERNS.values())
+_MISSING_CELLS = pa.array(sorted(MISSING))
+
+
+class UnreadableError(Exception):
+    """A cell that is no number, or could be two."""
+
+    def __init__(self, row: int, fault: str) -> None:
+        self.row, self.fault = row, fault
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number with either decimal mark."""
+    return bool(_WITH_POINT.match(cell) or _WITH_COMMA.match(cell))
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell among numbers means "not measured"."""
+    return cell.lower() in MISSING
+
+
+def mostly_numbers(cells: Iterable[str]) -> bool:
+    """Whether cells make a column of numbers, perhaps with a slip in it."""
+    numbers = [is_number(cell) for cell in cells if not is_missing(cell)]
+    return 2 * sum(numbers) >= len(numbers) > 0
+
+
+def evident_mark(cells: Iterable[str]) -> Mark | None:
+    """The decimal mark, if some cells can be read with only that one, and none with the other."""
+    readings = {(bool(_WITH_POINT.match(cell)), bool(_WITH_COMMA.match(cell))) for cell in cells}
+    point, comma = (True, False) in readings, (False, True) in readings
+    return None if point == comma else "." if point else ","
+
+
+def parse_numbers(
+    cells: Cells, table_mark: Callable[[], Mark | None], *, plain: bool, missing: Iterable[str] = ()
+) -> Floats:
+    """A column's numbers, with NaN where it has none.
+
+    `table_mark` gives the decimal mark that the whole table shows. `plain` says that 1.234 has a
+    decimal point unless the table shows otherwise.
+    """
+    absent = pc.is_in(pc.ascii_lower(cells), _MISSING_CELLS)
+    if extra := list(missing):
+        absent = pc.or_(absent, pc.is_in(cells, pa.array(extra)))
+    cells = pc.if_else(absent, None, cells)
+    if plain and table_mark() != ",":
+        with suppress(pa.ArrowInvalid):
+            return _cast(cells)
+    mark = _column_mark(cells, table_mark)
+    cells = pc.replace_substring_regex(cells, f"[{'.' if mark == ',' else ','}{_SPACES}]", "")
+    for written, meant in (("[−–]", "-"), (",", "."), ("∞", "inf")):
+        cells = pc.replace_substring_regex(cells, written, meant)
+    return _cast(cells)
+
+
+def _cast(cells: Cells) -> Floats:
+    return np.array(pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False), dtype=np.float64)
+
+
+def _column_mark(cells: Cells, table_mark: Callable[[], Mark | None]) -> Mark:
+    """The decimal mark with which every cell has one meaning."""
+    point, comma = (
+        flags(pc.match_substring_regex(cells, pattern).fill_null(True))
+        for pattern in _PATTERNS.values()
+    )
+    if not (point | comma).all():
+        raise UnreadableError(
+            int(np.argmin(point | comma)),
+            "is not a number. Correct it, or leave the cell empty if nothing was measured.",
+        )
+    if not point.all() and not comma.all():
+        raise UnreadableError(
+            int(np.argmin(min(point, comma, key=lambda fits: np.count_nonzero(~fits)))),
+            "has another decimal mark than the rest of its column. Use one mark throughout.",
+        )
+    # What fits both marks and has one, such as 1,234, has two meanings.
+    doubtful = point & comma & _matches(cells, "[.,]")
+    mark: Mark | None = table_mark() if (point & comma).all() else "." if point.all() else ","
+    if not doubtful.any():
+        return mark or "."
+    if mark:
+        thousands = "," if mark == "." else "."
+        grouped = _matches(cells, f"[{thousands}]")
+        # Such a mark divides thousands only beside numbers like 1,234.5 or 1,234,567.
+        if not (grouped & doubtful).any() or (grouped & ~doubtful).any():
+            return mark
+        doubtful &= grouped
+    raise UnreadableError(
+        int(np.argmax(doubtful)),
+        "is ambiguous: its mark may be a decimal mark or divide thousands. "
+        "Save the table without thousands separators, or as a workbook.",
+    )
+
+
+def _matches(cells: Cells, pattern: str) -> Flags:
+    return flags(pc.match_substring_regex(cells, pattern).fill_null(False))

@@ -1,0 +1,152 @@
+"""Large files that programs write, a block of lines at a time."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from annograph.core.errors import InputError, listing
+from annograph.loader.tables.input_file import InputFile
+
+MAX_STREAMED_BYTES = 2**35
+"""The most that is read of a file whose rows are filtered as they pass."""
+MAX_ROWS = 20_000_000
+"""The most rows, or links, that are kept of one file."""
+NCBI_HEADERS = ("#", "tax_id")
+_MANY_ROWS = 1_000_000
+
+
+def split_lines(block: str) -> pa.Array:
+    return pc.split_pattern(pa.array([block], pa.large_string()), "\n").flatten()
+
+
+def first_rows(file: InputFile, comments: tuple[str, ...] = ("!", "#")) -> list[list[str]]:
+    """The cells of the first tab-separated lines that are not comments."""
+    lines = (line for line in file.head.split("\n") if line.strip())
+    return [line.split("\t") for line in lines if not line.startswith(comments)][:50]
+
+
+def mostly(checks: Sequence[bool]) -> bool:
+    """Whether at least half of the first rows fit, so that one bad row hides no format."""
+    return any(checks) and 2 * sum(checks) >= len(checks)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def cut_short(file: InputFile) -> InputError:
+    return InputError(
+        f"{file.name} is cut short: it ends in the middle of a record. Download or copy it again."
+    )
+
+
+def check_size(name: str, rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(
+            f"{name} holds more than {MAX_ROWS:,} rows or links to keep, which is the limit. "
+            "Keep only those that you need."
+        )
+
+
+def skipped_rows(name: str, lines: Sequence[int], good: int, expected: str) -> list[str]:
+    """The note on a few malformed rows. Many of them refuse the file."""
+    if not lines:
+        return []
+    where = f"line{'s' * (len(lines) > 1)} {listing(lines)}"
+    if len(lines) > min(good, max(3, good // 20), _MANY_ROWS - 1):
+        raise InputError(
+            f"{len(lines):,} of the {len(lines) + good:,} rows read from {name} are malformed "
+            f"({where}). Each needs {expected}. Mend them, or name the right --format."
+        )
+    return [f"Skipped {counted(len(lines), 'malformed row')} ({where})."]
+
+
+@dataclass
+class Rows:
+    """Chosen columns of a delimited file. Short rows are padded, and "-" is an empty cell."""
+
+    file: InputFile
+    columns: Mapping[str, int | None]
+    """The position of each column, or None for one that this file lacks."""
+    patterns: Mapping[str, str]
+    """What the cells of a sound row match."""
+    expected: str
+    """The same in words."""
+    separator: str = "\t"
+    comments: tuple[str, ...] = ("!", "#")
+    skip: int = 0
+    """How many lines stand before the first row."""
+    required: int | None = None
+    """How many cells make a whole record, where those after them are optional."""
+    notes: list[str] = field(default_factory=list, init=False)
+    ended: bool = field(default=True, init=False)
+    """Whether the last row that was read has the end of its line."""
+
+    def __iter__(self) -> Iterator[pd.DataFrame]:
+        bad: list[int] = []
+        good = 0
+        for frame in self._frames():
+            sound = np.ones(len(frame), dtype=bool)
+            for column, pattern in self.patterns.items():
+                sound &= frame[column].str.fullmatch(pattern).to_numpy(dtype=bool)
+            bad.extend(frame.index[~sound])
+            good += int(sound.sum())
+            if len(bad) > max(good, 10_000) or len(bad) >= _MANY_ROWS:
+                break
+            yield frame if sound.all() else frame[sound]
+        self.notes = skipped_rows(self.file.name, bad, good, self.expected)
+        if not good:
+            raise InputError(f"{self.file.name} has no rows below its header. Download it again.")
+
+    def table(self) -> pd.DataFrame:
+        """All the rows."""
+        return gather(self.file.name, iter(self))
+
+    def _frames(self) -> Iterator[pd.DataFrame]:
+        """The rows of each block, indexed by line number."""
+        start, usual = 1, 0.0
+        for block in self.file.blocks(MAX_STREAMED_BYTES):
+            lines = split_lines(block)
+            numbers = np.arange(start, start + len(lines))
+            start += len(lines) - 1
+            unused = pc.or_(pc.equal(lines, ""), pc.ascii_is_space(lines))
+            for comment in self.comments:
+                unused = pc.or_(unused, pc.starts_with(lines, comment))
+            used = ~unused.to_numpy(zero_copy_only=False) & (numbers > self.skip)
+            cells = pc.split_pattern(lines, self.separator)
+            offsets = cells.offsets.to_numpy()
+            first, widths = offsets[:-1][used], np.diff(offsets)[used]
+            self.ended = not used[-1]
+            usual = np.median(widths[:-1]) if len(widths) > 1 else usual
+            if not self.ended and widths[-1] < min(usual, self.required or usual):
+                raise cut_short(self.file)
+            columns = {
+                name: _column(cells.values, first, widths, position)
+                for name, position in self.columns.items()
+            }
+            yield pa.table(columns).to_pandas().set_axis(numbers[used])
+
+
+def _column(
+    cells: pa.Array, first: np.ndarray, widths: np.ndarray, position: int | None
+) -> pa.Array:
+    if position is None:
+        return pa.repeat(pa.scalar("", pa.large_string()), len(first))
+    column = cells.take(pa.array(first + position, mask=widths <= position))
+    column = pc.ascii_trim_whitespace(column.fill_null(""))
+    empty = pc.equal(column, "-")
+    return pc.if_else(empty, "", column) if empty.true_count else column
+
+
+def gather(name: str, frames: Iterator[pd.DataFrame]) -> pd.DataFrame:
+    """The blocks as one table, within the limit on rows."""
+    kept, size = [], 0
+    for frame in frames:
+        kept.append(frame)
+        size += len(frame)
+        check_size(name, size)
+    return pd.concat(kept)

@@ -1,0 +1,294 @@
+"""Users' tables, however they were saved: the one place that reads them."""
+
+import io
+import os
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from annograph.core.arrays import Flags, Floats, Integers
+from annograph.core.errors import InputError, listing, unknown_name
+from annograph.loader.tables.body import check_ending, find_misfit, without_remarks
+from annograph.loader.tables.delimited import split_text
+from annograph.loader.tables.grid import Cells, Grid, check_size, flags, trimmed
+from annograph.loader.tables.header import called, distinct, find_layout, spelling
+from annograph.loader.tables.input_file import InputFile, check_bytes
+from annograph.loader.tables.numbers import (
+    Mark,
+    UnreadableError,
+    evident_mark,
+    is_missing,
+    is_number,
+    mostly_numbers,
+    parse_numbers,
+)
+from annograph.loader.tables.workbook import Workbook, cell_text, is_workbook
+
+_PARQUET = b"PAR1"
+_SAMPLE_CELLS = 20_000
+_LEGEND = re.compile(r"(?i)legend|read.?me|descriptions?$|^(notes?|contents?|info|about|key)$")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Named columns of cells. A column without a name is "column 1", "column 2" and so on."""
+
+    name: str
+    cells: dict[str, Cells] = field(repr=False)
+    rows: Integers = field(repr=False)
+    """Each row's number in the file, from 1."""
+    has_header: bool = True
+    separator: str = ""
+    misfit: str = ""
+    """Why numbers may stand in the wrong columns, if they may."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns' names, in the file's order."""
+        return list(self.cells)
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """Every cell as text, "" when empty."""
+        return pd.DataFrame({column: self.text(column) for column in self.cells}, copy=False)
+
+    def text(self, column: str) -> "pd.Series[str]":
+        """A column as text, "" where empty."""
+        cells = self.cells[column]
+        if not pa.types.is_string(cells.type):
+            texts = ["" if cell is None else cell_text(cell) for cell in cells.to_pylist()]
+            cells = pa.array(texts, pa.string())
+        return pd.Series(pd.array(cells, dtype="str"), name=column)
+
+    def numbers(self, column: str, missing: Sequence[str] = ()) -> Floats:
+        """A column's numbers. NaN is not measured, and neither is any value in `missing`."""
+        if self.misfit:
+            raise InputError(self.misfit)
+        cells = self.cells[column]
+        if pa.types.is_string(cells.type):
+            plain = self.separator != ";"
+            try:
+                values = parse_numbers(cells, lambda: self._mark, plain=plain, missing=missing)
+            except UnreadableError as error:
+                raise self.fault(column, error.row, error.fault) from None
+        else:
+            values = np.array(cells.to_numpy(zero_copy_only=False), dtype=np.float64)
+        for cell in missing:
+            with suppress(ValueError):
+                values[values == float(cell)] = np.nan
+        return values
+
+    def is_numeric(self, column: str) -> bool:
+        """Whether a column is meant to hold numbers, although a cell may be at fault."""
+        cells = self.cells[column]
+        if not pa.types.is_string(cells.type):
+            return bool(cells.null_count < len(cells))
+        if all(map(is_number, cells[:3].to_pylist())) and is_number(cells[-1].as_py()):
+            return True
+        values = pc.unique(cells)
+        return mostly_numbers(values[:: len(values) // 200 + 1].to_pylist())
+
+    def is_empty(self, column: str) -> bool:
+        """Whether no cell of a column holds more than a sign for "not measured"."""
+        cells = self.cells[column]
+        if not pa.types.is_string(cells.type):
+            return bool(cells.null_count == len(cells))
+        return is_missing(cells[0].as_py()) and all(map(is_missing, pc.unique(cells).to_pylist()))
+
+    def find(self, *names: str) -> str | None:
+        """The column with the first of these names, whatever its case and punctuation."""
+        for name in names:
+            if found := name if name in self.cells else self._spellings.get(spelling(name)):
+                return found
+        return None
+
+    def require(self, name: str) -> str:
+        """The column that a user has named."""
+        if found := self.find(name):
+            return found
+        raise unknown_name(f"column in {self.name}", name, self.cells)
+
+    def fault(self, column: str, row: int, fault: str) -> InputError:
+        """The error for one cell, with its place in the file."""
+        cell = cell_text(self.cells[column][row].as_py())[:60]
+        return InputError(f"{self.name}, row {self.rows[row]}, {called(column)}: {cell!r} {fault}")
+
+    def take(self, keep: Flags) -> "Table":
+        """The rows where `keep` holds."""
+        mask = pa.array(keep)
+        cells = {column: cells.filter(mask) for column, cells in self.cells.items()}
+        return replace(self, cells=cells, rows=self.rows[keep])
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {spelling(column): column for column in reversed(self.cells) if spelling(column)}
+
+    @cached_property
+    def _mark(self) -> Mark | None:
+        """The decimal mark that the first rows of the numeric columns show."""
+        depth = _SAMPLE_CELLS // len(self.cells) + 1
+        texts = (cells for cells in self.cells.values() if pa.types.is_string(cells.type))
+        columns = (cells[: min(depth, 500)].to_pylist() for cells in texts)
+        return evident_mark(cell for cells in columns if mostly_numbers(cells) for cell in cells)
+
+
+def read_table(
+    file: InputFile, sheet: str | None = None, *, header_words: Iterable[str] = ()
+) -> Table:
+    """The table in a text file, workbook or parquet file.
+
+    A first row of text above more text is a header only if it has one of `header_words`, or
+    a word such as "gene", "sample" or "id".
+    """
+    if is_workbook(file):
+        return _from_workbook(file, sheet, tuple(header_words))
+    if sheet is not None:
+        raise InputError(f"{file.name} is not a workbook, so it has no sheets. Leave out --sheet.")
+    if file.head_bytes.startswith(_PARQUET):
+        return _from_parquet(file)
+    return _from_grid(split_text(file.blocks(), file.name), file.name, header_words)
+
+
+def open_table(
+    source: str | os.PathLike[str] | pd.DataFrame,
+    sheet: str | None = None,
+    *,
+    header_words: Iterable[str] = (),
+) -> Table:
+    """The table at a path or in a DataFrame."""
+    if isinstance(source, pd.DataFrame):
+        return table_from_frame(source, "the DataFrame")
+    return read_table(InputFile(source), sheet, header_words=header_words)
+
+
+def is_text(file: InputFile) -> bool:
+    """Whether a file is neither a workbook nor a parquet file."""
+    return not is_workbook(file) and not file.head_bytes.startswith(_PARQUET)
+
+
+def parse_table(text: str, name: str, *, header_words: Iterable[str] = ()) -> Table:
+    """The table in a text, such as one part of a file."""
+    lines = io.StringIO(text, newline=None)
+    blocks = iter(lambda: lines.read(2**22) + lines.readline(), "")
+    return _from_grid(split_text(blocks, name), name, header_words)
+
+
+def table_from_frame(frame: "pd.DataFrame | pd.Series", name: str) -> Table:
+    """A table from pandas. The index comes first, unless it only counts the rows."""
+    if isinstance(frame, pd.Series):
+        frame = frame.to_frame("value" if frame.name is None else frame.name)
+    check_size(name, *frame.shape)
+    index = frame.index
+    counts = isinstance(index, pd.RangeIndex) and index.name is None
+    levels = [] if counts else [index.get_level_values(level) for level in range(index.nlevels)]
+    columns = [pd.Series(level) for level in levels if level.name not in list(frame.columns)]
+    columns += [column for _, column in frame.items()]
+    if not columns or not len(frame):
+        raise InputError(f"{name} has no rows. Check how it was made.")
+    names = distinct(_label(column.name) for column in columns)
+    cells = dict(zip(names, map(_frame_cells, columns), strict=True))
+    return Table(name, cells, np.arange(1, len(frame) + 1))
+
+
+def _label(name: object) -> str:
+    if isinstance(name, tuple):
+        return " ".join(filter(None, map(_label, name)))
+    return "" if name is None else re.sub(r"^Unnamed: \d+.*", "", cell_text(name).strip())
+
+
+def _frame_cells(column: pd.Series) -> Cells:
+    if column.dtype.kind in "iuf":
+        return pa.array(column, from_pandas=True)
+    if not isinstance(column.dtype, pd.StringDtype):
+        column = column.astype(object).map(cell_text, na_action="ignore").astype("str")
+    return trimmed(pa.array(column, from_pandas=True).cast(pa.string()).fill_null(""))
+
+
+def _from_parquet(file: InputFile) -> Table:
+    import pyarrow.parquet as pq
+
+    try:
+        parquet = pq.ParquetFile(pa.BufferReader(file.read()))
+        check_size(file.name, parquet.metadata.num_rows, parquet.metadata.num_columns)
+        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+        check_bytes(file.name, sum(group.total_byte_size for group in groups))
+        frame = parquet.read().to_pandas()
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{file.name} is cut short or damaged ({error}). Save or copy it again."
+        ) from None
+    return table_from_frame(frame, file.name)
+
+
+def _from_workbook(file: InputFile, sheet: str | None, words: tuple[str, ...]) -> Table:
+    book = Workbook(file)
+    if sheet is not None:
+        alike = (name for name in book.sheets if name.strip().lower() == sheet.strip().lower())
+        if (chosen := next(alike, None)) is None:
+            raise unknown_name(f"sheet in {file.name}", sheet, book.sheets)
+        return _from_grid(book.grid(chosen), f"{file.name}, sheet {chosen}", words)
+    tables = {}
+    for name in [name for name in book.visible if not _LEGEND.search(name)] or book.visible:
+        grid = book.grid(name)
+        if np.count_nonzero(grid.filled) > 1 or len(book.visible) == 1:
+            tables[name] = _from_grid(grid, file.name, words)
+    # A legend is prose, so beside a table of numbers or of names it is no candidate.
+    found = [name for name, table in tables.items() if not _is_prose(table)] or list(tables)
+    if not found:
+        raise InputError(f"{file.name} has no rows. Check that it is the right file.")
+    if len(found) > 1:
+        raise InputError(
+            f"{file.name} has several tables: {listing(map(repr, found), 30)}. "
+            "If it is the file that you add, choose one with --sheet. "
+            "Otherwise save the sheet that you mean as a file of its own."
+        )
+    several = len(book.visible) > 1
+    return replace(tables[found[0]], name=file.name + (f", sheet {found[0]}" if several else ""))
+
+
+def _is_prose(table: Table) -> bool:
+    if len(table) > 200 or len(table.columns) > 3 or any(map(table.is_numeric, table.columns)):
+        return False
+    return bool(table.text(table.columns[-1]).str.contains(" ").mean() >= 0.5)
+
+
+def _from_grid(grid: Grid, name: str, words: Iterable[str]) -> Table:
+    rows = np.flatnonzero(grid.filled)
+    if not len(rows):
+        raise InputError(f"{name} has no rows. Check that it is the right file.")
+    remarks = flags(pc.starts_with(grid.columns[0], "#"))
+    # However long the opening comments are, the sample reaches the table below them.
+    skipped = max(int(np.argmin(remarks[rows])) - 1, 0)
+    rows = rows[skipped:]
+    depth = min(max(_SAMPLE_CELLS // len(grid.columns), 30), 200)
+    layout = find_layout(grid.rows(rows[:depth]), words)
+    rows = without_remarks(grid, rows[layout.start :])
+    if not len(rows):
+        raise InputError(f"{name} has no rows of data. Check that it is the right file.")
+    check_ending(grid, rows, name)
+    names = layout.names or []
+    whole = rows[-1] - rows[0] + 1 == len(rows)
+    picks = pa.array(rows)
+    columns = [c.slice(rows[0], len(rows)) if whole else c.take(picks) for c in grid.columns]
+    labels = [*map(_label, names), *[""] * len(columns)]
+    places = [i for i, c in enumerate(columns) if labels[i] or pc.any(pc.not_equal(c, "")).as_py()]
+    if not names:
+        # Without a header a column is known by its place, so an empty one keeps it.
+        places = list(range(places[0], places[-1] + 1))
+    cells = dict(
+        zip(distinct(labels[i] for i in places), (columns[i] for i in places), strict=True)
+    )
+    misfit = find_misfit(grid, rows, len(names), places[-1] + 1, name)
+    return Table(name, cells, rows + 1, layout.names is not None, grid.separator, misfit)

@@ -1,0 +1,104 @@
+"""Every figure of some findings, as files in a folder."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args
+
+from annograph.core.choices import FigureFormat
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.files import replacing
+from annograph.core.progress import progress
+from annograph.core.results import Findings
+from annograph.report.figures import charts as rankings
+from annograph.report.figures import networks
+from annograph.report.figures.drawing import Drawing
+from annograph.report.figures.heatmap import heatmap
+from annograph.report.figures.mpl import figure
+from annograph.report.figures.ontology import Ontology, dag
+from annograph.report.results import (
+    DIRECTIONS,
+    ContrastResults,
+    RunResults,
+    by_contrast,
+    by_direction,
+)
+
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+"""Without a date, the same findings give the same bytes."""
+
+
+def write_figures(findings: Findings, folder: Path, format: FigureFormat) -> list[Path]:  # noqa: A002
+    """Write one file a figure, named after its contrast and what it shows."""
+    if format not in get_args(FigureFormat):
+        raise unknown_name("figure format", format, get_args(FigureFormat))
+    try:
+        folder.expanduser().mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"the folder {folder} cannot be made: {error.strerror}. Choose another for --figures."
+        ) from None
+
+    def save(name: str, title: str, drawing: Drawing) -> Path:
+        path = folder / f"{name}.{format}"
+        with replacing(path) as draft:
+            figure(drawing, title).savefig(draft, format=format, metadata=_UNDATED[format])
+        return path
+
+    contrasts, ontology = by_contrast(findings), Ontology.from_table(findings.dag)
+    total = sum(len(results.modules) for results in contrasts) + 6 * len(contrasts)
+    with progress("Drawing figures", total) as advance:
+        paths = [
+            save(f"heatmap_{of}", "", heatmap(table))
+            for of, (_, table) in findings.comparisons.items()
+        ]
+        for results, stem in zip(contrasts, _stems(contrasts), strict=True):
+            for name, title, drawing in _drawings(results, ontology):
+                paths.append(save(f"{stem}_{name}", title, drawing))
+                advance(1)
+    return paths
+
+
+def _drawings(results: ContrastResults, ontology: Ontology) -> Iterator[tuple[str, str, Drawing]]:
+    """Each figure's name, title and drawing. Those of a method's later runs name the evidence."""
+    for method, runs in results.by_method.items():
+        for run in runs:
+            for name, title, drawing in _run_drawings(method, run, results, ontology):
+                if run.anchor_prefix or run.classic:
+                    tag = f"{run.anchor_prefix}{_safe(run.title, 40)}"
+                    yield f"{tag}_{name}", f"{title}, on {run.title}", drawing
+                else:
+                    yield name, title, drawing
+
+
+def _run_drawings(
+    method: str, run: RunResults, results: ContrastResults, ontology: Ontology
+) -> Iterator[tuple[str, str, Drawing]]:
+    if not run.rows:
+        return
+    if method == "giga":
+        yield "overview", results.contrast, rankings.overview(run.modules, results.measure)
+        if networks.shared_links(run.modules):
+            yield "map", results.contrast, networks.module_map(run.modules)
+        for module in run.modules:
+            name = f"module_{module.direction}-{module.number}_{_safe(module.label, 40)}"
+            yield name, module.title, networks.module_picture(module, results.measure)
+    elif method == "iga":
+        yield "themes", results.contrast, rankings.themes(run.rows)
+        for direction, rows in by_direction(run.rows).items():
+            if drawing := dag(rows, ontology):
+                yield f"dag_{direction}", f"{DIRECTIONS[direction]}: {results.contrast}", drawing
+    else:
+        yield "depth", results.contrast, rankings.depth(run.rows)
+
+
+def _stems(contrasts: list[ContrastResults]) -> list[str]:
+    """Names that differ on every file system. Their numbers keep the experiment's order."""
+    stems = [f"{_safe(c.experiment, 40)}_{_safe(c.contrast, 60)}" for c in contrasts]
+    if len(stems) == 1:
+        return stems
+    return [f"{i:0{len(str(len(stems)))}}_{stem}" for i, stem in enumerate(stems, start=1)]
+
+
+def _safe(name: str, most: int) -> str:
+    return re.sub(r"[^A-Za-z0-9_.]+", "-", name)[:most].strip("-.") or "unnamed"

@@ -1,0 +1,180 @@
+"""A methods paragraph for a paper, written from the stored runs."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from annograph.core.errors import listing
+from annograph.core.evidence import HUB_GENES
+from annograph.core.text import count, series
+from annograph.report.results import LISTED, ContrastResults, Row
+
+_REFERENCES = {
+    "Ashburner et al. 2000": "Ashburner M et al. (2000) Gene Ontology: tool for the unification of "
+    "biology. Nature Genetics 25:25–29. doi:10.1038/75556",
+    "Benjamini and Hochberg 1995": "Benjamini Y, Hochberg Y (1995) Controlling the false discovery "
+    "rate: a practical and powerful approach to multiple testing. Journal of the Royal Statistical "
+    "Society B 57:289–300. doi:10.1111/j.2517-6161.1995.tb02031.x",
+    "Breitling et al. 2004a": "Breitling R, Amtmann A, Herzyk P (2004a) Graph-based iterative "
+    "Group Analysis enhances microarray interpretation. BMC Bioinformatics 5:100. "
+    "doi:10.1186/1471-2105-5-100",
+    "Breitling et al. 2004b": "Breitling R, Amtmann A, Herzyk P (2004b) Iterative Group Analysis "
+    "(iGA): a simple tool to enhance sensitivity and facilitate interpretation of microarray "
+    "experiments. BMC Bioinformatics 5:34. doi:10.1186/1471-2105-5-34",
+    "Eden et al. 2007": "Eden E, Lipson D, Yogev S, Yakhini Z (2007) Discovering motifs in ranked "
+    "lists of DNA sequences. PLoS Computational Biology 3:e39. doi:10.1371/journal.pcbi.0030039",
+    "Gao et al. 2009": "Gao C, Dang X, Chen Y et al. (2009) Graph ranking for exploratory gene "
+    "data analysis. BMC Bioinformatics 10(Suppl 11):S19. doi:10.1186/1471-2105-10-S11-S19",
+    "Langsrud 2005": "Langsrud Ø (2005) Rotation tests. Statistics and Computing 15:53–60. "
+    "doi:10.1007/s11222-005-4789-5",
+}
+_EVIDENCE = {
+    "go": "GO annotations",
+    "go:bp": "GO biological processes",
+    "go:mf": "GO molecular functions",
+    "go:cc": "GO cellular components",
+    "substrates": "shared substrates",
+    "all": "all loaded evidence",
+}
+_RANKINGS = {"value": "their values in the input table", LISTED: "whether they were in the list"}
+_RELABELLING = (
+    "Modules and sets{} also had to pass a test on the replicates at the same level (p_labels): "
+    "each set's sum of squared moderated t was compared with the largest of any set under permuted "
+    "sample labels or, for small and multi-group designs, random rotations (Langsrud 2005)."
+)
+
+
+@dataclass(frozen=True)
+class Methods:
+    """What was done, in words and in full."""
+
+    paragraph: str
+    references: list[str]
+    sources: list[dict[str, Any]]
+    settings: list[tuple[str, str, str]]
+    """Each distinct run: its method, its parameters and the contrasts that it ran on."""
+
+
+def describe(contrasts: Sequence[ContrastResults]) -> Methods:
+    """One sentence or two for each distinct way in which a method was run."""
+    distinct = _distinct_runs(contrasts)
+    runs = [run for run, _ in distinct]
+    sources = list({_key(s): s for run in runs for s in run["sources"]}.values())
+    statistics = series(
+        list(dict.fromkeys(_RANKINGS.get(c.statistic, c.statistic) for c in contrasts))
+    )
+    sentences = [f"Genes were ranked by {statistics}."] if contrasts else []
+    if runs:
+        versions = series(sorted({str(run["version"]) for run in runs}))
+        sentences.append(f"The rankings were analysed with annograph {versions}.")
+    for run, names in distinct:
+        if sentence := _SENTENCES.get(run["method"]):
+            alone = sum(other["method"] == run["method"] for other in runs) == 1
+            scope = "" if alone else f" in {listing(names, 4)}"
+            sentences.append(sentence(run["parameters"], scope))
+    if tested := [c.name for c in contrasts if any(pd.notna(run["held_back"]) for run in c.runs)]:
+        everywhere = len(tested) == len(contrasts)
+        sentences.append(_RELABELLING.format("" if everywhere else f" in {listing(tested, 4)}"))
+    if sources:
+        sentences.append(f"The evidence came from {series([_source(s) for s in sources])}.")
+    paragraph = " ".join(sentences).replace(
+        " GO ", " Gene Ontology (GO; Ashburner et al. 2000) ", 1
+    )
+    return Methods(
+        paragraph,
+        [reference for short, reference in _REFERENCES.items() if short in paragraph],
+        sources,
+        [(run["method"], _settings(run), _scope(names, contrasts)) for run, names in distinct],
+    )
+
+
+def _key(value: object) -> str:
+    return json.dumps(value, sort_keys=True, default=str)
+
+
+def _distinct_runs(contrasts: Sequence[ContrastResults]) -> list[tuple[Row, list[str]]]:
+    distinct: dict[str, tuple[Row, dict[str, None]]] = {}
+    for results in contrasts:
+        for run in results.runs:
+            key = _key([run[part] for part in ("method", "version", "parameters", "sources")])
+            distinct.setdefault(key, (run, {}))[1][results.name] = None
+    return [(run, list(names)) for _, (run, names) in sorted(distinct.items())]
+
+
+def _scope(names: list[str], contrasts: Sequence[ContrastResults]) -> str:
+    return f"all {len(names):,}" if len(names) == len(contrasts) > 1 else listing(names, 4)
+
+
+def _settings(run: Row) -> str:
+    return ", ".join(f"{name} = {_key(value)}" for name, value in run["parameters"].items())
+
+
+def _source(source: dict[str, Any]) -> str:
+    return (
+        f"{source['name']} (release {source['release']})" if source["release"] else source["name"]
+    )
+
+
+def _evidence(given: dict[str, Any]) -> str:
+    names = list(given.get("evidence") or ())
+    text = series([_EVIDENCE.get(name, name) for name in names]) or "the loaded evidence"
+    if given.get("propagate"):
+        text += " (inherited by parent terms)"
+    if codes := given.get("exclude_codes"):
+        text += f" without the evidence codes {series(list(codes))}"
+    return text
+
+
+def _giga(given: dict[str, Any], scope: str) -> str:
+    text = (
+        f"Modules of connected, co-regulated genes{scope} were found by graph-based iterative "
+        f"Group Analysis (GiGA; Breitling et al. 2004a) on {_evidence(given)}, with a size limit "
+        f"of {given['max_size']:,} genes."
+    )
+    if given["classic"]:
+        return f"{text} As in that paper, those with p < 1/N were kept, for N genes in the graph."
+    text += (
+        " Unlike in that paper, a module grew only from evidence that was itself enriched at the "
+        "top of the ranking, and took in well-ranked genes that share its evidence; evidence with "
+        f"more than {given['max_evidence']:,} genes was left out."
+    )
+    if not given["permutations"]:
+        return f"{text} Modules were kept at a Bonferroni-adjusted p ≤ {given['alpha']:g}."
+    return (
+        f"{text} P-values were adjusted against {count(given['permutations'], 'permutation')} of "
+        f"the genes (seed {given['seed']}), and modules were kept "
+        f"at adjusted p ≤ {given['alpha']:g}."
+    )
+
+
+def _iga(given: dict[str, Any], scope: str) -> str:
+    return (
+        f"Sets of {given['min_size']:,} to {given['max_size']:,} genes from {_evidence(given)} "
+        f"were tested{scope} by iterative Group Analysis (iGA; Breitling et al. 2004b), with exact "
+        "minimum-hypergeometric p-values (Eden et al. 2007) and a false discovery rate of "
+        f"{given['alpha']:g} (Benjamini and Hochberg 1995); significant sets with largely the same "
+        "genes were grouped into themes."
+    )
+
+
+def _ksd(given: dict[str, Any], scope: str) -> str:
+    kernel = f"the {given['kernel']} kernel"
+    kernel += f" (a = {given['a']:g}, p = {given['p']})" if given["kernel"] == "walk" else ""
+    text = (
+        f"Genes and functions{scope} were ranked by kernelized spatial depth (KSD; Gao et al. "
+        f"2009) with {kernel}, on the graph of genes and {_evidence(given)}, with related terms "
+        f"joined within {count(given['levels'], 'level')} at c = {given['c']:g}."
+    )
+    if given.get("classic", True):
+        return text
+    return (
+        f"{text} Unlike in that paper, no terms were joined through an ancestor of more than "
+        f"{HUB_GENES} genes, and functions were ranked by the z-score of their depth among the "
+        f"top genes, against random orders of the genes (seed {given['seed']})."
+    )
+
+
+_SENTENCES = {"giga": _giga, "iga": _iga, "ksd": _ksd}

@@ -1,0 +1,130 @@
+"""The report: one HTML file that works offline.
+
+The strongest contrast is plain HTML. The other contrasts and all the tables are compressed inside
+the file, and the browser unpacks them when they are needed.
+"""
+
+import gzip
+import hashlib
+import json
+from base64 import b64encode
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from annograph.core import text as wording
+from annograph.core.errors import listing
+from annograph.core.files import replacing
+from annograph.core.progress import progress
+from annograph.core.results import Findings
+from annograph.report.figures import charts as rankings
+from annograph.report.figures import networks
+from annograph.report.figures.heatmap import heatmap
+from annograph.report.figures.ontology import Ontology, dag
+from annograph.report.figures.svg import svg
+from annograph.report.html.methods_text import describe
+from annograph.report.html.summary import mapping_sentences, recurring, summarise
+from annograph.report.html.tables import GLOSSARY, sheets
+from annograph.report.results import (
+    DIRECTIONS,
+    ContrastResults,
+    by_contrast,
+    by_direction,
+)
+from annograph.report.tables import check_output
+
+REPORT_EXTENSIONS = ("html", "htm")
+MOST_PICTURES = 1500
+"""Of modules, in the whole page."""
+_FEWEST_A_DIRECTION, _MOST_A_DIRECTION = 2, 40
+_HEATMAP_ROOM = 800
+_SCRIPTS = ("elements.js", "pictures.js", "tables.js", "search.js", "page.js")
+
+
+def write_report(findings: Findings, path: Path) -> None:
+    """Write the page, whole or not at all."""
+    check_output(path, REPORT_EXTENSIONS)
+    templates = _templates()
+    contrasts = by_contrast(findings)
+    tables = sheets(contrasts, findings.mapping)
+    shared = {
+        "caps": tables.caps,
+        "pictures": _pictures_each(contrasts),
+        "several": len(contrasts) > 1,
+    }
+    ontology, sections = Ontology.from_table(findings.dag), []
+    with progress("Writing the report", len(contrasts)) as advance:
+        for results in contrasts:
+            template = templates.get_template("contrast.html")
+            sections.append(template.render(shared, results=results, ontology=ontology))
+            advance(1)
+    first = max(range(len(contrasts)), key=lambda i: _strength(contrasts[i]), default=0)
+    compared = {of: table for of, (_, table) in findings.comparisons.items()}
+    script = "\n".join(_asset(name) for name in _SCRIPTS)
+    page = templates.get_template("report.html").render(
+        shared,
+        contrasts=contrasts,
+        experiments=mapping_sentences(findings),
+        first=first,
+        opening=Markup(sections[first] if sections else ""),
+        packed=[_pack(section) for section in sections] if len(sections) > 1 else [],
+        tables=_pack(json.dumps({"glossary": GLOSSARY, **tables.tables}, separators=(",", ":"))),
+        heatmaps={of: heatmap(table, 18, _HEATMAP_ROOM) for of, table in compared.items()},
+        compared_on={of: evidence for of, (evidence, _) in findings.comparisons.items()},
+        outdated=sum(bool(results.outdated) for results in contrasts),
+        recurring=recurring(next(iter(compared.values())), contrasts) if compared else {},
+        undirected=bool((findings.runs["direction"] == "abs").all()),
+        methods=describe(contrasts),
+        style=Markup(_asset("report.css")),
+        script=Markup(script),
+        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    with replacing(path) as draft:
+        draft.write_bytes(page.encode())
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("annograph.report.html"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(
+        svg=svg, listing=listing, counted=wording.count, probability=wording.probability
+    )
+    templates.globals.update(
+        DIRECTIONS=DIRECTIONS,
+        GLOSSARY=GLOSSARY,
+        by_direction=by_direction,
+        dag=dag,
+        networks=networks,
+        rankings=rankings,
+        summarise=summarise,
+    )
+    return templates
+
+
+def _asset(name: str) -> str:
+    return (files("annograph.report.html") / "templates" / name).read_text(encoding="utf-8")
+
+
+def _pack(text: str) -> Markup:
+    return Markup(b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode())
+
+
+def _strength(results: ContrastResults) -> tuple[float, int]:
+    giga, iga = results.leading("giga"), results.leading("iga")
+    return -sum(m.log10_p for m in giga.modules) if giga else 0, len(iga.rows) if iga else 0
+
+
+def _pictures_each(contrasts: Sequence[ContrastResults]) -> int:
+    """The last module number that is drawn in each contrast and direction."""
+    numbers = sorted(module.number for results in contrasts for module in results.modules)
+    share = numbers[MOST_PICTURES] - 1 if len(numbers) > MOST_PICTURES else _MOST_A_DIRECTION
+    return min(max(share, _FEWEST_A_DIRECTION), _MOST_A_DIRECTION)

@@ -1,0 +1,104 @@
+"""One gene for a person at a terminal."""
+
+from collections import defaultdict
+from textwrap import fill
+from typing import TextIO
+
+import pandas as pd
+from rich.console import Console
+from rich.table import Table
+
+from annograph.core.errors import listing
+from annograph.core.organisms import organism_name
+from annograph.core.text import count, printable, shorten
+
+_CONTRASTS = 20
+_NAMES = 6
+_HEADINGS = {
+    "xref": "Ids",
+    "alias": "Aliases",
+    "molecular_function": "Function",
+    "biological_process": "Process",
+    "cellular_component": "Component",
+    "term": "Terms",
+    "substrate": "Substrates",
+    "set": "Sets",
+    "partner": "Partners",
+}
+
+
+def print_gene(profile: pd.DataFrame, stream: TextIO) -> None:
+    """Show the table of `Graph.gene` as a page: names, evidence, and the highest ranks."""
+    console = Console(file=stream, markup=False, highlight=False, emoji=False)
+    gene = profile.iloc[0].fillna("")
+    title = f"{gene['symbol']} ({gene['gene_id']}), {organism_name(gene['taxon'])}"
+    console.print(printable(title), style="bold")
+    if gene["name"]:
+        console.print(fill(printable(gene["name"]), console.width))
+    console.print()
+    console.print(_facts(profile))
+    contrasts = profile[profile["kind"] == "contrast"]
+    if contrasts.empty:
+        console.print("No stored contrast measured it.")
+    else:
+        in_modules = int(contrasts["modules"].map(bool).sum())
+        measured = count(len(contrasts), "contrast")
+        console.print(f"\nMeasured in {measured}, and in a module in {in_modules:,}.", style="bold")
+        console.print(_ranks(contrasts, console.width))
+    shown = f"The top {_CONTRASTS}, modules first. " if len(contrasts) > _CONTRASTS else ""
+    console.print(f"\n{shown}For everything: --out FILE.tsv, or a pipe.", style="dim")
+
+
+def _facts(profile: pd.DataFrame) -> Table:
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="dim", no_wrap=True)
+    grid.add_column(overflow="fold")
+    topics = profile["namespace"].where(profile["namespace"].isin(_HEADINGS), profile["kind"])
+    names = profile["name"].fillna(profile["id"])
+    for topic, heading in _HEADINGS.items():
+        if own := names[topics == topic].drop_duplicates().tolist():
+            grid.add_row(heading, printable(listing(own, _NAMES)))
+    return grid
+
+
+def _modules(labels: list[str], evidence: list[str]) -> str:
+    """The labels of one contrast's modules, followed by the evidence that they were found on."""
+    by_evidence = defaultdict(list)
+    for label, name in zip(labels, evidence, strict=True):
+        by_evidence[name].append(label)
+    return "; ".join(f"{', '.join(own)} [{name}]" for name, own in by_evidence.items())
+
+
+def _ranks(contrasts: pd.DataFrame, width: int) -> Table:
+    best = contrasts.assign(
+        alone=~contrasts["modules"].map(bool), share=contrasts["rank"] / contrasts["measured"]
+    )
+    best = best.sort_values(["alone", "share"]).head(_CONTRASTS)
+    experiments = contrasts["experiment"].unique()
+    names = (
+        best["contrast"] if len(experiments) == 1 else best["experiment"] + "/" + best["contrast"]
+    )
+    columns = {
+        f"contrast of {experiments[0]}" if len(experiments) == 1 else "contrast": names.tolist(),
+        "value": [f"{value:.3g}" for value in best["value"]],
+        "rank": [
+            "" if pd.isna(rank) else f"{rank:,} {direction:<4}"
+            for rank, direction in zip(best["rank"], best["direction"], strict=True)
+        ],
+        "modules": list(map(_modules, best["modules"], best["module_evidence"])),
+    }
+    wanted = [max(map(len, [name, *cells])) for name, cells in columns.items()]
+    room = max(width - wanted[1] - wanted[2] - 6, 20)
+    wanted[0] = min(wanted[0], max(room - wanted[3], room * 2 // 3))
+    wanted[3] = room - wanted[0]
+    grid = Table(box=None, pad_edge=False, header_style="underline")
+    for (name, _), most in zip(columns.items(), wanted, strict=True):
+        number = name in ("value", "rank")
+        grid.add_column(
+            shorten(printable(name), most), justify="right" if number else "left", no_wrap=True
+        )
+    for name, value, rank, modules in zip(*columns.values(), strict=True):
+        # Contrasts differ at the end of their names, and modules at the start.
+        name = shorten(printable(name)[::-1], wanted[0])[::-1]
+        grid.add_row(name, value, rank, shorten(printable(modules), wanted[3]))
+    return grid

@@ -1,0 +1,200 @@
+"""A result table for a person at a terminal."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TextIO
+
+import pandas as pd
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from annograph.core.results import RUN_KEY
+from annograph.core.text import count, printable, probability, shorten
+from annograph.report.cells import plain
+from annograph.report.tables import write_tsv
+
+_ROWS = 50
+_GROUPS = 8
+_GAP = 2
+_NARROWEST = 12
+"""A text column is not squeezed below this; later columns are left out instead."""
+_LONGEST_NAME = 36
+_ALONE = 2000
+"""The characters shown of a cell that has several lines to itself."""
+_OPTIONAL = ("p_labels", "held_back", "other_names", "z")
+"""A view shows these columns where a table has them."""
+
+
+@dataclass(frozen=True)
+class _View:
+    """How one kind of result is shown. It is recognised by its columns."""
+
+    columns: tuple[str, ...]
+    rows: int
+    groups: tuple[str, ...] = tuple(RUN_KEY)
+    arrange: Callable[[pd.DataFrame], pd.DataFrame] = lambda rows: rows
+
+    def fits(self, table: pd.DataFrame) -> bool:
+        return set(self.columns) - set(_OPTIONAL) <= set(table.columns)
+
+    def select(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return rows[[name for name in self.columns if name in rows]]
+
+
+def _themes_first(rows: pd.DataFrame) -> pd.DataFrame:
+    """The row that names each theme, since the others repeat its genes."""
+    if "theme" not in rows or not (rows["theme"].fillna("") != "").any():
+        return rows
+    leaders = rows[rows["theme"] == rows["name"]]
+    if "held_back" in leaders:
+        leaders = leaders.sort_values("held_back", kind="stable")
+    return leaders.drop_duplicates("theme")
+
+
+def _problems_first(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.sort_values("status", key=lambda status: status == "mapped", kind="stable")
+
+
+_VIEWS = (
+    _View(
+        (
+            "module",
+            "label",
+            "size",
+            "p_adjusted",
+            "p_labels",
+            "held_back",
+            "log10_p",
+            "genes",
+            "other_names",
+        ),
+        15,
+    ),
+    _View(
+        ("name", "hits", "size", "q_value", "p_labels", "held_back", "genes"),
+        12,
+        arrange=_themes_first,
+    ),
+    _View(("rank", "name", "z", "score", "degree", "annotation_rank"), 10, (*RUN_KEY, "kind")),
+    _View(
+        ("input_id", "status", "symbol", "gene_id", "matched_by"),
+        25,
+        ("experiment",),
+        _problems_first,
+    ),
+)
+
+
+def print_table(table: pd.DataFrame, stream: TextIO) -> None:
+    """Show the first rows and the columns that matter on a terminal; elsewhere write it all."""
+    if not stream.isatty():
+        write_tsv(table, stream)
+        return
+    console = Console(file=stream, markup=False, highlight=False, emoji=False)
+    view = next((view for view in _VIEWS if view.fits(table)), None)
+    if view and len(table):
+        rows, columns = _print_groups(console, table, view)
+    else:
+        shown = view.select(table.head(_ROWS)) if view else table.head(_ROWS)
+        rows, columns = len(shown), _print_rows(console, shown, wrap=len(table) <= 25)
+    parts = [f"{rows:,} of {count(len(table), 'row')}"] if rows < len(table) else []
+    if rows and columns < len(table.columns):
+        parts.append(f"{columns} of {count(len(table.columns), 'column')}")
+    if parts:
+        console.print(f"\n{' and '.join(parts)}. For all: --out FILE.tsv, or a pipe.", style="dim")
+
+
+def _print_groups(console: Console, table: pd.DataFrame, view: _View) -> tuple[int, int]:
+    keys = [key for key in view.groups if key in table]
+    groups = table.groupby(keys or (lambda _: 0), sort=False, dropna=False, observed=True)
+    rows = columns = 0
+    for number, (_, group) in zip(range(_GROUPS), groups, strict=False):
+        shown = view.arrange(group).head(view.rows if len(groups) <= 4 else 5)
+        if keys:
+            console.print("\n" * bool(number) + _title(group.iloc[0][keys]), style="bold")
+        columns = len(keys) + _print_rows(console, _telling(view.select(shown)), wrap=False)
+        rows += len(shown)
+    return rows, columns
+
+
+def _title(key: "pd.Series[Any]") -> str:
+    name = "/".join(str(key[part]) for part in ("experiment", "contrast") if part in key)
+    kind = f"{key['kind']}s" if "kind" in key else ""
+    return printable(", ".join(part for part in (name, key.get("direction", ""), kind) if part))
+
+
+def _telling(rows: pd.DataFrame) -> pd.DataFrame:
+    """Without empty columns, and without the raw score where a corrected one exists."""
+    empty = [
+        name for name in ("p_adjusted", "p_labels", "z") if name in rows and rows[name].isna().all()
+    ]
+    corrected = "p_adjusted" in rows and "p_adjusted" not in empty
+    return rows.drop(columns=empty + ["log10_p"] * corrected)
+
+
+def _print_rows(console: Console, rows: pd.DataFrame, wrap: bool) -> int:
+    """Print the columns that fit, and give their number."""
+    rows = rows.iloc[:, : console.width // _GAP]
+    names = [printable(name) for name in rows.columns]
+    cells = [[_text(cell, str(name)) for cell in column] for name, column in rows.items()]
+    numeric = [dtype.kind in "iuf" for dtype in rows.dtypes]
+    widths = _widths(names, cells, numeric, console.width)
+    grid = Table(box=None, padding=(0, _GAP // 2), pad_edge=False, header_style="underline")
+    for name, width, number in zip(names, widths, numeric, strict=False):
+        grid.add_column(
+            Text(name, overflow="fold"),
+            width=width,
+            justify="right" if number else "left",
+            overflow="fold" if wrap else "ellipsis",
+        )
+    for row in zip(*cells[: len(widths)], strict=True):
+        fitted = row if wrap else map(_whole_names, row, widths)
+        grid.add_row(*(Text(cell, no_wrap=not wrap) for cell in fitted))
+    console.print(grid)
+    return len(widths)
+
+
+def _whole_names(text: str, width: int) -> str:
+    """Cut a list between its names, since ATP20 cut short is another gene."""
+    if cell_len(text) <= width or (cut := text.rfind(", ", 0, width - 1)) < width / 3:
+        return text
+    return f"{text[:cut]}, …"
+
+
+def _widths(names: list[str], cells: list[list[str]], numeric: list[bool], room: int) -> list[int]:
+    """Numbers and names stay whole, so that they can be copied; text shares what is left."""
+    wanted, widths = [], list[int]()
+    for name, column, number in zip(names, cells, numeric, strict=True):
+        longest = max(map(cell_len, column), default=1)
+        wanted.append(max(longest, cell_len(name), 1))
+        word = max((cell_len(word) for cell in column for word in cell.split()), default=1)
+        least = min(wanted[-1], max(min(word, _LONGEST_NAME), 16 if number else _NARROWEST))
+        if widths and sum(widths) + _GAP * len(widths) + least > room:
+            break
+        widths.append(least)
+    for _ in range(room - sum(widths) - _GAP * (len(widths) - 1)):
+        if short := [i for i, width in enumerate(widths) if width < wanted[i]]:
+            # Genes are only examples, so other columns get their room first.
+            widths[min(short, key=lambda i: widths[i] * (2 if names[i] == "genes" else 1))] += 1
+    return widths
+
+
+def _text(cell: Any, column: str) -> str:
+    return shorten(printable(_readable(plain(cell), column)), _ALONE)
+
+
+def _readable(cell: Any, column: str) -> str:
+    if isinstance(cell, list):
+        return ", ".join(_readable(item, "") for item in cell[:_ALONE])
+    if isinstance(cell, dict):
+        return "{" + ", ".join(f"{key}: {_readable(cell[key], key)}" for key in cell) + "}"
+    if isinstance(cell, float):
+        if column in ("p_adjusted", "p_labels", "q_value"):
+            return probability(cell)
+        if column == "score":
+            # Depths differ only in their later decimals.
+            return f"{cell:#.7g}"
+        return f"{cell:.7g}" if abs(cell) >= 1000 else f"{cell:.4g}"
+    return "" if cell is None else str(cell)

@@ -1,0 +1,142 @@
+"""Checksums of the contrasts' vectors and of the evidence, which tell what a write has changed.
+
+They are part of the stored format. They rest on the nodes' own ids, so a copy has the same ones.
+"""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from annograph.core.arrays import Floats
+from annograph.core.batches import batches
+from annograph.store.client.transaction import Transaction
+from annograph.store.statements import statement
+
+CHECKED_PROPERTIES = ("values", "effects", "signed")
+"""The properties of a contrast that its checksum covers."""
+_KINDS = {
+    "ANNOTATED_WITH": "annotations",
+    "ACTS_ON": "substrates",
+    "MEMBER_OF": "sets",
+    "INTERACTS_WITH": "network",
+    "IS_A": "ontology",
+    "PART_OF": "ontology",
+}
+_NODES_AT_ONCE = 10_000
+
+
+class LinkGroup(NamedTuple):
+    """The relationships that share a checksum. Those made in Cypher may have no source."""
+
+    kind: str
+    taxon: str | None
+    source: str | None
+    prefix: str
+    """Of the terms that they lead to, such as "GO:"."""
+
+
+def vector_checksum(values: Floats, effects: Floats | None, signed: bool) -> str:
+    """The checksum of a contrast."""
+    digest = hashlib.sha256(b"signed" if signed else b"unsigned")
+    for vector in (values, effects):
+        # NaN has many bit patterns.
+        digest.update(b"-" if vector is None else np.where(np.isnan(vector), np.nan, vector).data)
+    return digest.hexdigest()[:16]
+
+
+def changed_contrasts(tx: Transaction) -> list[dict[str, Any]]:
+    """The `node`, `name` and new `checksum` of each contrast that changed.
+
+    `measured` counts its genes, and is None if its vectors are not lists of numbers of one length.
+    """
+    changed = []
+    for nodes in batches(tx.row(statement("contrasts"))["nodes"]):
+        for row in tx.rows(statement("contrast_vectors"), nodes=nodes):
+            values = _vector(row["values"])
+            effects = None if row["effects"] is None else _vector(row["effects"])
+            if (checksum := vector_checksum(values, effects, row["signed"])) != row["checksum"]:
+                usable = values.ndim == 1 and (effects is None or effects.shape == values.shape)
+                measured = int((~np.isnan(values)).sum()) if usable else None
+                about = {"node": row["node"], "name": row["name"]}
+                changed.append(about | {"checksum": checksum, "measured": measured})
+    return changed
+
+
+def write_contrast_checksums(tx: Transaction, changed: Sequence[Mapping[str, Any]]) -> None:
+    """Record what `changed_contrasts` found."""
+    tx.run(statement("set_contrast_checksums"), rows=changed)
+
+
+def compute_link_checksums(
+    tx: Transaction, sources: Collection[str] | None = None
+) -> dict[LinkGroup, int]:
+    """The checksums of the relationships of some sources, or else of all, and of their files."""
+    names = None if sources is None else sorted(sources)
+    groups: list[dict[str, Any]] = [
+        row | {side: np.array(row[side], np.int64) for side in ("starts", "ends")}
+        for nodes in batches(tx.row(statement("link_starts"))["nodes"], _NODES_AT_ONCE)
+        for row in tx.rows(statement("links"), nodes=nodes, sources=names)
+    ]
+    if not groups:
+        return {}
+    ends = _ends(tx, np.concatenate([g[side] for g in groups for side in ("starts", "ends")]))
+    hashes, (codes, prefixes) = _hashes(ends["id"].tolist()), pd.factorize(ends["prefix"])
+    files = dict(tx.row(statement("source_files"))["files"])
+    sums: Counter[LinkGroup] = Counter()
+    for group in groups:
+        start, end = (ends.index.get_indexer(group[side]) for side in ("starts", "ends"))
+        # A relationship to one of the lab's own nodes is no evidence.
+        start, end = start[end >= 0], end[end >= 0]
+        shared = _hashes([repr((group["type"], group["details"], files.get(group["source"])))])
+        # A sum does not depend on the order of the relationships.
+        links = _mixed(_mixed(hashes[start] ^ shared) + hashes[end])
+        for code in np.unique(codes[end]).tolist():
+            key = LinkGroup(_KINDS[group["type"]], group["taxon"], group["source"], prefixes[code])
+            sums[key] += int(links[codes[end] == code].sum())
+    return {key: total % 2**64 for key, total in sums.items()}
+
+
+def read_link_checksums(tx: Transaction) -> dict[LinkGroup, int]:
+    """The checksums as they were last recorded."""
+    rows = json.loads(tx.row(statement("link_checksums"))["checksums"])
+    return {LinkGroup(*key): checksum for *key, checksum in rows}
+
+
+def write_link_checksums(tx: Transaction, checksums: Mapping[LinkGroup, int]) -> None:
+    """Record the checksums of all the evidence."""
+    rows = [[*key, checksum] for key, checksum in checksums.items()]
+    tx.run(statement("set_link_checksums"), checksums=json.dumps(sorted(rows, key=repr)))
+
+
+def _vector(stored: object) -> Floats:
+    """A list of numbers as an array. Anything else gives an array without a dimension."""
+    try:
+        return np.array(stored, np.float64)
+    except (TypeError, ValueError):
+        return np.array(np.nan)
+
+
+def _ends(tx: Transaction, nodes: NDArray[np.int64]) -> pd.DataFrame:
+    distinct = batches(pd.unique(nodes).tolist(), _NODES_AT_ONCE)
+    rows = [tx.row(statement("link_ends"), nodes=batch) for batch in distinct]
+    columns = {key: list(chain.from_iterable(row[key] for row in rows)) for key in rows[0]}
+    return pd.DataFrame(columns).set_index("node")
+
+
+def _hashes(texts: Sequence[str]) -> NDArray[np.uint64]:
+    digests = (hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+def _mixed(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The finalizer of SplitMix64, in which every bit of the input affects the whole output."""
+    numbers = (numbers ^ (numbers >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    numbers = (numbers ^ (numbers >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return numbers ^ (numbers >> np.uint64(31))

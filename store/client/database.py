@@ -1,0 +1,78 @@
+"""Whole writes and consistent reads on one running server."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import neo4j
+
+from annograph.core.errors import StoreError
+from annograph.core.settings import Address
+from annograph.store.client import revision
+from annograph.store.client.migrations import migrate
+from annograph.store.client.schema import FORMAT, ensure_store_node
+from annograph.store.client.sessions import Sessions
+
+T = TypeVar("T")
+
+
+class Database:
+    """A database in this version's format. A timeout of 0 overrides any limit of the server's."""
+
+    def __init__(self, address: Address, where: str) -> None:
+        self.sessions = Sessions(address, where)
+        self.prefix = self._prepare()
+
+    @contextmanager
+    def writing(
+        self, *, revise: bool, timeout: float = 0
+    ) -> Iterator[tuple[neo4j.Transaction, int]]:
+        """A transaction that holds the store's lock, and its revision."""
+        metadata = revision.REVISING if revise else None
+        for _ in range(2):
+            with self.sessions.open(write=True) as session:
+                transaction = session.begin_transaction(metadata, timeout)
+                locked = revision.lock(transaction, revise=revise)
+                if locked and locked.format == FORMAT:
+                    yield transaction, locked.revision
+                    transaction.commit()
+                    return
+            # Someone has emptied the graph with Cypher, or has restored an older backup.
+            self.prefix = self._prepare()
+        raise StoreError("another client keeps deleting the AnnographStore node. Stop it first.")
+
+    def wait_for_writers(self, *, revise: bool) -> None:
+        """Take the lock and give it back."""
+        with self.writing(revise=revise):
+            pass
+
+    def read(self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
+        """Read beside any writers; if one commits meanwhile, read again while they wait."""
+        before = None
+        try:
+            with self._reading(timeout) as transaction:
+                if (before := revision.settled(transaction)) is not None:
+                    result = work(transaction, before)
+                    if revision.held_still(transaction, before):
+                        return result
+        except StoreError:
+            raise
+        except Exception:
+            # Half of a commit can make sound work fail.
+            with self._reading(0) as transaction:
+                if before is None or revision.held_still(transaction, before):
+                    raise
+        with self.writing(revise=False) as (_, number), self._reading(timeout) as transaction:
+            return work(transaction, number)
+
+    @contextmanager
+    def _reading(self, timeout: float) -> Iterator[neo4j.Transaction]:
+        with self.sessions.open(write=False) as session:
+            yield session.begin_transaction(timeout=timeout)
+
+    def _prepare(self) -> str:
+        with self.sessions.open(write=True) as session:
+            node = ensure_store_node(session, self.sessions.where)
+            if node["format"] < FORMAT:
+                migrate(session, node["labelPrefix"])
+        return str(node["labelPrefix"])

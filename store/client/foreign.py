@@ -1,0 +1,52 @@
+"""Reading from a Neo4j that is not the store. Nothing is written there, not even a schema."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import TypeVar
+
+import neo4j
+import pandas as pd
+
+from annograph.core.errors import AnnographError
+from annograph.core.settings import Address
+from annograph.store.client.database import Database
+from annograph.store.client.sessions import Sessions
+from annograph.store.client.user_query import UserQuery
+
+T = TypeVar("T")
+
+LOAD_TIMEOUT = 600
+# The store's messages name its own settings.
+_REMEDIES = {
+    "ANNOGRAPH_NEO4J_URI": "--uri",
+    "ANNOGRAPH_NEO4J_USERNAME": "--username",
+    "ANNOGRAPH_NEO4J_PASSWORD": "ANNOGRAPH_SOURCE_PASSWORD",
+    "and _PASSWORD": "and ANNOGRAPH_SOURCE_PASSWORD",
+    "ANNOGRAPH_NEO4J_DATABASE": "--database",
+}
+
+
+class _ForeignDatabase(Database):
+    """A database without a store node, and so without revisions or a lock."""
+
+    def __init__(self, sessions: Sessions) -> None:
+        self.sessions = sessions
+
+    def read(self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
+        with self._reading(timeout) as transaction:
+            return work(transaction, 0)
+
+
+def query_server(
+    uri: str, auth: tuple[str, str] | None, database: str | None, cypher: str
+) -> pd.DataFrame:
+    """Run a user's query on another server, if reading is all that it does."""
+    address = Address(uri, auth, database)
+    try:
+        with closing(Sessions(address, f"Neo4j at {address.shown}")) as sessions:
+            return UserQuery(cypher, {}, LOAD_TIMEOUT).read(_ForeignDatabase(sessions))
+    except AnnographError as error:
+        message = str(error)
+        for ours, theirs in _REMEDIES.items():
+            message = message.replace(ours, theirs)
+        raise type(error)(message) from error

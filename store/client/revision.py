@@ -1,0 +1,59 @@
+"""The store node's revision, which orders writers and tells a reader that a write came between.
+
+Neo4j applies a commit piece by piece, so a reader can see the new revision beside old data, or
+the reverse. A reader therefore also asks whether a revising transaction is committing.
+"""
+
+from typing import NamedTuple
+
+import neo4j
+
+from annograph.store.client.schema import FORMAT, check_format, read_store_node
+
+REVISING = {"annograph": "revising"}
+"""The metadata of a transaction that raises the revision."""
+
+_LOCK = """
+MATCH (store:AnnographStore) SET store.revision = store.revision + $step
+RETURN store.revision AS revision, store.format AS format
+"""
+_COMMITTING = """
+SHOW TRANSACTIONS YIELD status, metaData
+WHERE status = 'Closing' AND metaData.annograph = 'revising'
+RETURN status
+"""
+
+
+class Locked(NamedTuple):
+    """The store node, as the holder of its lock sees it."""
+
+    revision: int
+    format: int
+
+
+def lock(transaction: neo4j.Transaction, *, revise: bool) -> Locked | None:
+    """Wait for earlier writers and shut out later ones. None if the store node is gone."""
+    for revision, found_format in transaction.run(_LOCK, step=int(revise)).values():
+        check_format(found_format)
+        return Locked(revision, found_format)
+    return None
+
+
+def settled(transaction: neo4j.Transaction) -> int | None:
+    """The revision, if all of its changes are in place."""
+    revision = _current(transaction)
+    return None if _committing(transaction) else revision
+
+
+def held_still(transaction: neo4j.Transaction, revision: int) -> bool:
+    """Whether no part of a later revision has come into view."""
+    return not _committing(transaction) and _current(transaction) == revision
+
+
+def _current(transaction: neo4j.Transaction) -> int | None:
+    node = read_store_node(transaction)
+    return int(node["revision"]) if node and node["format"] == FORMAT else None
+
+
+def _committing(transaction: neo4j.Transaction) -> bool:
+    return bool(transaction.run(_COMMITTING).value())

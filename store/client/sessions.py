@@ -1,0 +1,95 @@
+"""Connections to one database, lent to one thread at a time."""
+
+import logging
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import neo4j
+from neo4j.exceptions import DriverError, Neo4jError
+
+from annograph.core.settings import Address
+from annograph.store.client.failures import explain, explain_connecting
+
+# The driver warns of the hang-ups that are made here on purpose.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+_inherited: list[neo4j.Driver] = []
+"""A parent process's drivers. Some releases of the driver close their sockets when collected."""
+
+
+class Sessions:
+    """Each session has a driver to itself.
+
+    Closing a driver is the only way to hang up in the middle of a statement, which makes the
+    server end it and roll back. That must not disturb other threads.
+    """
+
+    def __init__(self, address: Address, where: str) -> None:
+        self.address = address
+        self.where = where
+        self._idle: list[neo4j.Driver] = []
+        # Nobody closes the copy of a graph that a worker process gets with each task.
+        weakref.finalize(self, _close_all, self._idle)
+        # In a cluster, bookmarks make a read wait for this client's earlier writes.
+        routed = address.uri.startswith("neo4j")
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if routed else None
+
+    @contextmanager
+    def open(self, *, write: bool) -> Iterator[neo4j.Session]:
+        """A session. Any exception, Ctrl-C too, rolls back what it has not committed."""
+        try:
+            driver = self._idle.pop()
+        except IndexError:
+            driver = self._connect()
+        session = driver.session(
+            database=self.address.database,
+            default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+            bookmark_manager=self._bookmarks,
+            fetch_size=-1,
+        )
+        try:
+            yield session
+            session.close()
+        except BaseException as error:
+            driver.close()
+            with suppress(DriverError, Neo4jError, OSError):
+                session.close()
+            if failure := explain(error, self.where):
+                raise failure from error
+            raise
+        self._idle.append(driver)
+
+    def close(self) -> None:
+        """Close the connections that are not in use."""
+        _close_all(self._idle)
+
+    def abandon(self) -> None:
+        """In a forked process, give up the parent's connections without closing them."""
+        _inherited.extend(self._idle)
+        self._idle.clear()
+
+    def _connect(self) -> neo4j.Driver:
+        driver = None
+        try:
+            driver = neo4j.GraphDatabase.driver(
+                self.address.uri,
+                auth=self.address.auth,
+                connection_timeout=5,
+                connection_acquisition_timeout=20,
+                liveness_check_timeout=1,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+            driver.verify_connectivity()
+        except (DriverError, Neo4jError, OSError, ValueError) as error:
+            if driver:
+                driver.close()
+            raise explain_connecting(error, self.where) from error
+        return driver
+
+
+def _close_all(drivers: list[neo4j.Driver]) -> None:
+    with suppress(IndexError):
+        while True:
+            drivers.pop().close()

@@ -1,0 +1,151 @@
+"""The open store: every read and write of the graph goes through it."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from os import PathLike
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from annograph.core.settings import Address, users_server
+from annograph.store.capacity import relationship_capacity
+from annograph.store.client import forks
+from annograph.store.client.database import Database
+from annograph.store.client.failures import BrokenDatabaseError
+from annograph.store.client.transaction import Transaction
+from annograph.store.client.user_query import Review, UserQuery
+from annograph.store.labels import with_prefix
+from annograph.store.server.private import Server
+
+T = TypeVar("T")
+
+
+def find_store(
+    home: str | PathLike[str] | None = None,
+    uri: str | None = None,
+    auth: tuple[str, str] | None = None,
+    database: str | None = None,
+) -> "Store":
+    """The store that the arguments name, or else the one that the environment names."""
+    return Store(users_server(home, uri, auth, database) or Server(home))
+
+
+def open_store(
+    home: str | PathLike[str] | None = None,
+    uri: str | None = None,
+    auth: tuple[str, str] | None = None,
+    database: str | None = None,
+) -> "Store":
+    """Find a store, and connect to it now."""
+    store = find_store(home, uri, auth, database)
+    store.connect()
+    return store
+
+
+class Store:
+    """A graph on the private server or on a user's, which connects when it is first used.
+
+    Threads may share it. A forked process, or a pickled copy, makes connections of its own.
+    """
+
+    def __init__(self, server: Server | Address) -> None:
+        self._server = server
+        self._lock = threading.Lock()
+        self._database: Database | None = None
+        self._started: float | None = None
+        forks.register(self)
+
+    def __reduce__(self) -> tuple[type["Store"], tuple[Server | Address]]:
+        return Store, (self._server,)
+
+    @property
+    def exists(self) -> bool:
+        """False for a private home in which no store has been made."""
+        return isinstance(self._server, Address) or self._server.home.has_store
+
+    def create(self) -> None:
+        """Make the private store if there is none. Nothing else here makes one."""
+        if isinstance(self._server, Server):
+            self._server.create()
+
+    def connect(self) -> Database:
+        """Connect now, and start the private server if it is stopped."""
+        with self._current() as database:
+            return database
+
+    @property
+    def prefix(self) -> str:
+        return (self._database or self.connect()).prefix
+
+    def labelled(self, cypher: str) -> str:
+        """The Cypher with this store's prefix on annograph's labels: `Ag` in a lab's database."""
+        return with_prefix(cypher, self.prefix)
+
+    @cached_property
+    def capacity(self) -> int | None:
+        """How many relationships one transaction can write, if the server tells its memory."""
+        with self._current() as database, database.sessions.open(write=False) as session:
+            return relationship_capacity(session)
+
+    def read(self, work: Callable[[Transaction], T]) -> T:
+        """Run `work` on one state of the graph. It is run again if a write came between."""
+        with self._current() as database:
+            return database.read(
+                lambda reading, revision: work(Transaction(reading, database.prefix, revision))
+            )
+
+    def write(self, work: Callable[[Transaction], T], *, revise: bool = True) -> T:
+        """Run `work` whole or not at all, after every earlier writer has finished."""
+        with self._current() as database, database.writing(revise=revise) as (writing, revision):
+            return work(Transaction(writing, database.prefix, revision))
+
+    def query(
+        self,
+        cypher: str,
+        parameters: Mapping[str, Any],
+        *,
+        write: bool = False,
+        timeout: float = 60,
+        review: Review = lambda _tx, _plan: None,
+    ) -> pd.DataFrame:
+        """Run a user's query as typed. It can only read the graph, unless `write` is given."""
+        query = UserQuery(cypher, dict(parameters), timeout)
+        with self._current() as database:
+            return query.write(database, review) if write else query.read(database)
+
+    def close(self) -> None:
+        """Close the connections. A private server runs on until it has been idle."""
+        if self._database:
+            self._database.sessions.close()
+
+    def reset_after_fork(self) -> None:
+        """Leave the connections to the parent, whose other threads may also have held the lock."""
+        if self._database:
+            self._database.sessions.abandon()
+        self._lock, self._database = threading.Lock(), None
+
+    @contextmanager
+    def _current(self) -> Iterator[Database]:
+        """The database as it runs now: a private server may have stopped since the last call."""
+        started = None
+        try:
+            with self._lock:
+                address, where, started = self._locate()
+                if self._database is None or started != self._started:
+                    self.close()
+                    self._database, self._started = Database(address, where), started
+                database = self._database
+            yield database
+        except BrokenDatabaseError:
+            if isinstance(self._server, Server):
+                self._server.discard(started)
+            raise
+
+    def _locate(self) -> tuple[Address, str, float | None]:
+        """The server's address, its name in messages, and when a private one started."""
+        if isinstance(self._server, Address):
+            return self._server, f"Neo4j at {self._server.shown}", None
+        record = self._server.use()
+        return record.address, f"the private Neo4j in {self._server.home.folder}", record.started

@@ -1,0 +1,1 @@
+"""The private Neo4j server: installing, running and backing it up."""

@@ -1,0 +1,130 @@
+"""Backups of a private store, as the dump files that any Neo4j can load."""
+
+import os
+import shutil
+from contextlib import closing, suppress
+from os import PathLike
+from pathlib import Path
+
+from annograph.core.errors import InputError, StoreError
+from annograph.core.progress import progress
+from annograph.store.dump import dumped_store_id, is_dump, store_id
+from annograph.store.server import earlier, java, process
+from annograph.store.server.configuration import write_settings
+from annograph.store.server.home import DATABASE, Home, Record
+from annograph.store.server.jars import install_jars
+from annograph.store.server.private import Server
+
+_DUMP = f"{DATABASE}.dump"
+
+
+def backup(server: Server, file: str | PathLike[str], *, replace: bool = False) -> str:
+    """Write the whole graph to one file.
+
+    An earlier backup there is replaced in one step: this store's always, another's with `replace`.
+    """
+    home, target = server.home, Path(file).expanduser()
+    with home.locked_store(), progress("Backing up"):
+        earlier.recover(home)
+        _check_target(home, target, replace=replace)
+        # Only a store that was shut down in good order can be dumped, and a start recovers it.
+        if not process.running(home):
+            process.start(home)
+        with process.paused(home):
+            if failure := _admin(home, "dump", f"--to-path={home.neo4j}"):
+                raise StoreError(f"the backup failed: {failure}\nCheck that the disk has room.")
+            _deliver(home.neo4j / _DUMP, target)
+    return f"Backed up {home.folder} to {target} ({target.stat().st_size / 1e6:,.1f} MB)."
+
+
+def restore(server: Server, file: str | PathLike[str]) -> str:
+    """Replace the graph by a backup, once that has opened on a server of its own."""
+    home, source = server.home, Path(file).expanduser()
+    if not is_dump(source):
+        raise InputError(f"{source} is not a backup. Give a file that `server backup` wrote.")
+    trial = Home(home.neo4j / "trial")
+    with home.locked(), progress("Restoring"):
+        if not process.running(home):
+            process.refuse_other_host(home)
+        password = (home.read_record() or Record()).password
+        _discard(trial)
+        try:
+            _load(trial, source, password)
+            with process.paused(home):
+                kept = earlier.swap_in(home, trial.data)
+                home.write_record(Record(password))
+        finally:
+            _discard(trial)
+    return f"Restored {source} into {home.folder}.{earlier.kept_message(kept)}"
+
+
+def _check_target(home: Home, target: Path, *, replace: bool) -> None:
+    if not target.parent.is_dir():
+        raise InputError(f"there is no folder {target.parent}. Make it, or choose another.")
+    if not target.exists():
+        return
+    if is_dump(target):
+        if not replace and dumped_store_id(target) != store_id(home):
+            raise InputError(
+                f"{target} is a backup of another store than the one in {home.folder}, or is "
+                "damaged. Check --home, name a new file, or give --replace to overwrite it."
+            )
+    elif target.stat().st_size:
+        raise InputError(f"{target} exists and is not a backup. Name a new file, such as lab.dump.")
+
+
+def _admin(home: Home, command: str, place: str) -> str | None:
+    """Run `neo4j-admin database COMMAND`, and give its complaint if it fails."""
+    options = [place, "--overwrite-destination"]
+    arguments = ["org.neo4j.cli.AdminTool", "database", command, DATABASE, *options]
+    variables = {"NEO4J_HOME": str(home.neo4j), "NEO4J_CONF": str(home.neo4j / "conf")}
+    log = home.neo4j / "admin.log"
+    with log.open("wb") as output:
+        tool = java.launch(home.admin_arguments, install_jars(), arguments, output, variables)
+    try:
+        failed = tool.wait()
+    finally:
+        tool.kill()
+    return java.last_words(log.read_text("utf-8", "replace")) if failed else None
+
+
+def _deliver(dump: Path, target: Path) -> None:
+    partial = target.with_name(f"{target.name}.partial")
+    try:
+        with dump.open("rb") as original, partial.open("wb") as copy:
+            shutil.copyfileobj(original, copy)
+            copy.flush()
+            os.fsync(copy.fileno())
+        partial.replace(target)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise InputError(f"cannot write {target}: {error.strerror}. Choose another.") from error
+    finally:
+        dump.unlink()
+
+
+def _load(trial: Home, source: Path, password: str) -> None:
+    """Load the backup into the trial home, and see it open as a store of this format."""
+    from annograph.store.client.schema import read_store_node
+    from annograph.store.client.sessions import Sessions
+
+    with trial.locked():
+        write_settings(trial, trial.write_record(Record(password)))
+        shutil.copyfile(source, trial.neo4j / _DUMP)
+        if failure := _admin(trial, "load", f"--from-path={trial.neo4j}"):
+            raise InputError(
+                f"cannot unpack {source}, and the store is unchanged. The file is damaged or cut "
+                f"short, or the disk is full. Copy it again, or use another backup.\n{failure}"
+            )
+        sessions = Sessions(process.start(trial).address, f"the Neo4j that tried {source}")
+        with closing(sessions), sessions.open(write=False) as session:
+            if read_store_node(session) is None:
+                raise InputError(f"{source} holds no annograph store. Use another backup.")
+        process.stop(trial)
+
+
+def _discard(trial: Home) -> None:
+    trial.record_file.unlink(missing_ok=True)
+    process.stop(trial)
+    shutil.rmtree(trial.folder, ignore_errors=True)

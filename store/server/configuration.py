@@ -1,0 +1,92 @@
+"""The private server's settings, memory and first password."""
+
+import hashlib
+import secrets
+import shutil
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from annograph.store.server.home import USERNAME, Home, Record
+
+_MEGABYTE = 2**20
+_HASH_ROUNDS = 1024
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def memory_megabytes() -> int:
+    """The memory of this machine, or of this container if that is less."""
+    total = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):
+        total = min(total, int(_CONTAINER_LIMIT.read_text()))
+    return total // _MEGABYTE
+
+
+def heap_flags() -> list[str]:
+    """The heap may grow to hold a whole source. Only the part that is used takes memory."""
+    most = min(max(memory_megabytes() * 2 // 5, 512), 30_000)
+    return [f"-Xms{min(most, 3000)}m", f"-Xmx{most}m", f"-Xmn{min(most // 3, 768)}m"]
+
+
+def free_port(preferred: int | None = None) -> int:
+    """A loopback port that nothing listens on: the preferred one if it can be had."""
+    try:
+        with socket.create_server(("127.0.0.1", preferred or 0)) as listener:
+            return int(listener.getsockname()[1])
+    except OSError:
+        if not preferred:
+            raise
+        return free_port()
+
+
+def write_settings(home: Home, record: Record) -> None:
+    """Write neo4j.conf, without which Neo4j would fall back on defaults that report usage."""
+    settings = {
+        "server.bolt.listen_address": f"127.0.0.1:{record.port or 0}",
+        "server.bolt.advertised_address": f"127.0.0.1:{record.port or 0}",
+        "server.http.enabled": "false",
+        "server.memory.pagecache.size": f"{min(memory_megabytes() // 8, 4096)}m",
+    }
+    if record.browser_port:
+        settings |= _browser_settings(record)
+    fixed = Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8")
+    varying = "".join(f"{key}={value}\n" for key, value in settings.items())
+    (home.neo4j / "conf").mkdir(exist_ok=True)
+    (home.neo4j / "conf" / "neo4j.conf").write_text(f"{fixed}\n{varying}", encoding="utf-8")
+
+
+def _browser_settings(record: Record) -> dict[str, str]:
+    """Serve Browser's files and no HTTP API, and let its page reach nothing but this server."""
+    address = f"127.0.0.1:{record.browser_port}"
+    policy = (
+        "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+        "base-uri 'none'; object-src 'none'; frame-ancestors 'none'; "
+        f"connect-src 'self' ws://127.0.0.1:{record.port} ws://localhost:{record.port}"
+    )
+    return {
+        "server.http.enabled": "true",
+        "server.http.listen_address": address,
+        "server.http.advertised_address": address,
+        "server.http_enabled_modules": "BROWSER",
+        "browser.remote_content_hostname_whitelist": "127.0.0.1",
+        "dbms.security.http_access_control_allow_origin": f"http://{address}",
+        "dbms.security.http_static_content_security_policy_header": policy,
+    }
+
+
+def set_password(home: Home, password: str) -> None:
+    """Forget the users, and leave the file from which Neo4j makes the first one.
+
+    This is what `neo4j-admin dbms set-initial-password` writes, without a second Java start.
+    """
+    for folder in ("databases", "transactions"):
+        shutil.rmtree(home.data / folder / "system", ignore_errors=True)
+    salt = secrets.token_bytes(32)
+    digest = salt + password.encode()
+    for _ in range(_HASH_ROUNDS):
+        digest = hashlib.sha256(digest).digest()
+    (home.data / "dbms").mkdir(parents=True, exist_ok=True)
+    entry = f"{USERNAME}:SHA-256,{digest.hex()},{salt.hex()},{_HASH_ROUNDS}:\n"
+    (home.data / "dbms" / "auth.ini").write_text(entry, encoding="ascii")

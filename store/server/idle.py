@@ -1,0 +1,45 @@
+"""A small process beside each private server, which stops it when nobody uses it."""
+
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from annograph.core.errors import StoreError
+from annograph.store.activity import open_transactions
+from annograph.store.server import java, process
+from annograph.store.server.home import Home
+
+
+def stop_when_idle(home: Home, pid: int, idle_seconds: float = process.IDLE_MINUTES * 60) -> None:
+    """Watch one server until it ends. One whose home is deleted is stopped at once."""
+    expected, next_look = None, time.monotonic() + idle_seconds / 10
+    while server := java.started_from(home.server_arguments, pid):
+        if not home.server_arguments.exists():
+            server.terminate()
+        elif time.monotonic() > next_look:
+            with suppress(StoreError):
+                expected = _look(home, pid, expected, idle_seconds)
+            next_look = time.monotonic() + idle_seconds / 10
+        time.sleep(0.25)
+
+
+def _look(home: Home, pid: int, expected: int | None, idle_seconds: float) -> int | None:
+    """Stop the server if it is idle; otherwise give the number of the next transaction.
+
+    Neo4j numbers its transactions, so a gap between two looks shows any client's work.
+    """
+    with home.locked():
+        record = home.read_record()
+        if record is None or record.pid != pid or record.keep:
+            return None
+        numbers = open_transactions(record)
+        if numbers and numbers != [expected]:
+            home.last_use.touch()
+        elif time.time() - home.last_use.stat().st_mtime > idle_seconds:
+            process.stop(home)
+        return max(numbers, default=0) + 1
+
+
+if __name__ == "__main__":
+    stop_when_idle(Home(Path(sys.argv[1])), int(sys.argv[2]))

@@ -1,0 +1,135 @@
+"""The private Neo4j server of a home. Each command returns the text to show."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from os import PathLike
+
+from annograph.core.progress import log
+from annograph.core.settings import home_folder
+from annograph.store.activity import wait_until_quiet
+from annograph.store.server import earlier, process
+from annograph.store.server.home import USERNAME, Home, Record
+from annograph.store.server.jars import install_jars
+
+
+class Server:
+    """The server of a home, or of the default home. Making one starts nothing."""
+
+    def __init__(self, home: str | PathLike[str] | None = None) -> None:
+        self.home = Home(home_folder(home))
+
+    def install(self) -> str:
+        """Download Neo4j, so that later starts need no internet."""
+        return f"Neo4j is installed in {install_jars()[0].parent}."
+
+    def start(self, keep: bool = True) -> str:
+        """Start the server, on a new store if need be. With `keep`, it runs until it is stopped."""
+        with self.home.locked():
+            record = self._up()
+            self.home.write_record(replace(record, keep=keep or record.keep))
+        return self.status()
+
+    def stop(self) -> str:
+        """Stop the server. Unfinished transactions are rolled back."""
+        if self.home.neo4j.is_dir():
+            with self.home.locked():
+                if process.stop(self.home):
+                    return f"Stopped the server of {self.home.folder}."
+        return self._stopped("is already stopped.")
+
+    def status(self) -> str:
+        """Whether and where the server runs."""
+        record = process.running(self.home)
+        if record is None:
+            process.refuse_other_host(self.home)
+            return self._stopped("is stopped. It starts when it is needed.")
+        since = time.strftime("%Y-%m-%d %H:%M", time.localtime(record.started))
+        ending = "when told to" if record.keep else f"after {process.IDLE_MINUTES} idle minutes"
+        lines = [
+            f"The server of {self.home.folder} is running.",
+            f"  Address:  {record.address.uri}",
+            f"  Process:  {record.pid}, since {since}",
+            f"  Stops:    {ending}",
+        ]
+        if record.browser_port:
+            lines.append(f"  Browser:  {record.browser_url}")
+        return "\n".join(lines)
+
+    def browser(self) -> str:
+        """Serve Neo4j Browser on loopback until the server stops, and say how to log in."""
+        with self.home.locked_store():
+            record = process.running(self.home)
+            if record and not record.browser_port:
+                wait_until_quiet(record)
+            if record is None or not record.browser_port:
+                record = process.start(self.home, keep=bool(record and record.keep), browser=True)
+            self.home.last_use.touch()
+        return (
+            f"Open {record.browser_url} and log in.\n"
+            f"  Connect URL:  {record.address.uri}\n"
+            f"  Username:     {USERNAME}\n"
+            f'  Password:     copy it from the "password" line of {self.home.record_file}'
+        )
+
+    def earlier_stores(self) -> str:
+        """The stores that restores have replaced, each with its size and its last use."""
+        with self._locked_with_earlier():
+            lines = [f"  {earlier.describe(path)}" for path in earlier.kept(self.home).values()]
+        if not lines:
+            return f"No earlier store is kept in {self.home.folder}."
+        advice = "`server revert NAME` goes back to one; `server delete-earlier NAME` deletes it."
+        return "\n".join([f"Earlier stores in {self.home.neo4j}:", *lines, advice])
+
+    def revert(self, name: str) -> str:
+        """Go back to an earlier store. The present one is kept in its turn."""
+        with self._locked_with_earlier():
+            chosen = earlier.find(self.home, name)
+            with process.paused(self.home):
+                # The earlier store may have had another password. Without a record, one is set.
+                self.home.record_file.unlink(missing_ok=True)
+                kept = earlier.swap_in(self.home, chosen)
+        return f"Went back to {name} in {self.home.folder}.{earlier.kept_message(kept)}"
+
+    def delete_earlier(self, name: str) -> str:
+        """Delete an earlier store for good."""
+        with self._locked_with_earlier():
+            earlier.delete(self.home, name)
+        return f"Deleted the earlier store {name} from {self.home.folder}."
+
+    def create(self) -> Record:
+        """Like `use`, but a home without a store gets an empty one."""
+        with self.home.locked():
+            return self._up()
+
+    def use(self) -> Record:
+        """Start the store's server if it is stopped, and put off its idle stop."""
+        with self.home.locked_store():
+            return self._up()
+
+    def discard(self, started: float | None) -> None:
+        """Stop a server whose database has shut itself off, so that the next use starts afresh."""
+        with self.home.locked():
+            record = process.running(self.home)
+            if record and record.started == started:
+                # It would try for minutes to save what it cannot write.
+                process.stop(self.home, patience=0)
+
+    @contextmanager
+    def _locked_with_earlier(self) -> Iterator[None]:
+        """Earlier stores stay within reach even if the present one has been lost."""
+        with self.home.locked() if earlier.kept(self.home) else self.home.locked_store():
+            earlier.recover(self.home)
+            yield
+
+    def _stopped(self, state: str) -> str:
+        if not self.home.has_store:
+            return f"There is no store in {self.home.folder}, and so no server."
+        return f"The server of {self.home.folder} {state}"
+
+    def _up(self) -> Record:
+        if not self.home.has_store:
+            log.info("Making a new store in %s.", self.home.folder)
+        self.home.last_use.touch()
+        return process.running(self.home) or process.start(self.home)

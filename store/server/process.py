@@ -1,0 +1,150 @@
+"""Starting and stopping a home's Neo4j. The caller holds the home's lock."""
+
+import os
+import shutil
+import socket
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from subprocess import Popen
+from typing import IO
+
+from annograph.core.errors import StoreError
+from annograph.core.progress import progress
+from annograph.core.settings import cache_folder
+from annograph.store.activity import wait_until_quiet
+from annograph.store.server import earlier, java
+from annograph.store.server.class_archive import archive_flag, archive_path
+from annograph.store.server.configuration import free_port, heap_flags, set_password, write_settings
+from annograph.store.server.home import Home, Record
+from annograph.store.server.jars import install_jars
+
+IDLE_MINUTES = 30
+
+_ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
+_START_SECONDS = 1800  # Recovery after a kill replays the last writes.
+
+
+def running(home: Home) -> Record | None:
+    """The record of the server, if it is up."""
+    record = home.read_record()
+    if record is None or record.pid is None or not record.ready:
+        return None
+    return record if java.started_from(home.server_arguments, record.pid) else None
+
+
+def start(home: Home, *, keep: bool = False, browser: bool = False) -> Record:
+    """Start the server, whatever a crash has left behind, and wait until it answers."""
+    stop(home)
+    record = _prepare_data(home)
+    # Another program can take a port between our choosing it and Neo4j's opening it.
+    for _ in range(3):
+        port, browser_port = free_port(record.port), free_port() if browser else None
+        record = Record(record.password, port=port, browser_port=browser_port, keep=keep)
+        if started := _launch(home, record):
+            return started
+        if "already in use" not in home.read_console():
+            break
+    raise StoreError(
+        f"Neo4j did not start in {home.folder}: {java.last_words(home.read_console())}\n"
+        f"Check that the disk has room. The whole message is in {home.console}."
+    )
+
+
+def stop(home: Home, patience: float = 120) -> bool:
+    """Stop whatever runs on this home, and say whether a server did."""
+    record = home.read_record()
+    server = java.find(home.server_arguments)
+    if not server:
+        refuse_other_host(home)
+    for process in filter(None, (server, java.find(home.admin_arguments))):
+        java.end(process, patience)
+    if record and record.pid:
+        home.write_record(Record(record.password, port=record.port))
+    return server is not None
+
+
+def refuse_other_host(home: Home) -> None:
+    """On a shared disk, two servers on one store would ruin it."""
+    record = home.read_record()
+    if record and record.pid and record.host != socket.gethostname():
+        raise StoreError(
+            f"the store in {home.folder} is in use on {record.host}. Run `annograph server stop` "
+            f"there. If nothing runs there any more, delete {home.record_file}."
+        )
+
+
+@contextmanager
+def paused(home: Home) -> Iterator[None]:
+    """Stop the server once it is quiet, and afterwards bring back one that was asked for."""
+    if record := running(home):
+        wait_until_quiet(record)
+    stop(home)
+    try:
+        yield
+    finally:
+        if record and (record.keep or record.browser_port):
+            start(home, keep=record.keep, browser=bool(record.browser_port))
+
+
+def _prepare_data(home: Home) -> Record:
+    """Finish an interrupted restore, redo an interrupted first start, and see to the password."""
+    earlier.recover(home)
+    if home.never_started.exists():
+        shutil.rmtree(home.data)
+    if not home.data.exists():
+        home.data.mkdir()
+        home.never_started.touch()
+    record = home.read_record()
+    if record is None or not (home.data / "databases" / "system").is_dir():
+        record = record or Record()
+        set_password(home, record.password)
+    return record
+
+
+def _launch(home: Home, record: Record) -> Record | None:
+    jars = install_jars()
+    archive = archive_path(jars)
+    write_settings(home, record)
+    home.last_use.touch()
+    places = [f"--home-dir={home.neo4j}", f"--config-dir={home.neo4j / 'conf'}"]
+    arguments = [
+        *heap_flags(),
+        archive_flag(home, archive),
+        _ENTRY_POINT,
+        *places,
+        "--console-mode",
+    ]
+    with home.console.open("wb") as console, progress("Starting Neo4j"):
+        server = java.launch(home.server_arguments, jars, arguments, console)
+        try:
+            record = home.write_record(replace(record, pid=server.pid, started=time.time()))
+            _run_beside("annograph.store.server.idle", home, server.pid, console)
+            if not archive.exists():
+                _run_beside("annograph.store.server.class_archive", home, server.pid, console)
+            if _comes_up(home, server):
+                home.never_started.unlink(missing_ok=True)
+                return home.write_record(replace(record, ready=True))
+        except BaseException:
+            stop(home)
+            raise
+    stop(home)
+    return None
+
+
+def _run_beside(module: str, home: Home, pid: int, output: IO[bytes]) -> None:
+    command = [sys.executable, "-P", "-m", module, str(home.folder), str(pid)]
+    environment = os.environ | {"ANNOGRAPH_CACHE": str(cache_folder())}
+    java.detach(command, cache_folder(), output, environment)
+
+
+def _comes_up(home: Home, server: "Popen[bytes]") -> bool:
+    """Neo4j's own word is awaited, as an open port may be another program's."""
+    deadline = time.monotonic() + _START_SECONDS
+    while server.poll() is None and time.monotonic() < deadline:
+        if " Started.\n" in home.read_console():
+            return True
+        time.sleep(0.02)
+    return False
