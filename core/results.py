@@ -101,3 +101,16 @@ class Findings:
     `classic`, what has `changed` ("values" or "sources"), and the `command` that repeats each."""
     comparisons: dict[str, tuple[str, pd.DataFrame]] = field(default_factory=dict)
     """For a report's heatmaps of "modules" and "themes": the evidence, and the `compare` table."""
+
+
+@dataclass(repr=False)
+class Outcome:
+    name: str
+    """Of the source or experiment."""
+    status: str
+    """loaded, added, replaced or unchanged."""
+    notes: list[str] = field(default_factory=list)
+    """What was read, chosen and mapped."""
+
+    def __repr__(self) -> str:
+        return "\n  ".join([f"{self.name}: {self.status}.", *self.notes])

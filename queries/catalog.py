@@ -23,7 +23,7 @@ from typing import Any
 
 from annograph.core.errors import InputError, unknown_name
 from annograph.queries.cypher import cypher
-from annograph.store.labels import LITERAL
+from annograph.store.client.transaction import LITERAL
 
 _PARAMETER = re.compile(r"^//   \$(\w+)(?: = (\S+))?(?= |$)", re.MULTILINE)
 _RANGE = re.compile(r"^//   \$(\w+) .* From (-?[\d.]+) to (-?[\d.]+)\.$", re.MULTILINE)

@@ -5,11 +5,74 @@ after a load the planner's statistics still say that the graph is empty, and it 
 index once for each id. A test checks the plans.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from annograph.core.arrays import Integers
+from annograph.core.progress import Advance, ignore
+from annograph.store.client.transaction import Transaction
 
 
 @cache
 def cypher(name: str) -> str:
     """The text of a query, such as `reads/ancestors`."""
     return files("annograph.queries").joinpath(f"{name}.cypher").read_text(encoding="utf-8")
+
+
+Properties = dict[str, Any]
+_BATCH = 50_000
+
+
+def merge_nodes(
+    tx: Transaction, nodes: str, rows: Sequence[Properties], source: str | None = None
+) -> list[str]:
+    """Create or update genes, terms, substrates or a source's sets; give their element ids."""
+    query = cypher(f"writes/merge_{nodes}")
+    return [
+        node
+        for start in range(0, len(rows), _BATCH)
+        for node in tx.row(query, rows=rows[start : start + _BATCH], source=source)["nodes"]
+    ]
+
+
+def create_links(
+    tx: Transaction,
+    link_type: str,
+    starts: tuple[Sequence[str], Integers],
+    ends: tuple[Sequence[str], Integers],
+    properties: tuple[Sequence[Properties], Integers],
+    advance: Advance = ignore,
+) -> None:
+    """Create relationships. Each pair holds distinct values, and which of them each link has."""
+    for start in range(0, len(starts[1]), _BATCH):
+        batch = slice(start, start + _BATCH)
+        (start_nodes, a), (end_nodes, b), (maps, picks) = (
+            _used(values, positions[batch]) for values, positions in (starts, ends, properties)
+        )
+        tx.run(
+            cypher("writes/create_links"),
+            type=link_type,
+            startNodes=start_nodes,
+            starts=a,
+            endNodes=end_nodes,
+            ends=b,
+            properties=maps,
+            picks=picks,
+        )
+        advance(len(picks))
+
+
+def _used(values: Sequence[Any], positions: Integers) -> tuple[list[Any], list[int]]:
+    used, picks = np.unique(positions, return_inverse=True)
+    return [values[position] for position in used.tolist()], picks.tolist()
+
+
+def delete_retired(tx: Transaction) -> None:
+    """Delete the retired nodes that nothing touches any more."""
+    # Deleting an organism's last contrast frees its genes, which takes a second round.
+    if tx.row(cypher("writes/delete_retired"))["deleted"]:
+        tx.run(cypher("writes/delete_retired"))

@@ -12,8 +12,7 @@ from annograph.core.arrays import Floats, Integers
 from annograph.core.experiment import Contrast, Experiment
 from annograph.core.ranking import Design, Ranking
 from annograph.queries.codec import pack_array, pack_table, unpack_array, unpack_table
-from annograph.queries.cypher import cypher
-from annograph.queries.graph_writes import Properties
+from annograph.queries.cypher import Properties, cypher
 from annograph.store.client.checksums import vector_checksum
 from annograph.store.client.transaction import Transaction
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from annograph.core.errors import InputError, unknown_name
-from annograph.queries.cypher import cypher
-from annograph.queries.graph_writes import delete_retired
+from annograph.queries.cypher import cypher, delete_retired
 from annograph.store.client.transaction import Transaction
 
 Pair = tuple[str, str]

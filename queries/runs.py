@@ -11,9 +11,8 @@ from pydantic.alias_generators import to_camel
 from annograph.core.arrays import Integers
 from annograph.core.evidence import Evidence
 from annograph.core.results import RESULT_COLUMNS, RUN_KEY
-from annograph.queries.cypher import cypher
+from annograph.queries.cypher import Properties, create_links, cypher
 from annograph.queries.experiments import StoredContrast
-from annograph.queries.graph_writes import Properties, create_links
 from annograph.queries.sources import Source
 from annograph.store.client.transaction import Transaction
 

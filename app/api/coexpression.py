@@ -10,8 +10,8 @@ from annograph.core.batches import batches
 from annograph.core.errors import InputError
 from annograph.core.knowledge import GENE_COLUMNS, Knowledge
 from annograph.core.options import LoadOptions
-from annograph.core.outcome import Outcome
 from annograph.core.progress import progress
+from annograph.core.results import Outcome
 from annograph.loader.genes.index import NameIndex
 from annograph.queries.experiments import StoredContrast
 from annograph.queries.genes import read_genes

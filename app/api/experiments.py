@@ -12,8 +12,8 @@ from annograph.api.base import Connected, Location, Several, several
 from annograph.core.choices import Collapse, Scale, Statistic
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.core.outcome import Outcome
 from annograph.core.progress import progress
+from annograph.core.results import Outcome
 
 if TYPE_CHECKING:
     from annograph.loader.experiments.background import Background

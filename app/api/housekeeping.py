@@ -11,6 +11,7 @@ from annograph.core.errors import unknown_name
 from annograph.core.progress import progress
 from annograph.core.results import RUN_KEY
 from annograph.queries.changes import review_evidence, review_values
+from annograph.queries.cypher import delete_retired
 from annograph.queries.experiments import (
     META,
     StoredContrast,
@@ -18,7 +19,6 @@ from annograph.queries.experiments import (
     read_experiments,
     read_mapping,
 )
-from annograph.queries.graph_writes import delete_retired
 from annograph.queries.runs import promote_runs, read_runs, retire_runs, run_ids
 from annograph.queries.sources import read_sources
 from annograph.store.client.transaction import Transaction

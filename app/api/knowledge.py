@@ -8,7 +8,7 @@ from annograph.api.base import Connected, Location, Several, several
 from annograph.core.errors import InputError
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
-from annograph.core.outcome import Outcome
+from annograph.core.results import Outcome
 from annograph.core.settings import named_folder
 from annograph.queries.sources import read_sources
 
@@ -36,8 +36,8 @@ class Loading(Connected):
         or on the one at `uri`, has the columns `gene` and `evidence`, and needs a `name`.
         `min_score` keeps the links with at least that score, in the sources that have scores.
         """
+        from annograph.loader.knowledge.build import no_scores
         from annograph.loader.knowledge.incoming import from_file, from_frame
-        from annograph.loader.knowledge.scores import no_scores
 
         options = LoadOptions(
             format=format, taxon=str(taxon) if taxon else None, min_score=min_score

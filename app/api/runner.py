@@ -25,8 +25,8 @@ from annograph.core.errors import InputError
 from annograph.core.options import EvidenceOptions
 from annograph.core.progress import Advance, log, progress
 from annograph.core.text import count
+from annograph.queries.cypher import Properties
 from annograph.queries.experiments import StoredContrast
-from annograph.queries.graph_writes import Properties
 from annograph.queries.rankings import Measured
 from annograph.queries.runs import (
     NewRun,

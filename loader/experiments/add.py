@@ -11,9 +11,9 @@ from annograph.core.choices import Collapse
 from annograph.core.errors import InputError, listing, unknown_name
 from annograph.core.experiment import Contrast, Experiment
 from annograph.core.organisms import canonical_taxon, organism_name
-from annograph.core.outcome import Outcome
 from annograph.core.progress import Advance, progress
 from annograph.core.ranking import Ranking
+from annograph.core.results import Outcome
 from annograph.loader.experiments.summary import nothing_maps, summarise
 from annograph.loader.experiments.vectors import (
     Organism,
@@ -25,8 +25,8 @@ from annograph.loader.experiments.vectors import (
 from annograph.loader.garbage import uncollected
 from annograph.loader.genes.organism import fitting_organism
 from annograph.queries import experiments as stored
+from annograph.queries.cypher import Properties, delete_retired
 from annograph.queries.experiments import META, ContrastUpdate, StoredContrast
-from annograph.queries.graph_writes import Properties, delete_retired
 from annograph.queries.runs import retire_runs
 from annograph.queries.sources import read_sources, taxa_of
 from annograph.store.client.store import Store

@@ -12,8 +12,8 @@ from annograph.core.choices import Collapse
 from annograph.core.ranking import Ranking
 from annograph.loader.experiments.vectors import Organism, Placement, is_edited, resized
 from annograph.queries import experiments as stored
+from annograph.queries.cypher import Properties
 from annograph.queries.experiments import ContrastUpdate, StoredContrast, Vectors
-from annograph.queries.graph_writes import Properties
 from annograph.store.client.transaction import Transaction
 
 

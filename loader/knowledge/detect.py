@@ -8,6 +8,7 @@ from annograph.core.errors import InputError, listing, unknown_name
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
+from annograph.loader.knowledge.build import SCORE, kept_note, no_scores, reaching
 from annograph.loader.knowledge.columns import GENE
 from annograph.loader.knowledge.formats import (
     Format,
@@ -33,7 +34,6 @@ from annograph.loader.knowledge.formats import (
     uniprot_tsv,
 )
 from annograph.loader.knowledge.frames import read_frame
-from annograph.loader.knowledge.scores import SCORE, kept_note, no_scores, reaching
 from annograph.loader.knowledge.unsupported import (
     refuse_measurements,
     refuse_results,

@@ -9,8 +9,16 @@ from annograph.core.arrays import Floats
 from annograph.core.errors import InputError, listing
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.build import ONTOLOGY_ID, annotations, network, sets, substrates
-from annograph.loader.knowledge.scores import SCORE, kept_note, reaching
+from annograph.loader.knowledge.build import (
+    ONTOLOGY_ID,
+    SCORE,
+    annotations,
+    kept_note,
+    network,
+    reaching,
+    sets,
+    substrates,
+)
 from annograph.loader.tables.header import spelling
 from annograph.loader.tables.stream import check_size, counted
 from annograph.loader.tables.workbook import cell_text

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from annograph.core.errors import InputError, listing, unknown_name
 from annograph.core.organisms import organism_name
-from annograph.core.outcome import Outcome
 from annograph.core.progress import Advance, ignore, log, progress
+from annograph.core.results import Outcome
 from annograph.loader.experiments.remapping import map_again
 from annograph.loader.garbage import uncollected
 from annograph.loader.genes.genomes import Genomes, is_unidentified
@@ -14,9 +14,9 @@ from annograph.loader.knowledge.incoming import Incoming
 from annograph.loader.knowledge.origin import displaced, new_source, refusal
 from annograph.loader.knowledge.sync import END_NODES, Change
 from annograph.queries.changes import review_evidence
+from annograph.queries.cypher import delete_retired
 from annograph.queries.experiments import read_experiments
 from annograph.queries.genes import rename_taxon
-from annograph.queries.graph_writes import delete_retired
 from annograph.queries.sources import Source, read_sources, taxa_of
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction

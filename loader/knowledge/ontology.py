@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from annograph.core.knowledge import SEPARATOR
-from annograph.queries.graph_writes import Properties
+from annograph.queries.cypher import Properties
 from annograph.queries.sources import Source
 
 # Known as roots even while no ontology is loaded.

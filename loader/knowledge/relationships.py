@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from annograph.core.arrays import Integers
 from annograph.core.knowledge import LINK_COLUMNS, SEPARATOR
-from annograph.queries.graph_writes import Properties
+from annograph.queries.cypher import Properties
 from annograph.queries.sources import Source
 
 _JOINED_BY = {"codes": "list", "label": "list", "score": "max"}

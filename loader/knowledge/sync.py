@@ -17,8 +17,8 @@ from annograph.loader.genes.node_ids import keep_ids
 from annograph.loader.knowledge.ontology import Ontology, rows_by_id
 from annograph.loader.knowledge.relationships import join_links, link_properties, place_links
 from annograph.queries import sources as stored
+from annograph.queries.cypher import Properties, create_links, merge_nodes
 from annograph.queries.genes import all_gene_ids, read_genes
-from annograph.queries.graph_writes import Properties, create_links, merge_nodes
 from annograph.queries.sources import Source, taxa_of
 from annograph.store.client.transaction import Transaction
 

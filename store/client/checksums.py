@@ -16,8 +16,7 @@ from numpy.typing import NDArray
 
 from annograph.core.arrays import Floats
 from annograph.core.batches import batches
-from annograph.store.client.transaction import Transaction
-from annograph.store.statements import statement
+from annograph.store.client.transaction import Transaction, statement
 
 CHECKED_PROPERTIES = ("values", "effects", "signed")
 """The properties of a contrast that its checksum covers."""

@@ -18,8 +18,7 @@ from annograph.store.client.checksums import (
     write_link_checksums,
 )
 from annograph.store.client.schema import FORMAT
-from annograph.store.client.transaction import Transaction
-from annograph.store.statements import statement
+from annograph.store.client.transaction import Transaction, statement
 
 _RESERVED_IN_FORMAT_1 = {"go", "go:bp", "go:mf", "go:cc", "substrates", "all"}
 

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from annograph.core.errors import InputError
-from annograph.store.labels import LITERAL
+from annograph.store.client.transaction import LITERAL
 
 _ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
 _LITERAL = re.compile(LITERAL, re.DOTALL)

@@ -8,7 +8,7 @@ import neo4j
 from neo4j.exceptions import Neo4jError
 
 from annograph.core.errors import StoreError
-from annograph.store.labels import LAB_PREFIX, with_prefix
+from annograph.store.client.transaction import LAB_PREFIX, with_prefix
 
 FORMAT = 2
 _OLDEST_NEO4J = (5, 26)

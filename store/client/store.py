@@ -10,13 +10,12 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from annograph.core.settings import Address, users_server
-from annograph.store.capacity import relationship_capacity
 from annograph.store.client import forks
 from annograph.store.client.database import Database
 from annograph.store.client.failures import BrokenDatabaseError
-from annograph.store.client.transaction import Transaction
+from annograph.store.client.sessions import relationship_capacity
+from annograph.store.client.transaction import Transaction, with_prefix
 from annograph.store.client.user_query import Review, UserQuery
-from annograph.store.labels import with_prefix
 from annograph.store.server.private import Server
 
 T = TypeVar("T")

@@ -1,11 +1,26 @@
 """Running annograph's own Cypher, with one method for each shape of result."""
 
+import re
+from functools import cache, lru_cache
+from importlib.resources import files
 from typing import Any
 
 import neo4j
 import pandas as pd
 
-from annograph.store.labels import with_prefix
+LAB_PREFIX = "Ag"
+_LABELS = "Gene|Term|Substrate|GeneSet|Source|Experiment|Contrast|Run|Module|Original"
+
+LITERAL = r"""//[^\r\n]*|/\*.*?\*/|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`"""
+"""Cypher's comments, strings and quoted names, inside which nothing is syntax."""
+
+_LABEL = re.compile(rf"{LITERAL}|(?<=[:|&!])(?P<label>{_LABELS})\b", re.DOTALL)
+
+
+@lru_cache(maxsize=512)
+def with_prefix(cypher: str, prefix: str) -> str:
+    """Put the prefix on each of annograph's labels that follows `:`, `|`, `&` or `!`."""
+    return _LABEL.sub(lambda match: prefix + match[0] if match["label"] else match[0], cypher)
 
 
 class Transaction:
@@ -40,3 +55,13 @@ class Transaction:
 def _as_dict(record: neo4j.Record) -> dict[str, Any]:
     # The driver's `data()` would visit every element of every list.
     return dict(zip(record.keys(), record, strict=True))
+
+
+@cache
+def statement(name: str) -> str:
+    """The text of a file in `cypher/`."""
+    return (
+        files("annograph.store.client")
+        .joinpath(f"cypher/{name}.cypher")
+        .read_text(encoding="utf-8")
+    )

@@ -2,13 +2,13 @@
 
 import os
 import shutil
+import tarfile
 from contextlib import closing, suppress
 from os import PathLike
 from pathlib import Path
 
 from annograph.core.errors import InputError, StoreError
 from annograph.core.progress import progress
-from annograph.store.dump import dumped_store_id, is_dump, store_id
 from annograph.store.server import earlier, java, process
 from annograph.store.server.configuration import write_settings
 from annograph.store.server.home import DATABASE, Home, Record
@@ -128,3 +128,38 @@ def _discard(trial: Home) -> None:
     trial.record_file.unlink(missing_ok=True)
     process.stop(trial)
     shutil.rmtree(trial.folder, ignore_errors=True)
+
+
+_COMPRESSION = {b"DZV1": "zstd", b"DGV1": "gzip"}
+_SIGNATURE_BYTES = 4
+_HEADER_BYTES = 24
+_ID_FILE = "neostore"
+_ID_BYTES = 18  # The two halves of a UUID, each after a byte that marks its record as used.
+
+
+def is_dump(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(_SIGNATURE_BYTES) in _COMPRESSION
+    except OSError as error:
+        raise InputError(f"cannot use {path}: {error.strerror}. Name a backup file.") from error
+
+
+def store_id(home: Home) -> bytes:
+    """The id of a home's store."""
+    with (home.data / "databases" / DATABASE / _ID_FILE).open("rb") as file:
+        return file.read(_ID_BYTES)
+
+
+def dumped_store_id(dump: Path) -> bytes | None:
+    """The id of the store in a dump; None if the dump is too damaged to tell."""
+    import pyarrow
+
+    with dump.open("rb") as file, suppress(OSError, tarfile.TarError):
+        stream = pyarrow.CompressedInputStream(file, _COMPRESSION[file.read(_SIGNATURE_BYTES)])
+        stream.read(_HEADER_BYTES)
+        with tarfile.open(fileobj=stream, mode="r|") as archive:
+            for member in archive:
+                if member.name == f"./{_ID_FILE}" and (content := archive.extractfile(member)):
+                    return content.read(_ID_BYTES)
+    return None

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from annograph.core.errors import StoreError
-from annograph.store.activity import open_transactions
 from annograph.store.server import java, process
 from annograph.store.server.home import Home
+from annograph.store.server.process import open_transactions
 
 
 def stop_when_idle(home: Home, pid: int, idle_seconds: float = process.IDLE_MINUTES * 60) -> None:

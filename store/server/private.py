@@ -8,10 +8,10 @@ from os import PathLike
 
 from annograph.core.progress import log
 from annograph.core.settings import home_folder
-from annograph.store.activity import wait_until_quiet
 from annograph.store.server import earlier, process
 from annograph.store.server.home import USERNAME, Home, Record
 from annograph.store.server.jars import install_jars
+from annograph.store.server.process import wait_until_quiet
 
 
 class Server:

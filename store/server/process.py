@@ -6,7 +6,7 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from subprocess import Popen
 from typing import IO
@@ -14,7 +14,6 @@ from typing import IO
 from annograph.core.errors import StoreError
 from annograph.core.progress import progress
 from annograph.core.settings import cache_folder
-from annograph.store.activity import wait_until_quiet
 from annograph.store.server import earlier, java
 from annograph.store.server.class_archive import archive_flag, archive_path
 from annograph.store.server.configuration import free_port, heap_flags, set_password, write_settings
@@ -148,3 +147,32 @@ def _comes_up(home: Home, server: "Popen[bytes]") -> bool:
             return True
         time.sleep(0.02)
     return False
+
+
+_PATIENCE_SECONDS = 120
+
+
+def open_transactions(record: Record) -> list[int]:
+    """The numbers of the open transactions, the asking one included; none without an answer."""
+    from annograph.store.client.sessions import Sessions
+
+    sessions = Sessions(record.address, "the private Neo4j")
+    try:
+        with closing(sessions), sessions.open(write=False) as session:
+            names = session.run("SHOW TRANSACTIONS YIELD transactionId").value()
+    except StoreError:
+        return []
+    return [int(name.rpartition("-")[2]) for name in names]
+
+
+def wait_until_quiet(record: Record) -> None:
+    """Let open transactions finish. The caller's hold on the home keeps new ones from starting."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    with progress("Waiting for other commands"):
+        while len(open_transactions(record)) > 1:
+            if time.monotonic() > deadline:
+                raise StoreError(
+                    "another command is still working on the store. "
+                    "Try again when it has finished, or end it with `annograph server stop`."
+                )
+            time.sleep(0.25)

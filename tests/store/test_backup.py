@@ -6,9 +6,8 @@ import pytest
 
 from annograph.core.errors import InputError, StoreError
 from annograph.store.client.store import open_store
-from annograph.store.dump import dumped_store_id, store_id
 from annograph.store.server import earlier, java
-from annograph.store.server.backup import backup, restore
+from annograph.store.server.backup import backup, dumped_store_id, restore, store_id
 from annograph.store.server.home import Home
 from annograph.store.server.private import Server
 from tests.servers import driver_of, empty

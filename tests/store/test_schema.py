@@ -6,7 +6,7 @@ import pytest
 from annograph.core.errors import StoreError
 from annograph.store.client.schema import FORMAT, check_release
 from annograph.store.client.store import open_store
-from annograph.store.labels import with_prefix
+from annograph.store.client.transaction import with_prefix
 from tests.servers import driver_of, wipe
 from tests.store.steps import add_gene, genes
 

@@ -15,7 +15,7 @@ from annograph.analysis.differential.normalisation import (
 from annograph.core.arrays import Floats
 from annograph.core.choices import Scale
 from annograph.core.errors import InputError, listing
-from annograph.loader.experiments.log_base import log1p_base
+from annograph.loader.experiments.samples.log_base import log1p_base
 
 LARGEST_LOG = 50
 """No measurement is 2^50 times its unit."""

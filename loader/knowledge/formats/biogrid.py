@@ -11,10 +11,9 @@ from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
-from annograph.loader.knowledge.build import network
+from annograph.loader.knowledge.build import kept_note, network, reaching
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table, locus_names
-from annograph.loader.knowledge.scores import kept_note, reaching
 from annograph.loader.knowledge.taxa import one_organism
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.stream import Rows, counted

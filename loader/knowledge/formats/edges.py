@@ -7,10 +7,9 @@ import pandas as pd
 from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.build import network
+from annograph.loader.knowledge.build import SCORE, kept_note, network, reaching
 from annograph.loader.knowledge.columns import cells, complete, is_row_numbers
 from annograph.loader.knowledge.formats import Format
-from annograph.loader.knowledge.scores import SCORE, kept_note, reaching
 from annograph.loader.tables.table import Table
 
 _ENDS = (

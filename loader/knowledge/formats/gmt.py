@@ -9,11 +9,10 @@ from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.garbage import uncollected
 from annograph.loader.knowledge.build import ONTOLOGY_ID, sets
-from annograph.loader.knowledge.cells import line_cells
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.taxa import single_taxon
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import check_size, first_rows, skipped_rows
+from annograph.loader.tables.stream import check_size, first_rows, line_cells, skipped_rows
 
 _WIKIPATHWAYS = re.compile(
     r"^(?P<name>.+)%WikiPathways_(?P<release>\d+)%(?P<id>WP\d+)%(?P<species>.+)"

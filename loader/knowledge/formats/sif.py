@@ -9,10 +9,9 @@ from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.garbage import uncollected
 from annograph.loader.knowledge.build import network
-from annograph.loader.knowledge.cells import line_cells
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import skipped_rows
+from annograph.loader.tables.stream import line_cells, skipped_rows
 
 _KINDS = {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp", "interacts-with", "in-complex-with"}
 
