@@ -9,7 +9,7 @@ FILES := $(shell find $(FOLDERS) -type f -not -path '*/__pycache__/*' | sort | c
 # Without cached bytecode every command would spend seconds on compiling its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint benchmark lock
+.PHONY: demo test lint docs benchmark lock
 
 demo: .venv/annograph-$(FILES)
 	$(BIN)/annograph demo
@@ -23,12 +23,18 @@ lint: .venv/annograph-$(FILES) .venv/test .venv/lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: .venv/annograph-$(FILES) .venv/docs
+	$(BIN)/typer annograph.cli.main utils docs --name annograph --title 'Command reference' \
+		--output docs/reference/commands.md
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --keep-going docs build/site
+
 benchmark: .venv/annograph-$(FILES) .venv/test .venv/peers
 	$(BIN)/python -m benchmarks.speed $(ROWS)
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--all-extras --group test --group lint --group peers pyproject.toml -o requirements.lock
+		--all-extras --group test --group lint --group docs --group peers \
+		pyproject.toml -o requirements.lock
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -40,6 +46,6 @@ $(BIN)/uv:
 	rm -f .venv/annograph-*
 	touch $@
 
-.venv/test .venv/lint .venv/peers: .venv/%: pyproject.toml requirements.lock | $(BIN)/uv
+.venv/test .venv/lint .venv/docs .venv/peers: .venv/%: pyproject.toml requirements.lock | $(BIN)/uv
 	$(INSTALL) --constraint requirements.lock --all-extras --requirement pyproject.toml --group $*
 	touch $@

@@ -1,9 +1,11 @@
-"""Interactions as evidence nodes."""
+"""The evidence matrix from the ontology and from networks."""
 
 import numpy as np
+import pandas as pd
 
-from annograph.core.arrays import Integers, Sparse
-from annograph.core.evidence import incidence
+from annograph.core.arrays import Floats, Integers, Sparse
+from annograph.core.evidence import HUB_GENES, incidence
+from annograph.core.options import ExportOptions
 
 
 def partner_nodes(first: Integers, second: Integers, genes: int) -> tuple[Sparse, Integers]:
@@ -18,3 +20,32 @@ def pair_nodes(first: Integers, second: Integers, genes: int) -> Sparse:
     """One node an interaction, holding its two genes."""
     nodes = np.tile(np.arange(len(first)), 2)
     return incidence(np.concatenate([first, second]), nodes, (genes, len(first)))
+
+
+def propagate(direct: Sparse, ancestors: Sparse) -> Sparse:
+    """Link each gene to all ancestors of its terms. `ancestors` is terms by ancestors."""
+    inherited = direct @ ancestors
+    inherited.data[:] = 1
+    return inherited
+
+
+def link_close_terms(
+    direct: Sparse,
+    terms: Integers,
+    ancestors: Integers,
+    levels: Integers,
+    weights: Floats,
+    options: ExportOptions,
+) -> Sparse:
+    """Link each gene to the terms that share a near ancestor with its own, with c^k weights.
+
+    Column `terms[i]` of `direct` lies `levels[i]` below `ancestors[i]`, which weighs `weights[i]`.
+    """
+    from annograph.analysis.centrality.graph import close_terms
+
+    above, distinct = pd.factorize(ancestors)
+    kept = levels <= options.levels
+    if not options.classic:
+        held = direct @ incidence(terms, above, (direct.shape[1], len(distinct)))
+        kept &= np.bincount(held.indices, minlength=len(distinct))[above] <= HUB_GENES
+    return close_terms(direct, terms, above, kept * weights)

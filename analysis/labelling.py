@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from annograph.analysis.registry import Method
 from annograph.core.arrays import Integers
 from annograph.core.evidence import Evidence
 from annograph.core.ranking import Ranking
-from annograph.core.results import RESULT_COLUMNS
 
 Columns = dict[str, Any]
 
@@ -19,8 +19,8 @@ Columns = dict[str, Any]
 class Labelling:
     """Names the results on one evidence matrix. Vertices are its genes and then its nodes."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
+    def __init__(self, evidence: Evidence, method: Method[Any]) -> None:
+        self._evidence, self._method = evidence, method
         self._genes = len(evidence.genes)
 
     @cached_property
@@ -31,30 +31,26 @@ class Labelling:
     def _names(self) -> NDArray[Any]:
         return np.concatenate([self._evidence.genes["symbol"], self._evidence.nodes["name"]])
 
-    def table(
-        self, method: str, found: pd.DataFrame, ranking: Ranking, input_ids: NDArray[Any]
-    ) -> pd.DataFrame:
-        """`direction` and the method's result columns."""
-        if method == "giga":
-            named = self._modules(found, ranking, input_ids)
-        else:
-            named = self._sets(found) if method == "iga" else self._vertices(found, input_ids)
-        columns = ["direction", *RESULT_COLUMNS[method]]
+    def table(self, found: pd.DataFrame, ranking: Ranking, input_ids: NDArray[Any]) -> pd.DataFrame:
+        """Make the result table, which has `direction` and the method's columns."""
+        label = {"modules": self._modules, "sets": self._sets, "vertices": self._vertices}
+        named = label[self._method.shape](found, ranking, input_ids)
         return pd.DataFrame(
             {
                 column: named[column] if column in named else found[column].array
-                for column in columns
+                for column in ["direction", *self._method.column_names]
             },
             copy=False,
         )
 
-    def vertices(self, method: str, found: pd.DataFrame) -> list[Integers]:
-        """For each row, the vertices that it is about."""
-        if method == "giga":
+    def vertices(self, found: pd.DataFrame) -> list[Integers]:
+        """List, for each row, the vertices that it is about."""
+        if self._method.shape == "modules":
             parts = zip(found["genes"], found["evidence"], strict=True)
             return [np.concatenate([genes, nodes + self._genes]) for genes, nodes in parts]
-        own = found["node"].to_numpy() + self._genes if method == "iga" else self._vertex(found)
-        return list(own[:, np.newaxis])
+        if self._method.shape == "sets":
+            return list(found["node"].to_numpy()[:, np.newaxis] + self._genes)
+        return list(self._vertex(found)[:, np.newaxis])
 
     def _modules(self, found: pd.DataFrame, ranking: Ranking, input_ids: NDArray[Any]) -> Columns:
         genes, nodes = found["genes"].tolist(), found["evidence"].tolist()
@@ -88,20 +84,24 @@ class Labelling:
         links = [" ".join(words[start:end]) for start, end in pairwise(bounds)]
         return [links[start:end] for start, end in pairwise(np.cumsum([0, *widths]))]
 
-    def _sets(self, found: pd.DataFrame) -> Columns:
+    def _sets(self, found: pd.DataFrame, _ranking: Ranking, _input_ids: NDArray[Any]) -> Columns:
+        """Name each row's `node`, and its `theme` (-1 for none) and `genes` if it has those."""
         names = self._names[self._genes :]
-        return {
+        named = {
             "id": _text(self._ids[self._genes :], found["node"]),
             "name": _text(names, found["node"]),
-            "theme": _text(np.append(names, ""), found["theme"]),
-            "genes": _lists(self._names, found["genes"].tolist()),
         }
+        if "theme" in found:
+            named["theme"] = _text(np.append(names, ""), found["theme"])
+        if "genes" in found:
+            named["genes"] = _lists(self._names, found["genes"].tolist())
+        return named
 
     def _vertex(self, found: pd.DataFrame) -> Integers:
         vertex: Integers = (found["index"] + (found["kind"] == "term") * self._genes).to_numpy()
         return vertex
 
-    def _vertices(self, found: pd.DataFrame, input_ids: NDArray[Any]) -> Columns:
+    def _vertices(self, found: pd.DataFrame, _ranking: Ranking, input_ids: NDArray[Any]) -> Columns:
         vertex = self._vertex(found)
         return {
             "id": _text(self._ids, vertex),

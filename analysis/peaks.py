@@ -8,8 +8,10 @@ import pandas as pd
 
 from annograph.analysis.evidence import pair_nodes, partner_nodes
 from annograph.core.arrays import Floats, Integers
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
 from annograph.core.options import PeakOptions
+from annograph.core.text import listing
 
 ELEMENTS = {
     "C": 12.0,
@@ -126,7 +128,7 @@ def _reactions(masses: Floats, options: PeakOptions) -> Iterator[_Links]:
         return
     if len(masses) > MAX_CONDENSING:
         raise InputError(
-            f"--condensation takes at most {MAX_CONDENSING:,} peaks, and there are "
+            f"{parameter('condensation')} takes at most {MAX_CONDENSING:,} peaks, and there are "
             f"{len(masses):,}. Keep only the well-measured peaks."
         )
     water = formula_mass("H2O")
@@ -151,7 +153,7 @@ def _check_links(links: int) -> None:
     if links > MAX_LINKS:
         raise InputError(
             f"the peaks have more than {MAX_LINKS:,} links, which is the limit. Use a smaller "
-            "--ppm, fewer peaks, or no --condensation."
+            f"{parameter('ppm')}, fewer peaks, or no {parameter('condensation')}."
         )
 
 

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from annograph import plot
     from annograph.api.functions import depth, giga, iga, ksd, pagerank, peaks
     from annograph.api.graph import Graph, connect
-    from annograph.core.errors import AnnographError, InputError, StoreError
+    from annograph.core.errors import AnnographError, CancelledError, InputError, StoreError
+    from annograph.core.monitor import Monitor
+    from annograph.core.results import Findings, Outcome
 else:
     # Nothing heavy is imported until it is used, so that `annograph --help` is instant.
     __getattr__, __dir__, _ = lazy_loader.attach(
@@ -20,14 +22,20 @@ else:
         submod_attrs={
             "api.graph": ["Graph", "connect"],
             "api.functions": ["depth", "giga", "iga", "ksd", "pagerank", "peaks"],
-            "core.errors": ["AnnographError", "InputError", "StoreError"],
+            "core.errors": ["AnnographError", "CancelledError", "InputError", "StoreError"],
+            "core.monitor": ["Monitor"],
+            "core.results": ["Findings", "Outcome"],
         },
     )
 
 __all__ = [
     "AnnographError",
+    "CancelledError",
+    "Findings",
     "Graph",
     "InputError",
+    "Monitor",
+    "Outcome",
     "StoreError",
     "connect",
     "depth",

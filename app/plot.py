@@ -1,34 +1,51 @@
-"""Figures from result tables, as matplotlib objects: `ag.plot.module(modules).savefig("a.svg")`.
-
-Where a table holds several contrasts, `contrast` names one, as "name" or "experiment/name".
-"""
+"""Figures from result tables, as matplotlib objects. They need no database."""
 
 from collections.abc import Iterable
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from annograph.core.choices import Direction
-from annograph.core.errors import InputError, listing, unknown_name
-from annograph.core.results import CENTRALITY_COLUMNS, GIGA_COLUMNS, IGA_COLUMNS
-from annograph.report.figures import charts as rankings
+from annograph.api.public import public
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.option_base import Options, option
+from annograph.core.options import Direction
+from annograph.core.results import CENTRALITY_COLUMNS, ENRICHMENT_COLUMNS, MODULE_COLUMNS
+from annograph.core.tables import records
+from annograph.core.text import listing
+from annograph.report.figures import charts, networks, ontology
 from annograph.report.figures import heatmap as heatmaps
-from annograph.report.figures import networks, ontology
 from annograph.report.figures.drawing import notice
 from annograph.report.figures.mpl import figure
-from annograph.report.results import Row, by_direction, modules_of, records
+from annograph.report.results import Row, by_direction, modules_of
 
 __all__ = ["dag", "depth", "heatmap", "module", "module_map", "overview", "themes"]
 
 _COLUMNS = {
-    "giga": ["direction", *(name for name in GIGA_COLUMNS if name != "other_names")],
-    "iga": ["direction", *(name for name in IGA_COLUMNS if name != "p_labels")],
-    "ksd": ["direction", *CENTRALITY_COLUMNS],
+    "giga": ["direction", *(c.name for c in MODULE_COLUMNS if c.name != "other_names")],
+    "iga": ["direction", *(c.name for c in ENRICHMENT_COLUMNS if c.name != "p_labels")],
+    "ksd": ["direction", *(column.name for column in CENTRALITY_COLUMNS)],
     "dag": ["child", "child_name", "parent", "parent_name", "relation"],
     "compare": ["label", "genes"],
 }
 
 
+def __dir__() -> list[str]:
+    """Offer only the plots when a notebook completes `ag.plot.`."""
+    return __all__
+
+
+class _Inputs(Options):
+    giga: "pd.DataFrame" = option("Modules, as `Graph.giga` or `annograph.giga` gives them.")
+    iga: "pd.DataFrame" = option("Sets, as `Graph.iga` or `annograph.iga` gives them.")
+    direction: "Direction | None" = option("The direction to draw.")
+    contrast: "str | None" = option(
+        'The contrast to draw, as "name" or "experiment/name", if the table holds several.'
+    )
+    measure: "str" = option("What the genes' values are, as the title of the axis or colour key.")
+    top: "int" = option("How many of the best rows to draw.")
+
+
+@public(_Inputs)
 def module(
     giga: "pd.DataFrame | pd.Series",
     number: int | None = None,
@@ -37,10 +54,24 @@ def module(
     contrast: str | None = None,
     measure: str = "change",
 ) -> Figure:
-    """One module: its genes shaded by their change, and its evidence as white boxes.
+    """Draw one module: its genes shaded by their change, and its evidence as white boxes.
 
-    Give one row of a `giga` table, or the table and a module's number; the default is the first.
-    `measure` is the title of the colour key.
+    Parameters
+    ----------
+    giga
+        A table of modules, or one row of it.
+    number
+        The value of ``module`` in that table. By default, the first module is drawn.
+    {options}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> modules = graph.findings("yeast_stress/diauxic_shift_1230min").giga
+    >>> ag.plot.module(modules, 1, direction="up").savefig("module.svg")
     """
     table = giga.to_frame().T if isinstance(giga, pd.Series) else giga
     modules = modules_of(_rows(table, "giga", contrast, direction))
@@ -53,25 +84,71 @@ def module(
     return figure(networks.module_picture(chosen, measure), chosen.title)
 
 
+@public(_Inputs)
 def module_map(
     giga: pd.DataFrame, *, direction: Direction | None = None, contrast: str | None = None
 ) -> Figure:
-    """How the modules connect through the evidence that they share."""
+    """Draw how the modules connect through the evidence that they share.
+
+    Parameters
+    ----------
+    {options}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> modules = graph.findings("yeast_stress/diauxic_shift_1230min").giga
+    >>> ag.plot.module_map(modules, direction="up").savefig("map.svg")
+    """
     return figure(networks.module_map(modules_of(_rows(giga, "giga", contrast, direction))))
 
 
+@public(_Inputs)
 def overview(
     giga: pd.DataFrame, *, contrast: str | None = None, top: int = 7, measure: str = "change"
 ) -> Figure:
-    """The `top` modules of each direction, with a dot at the change of each gene."""
-    return figure(rankings.overview(modules_of(_rows(giga, "giga", contrast)), measure, top))
+    """Draw the best modules of each direction, with a dot at the change of each gene.
+
+    Parameters
+    ----------
+    {options}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> modules = graph.findings("yeast_stress/diauxic_shift_1230min").giga
+    >>> ag.plot.overview(modules, measure="log2 ratio").savefig("overview.svg")
+    """
+    return figure(charts.overview(modules_of(_rows(giga, "giga", contrast)), measure, top))
 
 
+@public(_Inputs)
 def themes(iga: pd.DataFrame, *, contrast: str | None = None, top: int = 12) -> Figure:
-    """A dot plot of the `top` themes of each direction."""
-    return figure(rankings.themes(_rows(iga, "iga", contrast), top))
+    """Draw a dot plot of the best themes of each direction.
+
+    Parameters
+    ----------
+    {options}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> sets = graph.findings("yeast_stress/diauxic_shift_1230min").iga
+    >>> ag.plot.themes(sets, top=5).savefig("themes.svg")
+    """
+    return figure(charts.themes(_rows(iga, "iga", contrast), top))
 
 
+@public(_Inputs)
 def dag(
     iga: pd.DataFrame,
     parents: pd.DataFrame,
@@ -80,9 +157,22 @@ def dag(
     contrast: str | None = None,
     top: int = 5,
 ) -> Figure:
-    """The ontology above the `top` themes of one direction, by default the first.
+    """Draw the ontology above the best themes of one direction, by default the first.
 
-    `parents` is `graph.findings(...).dag`, or any table with its columns.
+    Parameters
+    ----------
+    {options}
+    parents
+        The ontology's edges: `Findings.dag`, or any table with its columns.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> found = graph.findings("yeast_stress/diauxic_shift_1230min")
+    >>> ag.plot.dag(found.iga, found.dag, direction="down").savefig("ontology.svg")
     """
     _require(parents, "dag")
     rows = next(iter(by_direction(_rows(iga, "iga", contrast, direction)).values()), [])
@@ -90,13 +180,47 @@ def dag(
     return figure(drawing or notice("No significant theme is a term of the ontology."))
 
 
+@public(_Inputs)
 def depth(ksd: pd.DataFrame, *, contrast: str | None = None, top: int = 10) -> Figure:
-    """The `top` genes and functions of `ksd` or `pagerank`, beside their `annotation_rank`."""
-    return figure(rankings.depth(_rows(ksd, "ksd", contrast), top))
+    """Draw the first genes and functions of each direction, beside their ``annotation_rank``.
+
+    Parameters
+    ----------
+    ksd
+        The result of KSD or PageRank.
+    {options}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> depths = graph.findings("yeast_stress/diauxic_shift_1230min").ksd
+    >>> ag.plot.depth(depths).savefig("depth.svg")
+    """
+    return figure(charts.depth(_rows(ksd, "ksd", contrast), top))
 
 
+@public(_Inputs)
 def heatmap(comparison: pd.DataFrame, *, top: int = 30) -> Figure:
-    """The `top` rows of a `compare` table."""
+    """Draw modules, themes or terms against contrasts.
+
+    Parameters
+    ----------
+    comparison
+        The result of `Graph.compare`.
+    {options}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> course = graph.compare("yeast_stress/diauxic_shift_*")
+    >>> ag.plot.heatmap(course, top=20).savefig("course.svg")
+    """
     _require(comparison, "compare")
     return figure(heatmaps.heatmap(comparison, top))
 

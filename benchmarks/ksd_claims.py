@@ -15,8 +15,8 @@ import pandas as pd
 
 import annograph as ag
 from annograph.analysis.centrality.base import shared_ranks
-from annograph.core.choices import Kernel
-from annograph.core.errors import listing
+from annograph.core.options import Kernel
+from annograph.core.text import listing
 from annograph.store.server.private import Server
 
 Claim = tuple[str, str, str]

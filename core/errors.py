@@ -1,11 +1,13 @@
-"""The failures that a user can mend. Each message names the cause and the remedy."""
+"""The errors that a user can fix. Each message names the cause and the remedy."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from annograph.core.text import listing
+
 
 class AnnographError(Exception):
-    """Anything that the command line reports in one message, without a traceback."""
+    """The base class of the errors that annograph explains in one message."""
 
 
 class InputError(AnnographError, ValueError):
@@ -16,15 +18,12 @@ class StoreError(AnnographError):
     """The database cannot be installed, started, reached or written."""
 
 
-def listing(items: Iterable[object], most: int = 8) -> str:
-    """The first few items for a message, and how many more there are."""
-    names = [str(item) for item in items]
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+class CancelledError(AnnographError):
+    """The call was stopped by `Monitor.cancel`."""
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
-    """The error for a mistyped name, with the nearest known names or else the choices."""
+    """Make the error for a mistyped name, with the nearest known names or else the choices."""
     choices = {choice.casefold(): choice for choice in known}
     if close := get_close_matches(name.casefold(), choices, n=3):
         remedy = f"Did you mean {' or '.join(choices[match] for match in close)}?"

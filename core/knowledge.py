@@ -1,11 +1,51 @@
 """What a reader makes of a file of knowledge."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
 Kind = Literal["ontology", "annotations", "names", "substrates", "sets", "network"]
+
+
+class SourceKind(NamedTuple):
+    """What the sources of one kind put into the graph."""
+
+    description: str
+    nodes: str | None = None
+    """What its links lead to. `queries/writes/merge_NODES.cypher` writes those nodes."""
+    relationship: str | None = None
+    """The type of its links from genes, if they are evidence. `queries/reads/KIND.cypher` exports
+    them."""
+    negation: str | None = None
+    """The type of the links that deny such a relationship."""
+    own_nodes: bool = False
+    """Whether its nodes belong to one source. Otherwise sources share the nodes with one id."""
+
+    @property
+    def between_genes(self) -> bool:
+        """Whether its links are interactions, which have no direction."""
+        return self.nodes == "genes"
+
+
+KINDS: dict[Kind, SourceKind] = {
+    "ontology": SourceKind("an ontology", "terms"),
+    "annotations": SourceKind("annotations", "terms", "ANNOTATED_WITH", "NOT_ANNOTATED_WITH"),
+    "names": SourceKind("names"),
+    "substrates": SourceKind("substrates", "substrates", "ACTS_ON"),
+    "network": SourceKind("a network", "genes", "INTERACTS_WITH"),
+    "sets": SourceKind("gene sets", "sets", "MEMBER_OF", own_nodes=True),
+}
+"""In order of precedence for the symbols of genes. Annotations come before names, so that loading
+names later renames no annotated gene."""
+EVIDENCE_KINDS = {kind.relationship: name for name, kind in KINDS.items() if kind.relationship}
+"""The kinds of source that are evidence, by the type of their relationships."""
+EVIDENCE_CODES = (
+    *("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP"),
+    *("IBA", "IBD", "IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA"),
+    *("TAS", "NAS", "IC", "ND", "IEA", "NR"),
+)
+"""The Gene Ontology's codes for how an annotation is known."""
 
 GENE_COLUMNS = ["id", "symbol", "name", "xrefs", "aliases"]
 LINK_COLUMNS = ["start", "end", "type"]

@@ -1,140 +1,278 @@
-"""The parameters of each analysis, with their defaults and ranges."""
+"""The options of the commands, each declared once with its default, range and description.
 
-import math
-from typing import Any, Literal
+The command line and the API's docstrings are made from these classes. The options of the
+analysis methods are in `analysis/registry.py`. Nothing heavy is imported, so that help is instant.
+"""
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from annograph.core.choices import Collapse, Directions, IonMode, Kernel, Scale, Statistic
-from annograph.core.errors import InputError
+from annograph.core.option_base import Options, option
 
-PERMUTATIONS = 1000
+if TYPE_CHECKING:
+    import pandas as pd
 
+Direction = Literal["up", "down", "abs"]
+Directions = Literal["up", "down", "both", "abs"]
+Kernel = Literal["walk", "laplacian", "complement", "diffusion", "pseudoinverse"]
+Collapse = Literal["strongest", "mean", "median"]
+Scale = Literal["counts", "linear", "log", "ln", "log10"]
+Statistic = Literal["logfc", "t", "moderated-t", "rank-products"]
+IonMode = Literal["neutral", "positive", "negative"]
+FigureFormat = Literal["svg", "pdf", "png"]
+TermLinks = Literal["direct", "propagated", "close"]
+Compared = Literal["modules", "themes", "terms"]
 
-class Options(BaseModel):
-    """Parameters that are checked once, with an error that names the one at fault."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
-
-    def __init__(self, **given: Any) -> None:
-        try:
-            super().__init__(**given)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            name = str(fault["loc"][0]).replace("_", "-")
-            raise InputError(f"{name} cannot be {fault['input']!r}. {fault['msg']}.") from None
-
-
-class AnalysisOptions(Options):
-    direction: Directions = "both"
+Location: TypeAlias = str | os.PathLike[str]
 
 
-class EnrichmentOptions(AnalysisOptions):
-    """What GiGA and iGA share."""
+class Selection(Options):
+    """Which stored contrasts to use."""
 
-    alpha: float = Field(default=0.05, gt=0, le=1)
-    permutations: int = Field(default=PERMUTATIONS, ge=0, le=1_000_000)
-    seed: int = Field(default=0, ge=0, lt=2**63)
-
-    @property
-    def relabellings(self) -> int:
-        """For the test on samples, which still runs where no genes are shuffled."""
-        return self.permutations or PERMUTATIONS
-
-    def check_permutations(self, permutations: int) -> None:
-        """Refuse so few permutations that their smallest p-value is above alpha."""
-        if permutations < (least := math.ceil(min(1 / self.alpha, 1e18)) - 1):
-            raise InputError(
-                f"with {permutations:,} permutations no finding can reach --alpha {self.alpha:g}. "
-                f"Use --permutations {least} or more, or a larger --alpha."
-            )
+    selectors: tuple[str, ...] = option(
+        "EXPERIMENT or EXPERIMENT/CONTRAST, with globs. Without any, all contrasts are used.",
+        default=(),
+    )
+    where: "Mapping[str, object] | None" = option(
+        "Keep the contrasts with this metadata. A value may be a glob.", default=None, metavar="K=V"
+    )
 
 
-class GigaOptions(EnrichmentOptions):
-    classic: bool = False
-    max_size: int = Field(default=40, ge=2, le=100_000)
-    max_evidence: int = Field(default=500, ge=2)
+class EvidenceChoice(Options):
+    """Which of the loaded knowledge to use."""
+
+    evidence: tuple[str, ...] = option(
+        "The evidence: go, go:bp, go:mf, go:cc, substrates, all, or the name of a source.",
+        default=(),
+        metavar="E",
+    )
 
 
-class IgaOptions(EnrichmentOptions):
-    min_size: int = Field(default=5, ge=1)
-    max_size: int = Field(default=500, ge=1)
+class TermWeights(Options):
+    """How genes are linked to the terms that are close to their own (Gao et al. 2009)."""
+
+    c: float = option(
+        "A term k levels away is linked with the weight c^k.", default=0.2, ge=0, le=1
+    )
+    levels: int = option("How many levels of the ontology to go up.", default=1, ge=0, le=50)
 
 
-class KsdOptions(AnalysisOptions):
-    classic: bool = False
-    kernel: Kernel = "walk"
-    a: float = Field(default=2, ge=2)
-    p: int = Field(default=1, ge=1, le=100)
-    seed: int = Field(default=0, ge=0, lt=2**63)
+class EvidenceOptions(EvidenceChoice):
+    """Which knowledge to use, and which annotations to leave out of it."""
+
+    exclude_codes: tuple[str, ...] = option(
+        "Leave out the annotations that have only these evidence codes, such as IEA,IEP.",
+        default=(),
+        metavar="CODES",
+    )
 
 
-class PagerankOptions(AnalysisOptions):
-    classic: bool = False
-    damping: float = Field(default=0.85, gt=0, lt=1)
-    generank: bool = False
+class ExportOptions(TermWeights, EvidenceOptions):
+    """The form in which evidence is exported as a matrix."""
+
+    terms: TermLinks = option(
+        'The terms of a gene: its "direct" annotations, those "propagated" to all ancestors, or '
+        'the "close" terms of KSD\'s bigraph, with c^k weights.',
+        default="direct",
+    )
+    classic: bool = option(
+        "Link close terms through an ancestor of any size, as the KSD paper does.", default=False
+    )
+    pairwise: bool = option(
+        "Make each interaction an evidence node, as classic GiGA does.", default=False
+    )
 
 
-class ValidateOptions(KsdOptions):
-    top: int = Field(default=100, ge=1)
-    repeats: int = Field(default=10, ge=2, le=1000)
+class BatchOptions(Options):
+    """How an analysis of stored contrasts is run. None of this changes what is stored."""
+
+    all_findings: bool = option(
+        "Also give the findings that the replicates do not support, marked held_back.",
+        default=False,
+    )
+    all_rows: bool = option("Give every row, also for more than 20 contrasts.", default=False)
+    force: bool = option("Repeat the runs of a batch that are stored already.", default=False)
+    scheduler: str | None = option(
+        "Compute on the workers of this Dask scheduler.", default=None, metavar="ADDRESS"
+    )
 
 
-class SimilarOptions(Options):
-    top: int = Field(default=10, ge=1)
-    opposite: bool = False
-    remove_shared: int = Field(default=0, ge=0, le=20)
+class CompareOptions(EvidenceChoice):
+    of: Compared = option(
+        "What the rows are: GiGA's modules, or iGA's themes or terms.", default="modules"
+    )
+
+
+class SimilarOptions(EvidenceChoice):
+    top: int = option("How many contrasts to list.", default=10, ge=1)
+    opposite: bool = option("List the most opposite contrasts instead.", default=False)
+    remove_shared: int = option(
+        "First remove this many principal components, which most contrasts share.",
+        default=0,
+        ge=0,
+        le=20,
+    )
+
+
+class CoexpressionOptions(Options):
+    name: str = option("The name of the new source.")
+    neighbours: int = option("How many partners each gene keeps.", default=10, ge=1)
+    replace: bool = option("Replace a source of that name.", default=False)
 
 
 class PeakOptions(Options):
-    ppm: float = Field(default=5, gt=0, le=1000)
-    condensation: bool = False
-    ion_mode: IonMode = "neutral"
+    ppm: float = option(
+        "The mass tolerance, in parts per million.",
+        default=5,
+        gt=0,
+        le=1000,
+    )
+    condensation: bool = option("Also link peaks where m1 + m2 = m3 + H2O.", default=False)
+    ion_mode: IonMode = option("How m/z values give neutral masses.", default="neutral")
+    column: str | None = option("The column to rank by.", default=None, metavar="NAME")
 
 
-class EvidenceOptions(Options):
-    """Which evidence leaves the graph, and in which form."""
-
-    evidence: tuple[str, ...] = ()
-    exclude_codes: tuple[str, ...] = ()
-    terms: Literal["direct", "propagated", "close"] = "direct"
-    c: float = Field(default=0.2, ge=0, le=1)
-    levels: int = Field(default=1, ge=0, le=50)
-    through_hubs: bool = False
-    """Whether terms are close through an ancestor of any size, as in the KSD paper."""
-    pairwise: bool = False
+class OrganismChoice(Options):
+    taxon: str | None = option(
+        "The organism, as an NCBI taxon or a name. By default it is recognised.", default=None
+    )
 
 
-class LoadOptions(Options):
+class Destination(OrganismChoice):
+    """Where a new source or experiment is stored."""
+
+    name: str | None = option("The name to store it under. By default, the file's.", default=None)
+    replace: bool = option("Replace what is stored in its place.", default=False)
+
+
+class LoadOptions(Destination):
     """How a file of knowledge is read. What is not given is recognised from its content."""
 
-    format: str | None = None
-    taxon: str | None = None
-    min_score: float | None = None
+    format: str | None = option(
+        "The file format. By default it is recognised.", default=None, metavar="NAME"
+    )
+    min_score: float | None = option(
+        "Keep the links with at least this score, in the sources that have scores.", default=None
+    )
 
 
-class AddOptions(Options):
-    """How a results table or a sample matrix is read."""
+class CypherSource(Options):
+    """A query whose result is loaded as knowledge."""
 
-    sheet: str | None = None
-    id_column: str | None = None
-    columns: tuple[str, ...] = ()
-    split_by: str | None = None
-    flip: bool = False
-    missing: tuple[str, ...] = ()
-    """Further cell values that mean "not measured", such as "0"."""
-    collapse: Collapse = "strongest"
-    scale: Scale | None = None
-    group: str | None = None
-    control: str | None = None
-    within: str | None = None
-    block: str | None = None
-    contrasts: tuple[str, ...] = ()
-    """Each as NAME=(A-B)-(C-D)."""
-    merge: tuple[str, ...] = ()
-    """Each as OLD=NEW: two spellings of one level in the sample sheet."""
-    pool: tuple[str, ...] = ()
-    """Columns of the sample sheet that may vary within a group, or "all"."""
-    replicate: str | None = None
-    """The column of biological replicates, by which cells or technical replicates are summed."""
-    statistic: Statistic | None = None
+    cypher: str | None = option(
+        "A query that returns the columns gene and evidence.", default=None, metavar="QUERY"
+    )
+    uri: str | None = option("Another server to run that query on.", default=None, metavar="URI")
+    database: str | None = option("The database on that server.", default=None, metavar="NAME")
+
+
+class FetchOptions(Options):
+    sources: tuple[str, ...] = option(
+        "Any of go, names, substrates, string and reactome. By default, the first three.",
+        default=(),
+        metavar="LIST",
+    )
+    release: str | None = option(
+        "The date of a GO release. By default, the current one.", default=None, metavar="DATE"
+    )
+    download_only: "Location | None" = option(
+        "Only download the files, to this folder.", default=None, metavar="DIR"
+    )
+    replace: bool = option("Replace the releases that are loaded.", default=False)
+
+
+class AddOptions(Destination):
+    """How a results table or a sample matrix is read, and what is stored with it."""
+
+    meta: "Mapping[str, object] | None" = option(
+        "Metadata of the experiment.", default=None, metavar="K=V"
+    )
+    contrast_meta: "Location | pd.DataFrame | None" = option(
+        "A table of metadata, with a row for each contrast.", default=None, metavar="FILE"
+    )
+    sheet: str | None = option("The worksheet of a workbook.", default=None, metavar="NAME")
+    layer: str | None = option(
+        "The layer of an AnnData to read in place of X.", default=None, metavar="NAME"
+    )
+    id_column: str | None = option("The column that names the genes.", default=None, metavar="NAME")
+    column: tuple[str, ...] = option("A column to rank by.", default=(), metavar="NAME")
+    split_by: str | None = option(
+        "The column that tells stacked contrasts apart.", default=None, metavar="NAME"
+    )
+    flip: bool = option("Swap up and down.", default=False)
+    missing: tuple[str, ...] = option(
+        'A cell value that means "not measured", such as 0.', default=(), metavar="VALUE"
+    )
+    background: "Location | Iterable[str] | None" = option(
+        'All measured genes, if the table lists only some: a file, or "genome".',
+        default=None,
+        metavar="FILE|genome",
+    )
+    collapse: Collapse = option("How to combine the rows of one gene.", default="strongest")
+    samples: "Location | pd.DataFrame | None" = option(
+        "The sample sheet of a matrix, with a row for each sample.", default=None, metavar="FILE"
+    )
+    draft_samples: "Location | None" = option(
+        "Store nothing, and write a sample sheet for this matrix, to check and edit.",
+        default=None,
+        metavar="FILE",
+    )
+    group: str | None = option(
+        "The column of the sample sheet with the groups to compare.", default=None, metavar="NAME"
+    )
+    control: str | None = option(
+        "The group to compare the others with.", default=None, metavar="NAME"
+    )
+    within: str | None = option(
+        "Compare within each level of this column.", default=None, metavar="NAME"
+    )
+    block: str | None = option("The column of pairs or batches.", default=None, metavar="NAME")
+    contrast: tuple[str, ...] = option(
+        "A contrast of groups, such as x=(A-B)-(C-D).", default=(), metavar="NAME=FORMULA"
+    )
+    merge: tuple[str, ...] = option(
+        "Two spellings of one group in the sample sheet, as OLD=NEW.", default=(), metavar="OLD=NEW"
+    )
+    pool: tuple[str, ...] = option(
+        'A column that may vary within the groups, or "all".', default=(), metavar="NAME"
+    )
+    replicate: str | None = option(
+        "The column of donors, animals or samples by which cells or technical replicates are "
+        "summed.",
+        default=None,
+        metavar="NAME",
+    )
+    scale: Scale | None = option("The scale of the values.", default=None)
+    statistic: Statistic | None = option(
+        "The statistic that ranks the genes of a sample matrix.", default=None
+    )
+
+
+class ReportFile(Options):
+    out: "Location" = option("The HTML file to write.", default="report.html", metavar="FILE")
+
+
+class ReportOptions(ReportFile):
+    figures: "Location | None" = option(
+        "Also write each figure to this folder.", default=None, metavar="DIR"
+    )
+    format: FigureFormat = option("The file format of the figures.", default="svg")
+
+
+class RunOptions(ReportFile, EvidenceChoice):
+    organism: str | None = option(
+        "Fetch this organism's annotations, if the graph has none.", default=None, metavar="NAME"
+    )
+
+
+class QueryOptions(Options):
+    write: bool = option("Let the query change the graph.", default=False)
+    timeout: float = option(
+        "Stop the query after this many seconds. 0 is no limit.", default=60, ge=0, lt=1e9
+    )
+
+
+class LinkOptions(OrganismChoice):
+    property: str = option("The property of those nodes that names genes.")
+    dry_run: bool = option("Only show what would match.", default=False)

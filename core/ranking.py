@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annograph.core.arrays import Floats, Integers
-from annograph.core.choices import Direction, Directions
+from annograph.core.options import Direction, Directions
 
 FEWEST_REPLICATES = 3
 """In each group, for the replicates to decide what is reported."""

@@ -1,64 +1,84 @@
-"""The result tables, and the bundle of them that a report is made from."""
+"""The columns of the result tables, and the objects that the API returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 RUN_KEY = ["experiment", "contrast", "direction"]
 SIGNIFICANT = 0.05
 """A gene is called significant up to this adjusted p-value."""
 
-GIGA_COLUMNS = [
-    "module",  # 1, 2, ... within a contrast and direction
-    "label",
-    "size",
-    "connected",
-    "threshold",
-    "universe",
-    "log10_p",
-    "p_adjusted",
-    "p_labels",
-    "anchor",
-    "genes",
-    "input_ids",
-    "evidence",  # names, the label first
-    "family",  # whether the genes look like one gene family, not a pathway
-    "effects",  # for each gene, its log fold change or else its value
-    "evidence_ids",
-    "links",  # for each evidence node, the positions in `genes` that it links: "0 2 3"
-    "other_names",  # the next-best labels
-]
-IGA_COLUMNS = [
-    "id",
-    "name",
-    "theme",  # "" for a row that is not significant
-    "size",
-    "hits",
-    "threshold",
-    "universe",
-    "log10_pc",
-    "log10_p",
-    "q_value",
-    "genes",
-    "p_labels",
-]
-CENTRALITY_COLUMNS = [
-    "kind",
-    "id",
-    "name",
-    "input_id",
-    "score",
-    "rank",  # among the vertices of its kind
-    "weight",
-    "degree",
-    "annotation_rank",
-]
-RESULT_COLUMNS = {
-    "giga": GIGA_COLUMNS,
-    "iga": IGA_COLUMNS,
-    "ksd": [*CENTRALITY_COLUMNS, "z"],
-    "pagerank": CENTRALITY_COLUMNS,
-}
+Section = Literal["modules", "themes", "depth"]
+"""The sections of the report that have figures of their own."""
+
+
+class Column(NamedTuple):
+    """A column of a result table."""
+
+    name: str
+    type: type
+    description: str
+
+
+_UNIVERSE = Column("universe", int, "The number of measured genes that have evidence.")
+_P_LABELS = Column("p_labels", float, "The p-value of the test on samples; NaN without replicates.")
+
+MODULE_COLUMNS = (
+    Column("module", int, "1, 2, ... within a contrast and direction."),
+    Column("label", str, "The name of the evidence that describes the module best."),
+    Column("size", int, "The number of genes."),
+    Column("connected", int, "The number of connected genes that the p-value counts."),
+    Column("threshold", int, "The rank of the last of those genes."),
+    _UNIVERSE,
+    Column("log10_p", float, "The logarithm of the p-value, before any correction."),
+    Column("p_adjusted", float, "The p-value against the best modules of shuffled rankings."),
+    _P_LABELS,
+    Column("anchor", str, "The gene that the module grew from."),
+    Column("genes", list, "The symbols of its genes."),
+    Column("input_ids", list, "Those genes as the input named them."),
+    Column("evidence", list, "The names of the evidence that links them, the label first."),
+    Column("family", bool, "Whether the genes look like one gene family, and not a pathway."),
+    Column("effects", list, "For each gene, its log fold change, or else its value."),
+    Column("evidence_ids", list, "The ids of the evidence."),
+    Column("links", list, 'For each piece of evidence, the positions of its genes: "0 2 3".'),
+    Column("other_names", list, "The next-best labels."),
+)
+SET_COLUMNS = (
+    Column("id", str, "The id of the term, substrate or gene set."),
+    Column("name", str, "Its name."),
+)
+ENRICHMENT_COLUMNS = (
+    *SET_COLUMNS,
+    Column("theme", str, "The set that names its theme; empty if the row is not significant."),
+    Column("size", int, "The number of its measured genes."),
+    Column("hits", int, "How many of them rank at the threshold or better."),
+    Column("threshold", int, "The rank cutoff at which the set is most enriched."),
+    _UNIVERSE,
+    Column("log10_pc", float, "The logarithm of the hypergeometric p-value at that cutoff."),
+    Column("log10_p", float, "The logarithm of the exact p-value, which allows for all cutoffs."),
+    Column("q_value", float, "The false discovery rate."),
+    Column("genes", list, "The symbols of the hits: the leading edge."),
+    _P_LABELS,
+)
+CENTRALITY_COLUMNS = (
+    Column("kind", str, '"gene" or "term".'),
+    Column("id", str, "The id of the gene or term."),
+    Column("name", str, "Its symbol or name."),
+    Column("input_id", str, "The gene as the input named it."),
+    Column("score", float, "Its depth or PageRank."),
+    Column("rank", int, "Its rank among the genes, or among the terms."),
+    Column("weight", float, "A gene's absolute value, or the summed weight of a term's links."),
+    Column("degree", int, "The number of its links."),
+    Column("annotation_rank", int, "Its rank if every gene had changed equally."),
+)
+DEPTH_COLUMNS = (
+    *CENTRALITY_COLUMNS,
+    Column("z", float, "The z-score of a term's depth among the top genes, which gives its rank."),
+)
+
 MAPPING_COLUMNS = ["input_id", "gene_id", "symbol", "matched_by", "status", "candidates"]
 """`status` is mapped, duplicate (another row has the gene too), ambiguous, damaged or unmapped."""
 
@@ -68,47 +88,76 @@ def evidence_title(evidence: str, classic: bool) -> str:
     return f"{evidence} (classic)" if classic else evidence
 
 
+class MethodInfo(NamedTuple):
+    """What a report needs to know of an analysis method."""
+
+    name: str
+    title: str
+    summary: str
+    section: Section | None
+    """Without one, the method's results are shown as a plain table."""
+
+
 @dataclass(frozen=True)
 class Findings:
-    """The current results of some contrasts.
+    """The current results of some contrasts, as `Graph.findings` gives them.
 
-    Result tables start with `RUN_KEY`, and end with `run_evidence` and `classic`, which tell apart
-    the runs of one contrast. Runs on the default evidence come first, and classic ones last.
+    Result tables start with ``experiment``, ``contrast`` and ``direction``. They end with
+    ``run_evidence`` and ``classic``, which tell apart the runs of one contrast. Runs on the
+    default evidence come first, and classic ones last.
     """
 
-    contrasts: pd.DataFrame
-    """In the experiment's order: `experiment`, `contrast`, `organism`, `statistic`, `measured`,
-    `has_effects`, which says whether modules' `effects` are log fold changes, and `significant`:
-    the number of rows with an adjusted p-value up to 0.05, if there are such p-values."""
-    giga: pd.DataFrame
-    iga: pd.DataFrame
-    """The significant rows."""
-    ksd: pd.DataFrame
-    """The top genes and terms."""
-    runs: pd.DataFrame
-    """`RUN_KEY`, `method`, `version`, `parameters` (a dict), `sources` (a list of dicts with
-    `name`, `kind`, `release` and `sha256`), `evidence`, `classic`, `held_back` (empty where no
-    replicates decided) and `skipped_sets`. A run that found nothing is here too."""
-    mapping: pd.DataFrame
-    """`experiment` and `MAPPING_COLUMNS`."""
-    dag: pd.DataFrame
-    """The ontology above the terms of `iga`: `child`, `child_name`, `parent`, `parent_name` and
-    `relation`."""
+    contrasts: "pd.DataFrame"
+    """``experiment``, ``contrast``, ``organism``, ``statistic``, ``measured``, ``has_effects``
+    (whether the modules' ``effects`` are log fold changes) and ``significant`` (the number of rows
+    with an adjusted p-value up to 0.05, if there are such p-values)."""
+    results: "Mapping[str, pd.DataFrame]"
+    """The stored rows of each method, by its name."""
+    methods: tuple[MethodInfo, ...]
+    """The name, title and summary of each of those methods."""
+    runs: "pd.DataFrame"
+    """``experiment``, ``contrast``, ``direction``, ``method``, ``version``, ``parameters``,
+    ``sources``, ``evidence``, ``classic``, ``held_back`` and ``skipped_sets``. A run that found
+    nothing is here too."""
+    mapping: "pd.DataFrame"
+    """``experiment`` and the columns of `Graph.mapping`."""
+    dag: "pd.DataFrame"
+    """The ontology above the terms of `iga`: ``child``, ``child_name``, ``parent``,
+    ``parent_name`` and ``relation``."""
+    outdated: "pd.DataFrame"
+    """The outdated results that have not been repeated: ``experiment``, ``contrast``, ``method``,
+    ``evidence``, ``classic``, what has ``changed`` ("values" or "sources"), and the ``command``
+    that repeats each."""
     notes: dict[str, list[str]] = field(default_factory=dict)
     """For each experiment, how its file was read."""
-    outdated: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """The results that no current run has followed: `experiment`, `contrast`, `method`, `evidence`,
-    `classic`, what has `changed` ("values" or "sources"), and the `command` that repeats each."""
-    comparisons: dict[str, tuple[str, pd.DataFrame]] = field(default_factory=dict)
-    """For a report's heatmaps of "modules" and "themes": the evidence, and the `compare` table."""
+    comparisons: "dict[str, tuple[str, pd.DataFrame]]" = field(default_factory=dict)
+    """For a report's heatmaps of "modules" and "themes": the evidence, and the table of
+    `Graph.compare`."""
+
+    @property
+    def giga(self) -> "pd.DataFrame":
+        """GiGA's modules."""
+        return self.results["giga"]
+
+    @property
+    def iga(self) -> "pd.DataFrame":
+        """iGA's significant sets."""
+        return self.results["iga"]
+
+    @property
+    def ksd(self) -> "pd.DataFrame":
+        """KSD's top genes and terms."""
+        return self.results["ksd"]
 
 
 @dataclass(repr=False)
 class Outcome:
+    """What `Graph.load`, `Graph.fetch` or `Graph.add` did with one source or experiment."""
+
     name: str
-    """Of the source or experiment."""
+    """The name of the source or experiment."""
     status: str
-    """loaded, added, replaced or unchanged."""
+    """Such as "loaded", "added", "replaced" or "unchanged"."""
     notes: list[str] = field(default_factory=list)
     """What was read, chosen and mapped."""
 

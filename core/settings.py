@@ -4,8 +4,16 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
+
+_VARIABLES = {
+    "uri": "ANNOGRAPH_NEO4J_URI",
+    "auth": "ANNOGRAPH_NEO4J_USERNAME and ANNOGRAPH_NEO4J_PASSWORD",
+    "database": "ANNOGRAPH_NEO4J_DATABASE",
+}
 
 
 @dataclass(frozen=True)
@@ -15,6 +23,11 @@ class Address:
     uri: str
     auth: tuple[str, str] | None = field(default=None, repr=False)
     database: str | None = None
+    from_environment: bool = False
+
+    def setting(self, name: Literal["uri", "auth", "database"]) -> str:
+        """Name the variable or the parameter that a field came from, for a message."""
+        return _VARIABLES[name] if self.from_environment else parameter(name)
 
     @property
     def shown(self) -> str:
@@ -70,8 +83,11 @@ def users_server(
         return Address(uri, auth, database)
     if not configured:
         if auth or database:
-            raise InputError("a login or a database name needs the server's address too. Give uri.")
+            raise InputError(
+                f"a login or a database name needs the server's {parameter('uri')} too."
+            )
         return None
     if auth is None and (password := os.environ.get("ANNOGRAPH_NEO4J_PASSWORD")):
         auth = (os.environ.get("ANNOGRAPH_NEO4J_USERNAME") or "neo4j", password)
-    return Address(configured, auth, database or os.environ.get("ANNOGRAPH_NEO4J_DATABASE") or None)
+    database = database or os.environ.get("ANNOGRAPH_NEO4J_DATABASE") or None
+    return Address(configured, auth, database, from_environment=True)

@@ -22,6 +22,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from annograph.core.errors import InputError, unknown_name
+from annograph.core.monitor import parameter
 from annograph.queries.cypher import cypher
 from annograph.store.client.transaction import LITERAL
 
@@ -65,9 +66,7 @@ class NamedQuery:
             if value is not None
         }
         if missing := [name for name in self.parameters if name not in arguments]:
-            options = " ".join(
-                f"--param {name}={self.example.get(name, 'VALUE')}" for name in missing
-            )
+            options = parameter(param={name: self.example.get(name, "VALUE") for name in missing})
             raise InputError(f"{self.name} needs {' and '.join(missing)}. For example: {options}")
         return arguments
 

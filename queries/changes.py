@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from annograph.core.errors import InputError
-from annograph.core.progress import log
+from annograph.core.monitor import warn
 from annograph.queries.cypher import cypher
 from annograph.queries.experiments import outdate_values
 from annograph.queries.selection import RESERVED
@@ -54,23 +54,23 @@ def review_evidence(tx: Transaction, sources: Collection[str] | None = None) -> 
         if changed & _used(groups, row["taxon"], row["names"])
     ]
     if outdated := tx.row(cypher("writes/outdate_evidence"), evidence=affected)["outdated"]:
-        log.warning(
-            "The evidence of %s of the current runs has changed. Analyse their contrasts again.",
-            f"{outdated:,}",
+        warn(
+            f"The evidence of {outdated:,} of the current runs has changed. Analyse their "
+            "contrasts again."
         )
     return sorted({group.source or "" for group in changed})
 
 
 def _used(groups: Collection[LinkGroup], taxon: str, names: Sequence[str]) -> set[LinkGroup]:
     """The relationships that some evidence includes, and the ontologies of its terms."""
-    strands = [strand for name in names for strand in RESERVED.get(name, ())]
+    filters = [own for name in names for own in RESERVED.get(name, ())]
     links = {
         group
         for group in groups
         if group.taxon == taxon
         and (
             group.source in names
-            or any(s.kind == group.kind and group.prefix.startswith(s.prefix) for s in strands)
+            or any(s.kind == group.kind and group.prefix.startswith(s.prefix) for s in filters)
         )
     }
     prefixes = {group.prefix for group in links}

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from annograph.core.arrays import Integers
-from annograph.core.progress import Advance, ignore
+from annograph.core.monitor import Advance, ignore
 from annograph.store.client.transaction import Transaction
 
 

@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from annograph.analysis.evidence import pair_nodes, partner_nodes
+from annograph.analysis.evidence import link_close_terms, pair_nodes, partner_nodes, propagate
 from annograph.core.arrays import Integers, Sparse
-from annograph.core.evidence import HUB_GENES, Evidence, incidence
-from annograph.core.options import EvidenceOptions
+from annograph.core.evidence import Evidence, incidence
+from annograph.core.knowledge import KINDS, Kind
+from annograph.core.options import ExportOptions
 from annograph.queries.cypher import cypher
-from annograph.queries.selection import Strand, select_evidence
+from annograph.queries.selection import LinkFilter, select_evidence
 from annograph.queries.sources import Source
 from annograph.store.client.transaction import Transaction
 
@@ -46,17 +47,17 @@ class _Links(NamedTuple):
 
 
 def export_evidence(
-    tx: Transaction, taxon: str, sources: Mapping[str, Source], options: EvidenceOptions
+    tx: Transaction, taxon: str, sources: Mapping[str, Source], options: ExportOptions
 ) -> Export:
-    strands = select_evidence(options.evidence, sources, taxon)
+    filters = select_evidence(options.evidence, sources, taxon)
     terms = _joined(
-        [_annotations(tx, taxon, s, options) for s in strands if s.kind == "annotations"]
+        [_annotations(tx, taxon, s, options) for s in filters if KINDS[s.kind].nodes == "terms"]
     )
-    others = _joined([_links(tx, taxon, s) for s in strands if s.kind in ("substrates", "sets")])
+    others = _joined([_links(tx, taxon, s) for s in filters if _is_plain(s.kind)])
     networks = [
-        tx.row(cypher("reads/network"), taxon=taxon, source=s.source, labelled=options.pairwise)
-        for s in strands
-        if s.kind == "network"
+        tx.row(cypher(f"reads/{s.kind}"), taxon=taxon, source=s.source, labelled=options.pairwise)
+        for s in filters
+        if KINDS[s.kind].between_genes
     ]
     pairs = _joined([_as_links(network) for network in networks])
 
@@ -75,13 +76,18 @@ def export_evidence(
         nodes=nodes.reset_index(drop=True),
         direct=_side_by_side(direct) if options.terms == "close" else None,
     )
-    return Export(evidence, _sources_of(strands, sources, taxon))
+    return Export(evidence, _sources_of(filters, sources, taxon))
 
 
 class _Block(NamedTuple):
     matrix: Sparse
     nodes: pd.DataFrame
     direct: Sparse
+
+
+def _is_plain(kind: Kind) -> bool:
+    """Tell whether a kind of evidence leads to nodes that are neither terms nor genes."""
+    return KINDS[kind].nodes not in ("terms", "genes")
 
 
 def _side_by_side(blocks: Sequence[Sparse]) -> Sparse:
@@ -100,14 +106,14 @@ def _joined(parts: Sequence[_Links]) -> _Links:
     return _Links(np.concatenate(genes), np.concatenate(nodes))
 
 
-def _links(tx: Transaction, taxon: str, strand: Strand, **parameters: Any) -> _Links:
-    query = cypher(f"reads/{strand.kind}")
-    return _as_links(tx.row(query, taxon=taxon, source=strand.source, **parameters))
+def _links(tx: Transaction, taxon: str, chosen: LinkFilter, **parameters: Any) -> _Links:
+    query = cypher(f"reads/{chosen.kind}")
+    return _as_links(tx.row(query, taxon=taxon, source=chosen.source, **parameters))
 
 
-def _annotations(tx: Transaction, taxon: str, strand: Strand, options: EvidenceOptions) -> _Links:
-    links = _links(tx, taxon, strand, excluded=["ND", *options.exclude_codes])
-    fit = np.isin(links.nodes, _fit_terms(tx, links.nodes, strand.prefix, strand.namespace))
+def _annotations(tx: Transaction, taxon: str, chosen: LinkFilter, options: ExportOptions) -> _Links:
+    links = _links(tx, taxon, chosen, excluded=["ND", *options.exclude_codes])
+    fit = np.isin(links.nodes, _fit_terms(tx, links.nodes, chosen.prefix, chosen.namespace))
     return _Links(links.genes[fit], links.nodes[fit])
 
 
@@ -147,29 +153,24 @@ def _matrix(rows: pd.DataFrame, columns: pd.DataFrame, links: _Links) -> Sparse:
 
 
 def _term_block(
-    tx: Transaction, genes: pd.DataFrame, links: _Links, options: EvidenceOptions
+    tx: Transaction, genes: pd.DataFrame, links: _Links, options: ExportOptions
 ) -> _Block:
     direct, terms, _ = block = _block(tx, genes, links)
     if options.terms == "direct" or terms.empty:
         return block
     # Only the count of an ancestor's genes needs the levels beyond those that are asked for.
-    limited = options.terms == "close" and options.through_hubs
+    limited = options.terms == "close" and options.classic
     query = cypher("reads/ancestors").replace("*0..1", f"*0..{options.levels if limited else ''}")
     row = tx.row(query, terms=terms.index.tolist(), c=float(options.c))
     term, ancestor = np.array(row["terms"], np.int64), np.array(row["ancestors"], np.int64)
     if options.terms == "close":
-        from annograph.analysis.centrality.graph import close_terms
-
-        columns, (above, known) = terms.index.get_indexer(pd.Index(term)), pd.factorize(ancestor)
-        kept = np.array(row["levels"]) <= options.levels
-        if not options.through_hubs:
-            held = direct @ incidence(columns, above, (len(terms), len(known)))
-            kept &= np.bincount(held.indices, minlength=len(known))[above] <= HUB_GENES
-        return _Block(close_terms(direct, columns, above, kept * row["weights"]), terms, direct)
+        columns = terms.index.get_indexer(pd.Index(term))
+        levels, weights = np.array(row["levels"], np.int64), np.array(row["weights"], np.float64)
+        close = link_close_terms(direct, columns, ancestor, levels, weights, options)
+        return _Block(close, terms, direct)
     fit = np.isin(ancestor, _fit_terms(tx, ancestor))
     ancestors = _details(tx, "reads/node_details", ancestor[fit], ["id"])
-    inherited = direct @ _matrix(terms, ancestors, _Links(term[fit], ancestor[fit]))
-    inherited.data[:] = 1
+    inherited = propagate(direct, _matrix(terms, ancestors, _Links(term[fit], ancestor[fit])))
     return _Block(inherited, ancestors, inherited)
 
 
@@ -191,14 +192,16 @@ def _network_block(genes: pd.DataFrame, pairs: _Links, labels: list[str], pairwi
     return _Block(matrix, nodes.assign(kind="interaction"), matrix)
 
 
-def _sources_of(strands: list[Strand], sources: Mapping[str, Source], taxon: str) -> list[Source]:
+def _sources_of(
+    filters: list[LinkFilter], sources: Mapping[str, Source], taxon: str
+) -> list[Source]:
     used = [
         source
         for source in sources.values()
         if source.taxon == taxon
         and (
             source.kind == "names"
-            or any(s.kind == source.kind and s.source in (None, source.name) for s in strands)
+            or any(s.kind == source.kind and s.source in (None, source.name) for s in filters)
         )
     ]
     prefixes = {source.properties.get("ontology") for source in used}

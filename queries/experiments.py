@@ -58,6 +58,15 @@ def read_contrasts(tx: Transaction) -> list[StoredContrast]:
     return [StoredContrast(**row) for row in rows]
 
 
+def read_metadata_labels(tx: Transaction, keys: Sequence[str]) -> dict[str, list[str]]:
+    """Find which of these keys are metadata, and the labels of the nodes that have each."""
+    return {
+        row["key"]: labels
+        for row in tx.rows(cypher("reads/metadata_labels"), keys=keys)
+        if (labels := [label for label in ("Experiment", "Contrast") if row[label]])
+    }
+
+
 def read_vectors(
     tx: Transaction, contrasts: Sequence[StoredContrast], *, with_padj: bool = False
 ) -> list[Vectors]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from annograph.core.genes import Gene
+from annograph.core.knowledge import EVIDENCE_KINDS
 from annograph.queries.cypher import cypher
 from annograph.store.client.transaction import Transaction
 
@@ -37,7 +38,9 @@ def all_gene_ids(tx: Transaction) -> set[str]:
 
 
 def annotated_genes(tx: Transaction, taxon: str) -> set[str]:
-    return set(tx.row(cypher("reads/annotated_genes"), taxon=taxon)["ids"])
+    return set(
+        tx.row(cypher("reads/annotated_genes"), taxon=taxon, types=list(EVIDENCE_KINDS))["ids"]
+    )
 
 
 def give_slots(tx: Transaction, genes: Sequence[str]) -> dict[str, int]:

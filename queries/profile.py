@@ -3,10 +3,9 @@
 from collections import defaultdict
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from annograph.analysis.order import oriented
+from annograph.analysis.order import count_weaker
 from annograph.core.results import evidence_title
 from annograph.queries.cypher import cypher
 from annograph.queries.names import NamedGene
@@ -53,6 +52,5 @@ def _contrasts(tx: Transaction, gene: NamedGene) -> list[dict[str, Any]]:
         row["kind"], row["modules"] = "contrast", [module["label"] for module in own]
         row["module_evidence"] = [evidence_title(m["evidence"], m["classic"]) for m in own]
         if tied := row["tied_effects"]:
-            effects = oriented(np.nan_to_num([row["effect"], *tied]), row["direction"])
-            row["rank"] -= int((effects < effects[0]).sum())
+            row["rank"] -= count_weaker(row["effect"], tied, row["direction"])
     return sorted(rows, key=lambda row: (row["experiment"], row["position"]))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from annograph.analysis.differential.normalisation import mean_by_gene
 from annograph.core.arrays import Floats, Integers
 from annograph.core.ranking import Ranking
 from annograph.queries.experiments import (
@@ -19,7 +20,7 @@ from annograph.queries.experiments import (
 from annograph.store.client.transaction import Transaction
 
 
-class Measured(NamedTuple):
+class AlignedRanking(NamedTuple):
     ranking: Ranking
     input_ids: NDArray[Any]
     """Each gene as the user's file spelled it."""
@@ -42,7 +43,7 @@ class RankingReader:
         self._slots = genes["slot"].to_numpy()
         self._last: tuple[tuple[str, int], _Rows] | None = None
 
-    def read(self, tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Measured]:
+    def read(self, tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[AlignedRanking]:
         measured = []
         for contrast, (ranking, chosen) in zip(contrasts, read_vectors(tx, contrasts), strict=True):
             rows = self._rows(tx, contrast.experiment)
@@ -53,7 +54,7 @@ class RankingReader:
             if len(chosen := chosen[rows.genes[chosen] >= 0]):
                 input_ids = input_ids.copy()
                 input_ids[rows.genes[chosen]] = rows.spellings[chosen]
-            measured.append(Measured(ranking, input_ids))
+            measured.append(AlignedRanking(ranking, input_ids))
         return measured
 
     def _rows(self, tx: Transaction, experiment: str) -> _Rows:
@@ -67,9 +68,7 @@ class RankingReader:
         input_ids[genes[genes >= 0]] = spellings[genes >= 0]
         expression = read_expression(tx, experiment)
         if expression is not None:
-            # The mean of a gene's rows, as the strongest row would favour the observed labels.
-            means = pd.DataFrame(expression).groupby(genes).mean()
-            expression = means.reindex(range(len(self._genes))).to_numpy()
+            expression = mean_by_gene(expression, genes, len(self._genes))
         rows = _Rows(spellings, genes, input_ids, expression)
         self._last = (experiment, tx.revision), rows
         return rows

@@ -4,33 +4,38 @@ from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.knowledge import EVIDENCE_CODES, EVIDENCE_KINDS, KINDS, Kind
+from annograph.core.monitor import command
+from annograph.core.options import Selection
 from annograph.core.organisms import organism_name
-from annograph.queries.experiments import StoredContrast
+from annograph.core.text import listing
+from annograph.queries.experiments import StoredContrast, read_contrasts
 from annograph.queries.sources import Source
+from annograph.store.client.transaction import Transaction
 
 
-class Strand(NamedTuple):
-    """One kind of relationship to export."""
+class LinkFilter(NamedTuple):
+    """The relationships to export: those of one kind, perhaps of one source or ontology."""
 
-    kind: str
+    kind: Kind
     source: str | None = None
     prefix: str = ""
     namespace: str | None = None
 
 
 RESERVED = {
-    "go": [Strand("annotations", prefix="GO:")],
-    "go:bp": [Strand("annotations", prefix="GO:", namespace="biological_process")],
-    "go:mf": [Strand("annotations", prefix="GO:", namespace="molecular_function")],
-    "go:cc": [Strand("annotations", prefix="GO:", namespace="cellular_component")],
-    "substrates": [Strand("substrates")],
-    "all": [Strand(kind) for kind in ("annotations", "substrates", "sets", "network")],
+    "go": [LinkFilter("annotations", prefix="GO:")],
+    "go:bp": [LinkFilter("annotations", prefix="GO:", namespace="biological_process")],
+    "go:mf": [LinkFilter("annotations", prefix="GO:", namespace="molecular_function")],
+    "go:cc": [LinkFilter("annotations", prefix="GO:", namespace="cellular_component")],
+    "substrates": [LinkFilter("substrates")],
+    "all": [LinkFilter(kind) for kind in EVIDENCE_KINDS.values()],
 }
 
 
 def evidence_sources(sources: Mapping[str, Source], taxon: str) -> list[Source]:
-    return [s for s in sources.values() if s.taxon == taxon and s.kind != "names"]
+    return [s for s in sources.values() if s.taxon == taxon and KINDS[s.kind].relationship]
 
 
 def split_evidence(given: Sequence[str], sources: Mapping[str, Source]) -> list[str]:
@@ -47,35 +52,40 @@ def split_evidence(given: Sequence[str], sources: Mapping[str, Source]) -> list[
     return sorted(names)
 
 
+def split_codes(given: Sequence[str]) -> tuple[str, ...]:
+    """List evidence codes in one spelling and order. An unknown one is refused."""
+    codes = {code.strip().upper() for item in given for code in item.split(",")}
+    for code in codes - set(EVIDENCE_CODES):
+        raise unknown_name("evidence code", code, EVIDENCE_CODES)
+    return tuple(sorted(codes))
+
+
 def select_evidence(
     names: Sequence[str], sources: Mapping[str, Source], taxon: str
-) -> list[Strand]:
+) -> list[LinkFilter]:
     usable = {source.name: source for source in evidence_sources(sources, taxon)}
-    strands = []
+    filters = []
     for name in split_evidence(names, sources):
         if name in RESERVED:
-            strands += RESERVED[name]
+            filters += RESERVED[name]
         elif name in usable:
-            strands.append(Strand(usable[name].kind, name))
+            filters.append(LinkFilter(usable[name].kind, name))
         else:
             raise InputError(
                 f"{name} holds no evidence on the genes of {organism_name(taxon)}. "
                 f"Choose from: {listing([*RESERVED, *usable], 20)}."
             )
-    return list(dict.fromkeys(strands))
+    return list(dict.fromkeys(filters))
 
 
-def select_contrasts(
-    contrasts: Sequence[StoredContrast],
-    selectors: Sequence[str],
-    where: Mapping[str, object] | None = None,
-) -> list[StoredContrast]:
+def select_contrasts(tx: Transaction, selection: Selection) -> list[StoredContrast]:
     """Those that any selector names and that fit all of `where`, in the order of the selectors.
 
     A list in `where` means any of its values.
     """
-    if not contrasts:
-        raise InputError("no experiment is stored yet. Add one: annograph add FILE.")
+    selectors, where = selection.selectors, selection.where
+    if not (contrasts := read_contrasts(tx)):
+        raise InputError(f"no experiment is stored yet. Add one: {command('add', 'FILE')}.")
     named = {c.node: c for selector in selectors or ["*"] for c in _named(contrasts, selector)}
     chosen = list(named.values())
     for key, value in (where or {}).items():
@@ -94,6 +104,17 @@ def select_contrasts(
             raise unknown_name(key, (unknown or patterns)[0], values)
         chosen = [contrast for contrast in chosen if contrast.meta.get(key) in wanted]
     return chosen
+
+
+def common_taxon(contrasts: Sequence[StoredContrast]) -> str:
+    """Return the organism of some contrasts, and refuse those of several."""
+    taxa = list(dict.fromkeys(contrast.taxon for contrast in contrasts))
+    if len(taxa) > 1:
+        names = listing(map(organism_name, taxa))
+        raise InputError(
+            f"these contrasts are of several organisms ({names}). Select those of one."
+        )
+    return taxa[0]
 
 
 def _named(contrasts: Sequence[StoredContrast], selector: str) -> list[StoredContrast]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from annograph.core.knowledge import Kind
+from annograph.core.knowledge import EVIDENCE_KINDS, KINDS, Kind
 from annograph.queries.codec import pack_table, unpack_table
 from annograph.queries.cypher import cypher
 from annograph.store.client.transaction import Transaction
@@ -72,7 +72,8 @@ def retire_source(tx: Transaction, name: str) -> None:
 
 
 def delete_gene_links(tx: Transaction, source: str, genes: Iterable[str]) -> None:
-    tx.run(cypher("writes/delete_links"), source=source, genes=sorted(genes))
+    types = [*EVIDENCE_KINDS, *(kind.negation for kind in KINDS.values() if kind.negation)]
+    tx.run(cypher("writes/delete_links"), types=types, source=source, genes=sorted(genes))
 
 
 def delete_ontology_links(tx: Transaction, source: str) -> None:

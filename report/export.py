@@ -15,13 +15,14 @@ import numpy as np
 import pandas as pd
 
 from annograph.core.files import replacing
-from annograph.core.progress import progress
+from annograph.core.monitor import progress
 from annograph.core.results import evidence_title
+from annograph.core.tables import records
 from annograph.core.text import printable
 from annograph.report.figures.colours import WHITE
 from annograph.report.figures.layout import shelve
 from annograph.report.figures.networks import Network, gene_colours, module_network
-from annograph.report.results import Module, Row, records
+from annograph.report.results import Module, Row
 from annograph.report.tables import check_output
 
 EXPORT_EXTENSIONS = ("graphml", "gmt")

@@ -2,16 +2,17 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 import pandas as pd
 
-from annograph.core.results import Findings, evidence_title
+from annograph.core.results import Findings, MethodInfo, Section, evidence_title
+from annograph.core.tables import records
 
-Row = dict[Hashable, Any]
+Row = dict[str, Any]
 DIRECTIONS = {"up": "Up", "down": "Down", "abs": "Changed"}
 EFFECT = "log fold change"
 HELD_BACK = " (held back)"
@@ -144,29 +145,49 @@ class ContrastResults:
     """Of the rows of the user's table, if it has adjusted p-values."""
     measure: str
     """What the modules' `effects` are."""
+    methods: tuple[MethodInfo, ...]
     by_method: dict[str, list[RunResults]]
-    """For giga, iga and ksd, in the order of the findings."""
+    """The runs of each of those methods, in the order of the findings."""
     runs: list[Row]
     outdated: list[Row]
+
+    @cached_property
+    def by_section(self) -> dict[Section, list[RunResults]]:
+        """The runs that each section with figures shows."""
+        return {m.section: self.by_method[m.name] for m in self.methods if m.section}
+
+    @property
+    def other_methods(self) -> list[MethodInfo]:
+        """The methods that have run on it, and whose results are shown as a plain table."""
+        outdated = {row["method"] for row in self.outdated}
+        return [
+            method
+            for method in self.methods
+            if not method.section and (self.by_method[method.name] or method.name in outdated)
+        ]
+
+    def method_of(self, section: Section) -> str:
+        """Name the method that a section shows."""
+        return next(method.name for method in self.methods if method.section == section)
 
     @property
     def modules(self) -> list[Module]:
         """Those of all its runs."""
-        return [module for run in self.by_method["giga"] for module in run.modules]
+        return [module for run in self.by_section["modules"] for module in run.modules]
 
     @property
-    def iga(self) -> list[Row]:
+    def sets(self) -> list[Row]:
         """The rows of all its iGA runs."""
-        return [row for run in self.by_method["iga"] for row in run.rows]
+        return [row for run in self.by_section["themes"] for row in run.rows]
 
     @property
-    def ksd(self) -> list[Row]:
+    def vertices(self) -> list[Row]:
         """The rows of all its KSD runs."""
-        return [row for run in self.by_method["ksd"] for row in run.rows]
+        return [row for run in self.by_section["depth"] for row in run.rows]
 
-    def leading(self, method: str) -> RunResults | None:
-        """The run that speaks for a method. A classic one never does."""
-        return next((run for run in self.by_method[method] if not run.classic), None)
+    def leading(self, section: Section) -> RunResults | None:
+        """The run that speaks for a section. A classic one never does."""
+        return next((run for run in self.by_section[section] if not run.classic), None)
 
     @property
     def name(self) -> str:
@@ -185,7 +206,7 @@ class ContrastResults:
 
 def by_contrast(findings: Findings) -> list[ContrastResults]:
     """Split the findings, in the experiment's order."""
-    rows = {method: _grouped(getattr(findings, method)) for method in ("giga", "iga", "ksd")}
+    rows = {method: _grouped(table) for method, table in findings.results.items()}
     runs, outdated = _grouped(findings.runs), _grouped(findings.outdated)
     results = []
     for row in findings.contrasts.to_dict("records"):
@@ -200,6 +221,7 @@ def by_contrast(findings: Findings) -> list[ContrastResults]:
                 measured=int(row["measured"]),
                 significant=None if pd.isna(row["significant"]) else int(row["significant"]),
                 measure=EFFECT if row["has_effects"] else statistic,
+                methods=findings.methods,
                 by_method={m: _by_run(m, runs[key], own[key]) for m, own in rows.items()},
                 runs=runs[key],
                 outdated=outdated[key],
@@ -251,13 +273,6 @@ def theme_leaders(iga: Sequence[Row]) -> list[Row]:
         if isinstance(row["theme"], str) and row["theme"]:
             leaders.setdefault(row["theme"], row)
     return sorted(leaders.values(), key=lambda row: row["log10_p"])
-
-
-def records(table: pd.DataFrame) -> list[Row]:
-    """A table's rows. Several times faster than `to_dict` on text columns."""
-    names = list(table.columns)
-    rows = zip(*(column.tolist() for _, column in table.items()), strict=True)
-    return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def _grouped(table: pd.DataFrame) -> dict[tuple[str, str], list[Row]]:

@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.servers"]
+from annograph.core.monitor import Monitor
+from annograph.core.syntax import ShellSyntax
+
+pytest_plugins = ["tests.mirror", "tests.servers"]
 
 settings.register_profile(
     "seeded",
@@ -21,6 +24,12 @@ settings.load_profile("seeded")
 # Tests use only servers that they start.
 for variable in [name for name in os.environ if name.startswith("ANNOGRAPH_NEO4J_")]:
     del os.environ[variable]
+
+
+@pytest.fixture
+def shell_syntax(monkeypatch):
+    """Let messages write parameters as the command line's options."""
+    monkeypatch.setattr(Monitor, "syntax", ShellSyntax())
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,7 @@
 """A loopback server that stands in for the public providers, with small made-up files.
 
-A test module takes the `mirror` fixture with `from tests.mirror import mirror`. Each organism has
-the 60 genes of `genes(organism)`, in six groups of ten that share a GO term, a substrate, a pathway
-and STRING links.
+Each organism has the 60 genes of `genes(organism)`, in six groups of ten that share a GO term, a
+substrate, a pathway and STRING links.
 """
 
 import gzip

@@ -1,5 +1,7 @@
-"""Every `console` and `python` block of the manual runs, on the demo's store."""
+"""The examples of the manual and of the API's docstrings run, on the demo's store."""
 
+import doctest
+import inspect
 import re
 import shlex
 from pathlib import Path
@@ -10,13 +12,19 @@ from scipy.special import ndtr
 from typer.testing import CliRunner
 
 import annograph as ag
-from annograph.api.demo import DIAUXIC_SHIFT, load_example
+from annograph.api.workflows import DIAUXIC_SHIFT, load_example
 from annograph.cli.main import app
 from annograph.store.server.private import Server
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
-EXAMPLE = re.compile(r"^```(console|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+EXAMPLE = re.compile(r"^```(console|cypher|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+PUBLIC = {
+    **{f"ag.{name}": getattr(ag, name) for name in ag.__all__},
+    **{f"ag.plot.{name}": getattr(ag.plot, name) for name in dir(ag.plot)},
+    **{f"graph.{name}": getattr(ag.Graph, name) for name in vars(ag.Graph) if name[0] != "_"},
+}
+FUNCTIONS = {name: item for name, item in PUBLIC.items() if inspect.isfunction(item)}
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +32,7 @@ def demo_home(tmp_path_factory):
     home = tmp_path_factory.mktemp("manual")
     try:
         with ag.connect(home) as graph:
-            load_example(graph)
+            load_example(graph._store)
             for analyse in (graph.giga, graph.iga, graph.ksd):
                 analyse(DIAUXIC_SHIFT)
         yield home
@@ -42,23 +50,55 @@ def deseq2_table(tmp_path):
     pd.DataFrame({**columns, "pvalue": p, "padj": p}).to_csv(tmp_path / "deseq2.csv")
 
 
-@pytest.mark.usefixtures("deseq2_table")
+@pytest.fixture
+def demo(demo_home, deseq2_table, tmp_path, monkeypatch):
+    """The demo's graph as the default store. What a test adds to it is removed again."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ANNOGRAPH_HOME", str(demo_home))
+    with ag.connect() as graph:
+        sources = set(graph.sources()["name"])
+        yield graph
+    with ag.connect() as graph:
+        for name in set(graph.experiments()["name"]) - {"yeast_stress"}:
+            graph.remove("experiment", name)
+        for name in set(graph.sources()["name"]) - sources:
+            graph.remove("source", name)
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=lambda page: page.name
 )
-def test_the_examples_run(page, demo_home, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("ANNOGRAPH_HOME", str(demo_home))
+def test_the_examples_run(page, demo):
     names = {}
     for language, block in EXAMPLE.findall(page.read_text()):
         if language == "python":
             exec(block, names)
+        if language == "cypher":
+            # The recipes for a lab's database have its prefix, which the demo's store lacks.
+            assert len(demo.query(block.replace(":Ag", ":"))), block
         for line in re.findall(r"^\$ annograph (.*)", block.replace("\\\n", ""), re.MULTILINE):
             done = CliRunner().invoke(app, shlex.split(line), catch_exceptions=False)
             assert done.exit_code == 0, (line, done.output)
-    with ag.connect(demo_home) as graph:
-        for name in set(graph.experiments()["name"]) - {"yeast_stress"}:
-            graph.remove("experiment", name)
+
+
+@pytest.mark.parametrize("name", [*FUNCTIONS, "ag.Monitor"])
+def test_the_example_of_a_docstring_gives_what_it_shows(name, demo, request):
+    if name == "graph.fetch":
+        request.getfixturevalue("mirror")
+    names = {"ag": ag, "pd": pd, "graph": demo}
+    example = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__, names, name, None, 0)
+    failed, attempted = doctest.DocTestRunner(verbose=False).run(example)
+    assert (failed, attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_public_function_documents_its_parameters_and_result(name):
+    signature, text = inspect.signature(FUNCTIONS[name]), inspect.getdoc(FUNCTIONS[name])
+    section = re.search(r"^Parameters\n-+\n(.*?)\n\n\w+\n---", text, re.MULTILINE | re.DOTALL)
+    described = re.findall(r"^\**(\w+)\n    \S", section[1] if section else "", re.MULTILINE)
+    assert sorted(described) == sorted(signature.parameters.keys() - {"self"})
+    assert ("\nReturns\n" in text) == (signature.return_annotation is not None)
+    assert not re.search(r"\{(options|columns)\}", text)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

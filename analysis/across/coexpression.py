@@ -6,14 +6,14 @@ from scipy.special import stdtrit
 
 from annograph.core.arrays import Floats, Integers
 from annograph.core.errors import InputError
-from annograph.core.progress import Advance, ignore
+from annograph.core.monitor import Advance, ignore
 
 MIN_CONTRASTS = 10
 """A gene needs a value other than zero in this many."""
 _BLOCK_CELLS = 2**24
 
 
-def coexpression(values: Floats, neighbours: int = 10, advance: Advance = ignore) -> pd.DataFrame:
+def coexpression(values: Floats, neighbours: int, advance: Advance = ignore) -> pd.DataFrame:
     """Pairs of columns of a contrasts by genes matrix: `first` < `second`, and their `score`.
 
     The score is Pearson's correlation, after each contrast is scaled to the same spread. A missing
@@ -21,8 +21,6 @@ def coexpression(values: Floats, neighbours: int = 10, advance: Advance = ignore
     is kept if it is among the `neighbours` best of either gene, and so strong that an unrelated
     gene has such a partner with a chance of 5%.
     """
-    if neighbours < 1:
-        raise InputError(f"neighbours cannot be {neighbours}. Give 1 or more.")
     genes, profiles, counts = _profiles(values)
     n = len(genes)
     neighbours = min(neighbours, n - 1)

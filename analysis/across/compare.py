@@ -22,9 +22,6 @@ def compare(
     are `label`, `genes` (those of all matches, the most often found first) and then each contrast's
     −log10 p: negative for down, 0 for absent; a term found both ways has the stronger. Only
     significant iga rows count. Rows found in most contrasts come first, then the strongest.
-
-    "terms" also takes a ksd or pagerank result. A cell is then −log10 of the term's rank as a share
-    of one more than the last rank in the table, which is no p-value, and `genes` is empty.
     """
     places = pd.MultiIndex.from_frame(contrasts[_CONTRAST])
     table = _with_strength(table) if len(table) else table
@@ -71,11 +68,6 @@ def _contrast_names(contrasts: pd.DataFrame) -> list[str]:
 
 def _with_strength(table: pd.DataFrame) -> pd.DataFrame:
     """The rows that count, with `label`, `genes` and `strength`, whichever method made them."""
-    if "rank" in table:
-        terms = table[table["kind"] == "term"]
-        strength = np.log10((terms["rank"].max() + 1) / terms["rank"])
-        no_genes = terms["id"].astype(object).map(lambda _: [])
-        return terms.assign(label=terms["name"], genes=no_genes, strength=strength)
     if "theme" in table:
         table = table[table["theme"].fillna("") != ""]
         table = table.assign(label=table["name"])

@@ -3,7 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from annograph.core.errors import InputError, listing
+from annograph.analysis.registry import SignatureOptions
+from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
+from annograph.core.text import listing
 
 SIGNATURE_COLUMNS = ["id", "name", "pattern", "of", "of_rank", "against", "against_rank"]
 _CONTRAST = ["experiment", "contrast"]
@@ -11,7 +14,10 @@ _PATTERNS = np.array(["opposite", "of", "against", "same"])
 
 
 def signature(
-    table: pd.DataFrame, of: pd.DataFrame, against: pd.DataFrame | None = None, top: int = 100
+    table: pd.DataFrame,
+    of: pd.DataFrame,
+    against: pd.DataFrame | None = None,
+    top: int = SignatureOptions.top,
 ) -> pd.DataFrame:
     """The genes that are among the `top` of every contrast of a group, in one direction.
 
@@ -21,13 +27,11 @@ def signature(
     its worst rank there. `pattern` is, in the order of the rows: "opposite", "of" or "against" for
     one group only, and "same". These are Tables 2 and 3 of Gao et al. 2009.
     """
-    if top < 1:
-        raise InputError(f"top cannot be {top}. Give 1 or more.")
     groups = _keys(of), _keys(of[:0] if against is None else against)
     if both := groups[0].intersection(groups[1]).tolist():
         raise InputError(
-            f"{listing(map('/'.join, both))} cannot be in both --of and --against. "
-            "Narrow one of the two."
+            f"{listing(map('/'.join, both))} cannot be in both {parameter('of')} and "
+            f"{parameter('against')}. Narrow one of the two."
         )
     genes = _comparable_genes(table, groups[0].union(groups[1]))
     best = genes[genes["rank"] <= top]
@@ -54,12 +58,12 @@ def _comparable_genes(table: pd.DataFrame, contrasts: pd.MultiIndex) -> pd.DataF
     if missing := contrasts.difference(_keys(genes).tolist()).tolist():
         raise InputError(
             f"KSD has ranked no gene of {listing(map('/'.join, missing))}. Leave it out of the "
-            "group, or choose another --direction or --evidence."
+            f"group, or choose another {parameter('direction')} or {parameter('evidence')}."
         )
     for part in genes[genes["direction"] != "abs"], genes[genes["direction"] == "abs"]:
         if contrasts.isin(_keys(part).unique()).all():
             return part
-    raise InputError("only some of these contrasts have a sign. Use --direction abs.")
+    raise InputError(f"only some of these contrasts have a sign. Use {parameter(direction='abs')}.")
 
 
 def _in_every_list(best: pd.DataFrame, contrasts: pd.MultiIndex, group: str) -> pd.DataFrame:

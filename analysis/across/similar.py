@@ -6,6 +6,7 @@ import pandas as pd
 from annograph.core.arrays import Floats, Integers
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
+from annograph.core.monitor import parameter
 from annograph.core.options import SimilarOptions
 
 SIMILAR_COLUMNS = ["experiment", "contrast", "correlation", "shared", "up", "down", "evidence"]
@@ -69,8 +70,9 @@ def without_shared(values: Floats, query: int, components: int) -> Floats:
     """Each row's ranks, less the leading components of the rows other than `query`."""
     if components > len(values) - 2:
         raise InputError(
-            f"--remove-shared {components} needs at least {components + 1} other contrasts, and "
-            f"there are {len(values) - 1}. Remove fewer, or compare with more contrasts."
+            f"{parameter(remove_shared=components)} needs at least {components + 1} other "
+            f"contrasts, and there are {len(values) - 1}. Remove fewer, or compare with more "
+            "contrasts."
         )
     known = ~np.isnan(values)
     ranks = np.zeros(values.shape)

@@ -8,9 +8,9 @@ import pandas as pd
 from annograph.analysis.centrality.graph import Bigraph, open_terms, subgraph
 from annograph.analysis.order import oriented
 from annograph.core.arrays import Floats, Integers
-from annograph.core.choices import Direction, Directions
 from annograph.core.evidence import Evidence
-from annograph.core.progress import Advance, ignore, log
+from annograph.core.monitor import Advance, ignore, warn
+from annograph.core.options import Direction, Directions
 from annograph.core.ranking import Ranking
 
 _NUMBERS = {
@@ -98,7 +98,7 @@ class Centrality(ABC):
             magnitudes[infinite] = magnitudes[np.isfinite(magnitudes)].max(initial=0) or 1
             if not self._warned:
                 self._warned = True
-                log.warning("Infinite values weigh as much as their contrast's largest finite one.")
+                warn("Infinite values weigh as much as their contrast's largest finite one.")
         return magnitudes
 
     def rank(

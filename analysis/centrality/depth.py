@@ -20,10 +20,10 @@ from annograph.analysis.centrality.kernels import (
     pairwise_pull,
     spectral_kernel,
 )
+from annograph.analysis.registry import DepthOptions
 from annograph.core.arrays import Flags, Floats, Sparse
 from annograph.core.errors import InputError
-from annograph.core.options import KsdOptions
-from annograph.core.progress import Advance, ignore
+from annograph.core.monitor import Advance, ignore, parameter
 
 MAX_VERTICES = 30_000
 """For a kernel without a closed form."""
@@ -34,7 +34,7 @@ MAX_DECOMPOSED = 10_000
 _one_at_a_time = threading.Lock()
 
 
-def depth(adjacency: Any, options: KsdOptions, advance: Advance = ignore) -> Floats:
+def depth(adjacency: Any, options: DepthOptions, advance: Advance = ignore) -> Floats:
     """The depth of each vertex of a graph, given as a symmetric matrix, dense or sparse.
 
     A larger depth is more central, except under the `laplacian` kernel. A vertex without edges
@@ -56,7 +56,7 @@ def depth(adjacency: Any, options: KsdOptions, advance: Advance = ignore) -> Flo
 
 
 def bigraph_depth(
-    block: Sparse, weights: Floats, options: KsdOptions, advance: Advance = ignore
+    block: Sparse, weights: Floats, options: DepthOptions, advance: Advance = ignore
 ) -> Floats:
     """The depths of the rows and then the columns; a row's edges are scaled by its weight."""
     if (t := step(options)) is not None:
@@ -74,14 +74,14 @@ def bigraph_depth(
         return from_pull(np.roll(turned, rows))
 
 
-def step(options: KsdOptions) -> float | None:
+def step(options: DepthOptions) -> float | None:
     """The t of a kernel that is a multiple of I + tA, and so has a closed form."""
     if options.kernel == "laplacian":
         return -1.0
     return 1 / (options.a - 1) if options.kernel == "walk" and options.p == 1 else None
 
 
-def check_size(vertices: int, decomposed: int, options: KsdOptions) -> None:
+def check_size(vertices: int, decomposed: int, options: DepthOptions) -> None:
     """Refuse a graph that is too large for a kernel without a closed form."""
     if vertices > MAX_VERTICES:
         size = f"{vertices:,} vertices, and the limit is {MAX_VERTICES:,}"
@@ -91,8 +91,8 @@ def check_size(vertices: int, decomposed: int, options: KsdOptions) -> None:
         return
     power = f" with p = {options.p}" if options.kernel == "walk" else ""
     raise InputError(
-        f"the graph is too large for the {options.kernel} kernel{power}: it has {size}. "
-        "Use the walk kernel with one step (--kernel walk --p 1), which takes any size."
+        f"the graph is too large for the {options.kernel} kernel{power}: it has {size}. Use the "
+        f"walk kernel with one step ({parameter(kernel='walk', p=1)}), which takes any size."
     )
 
 
@@ -103,7 +103,7 @@ def normalise(matrix: Sparse) -> Sparse:
     return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def _graph_pull(graph: Sparse, options: KsdOptions, advance: Advance) -> Floats:
+def _graph_pull(graph: Sparse, options: DepthOptions, advance: Advance) -> Floats:
     n, t = graph.shape[0], step(options)
     if t is None:
         check_size(n, n, options)

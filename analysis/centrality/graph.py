@@ -9,6 +9,7 @@ from scipy import sparse
 from annograph.core.arrays import Flags, Floats, Integers, Sparse
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
+from annograph.core.monitor import parameter
 
 MAX_EDGES = 100_000_000
 """1.2 GB as a matrix. Human molecular function stays below it with any number of levels."""
@@ -84,7 +85,8 @@ def _strongest_paths(first: Sparse, second: _Rows, width: int) -> Sparse:
     if starts[-1] > MAX_EDGES:
         raise InputError(
             f"linking genes to related terms gives more than {MAX_EDGES:,} edges, which is the "
-            "limit. Use fewer --levels, or one namespace, such as --evidence go:mf."
+            f"limit. Use fewer {parameter('levels')}, or one namespace, such as "
+            f"{parameter(evidence='go:mf')}."
         )
     starts = starts.astype(np.int32)
     columns, values = _fill_paths(first.indptr, first.indices, first.data, *second, starts, width)

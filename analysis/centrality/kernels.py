@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from annograph.analysis.centrality.closed_form import COINCIDENT
+from annograph.analysis.registry import DepthOptions
 from annograph.core.arrays import Floats, Sparse
-from annograph.core.options import KsdOptions
-from annograph.core.progress import Advance
+from annograph.core.monitor import Advance
 
 _BLOCK_CELLS = 2**23
 _NULL = 1e-11
@@ -51,7 +51,7 @@ class BigraphKernel:
     a small σ, so V can come from BᵀB, which is small where B has few columns.
     """
 
-    def __init__(self, block: Sparse, options: KsdOptions) -> None:
+    def __init__(self, block: Sparse, options: DepthOptions) -> None:
         squared, self._right = np.linalg.eigh((block.T @ block).toarray())
         self._left: Floats = block @ self._right
         # e and o are flat near zero, where the differences below would be all rounding error.
@@ -83,7 +83,7 @@ class BigraphKernel:
         return self._at_zero * _dots(vectors, vectors) + spectral
 
 
-def spectral_kernel(normalised: Sparse, options: KsdOptions) -> WholeKernel:
+def spectral_kernel(normalised: Sparse, options: DepthOptions) -> WholeKernel:
     """f(A) for any graph."""
     eigenvalues, vectors = np.linalg.eigh(normalised.toarray())
     vectors *= np.sqrt(_spectrum(eigenvalues.clip(-1, 1), options))
@@ -118,7 +118,7 @@ def pairwise_pull(kernel: KernelMatrix, advance: Advance) -> Floats:
     return pull
 
 
-def _spectrum(eigenvalues: Floats, options: KsdOptions) -> Floats:
+def _spectrum(eigenvalues: Floats, options: DepthOptions) -> Floats:
     """The kernel's eigenvalues, from those of A = I − ℒ."""
     laplacian = 1 - eigenvalues
     if options.kernel == "diffusion":

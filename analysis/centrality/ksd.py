@@ -4,11 +4,11 @@ from annograph.analysis.centrality.base import Centrality
 from annograph.analysis.centrality.depth import bigraph_depth, check_size, step
 from annograph.analysis.centrality.graph import Bigraph
 from annograph.analysis.centrality.term_z import TermZ
+from annograph.analysis.registry import KsdOptions
 from annograph.core.arrays import Floats
-from annograph.core.choices import Direction
 from annograph.core.evidence import Evidence
-from annograph.core.options import KsdOptions
-from annograph.core.progress import Advance, ignore
+from annograph.core.monitor import Advance, ignore
+from annograph.core.options import Direction
 from annograph.core.ranking import Ranking
 
 

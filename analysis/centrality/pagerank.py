@@ -6,11 +6,11 @@ import numpy as np
 
 from annograph.analysis.centrality.base import Centrality
 from annograph.analysis.centrality.graph import Bigraph
+from annograph.analysis.registry import PagerankOptions
 from annograph.core.arrays import Floats
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
-from annograph.core.options import PagerankOptions
-from annograph.core.progress import Advance, ignore
+from annograph.core.monitor import Advance, ignore, parameter
 
 _MOST_STEPS = 20_000
 
@@ -65,4 +65,6 @@ def _settle(walk: Callable[[Floats], Floats], inflow: Floats, d: float) -> Float
         scale = 1 / (2 * centre - radius * ratio)
         step = scale * (radius * ratio * step + 2 * left)
         ratio = radius * scale
-    raise InputError(f"PageRank does not settle with damping {d}. Use a smaller --damping.")
+    raise InputError(
+        f"PageRank does not settle with damping {d}. Use a smaller {parameter('damping')}."
+    )

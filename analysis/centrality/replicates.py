@@ -7,8 +7,8 @@ import numpy as np
 
 from annograph.analysis.differential.statistics import rank_genes
 from annograph.core.arrays import Floats
-from annograph.core.errors import listing
 from annograph.core.ranking import Design, Ranking
+from annograph.core.text import listing
 
 
 class Replicates(NamedTuple):

@@ -11,8 +11,8 @@ from annograph.analysis.cache import Cache
 from annograph.analysis.centrality.closed_form import column_depths
 from annograph.analysis.order import order_genes
 from annograph.core.arrays import Floats, Integers, Sparse
-from annograph.core.choices import Direction
 from annograph.core.evidence import HUB_GENES, Evidence
+from annograph.core.options import Direction
 from annograph.core.ranking import Ranking
 
 SHUFFLES = 100

@@ -13,11 +13,11 @@ from annograph.analysis.centrality.graph import Bigraph, subgraph
 from annograph.analysis.centrality.ksd import Ksd
 from annograph.analysis.centrality.pagerank import Pagerank
 from annograph.analysis.centrality.replicates import Replicates, replicate_sets
+from annograph.analysis.registry import PagerankOptions, ValidateOptions
 from annograph.core.arrays import Floats, Integers
-from annograph.core.choices import Direction
 from annograph.core.evidence import Evidence
-from annograph.core.options import PagerankOptions, ValidateOptions
-from annograph.core.progress import Advance, ignore, log
+from annograph.core.monitor import Advance, ignore, warn
+from annograph.core.options import Direction
 from annograph.core.ranking import Ranking
 
 WRONG_PERCENTS = (5, 10, 20, 30, 40, 50)
@@ -63,7 +63,7 @@ def validate(
     checks = _Checks(evidence, options)
     sets = replicate_sets(rankings)
     if not sets:
-        log.warning(
+        warn(
             "There are no replicates to compare. Add a sample matrix, or select several "
             "contrasts that repeat one another."
         )

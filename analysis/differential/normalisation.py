@@ -1,8 +1,9 @@
 """Counts and intensities as log2 values that can be compared between samples."""
 
 import numpy as np
+import pandas as pd
 
-from annograph.core.arrays import Flags, Floats
+from annograph.core.arrays import Flags, Floats, Integers
 
 PRIOR_COUNT = 2
 """Added before the logarithm, so that a few reads cannot make a large fold change."""
@@ -40,3 +41,9 @@ def log_intensities(values: Floats) -> tuple[Floats, float]:
     """Linear values on the log2 scale, and the offset added where some are not positive."""
     offset = float(np.quantile(values[values > 0], 0.1)) if (values <= 0).any() else 0.0
     return np.log2(np.maximum(values, 0) + offset), offset
+
+
+def mean_by_gene(expression: Floats, gene_of_row: Integers, genes: int) -> Floats:
+    """Average the rows of each gene. Its strongest row would favour the observed sample labels."""
+    means = pd.DataFrame(expression).groupby(gene_of_row).mean()
+    return np.asarray(means.reindex(range(genes)), np.float64)

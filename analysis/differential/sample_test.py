@@ -14,14 +14,14 @@ from annograph.analysis.differential.linear_model import ROUNDING
 from annograph.analysis.differential.null_distribution import Relabelling
 from annograph.analysis.differential.statistics import moderate, row_means
 from annograph.analysis.order import oriented
+from annograph.analysis.registry import EnrichmentOptions
 from annograph.core.arrays import Floats, Integers, Sparse
-from annograph.core.choices import Direction
-from annograph.core.options import PERMUTATIONS, EnrichmentOptions
+from annograph.core.options import Direction
 from annograph.core.ranking import Ranking
 
 _Singles = NDArray[np.float32]
 
-_BLOCK = PERMUTATIONS + 1
+_BLOCK = EnrichmentOptions.permutations + 1
 """This many comparisons are held at once. The first of them set each statistic's scale."""
 _CHUNK = 64
 _SAME = 1e-4
@@ -41,7 +41,7 @@ def label_p_values(
     if design is None or ranking.expression is None or not ranking.replicated or not sets.nnz:
         return {direction: np.full(sets.shape[1], np.nan) for direction in directions}
     relabelling = Relabelling(design)
-    contrasts = relabelling.contrasts(options.relabellings, options.seed)
+    contrasts = relabelling.contrasts(options.sample_permutations, options.seed)
     genes = np.flatnonzero(~np.isnan(ranking.values) & (np.diff(sets.indptr) > 0))
     expression = ranking.expression[np.ix_(genes, np.array(design.samples))]
     scoring = _Scoring(expression, relabelling, sets[genes], directions)

@@ -9,8 +9,9 @@ from scipy.special import digamma, polygamma, stdtr
 from annograph.analysis.differential.linear_model import ROUNDING, block_members, fit
 from annograph.analysis.fdr import q_values
 from annograph.core.arrays import Flags, Floats
-from annograph.core.choices import Statistic
 from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
+from annograph.core.options import Statistic
 from annograph.core.ranking import Design, Ranking
 
 MAX_COMPARISONS = 400
@@ -118,8 +119,8 @@ def _rank_products(expression: Floats, design: Design) -> Floats:
     comparisons = _comparisons(design)
     if not comparisons:
         raise InputError(
-            "rank products compare samples within a block, and no block has every group. "
-            "Use --statistic moderated-t."
+            "rank products compare samples within a block, and no block has every group. Use "
+            f"{parameter(statistic='moderated-t')}."
         )
     totals, counts = np.zeros((2, len(expression))), np.zeros(len(expression))
     for comparison in comparisons:

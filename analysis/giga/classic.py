@@ -13,9 +13,9 @@ from numba import njit
 from annograph.analysis.giga.index import Bigraph, Indices, Lists
 from annograph.analysis.giga.module import DIGITS, Module, Walk, log_all_within
 from annograph.analysis.giga.permutations import adjusted_p, map_shuffles
+from annograph.analysis.registry import GigaOptions
 from annograph.core.arrays import Flags, Floats, Integers
-from annograph.core.options import GigaOptions
-from annograph.core.progress import Advance
+from annograph.core.monitor import Advance
 
 
 class Groups(NamedTuple):

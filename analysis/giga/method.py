@@ -14,10 +14,10 @@ from annograph.analysis.giga.module import Module, Walk, log_all_within
 from annograph.analysis.giga.naming import OTHER_NAMES, Naming
 from annograph.analysis.giga.search import DefaultSearch
 from annograph.analysis.order import order_genes
-from annograph.core.choices import Direction
+from annograph.analysis.registry import GigaOptions
 from annograph.core.evidence import Evidence
-from annograph.core.options import GigaOptions
-from annograph.core.progress import Advance, ignore
+from annograph.core.monitor import Advance, ignore
+from annograph.core.options import Direction
 from annograph.core.ranking import Ranking
 
 COLUMNS = {
@@ -141,7 +141,7 @@ class Giga:
         tested in its place."""
         options, tested = self._options, np.flatnonzero(graph.sizes)
         if not options.classic:
-            options.check_permutations(options.relabellings)
+            options.check_permutations(options.sample_permutations)
         p_values = label_p_values(ranking, graph.matrix[:, tested], options)
         for row in rows:
             row["p_labels"] = p_values[row["direction"]][tested.searchsorted(row["names"])].min()

@@ -1,17 +1,16 @@
 """Seeded shuffles of the universe, spread over threads."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
 from numba import njit
 
 from annograph.analysis.giga.index import Indices
+from annograph.analysis.registry import GigaOptions
 from annograph.core.arrays import Floats
-from annograph.core.options import GigaOptions
-from annograph.core.progress import Advance
-from annograph.core.threads import cores
+from annograph.core.monitor import Advance
+from annograph.core.threads import parallel_map
 
 T = TypeVar("T")
 
@@ -32,8 +31,7 @@ def map_shuffles(
         advance(count / options.permutations)
         return result
 
-    with ThreadPoolExecutor(cores()) as pool:
-        return list(pool.map(run, range(0, options.permutations, CHUNK)))
+    return parallel_map(run, range(0, options.permutations, CHUNK))
 
 
 def adjusted_p(null: Floats, scores: Floats) -> Floats:

@@ -11,10 +11,10 @@ from annograph.analysis.giga.index import Bigraph, Indices
 from annograph.analysis.giga.module import DIGITS, Module, Walk
 from annograph.analysis.giga.permutations import CHUNK, adjusted_p, map_shuffles
 from annograph.analysis.giga.prefilter import OpenNodes, Surprise, cut_tails, halvings
+from annograph.analysis.registry import GigaOptions
 from annograph.core.arrays import Floats, Integers
-from annograph.core.choices import Direction
-from annograph.core.options import GigaOptions
-from annograph.core.progress import Advance
+from annograph.core.monitor import Advance
+from annograph.core.options import Direction
 
 CERTAIN = 0.001
 """Nodes with a one-sided p-value up to this count as equally significant."""

@@ -8,11 +8,11 @@ from annograph.analysis.differential.sample_test import label_p_values
 from annograph.analysis.fdr import q_values
 from annograph.analysis.iga.mhg import enrichment
 from annograph.analysis.order import Order, order_genes
+from annograph.analysis.registry import IgaOptions
 from annograph.core.arrays import Floats, Integers, Sparse
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
-from annograph.core.options import IgaOptions
-from annograph.core.progress import Advance, ignore
+from annograph.core.monitor import Advance, ignore, parameter
 from annograph.core.ranking import Ranking
 
 COLUMNS = [
@@ -40,8 +40,8 @@ class Iga:
     def __init__(self, evidence: Evidence, options: IgaOptions) -> None:
         if options.min_size > options.max_size:
             raise InputError(
-                f"--min-size ({options.min_size}) is above --max-size ({options.max_size}), "
-                "so nothing would be tested. Change one of them."
+                f"{parameter('min_size')} ({options.min_size}) is above {parameter('max_size')} "
+                f"({options.max_size}), so nothing would be tested. Change one of them."
             )
         self._matrix, self._name_weights = evidence.matrix, evidence.name_weights
         self._options = options
@@ -56,7 +56,7 @@ class Iga:
         matrix = self._matrix[:, nodes]
         universe = np.flatnonzero(measured & (np.diff(matrix.indptr) > 0))
         if ranking.replicated:
-            self._options.check_permutations(self._options.relabellings)
+            self._options.check_permutations(self._options.sample_permutations)
         p_labels = label_p_values(ranking, matrix, self._options)
         tables = []
         for direction in ranking.directions(self._options.direction) if len(nodes) else []:

@@ -4,7 +4,6 @@ Probabilities are natural logarithms throughout, so that none underflows.
 """
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from numba import njit
 from scipy.special import gammaln
 
 from annograph.core.arrays import Floats, Integers
-from annograph.core.threads import cores
+from annograph.core.threads import cores, parallel_map
 
 _SAME = 1e-9
 """Logarithms this close are one value, up to rounding."""
@@ -52,8 +51,7 @@ def enrichment(
         *found,
     )
     threads = min(cores(), 1 + len(positions) // _MEMBERS_PER_THREAD)
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(lambda first: _test_sets(first, threads, *arguments), range(threads)))
+    parallel_map(lambda first: _test_sets(first, threads, *arguments), range(threads))
     return found
 
 

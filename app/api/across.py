@@ -1,192 +1,181 @@
 """Questions across stored contrasts."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from annograph.analysis.labelling import Labelling
-from annograph.api.analyses import Analyses, evidence_options
-from annograph.api.base import Several, Where, several
-from annograph.api.methods import Method
-from annograph.api.snapshot import Snapshot, until_current
-from annograph.api.views import comparable_results
-from annograph.core.arrays import Floats
-from annograph.core.batches import batches
-from annograph.core.choices import Directions, Kernel
-from annograph.core.errors import InputError, listing, unknown_name
-from annograph.core.options import (
-    GigaOptions,
+from annograph.analysis.registry import (
+    DEFAULT_EVIDENCE,
+    GIGA,
+    IGA,
+    KSD,
     KsdOptions,
-    SimilarOptions,
+    Method,
+    SignatureOptions,
     ValidateOptions,
 )
-from annograph.core.organisms import organism_name
-from annograph.core.progress import progress
+from annograph.api.runner import analyse_for_comparison
+from annograph.api.snapshot import Snapshot, retry_if_outdated
+from annograph.core.arrays import Floats
+from annograph.core.errors import InputError
+from annograph.core.monitor import progress, warn
+from annograph.core.options import (
+    Compared,
+    CompareOptions,
+    ExportOptions,
+    Selection,
+    SimilarOptions,
+)
+from annograph.core.tables import batches
 from annograph.queries.experiments import StoredContrast, contrast_keys
+from annograph.queries.runs import Run, read_results, read_runs
+from annograph.queries.selection import common_taxon, select_contrasts, split_evidence
+from annograph.queries.sources import read_sources
+from annograph.store.client.store import Store
+from annograph.store.client.transaction import Transaction
 
-_GIGA, _KSD = Method("giga", GigaOptions()), Method("ksd", KsdOptions())
-
-
-def one_organism(contrasts: Sequence[StoredContrast]) -> str:
-    taxa = list(dict.fromkeys(contrast.taxon for contrast in contrasts))
-    if len(taxa) > 1:
-        names = listing(map(organism_name, taxa))
-        raise InputError(
-            f"these contrasts are of several organisms ({names}). Select those of one."
-        )
-    return taxa[0]
+COMPARED_METHODS: dict[Compared, Method[Any]] = {"modules": GIGA, "themes": IGA, "terms": IGA}
 
 
-class Compendium(Analyses):
-    def compare(
-        self,
-        *selectors: str,
-        where: Where = None,
-        of: Literal["modules", "themes", "terms"] = "modules",
-        evidence: Several = None,
-    ) -> pd.DataFrame:
-        """Modules, themes or terms by contrast, as signed -log10 p.
+def compare(store: Store, selection: Selection, options: CompareOptions) -> pd.DataFrame:
+    def attempt() -> pd.DataFrame:
+        contrasts = _select(store, selection)
+        common_taxon(contrasts)
+        return comparison_table(store, contrasts, options)
 
-        All columns rest on the same evidence and parameters. Missing runs are computed, and
-        displace nobody's results.
-        """
-        from annograph.analysis.across.compare import compare
-
-        if of not in (kinds := ("modules", "themes", "terms")):
-            raise unknown_name("kind of result", of, kinds)
-        method: Literal["giga", "iga"] = "giga" if of == "modules" else "iga"
-
-        def work() -> pd.DataFrame:
-            contrasts = self._select(selectors, where)
-            one_organism(contrasts)
-            table = comparable_results(self._store, method, contrasts, several(evidence))
-            return compare(table, contrast_keys(contrasts), of)
-
-        return until_current(work)
-
-    def similar(
-        self,
-        contrast: str,
-        *selectors: str,
-        where: Where = None,
-        evidence: Several = None,
-        top: int = 10,
-        opposite: bool = False,
-        remove_shared: int = 0,
-    ) -> pd.DataFrame:
-        """The stored contrasts most like one, with the genes and evidence that say why.
-
-        `selectors` and `where` narrow the contrasts to search.
-        """
-        from annograph.analysis.across.similar import similar
-
-        options = SimilarOptions(top=top, opposite=opposite, remove_shared=remove_shared)
-
-        def work() -> pd.DataFrame:
-            query, *more = self._select([contrast])
-            if more:
-                raise InputError(f"{contrast} has several contrasts. Name one, such as {query}.")
-            others = [
-                other
-                for other in self._select(selectors, where)
-                if (other.taxon, other.signed) == (query.taxon, query.signed)
-                and other.node != query.node
-            ]
-            export = evidence_options(evidence, None)
-            snapshot = Snapshot(self._store, query.taxon, export, _GIGA.default_evidence, [query])
-            contrasts = [query, *others]
-            values = _values(snapshot, contrasts)
-            return similar(values, contrast_keys(contrasts), 0, snapshot.evidence, options)
-
-        return until_current(work)
-
-    def signature(
-        self,
-        *,
-        of: Several,
-        against: Several = None,
-        top: int = 100,
-        evidence: Several = None,
-        classic: bool = False,
-        kernel: Kernel = "walk",
-        c: float = 0.2,
-        levels: int = 1,
-    ) -> pd.DataFrame:
-        """The genes that lead KSD in all contrasts of a group, and those that tell two apart."""
-        from annograph.analysis.across.signature import signature
-
-        # Only genes are wanted, so no term needs a z.
-        method = Method("ksd", KsdOptions(classic=True, kernel=kernel))
-        export = evidence_options(
-            evidence, None, terms="close", c=c, levels=levels, through_hubs=classic
-        )
-
-        def work() -> pd.DataFrame:
-            first = self._select(several(of))
-            second = self._select(several(against)) if against else []
-            taxon = one_organism(first + second)
-            snapshot = Snapshot(self._store, taxon, export, _KSD.default_evidence, first + second)
-            analysis, labelling = method.on(snapshot.evidence), Labelling(snapshot.evidence)
-            tables = []
-            with progress("Ranking genes", len(first + second)) as advance:
-                for contrast in first + second:
-                    (measured,) = snapshot.read([contrast])
-                    found = analysis(measured.ranking, advance)
-                    table = labelling.table("ksd", found[found["rank"] <= top], *measured)
-                    tables.append(
-                        table.assign(experiment=contrast.experiment, contrast=contrast.name)
-                    )
-            groups = contrast_keys(first), contrast_keys(second) if second else None
-            return signature(pd.concat(tables, ignore_index=True), *groups, top)
-
-        return until_current(work)
-
-    def validate(
-        self,
-        *selectors: str,
-        where: Where = None,
-        evidence: Several = None,
-        direction: Directions = "both",
-        classic: bool = False,
-        kernel: Kernel = "walk",
-        c: float = 0.2,
-        levels: int = 1,
-        top: int = 100,
-        repeats: int = 10,
-        seed: int = 0,
-    ) -> pd.DataFrame:
-        """The KSD paper's checks: replicate overlap, PageRank overlap and wrong annotations.
-
-        Selected contrasts that have no samples count as replicates of one another.
-        """
-        from annograph.analysis.centrality.validate import validate
-
-        options = ValidateOptions(
-            direction=direction, kernel=kernel, top=top, repeats=repeats, seed=seed
-        )
-        export = evidence_options(
-            evidence, None, terms="close", c=c, levels=levels, through_hubs=classic
-        )
-
-        def work() -> pd.DataFrame:
-            contrasts = self._select(selectors, where)
-            taxon = one_organism(contrasts)
-            snapshot = Snapshot(self._store, taxon, export, _KSD.default_evidence, contrasts)
-            measured = zip(contrasts, snapshot.read(contrasts), strict=True)
-            rankings = {str(contrast): own.ranking for contrast, own in measured}
-            with progress("Validating", 1) as advance:
-                return validate(snapshot.evidence, rankings, options, advance)
-
-        return until_current(work)
+    table = retry_if_outdated(attempt)
+    return _explained(table, "Nothing to compare: no contrast has a significant result.")
 
 
-def _values(snapshot: Snapshot, contrasts: Sequence[StoredContrast]) -> Floats:
+def comparison_table(
+    store: Store, contrasts: Sequence[StoredContrast], options: CompareOptions
+) -> pd.DataFrame:
+    """Compare contrasts by runs that have the same evidence and parameters.
+
+    The current runs serve if all contrasts were analysed alike. Otherwise the default parameters
+    are used: runs that are missing are computed, and become neither `latest` nor `current`.
+    """
+    from annograph.analysis.across.compare import compare
+
+    method = COMPARED_METHODS[options.of]
+
+    def read_current(tx: Transaction) -> pd.DataFrame | None:
+        names = split_evidence(options.evidence or method.default_evidence, read_sources(tx))
+        runs = [
+            run
+            for run in read_runs(tx, contrasts)
+            if run["current"] and not run["classic"]
+            if (run["method"], run["parameters"]["evidence"]) == (method.name, names)
+        ]
+        return read_results(tx, method, runs) if _analysed_alike(contrasts, runs) else None
+
+    if (results := store.read(read_current)) is None:
+        defaults = method.options(evidence=options.evidence)
+        results = analyse_for_comparison(store, method, contrasts, defaults)
+    return compare(results, contrast_keys(contrasts), options.of)
+
+
+def similar(
+    store: Store, contrast: str, selection: Selection, options: SimilarOptions
+) -> pd.DataFrame:
+    from annograph.analysis.across.similar import similar
+
+    def attempt() -> pd.DataFrame:
+        query, *more = _select(store, Selection(selectors=(contrast,)))
+        if more:
+            raise InputError(f"{contrast} has several contrasts. Name one, such as {query}.")
+        contrasts = [query] + [
+            other
+            for other in _select(store, selection)
+            if (other.taxon, other.signed) == (query.taxon, query.signed)
+            and other.node != query.node
+        ]
+        export = ExportOptions(evidence=options.evidence)
+        snapshot = Snapshot(store, query.taxon, export, DEFAULT_EVIDENCE, [query])
+        values = _read_values(snapshot, contrasts)
+        return similar(values, contrast_keys(contrasts), 0, snapshot.evidence, options)
+
+    reason = "No other contrast of this organism correlates with it in that direction."
+    return _explained(retry_if_outdated(attempt), reason)
+
+
+def signature(store: Store, options: SignatureOptions) -> pd.DataFrame:
+    from annograph.analysis.across.signature import signature
+
+    # Only genes are wanted, and the classic order spares computing a z for each term.
+    ksd = KsdOptions(
+        direction=options.direction, classic=True, kernel=options.kernel, a=options.a, p=options.p
+    )
+
+    def attempt() -> pd.DataFrame:
+        first = _select(store, Selection(selectors=options.of))
+        second = _select(store, Selection(selectors=options.against)) if options.against else []
+        contrasts = first + second
+        snapshot = _bigraph_snapshot(store, contrasts, options.export_options())
+        analysis = KSD.analysis(snapshot.evidence, ksd)
+        labelling, tables = Labelling(snapshot.evidence, KSD), []
+        with progress("Ranking genes", len(contrasts)) as advance:
+            for contrast in contrasts:
+                (aligned,) = snapshot.read([contrast])
+                found = analysis(aligned.ranking, advance)
+                table = labelling.table(found[found["rank"] <= options.top], *aligned)
+                tables.append(table.assign(experiment=contrast.experiment, contrast=contrast.name))
+        groups = contrast_keys(first), contrast_keys(second) if second else None
+        return signature(pd.concat(tables, ignore_index=True), *groups, options.top)
+
+    return _explained(retry_if_outdated(attempt), "No gene is in all top lists. Try longer ones.")
+
+
+def validate(store: Store, selection: Selection, options: ValidateOptions) -> pd.DataFrame:
+    from annograph.analysis.centrality.validate import validate
+
+    def attempt() -> pd.DataFrame:
+        contrasts = _select(store, selection)
+        snapshot = _bigraph_snapshot(store, contrasts, options.export_options())
+        aligned = zip(contrasts, snapshot.read(contrasts), strict=True)
+        rankings = {str(contrast): own.ranking for contrast, own in aligned}
+        with progress("Validating", 1) as advance:
+            return validate(snapshot.evidence, rankings, options, advance)
+
+    table = retry_if_outdated(attempt)
+    return _explained(table, "Nothing to check: no changed gene has this evidence.")
+
+
+def _select(store: Store, selection: Selection) -> list[StoredContrast]:
+    return store.read(lambda tx: select_contrasts(tx, selection))
+
+
+def _bigraph_snapshot(
+    store: Store, contrasts: Sequence[StoredContrast], export: ExportOptions
+) -> Snapshot:
+    return Snapshot(store, common_taxon(contrasts), export, KSD.default_evidence, contrasts)
+
+
+def _explained(table: pd.DataFrame, empty_reason: str) -> pd.DataFrame:
+    if table.empty:
+        warn(empty_reason)
+    return table
+
+
+def _analysed_alike(contrasts: Sequence[StoredContrast], runs: Sequence[Run]) -> bool:
+    """Tell whether the runs share parameters and version, and no contrast lacks a direction."""
+    settings = [(run["parameters"], run["version"]) for run in runs]
+    if not runs or any(other != settings[0] for other in settings):
+        return False
+    both = runs[0]["parameters"]["direction"] == "both"
+    directions = Counter((run["experiment"], run["contrast"]) for run in runs)
+    return all(directions[c.experiment, c.name] == 1 + (both and c.signed) for c in contrasts)
+
+
+def _read_values(snapshot: Snapshot, contrasts: Sequence[StoredContrast]) -> Floats:
     values = np.empty((len(contrasts), len(snapshot.evidence.genes)))
     with progress("Reading contrasts", len(contrasts)) as advance:
         for rows in batches(range(len(contrasts))):
-            measured = snapshot.read([contrasts[row] for row in rows])
-            values[rows] = [own.ranking.values for own in measured]
+            aligned = snapshot.read([contrasts[row] for row in rows])
+            values[rows] = [own.ranking.values for own in aligned]
             advance(len(rows))
     return values

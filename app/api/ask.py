@@ -1,72 +1,79 @@
-"""Cypher for users, the library of named queries, and one gene at a glance."""
+"""Users' Cypher, the library of named queries, and the profile of one gene."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
-from annograph.api.lab import Lab
 from annograph.api.lookup import find_gene, resolve
 from annograph.core.errors import InputError
-from annograph.core.progress import progress
-from annograph.queries.catalog import library, named_query
+from annograph.core.monitor import command, progress, warn
+from annograph.core.options import QueryOptions
+from annograph.queries.catalog import NamedQuery, library, named_query
 from annograph.queries.changes import review_query
+from annograph.queries.experiments import META, read_metadata_labels
 from annograph.queries.profile import read_profile
+from annograph.store.client.store import Store
+from annograph.store.client.transaction import LITERAL
+
+_PROPERTY = re.compile(rf"{LITERAL}|\w\.(?P<read>\w+)|[{{,]\s*(?P<matched>\w+)\s*:", re.DOTALL)
 
 
-class Asking(Lab):
-    def query(
-        self,
-        cypher_or_name: str,
-        param: Mapping[str, Any] | None = None,
-        *,
-        write: bool = False,
-        timeout: float = 60,
-        **parameters: Any,
-    ) -> pd.DataFrame:
-        """Run Cypher as it is typed, or a query of the library by its name.
+def query(
+    store: Store, cypher_or_name: str, parameters: Mapping[str, Any], options: QueryOptions
+) -> pd.DataFrame:
+    if named := named_query(cypher_or_name):
+        arguments = _arguments(store, named, parameters)
+        return store.query(store.labelled(named.text), arguments, timeout=options.timeout)
+    if options.write:
+        store.create()
+    table = store.query(
+        cypher_or_name,
+        parameters,
+        write=options.write,
+        timeout=options.timeout,
+        review=review_query,
+    )
+    counts_nothing = len(table) == 1 and 0 in table.select_dtypes("integer").to_numpy()
+    if not options.write and (table.empty or counts_nothing or table.isna().all().any()):
+        _suggest_metadata(store, cypher_or_name)
+    return table
 
-        Parameters are keywords, or the items of `param`. Cypher can only read, unless `write` is
-        given, and is stopped after `timeout` seconds; 0 is no limit. A write that changes values or
-        evidence outdates the runs that rested on them.
-        """
-        given = {**(param or {}), **parameters}
-        if not (named := named_query(cypher_or_name)):
-            if write:
-                self._store.create()
-            return self._store.query(
-                cypher_or_name, given, write=write, timeout=timeout, review=review_query
-            )
-        typed = named.arguments(given)
-        arguments = self._store.read(lambda tx: resolve(tx, typed))
-        return self._store.query(self._store.labelled(named.text), arguments, timeout=timeout)
 
-    def query_text(
-        self, name: str, param: Mapping[str, Any] | None = None, **parameters: Any
-    ) -> str:
-        """A library query with this store's labels, to paste into Neo4j Browser.
+def query_text(store: Store, name: str, parameters: Mapping[str, Any]) -> str:
+    if not (named := named_query(name)):
+        raise InputError(
+            f"only a query of the library can be shown. Name one from {command('list queries')}."
+        )
+    text = named.written_out(_arguments(store, named, parameters)) if parameters else named.text
+    return store.labelled(text)
 
-        If any parameter is given, the values of all are written into it.
-        """
-        if not (named := named_query(name)):
-            raise InputError("--show prints a query of the library. Name one from `list queries`.")
-        if not (given := {**(param or {}), **parameters}):
-            return self._store.labelled(named.text)
-        typed = named.arguments(given)
-        arguments = self._store.read(lambda tx: resolve(tx, typed))
-        return self._store.labelled(named.written_out(arguments))
 
-    def queries(self) -> pd.DataFrame:
-        """The library: each query's name, what it answers, and its parameters."""
-        rows = [(query.name, query.summary, query.signature) for query in library().values()]
-        return pd.DataFrame(rows, columns=["name", "description", "parameters"])
+def queries() -> pd.DataFrame:
+    rows = [(named.name, named.summary, named.signature) for named in library().values()]
+    return pd.DataFrame(rows, columns=["name", "description", "parameters"])
 
-    def gene(self, name: str | int, taxon: str | int | None = None) -> pd.DataFrame:
-        """One gene's names and evidence, and its value, rank and modules in every contrast.
 
-        `kind` says what a row is: gene, xref, alias, term, substrate, set, partner or contrast.
-        `rank` is the gene's place in its `direction` among the `measured` genes. `modules` are
-        those of the current runs, and `module_evidence` names the evidence of each.
-        """
-        with progress(f"Reading {name}"):
-            return self._store.read(lambda tx: read_profile(tx, find_gene(tx, str(name), taxon)))
+def gene(store: Store, name: str, taxon: str | None) -> pd.DataFrame:
+    with progress(f"Reading {name}"):
+        return store.read(lambda tx: read_profile(tx, find_gene(tx, name, taxon)))
+
+
+def _arguments(store: Store, named: NamedQuery, parameters: Mapping[str, Any]) -> dict[str, Any]:
+    typed = named.arguments(parameters)
+    return store.read(lambda tx: resolve(tx, typed))
+
+
+def _suggest_metadata(store: Store, cypher: str) -> None:
+    """Warn if the query names a metadata key without its prefix.
+
+    Neo4j takes an unknown property as null, which gives no rows, a count of zero or an empty
+    column.
+    """
+    used = {match["read"] or match["matched"] for match in _PROPERTY.finditer(cypher)} - {None}
+    keys = sorted(key for key in used if META + key not in used)
+    found = store.read(lambda tx: read_metadata_labels(tx, keys)) if keys else {}
+    for key, labels in found.items():
+        nodes = " and ".join(store.prefix + label for label in labels)
+        warn(f"The metadata {key} is stored as the property {META}{key} of {nodes} nodes.")

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from annograph.core.arrays import Floats, Integers, Sparse
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.ranking import Ranking
+from annograph.core.text import listing
 
 
 class Aligned(NamedTuple):

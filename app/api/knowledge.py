@@ -1,124 +1,151 @@
-"""Putting knowledge into the graph."""
+"""Loading knowledge into the graph, from files, downloads, queries and stored contrasts."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
-from annograph.api.base import Connected, Location, Several, several
+from annograph.core.arrays import Floats
 from annograph.core.errors import InputError
-from annograph.core.options import LoadOptions
+from annograph.core.knowledge import GENE_COLUMNS, KINDS, Knowledge
+from annograph.core.monitor import parameter, progress
+from annograph.core.options import (
+    CoexpressionOptions,
+    CypherSource,
+    FetchOptions,
+    LoadOptions,
+    Location,
+    Selection,
+)
 from annograph.core.organisms import canonical_taxon
 from annograph.core.results import Outcome
 from annograph.core.settings import named_folder
+from annograph.core.tables import batches
+from annograph.loader.genes.index import NameIndex
+from annograph.loader.knowledge.build import no_scores
+from annograph.loader.knowledge.incoming import Incoming, from_file, from_frame, from_knowledge
+from annograph.loader.knowledge.load import load_sources
+from annograph.loader.knowledge.rereading import mark_outdated
+from annograph.queries.experiments import StoredContrast
+from annograph.queries.genes import read_genes
+from annograph.queries.rankings import RankingReader
+from annograph.queries.selection import common_taxon, select_contrasts
 from annograph.queries.sources import read_sources
+from annograph.store.client.foreign import LOAD_TIMEOUT, query_server
+from annograph.store.client.store import Store
+from annograph.store.client.transaction import Transaction
 
-if TYPE_CHECKING:
-    from annograph.loader.knowledge.incoming import Incoming
+
+def load(
+    store: Store,
+    files: Sequence[Location | pd.DataFrame],
+    options: LoadOptions,
+    query: CypherSource,
+    auth: tuple[str, str] | None,
+) -> list[Outcome]:
+    name = options.name
+    if bool(files) == bool(query.cypher) or (query.uri and not query.cypher):
+        raise InputError(f"give either files to load, or a query with {parameter('cypher')}.")
+    if name and len(files) > 1:
+        raise InputError(f"{parameter('name')} names one source. Load the files one at a time.")
+    if not name and (query.cypher or any(isinstance(file, pd.DataFrame) for file in files)):
+        raise InputError(f"a query or a table needs a name as a source. Give {parameter('name')}.")
+    if query.cypher and query.uri:
+        files = [query_server(query.uri, auth, query.database, query.cypher)]
+    elif query.cypher:
+        files = [store.query(query.cypher, {}, timeout=LOAD_TIMEOUT)]
+    incoming = [
+        from_frame(file, name or "", options)
+        if isinstance(file, pd.DataFrame)
+        else from_file(file, options, name)
+        for file in files
+    ]
+    if options.min_score is not None and not any(item.knowledge.scored for item in incoming):
+        raise no_scores([item.origin.file for item in incoming])
+    store.create()
+    return _load(store, incoming, options.replace)
 
 
-class Loading(Connected):
-    def load(
-        self,
-        *files: Location | pd.DataFrame,
-        name: str | None = None,
-        taxon: str | int | None = None,
-        format: str | None = None,  # noqa: A002
-        min_score: float | None = None,
-        replace: bool = False,
-        cypher: str | None = None,
-        uri: str | None = None,
-        auth: tuple[str, str] | None = None,
-        database: str | None = None,
-    ) -> list[Outcome]:
-        """Load ontologies, annotations, gene names, substrates, gene sets or networks.
+def fetch(store: Store, organism: str, options: FetchOptions) -> list[Outcome]:
+    from annograph.loader.fetch.download import download
 
-        All of the files are loaded, or none. A DataFrame, or the result of `cypher` on this server
-        or on the one at `uri`, has the columns `gene` and `evidence`, and needs a `name`.
-        `min_score` keeps the links with at least that score, in the sources that have scores.
-        """
-        from annograph.loader.knowledge.build import no_scores
-        from annograph.loader.knowledge.incoming import from_file, from_frame
-
-        options = LoadOptions(
-            format=format, taxon=str(taxon) if taxon else None, min_score=min_score
+    only = options.download_only
+    folder = None if only is None else named_folder(only, parameter("download_only"))
+    downloads = download(organism, options.sources, options.release, folder)
+    if folder:
+        return [Outcome(item.name, f"downloaded to {item.path}") for item in downloads]
+    store.create()
+    # A further organism shares the release of GO that the others' results were made with.
+    if not options.replace and _has_go(store) and not is_annotated(store, organism):
+        downloads = [item for item in downloads if item.taxon]
+    incoming = [
+        from_file(
+            item.path,
+            LoadOptions(format=item.format, taxon=item.taxon),
+            default_name=item.name,
+            release=item.release,
         )
-        files = tuple(one for file in files for one in (file if isinstance(file, list) else [file]))
-        if bool(files) == bool(cypher) or (uri and not cypher):
-            raise InputError("give either files to load, or a query with --cypher.")
-        if name and len(files) > 1:
-            raise InputError("--name names one source. Load the files one at a time.")
-        if not name and (cypher or any(isinstance(file, pd.DataFrame) for file in files)):
-            raise InputError("a query or a table needs a name as a source. Give --name.")
-        if cypher:
-            files = (self._ask_for_evidence(cypher, uri, auth, database),)
-        incoming = [
-            from_frame(file, name or "", options)
-            if isinstance(file, pd.DataFrame)
-            else from_file(file, options, name)
-            for file in files
-        ]
-        if min_score is not None and not any(item.knowledge.scored for item in incoming):
-            raise no_scores([item.origin.file for item in incoming])
-        self._store.create()
-        return self._load_sources(incoming, replace)
+        for item in downloads
+    ]
+    return _load(store, incoming, options.replace)
 
-    def fetch(
-        self,
-        organism: str,
-        *,
-        sources: Several = None,
-        release: str | None = None,
-        download_only: Location | None = None,
-        replace: bool = False,
-    ) -> list[Outcome]:
-        """Download and load public knowledge: go, names and substrates, or string and reactome.
 
-        With `download_only`, the files go to that folder and nothing is loaded.
-        """
-        from annograph.loader.fetch.download import download
-        from annograph.loader.knowledge.incoming import from_file
+def coexpression(store: Store, selection: Selection, options: CoexpressionOptions) -> Outcome:
+    from annograph.analysis.across.coexpression import coexpression
 
-        wanted = [part.strip() for source in several(sources) for part in source.split(",")]
-        folder = None if download_only is None else named_folder(download_only, "download_only")
-        downloads = download(organism, wanted, release, folder)
-        if folder:
-            return [Outcome(item.name, f"downloaded to {item.path}") for item in downloads]
-        self._store.create()
-        if not replace and self._has_go_for_others(organism):
-            downloads = [item for item in downloads if item.taxon]
-        incoming = [
-            from_file(
-                item.path,
-                LoadOptions(format=item.format, taxon=item.taxon),
-                default_name=item.name,
-                release=item.release,
-            )
-            for item in downloads
-        ]
-        return self._load_sources(incoming, replace)
+    contrasts = store.read(lambda tx: select_contrasts(tx, selection))
+    taxon = common_taxon(contrasts)
+    genes, values = store.read(lambda tx: _read_profiles(tx, taxon, contrasts))
+    with progress("Correlating genes", 1) as advance:
+        pairs = coexpression(values, options.neighbours, advance)
+    if pairs.empty:
+        raise InputError(
+            f"no two genes correlate beyond chance in {len(contrasts)} contrasts. Select more."
+        )
+    start, end = (genes.take(pairs[side].tolist()).array for side in ("first", "second"))
+    links = pd.DataFrame({"start": start, "end": end, "type": KINDS["network"].relationship})
+    links = links.assign(score=pairs["score"].to_numpy(), label="co-expression")
+    named = pd.DataFrame({"id": sorted({*start, *end})})
+    network = Knowledge("network", named.reindex(columns=GENE_COLUMNS, fill_value=""), links=links)
+    experiments = sorted({contrast.experiment for contrast in contrasts})
+    incoming = from_knowledge(
+        network, options.name, LoadOptions(taxon=taxon), builtFrom=experiments
+    )
+    return load_sources(store, [incoming], may_replace=options.replace)[0]
 
-    def _load_sources(self, incoming: "list[Incoming]", replace: bool) -> list[Outcome]:
-        from annograph.loader.knowledge.load import load_sources
-        from annograph.loader.knowledge.rereading import mark_outdated
 
-        marked = self._store.read(lambda tx: mark_outdated(tx, incoming))
-        return load_sources(self._store, marked, may_replace=replace)
+def is_annotated(store: Store, organism: str) -> bool:
+    sources, taxon = store.read(read_sources).values(), canonical_taxon(organism)
+    return any((source.kind, source.taxon) == ("annotations", taxon) for source in sources)
 
-    def _is_annotated(self, organism: str) -> bool:
-        sources, taxon = self._store.read(read_sources).values(), canonical_taxon(organism)
-        return any((source.kind, source.taxon) == ("annotations", taxon) for source in sources)
 
-    def _has_go_for_others(self, organism: str) -> bool:
-        """A further organism shares the release of GO that the others' results were made with."""
-        sources = self._store.read(read_sources).values()
-        has_go = any((s.kind, s.properties.get("ontology")) == ("ontology", "GO") for s in sources)
-        return has_go and not self._is_annotated(organism)
+def _has_go(store: Store) -> bool:
+    sources = store.read(read_sources).values()
+    return any((s.kind, s.properties.get("ontology")) == ("ontology", "GO") for s in sources)
 
-    def _ask_for_evidence(
-        self, cypher: str, uri: str | None, auth: tuple[str, str] | None, database: str | None
-    ) -> pd.DataFrame:
-        from annograph.store.client.foreign import LOAD_TIMEOUT, query_server
 
-        if uri:
-            return query_server(uri, auth, database, cypher)
-        return self._store.query(cypher, {}, timeout=LOAD_TIMEOUT)
+def _load(store: Store, incoming: Sequence[Incoming], may_replace: bool) -> list[Outcome]:
+    marked = store.read(lambda tx: mark_outdated(tx, incoming))
+    return load_sources(store, marked, may_replace=may_replace)
+
+
+def _read_profiles(
+    tx: Transaction, taxon: str, contrasts: Sequence[StoredContrast]
+) -> tuple["pd.Series[str]", Floats]:
+    """Read an unambiguous name of each measured gene, and the genes' values by contrast."""
+    stored = read_genes(tx, taxon)
+    index = NameIndex(stored.current)
+    names = {
+        gene.id: name
+        for number, gene in enumerate(stored.current)
+        if gene.id in stored.slots
+        for name in (gene.symbol, *gene.xrefs)
+        if index.match(name).gene == number
+    }
+    genes = pd.DataFrame(
+        [(g.id, g.symbol, stored.slots[g.id]) for g in stored.current if g.id in names],
+        columns=["id", "symbol", "slot"],
+    ).sort_values(["symbol", "id"])
+    reader = RankingReader(genes)
+    values = [own.ranking.values for batch in batches(contrasts) for own in reader.read(tx, batch)]
+    return genes["id"].map(names), np.array(values)

@@ -4,18 +4,19 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from annograph.api.base import Connected
 from annograph.api.lookup import find_taxa
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
+from annograph.core.monitor import inform, parameter, progress
+from annograph.core.options import LinkOptions
 from annograph.core.organisms import organism_name
-from annograph.core.progress import log, progress
-from annograph.core.text import count
+from annograph.core.text import count, listing
 from annograph.loader.experiments.mapping import RowMapping
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.organism import fitting_organism
 from annograph.loader.genes.spelling import advice_on
 from annograph.queries.genes import read_genes
 from annograph.queries.lab import Field, Pair, change_links, read_links, read_values
+from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
 
@@ -26,33 +27,20 @@ class _Plan(NamedTuple):
     stale: list[str]
 
 
-class Lab(Connected):
-    def link(
-        self,
-        label: str,
-        property: str,  # noqa: A002
-        *,
-        dry_run: bool = False,
-        taxon: str | int | None = None,
-    ) -> pd.DataFrame:
-        """Join genes by `LINKED_TO` to the nodes with this label whose property names them.
+def link(store: Store, label: str, options: LinkOptions) -> pd.DataFrame:
+    field = Field(label, options.property)
 
-        Gives the gene that each value is, or why it is none. Doing it again brings the
-        relationships in line with the values. The lab's nodes are never changed.
-        """
-        field = Field(label, property)
+    def write(tx: Transaction) -> _Plan:
+        plan = _plan(tx, field, options.taxon)
+        change_links(tx, field, plan.new, plan.stale)
+        return plan
 
-        def write(tx: Transaction) -> _Plan:
-            plan = _plan(tx, field, taxon)
-            change_links(tx, field, plan.new, plan.stale)
-            return plan
-
-        with progress(f"Linking {label}"):
-            plan = self._store.read(lambda tx: _plan(tx, field, taxon))
-            if not dry_run and (plan.new or plan.stale):
-                plan = self._store.write(write)
-        log.info("%s", _summary(plan, dry_run))
-        return plan.mapping
+    with progress(f"Linking {label}"):
+        plan = store.read(lambda tx: _plan(tx, field, options.taxon))
+        if not options.dry_run and (plan.new or plan.stale):
+            plan = store.write(write)
+    inform(_summary(plan, options.dry_run))
+    return plan.mapping
 
 
 def _plan(tx: Transaction, field: Field, given: str | int | None) -> _Plan:
@@ -63,15 +51,16 @@ def _plan(tx: Transaction, field: Field, given: str | int | None) -> _Plan:
     if not taxon:
         raise InputError(
             f"few of the values of {title} are genes of any one organism: {listing(values, 3)}. "
-            f"Check --property, or choose with --taxon from {listing(indexes)}."
+            f"Check {parameter('property')}, or choose with {parameter('taxon')} from "
+            f"{listing(indexes)}."
         )
     mapping = RowMapping(pd.DataFrame({"value": values}), indexes[taxon]).table()
     if (mapping["status"] == "unmapped").all():
         raise InputError(
             f"no value of {title} is a gene of {organism_name(taxon)}: {listing(values, 3)}. "
-            + advice_on(values).replace("column with --id-column", "property with --property")
+            + advice_on(values, "property")
         )
-    # Two names of one gene are no rivals here: both are linked.
+    # Two names of one gene are not duplicates here: both are linked.
     mapping["status"] = mapping["status"].replace("duplicate", "mapped")
     mapping["nodes"] = [len(own) for own in nodes.values()]
     genes = zip(mapping["gene_id"].tolist(), nodes.values(), strict=True)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.monitor import command, inform, parameter
 from annograph.core.organisms import canonical_taxon, organism_name
-from annograph.core.progress import log
+from annograph.core.text import listing
 from annograph.loader.genes.index import NameIndex
 from annograph.queries import names
 from annograph.queries.experiments import read_experiments
@@ -43,7 +44,7 @@ def find_taxa(tx: Transaction, taxon: str | int | None) -> list[str]:
     """The organism that the user names, or else all of them."""
     taxa = names.read_taxa(tx)
     if not taxa:
-        raise InputError("the graph has no genes yet. Load some: annograph fetch ORGANISM.")
+        raise InputError(f"the graph has no genes yet. Load some: {command('fetch', 'ORGANISM')}.")
     if taxon and canonical_taxon(taxon) not in taxa:
         raise unknown_name("organism", str(taxon), taxa)
     return [canonical_taxon(taxon)] if taxon else taxa
@@ -63,7 +64,7 @@ def find_gene(tx: Transaction, name: str, taxon: str | int | None) -> NamedGene:
         raise unknown_name(f"gene of {organism_name(wanted)}" if wanted else "gene", name, symbols)
     gene = _only(name, genes)
     if gene.symbol != name:
-        log.info("%s is %s (%s).", name, gene.symbol, gene.id)
+        inform(f"{name} is {gene.symbol} ({gene.id}).")
     return gene
 
 
@@ -86,7 +87,7 @@ def _only(name: str, genes: list[NamedGene]) -> NamedGene:
     taxa = sorted({gene.taxon for gene in genes})
     if len(taxa) > 1:
         choices = " and of ".join(f"{organism_name(taxon)} ({taxon})" for taxon in taxa)
-        raise InputError(f"{name} is a gene of {choices}. Choose one with --taxon.")
+        raise InputError(f"{name} is a gene of {choices}. Choose one with {parameter('taxon')}.")
     choices = listing(sorted(f"{gene.symbol} ({gene.id})" for gene in genes))
     raise InputError(f"{name} can mean {choices}. Give one of these ids.")
 
@@ -96,7 +97,7 @@ def _find_term(name: str, terms: Mapping[str, str]) -> str:
     name = re.sub(r"^([A-Za-z]+)_(\d+)$", r"\1:\2", name.strip())
     term = terms[_spelled("term", name, terms)]
     if term != name:
-        log.info("%s is %s.", name, term)
+        inform(f"{name} is {term}.")
     return term
 
 

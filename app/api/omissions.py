@@ -1,88 +1,77 @@
-"""What GiGA and iGA left out of their results, counted so that the user can be told."""
+"""What an analysis left out of its result, counted so that the user can be told."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from annograph.api.methods import Method
-from annograph.core.errors import listing
+from annograph.analysis.registry import AnalysisOptions, Method
 from annograph.core.evidence import Evidence
-from annograph.core.progress import log
+from annograph.core.monitor import parameter, warn
 from annograph.core.ranking import FEWEST_REPLICATES, Ranking
-from annograph.core.text import count
+from annograph.core.text import count, listing
 
 
 class Omissions(NamedTuple):
-    """Of one contrast."""
+    """What was left out for one contrast."""
 
     held_back: Counter[str] | None
-    """For each direction, the findings that the replicates do not support. None if no replicates
-    decide."""
+    """For each direction, the findings that the replicates do not support. None if there was no
+    test on samples."""
     oversized: list[str]
     """The names of the evidence nodes with too many measured genes, the smallest first."""
     findings: int
-    """How many are left."""
-    few_replicates: bool = False
-    """Whether it has samples, but too few to test."""
-
-    def properties(self, direction: str) -> dict[str, int | None]:
-        """What the run of one direction keeps of them."""
-        held_back = None if self.held_back is None else self.held_back[direction]
-        return {"heldBack": held_back, "skippedSets": len(self.oversized)}
+    """How many findings are left."""
+    few_replicates: bool
+    """Whether the contrast has samples, but too few to test."""
 
 
-def omissions(
-    method: Method, evidence: Evidence, ranking: Ranking, held_back: Counter[str], findings: int
+def count_omissions(
+    method: Method[Any],
+    options: AnalysisOptions,
+    evidence: Evidence,
+    ranking: Ranking,
+    held_back: Counter[str],
+    findings: int,
 ) -> Omissions:
-    tested = method.size_limit is not None and ranking.design is not None
-    return Omissions(
-        held_back if tested and ranking.replicated else None,
-        oversized(method, evidence, ranking),
-        findings,
-        tested and not ranking.replicated,
-    )
+    oversized = []
+    if options.size_limit:
+        sizes = ~np.isnan(ranking.values) @ evidence.matrix
+        nodes = np.flatnonzero(sizes > options.size_limit[1])
+        smallest_first = nodes[np.argsort(sizes[nodes], kind="stable")]
+        oversized = evidence.nodes["name"].take(smallest_first).tolist()
+    has_samples = method.tests_samples and not options.is_classic and ranking.design is not None
+    tested = has_samples and ranking.replicated
+    return Omissions(held_back if tested else None, oversized, findings, has_samples and not tested)
 
 
-def held_back_in(found: pd.DataFrame) -> Counter[str]:
-    return Counter(found.loc[found["held_back"], "direction"] if "held_back" in found else ())
-
-
-def oversized(method: Method, evidence: Evidence, ranking: Ranking) -> list[str]:
-    if not (limit := method.size_limit):
-        return []
-    sizes = ~np.isnan(ranking.values) @ evidence.matrix
-    nodes = np.flatnonzero(sizes > limit.genes)
-    return evidence.nodes["name"].take(nodes[np.argsort(sizes[nodes], kind="stable")]).tolist()
-
-
-def announce(method: Method, contrasts: Iterable[Omissions], all_findings: bool = False) -> None:
-    own = list(contrasts)
-    skipped = max((contrast.oversized for contrast in own), key=len, default=[])
-    if skipped and (limit := method.size_limit):
-        log.warning(
-            "Skipped %s with more than %s measured genes (%s). Raise %s to test %s.",
-            count(len(skipped), "set"),
-            f"{limit.genes:,}",
-            listing(skipped, 2),
-            limit.option,
-            "them" if len(skipped) > 1 else "it",
+def announce(
+    method: Method[Any],
+    options: AnalysisOptions,
+    contrasts: Sequence[Omissions],
+    all_findings: bool = False,
+) -> None:
+    """Warn once of each kind of omission."""
+    skipped = max((contrast.oversized for contrast in contrasts), key=len, default=[])
+    if skipped and options.size_limit:
+        name, limit = options.size_limit
+        warn(
+            f"Skipped {count(len(skipped), 'set')} with more than {limit:,} measured genes "
+            f"({listing(skipped, 2)}). Raise {parameter(name)} to test "
+            f"{'them' if len(skipped) > 1 else 'it'}."
         )
-    if few := sum(contrast.few_replicates for contrast in own):
-        log.warning(
-            "The test on samples needs %s replicates in each group, or as many whole pairs. "
-            "For %s, the findings only describe the ranking.",
-            FEWEST_REPLICATES,
-            count(few, "contrast"),
+    if few := sum(contrast.few_replicates for contrast in contrasts):
+        warn(
+            f"The test on samples needs {FEWEST_REPLICATES} replicates in each group, or as many "
+            f"whole pairs. For {count(few, 'contrast')}, the findings only describe the ranking."
         )
-    if held_back := sum(contrast.held_back.total() for contrast in own if contrast.held_back):
-        log.warning(
-            "Held back %s that the replicates do not support%s. %s",
-            count(held_back, "module" if method.name == "giga" else "set"),
-            "" if any(contrast.findings for contrast in own) else ", which leaves no finding",
+    if held_back := sum(contrast.held_back.total() for contrast in contrasts if contrast.held_back):
+        findings = count(held_back, "module" if method.shape == "modules" else "set")
+        left = "" if any(c.findings for c in contrasts) else ", which leaves no finding"
+        advice = (
             "They are marked held_back, and are not stored."
             if all_findings
-            else "To see all, use --all-findings.",
+            else f"To see all, use {parameter(all_findings=True)}."
         )
+        warn(f"Held back {findings} that the replicates do not support{left}. {advice}")

@@ -1,32 +1,30 @@
-"""Stored results as a report, figures and network files."""
+"""Stored results as tables, a report, figures and network files."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from annograph.api.base import Connected, Location, Where
-from annograph.api.current import (
-    REPORTED,
-    Run,
+from annograph.analysis.registry import GIGA, IGA, METHODS
+from annograph.api.across import COMPARED_METHODS, comparison_table
+from annograph.api.current_runs import (
     current_runs,
     on_default_evidence,
-    outdated_results,
+    outdated_runs,
+    outdated_table,
+    repeat_command,
 )
-from annograph.api.methods import DEFAULT_EVIDENCE
-from annograph.api.snapshot import until_current
-from annograph.api.views import comparable_results
-from annograph.core.batches import batches
-from annograph.core.choices import FigureFormat
+from annograph.api.snapshot import retry_if_outdated
 from annograph.core.errors import InputError
+from annograph.core.monitor import command, current_monitor, parameter, progress, warn
+from annograph.core.options import Compared, CompareOptions, Location, ReportOptions, Selection
 from annograph.core.organisms import organism_name
-from annograph.core.progress import log, progress
 from annograph.core.results import RUN_KEY, SIGNIFICANT, Findings
 from annograph.core.settings import named_folder
+from annograph.core.tables import batches, records
 from annograph.queries.experiments import (
     StoredContrast,
     contrast_keys,
@@ -34,120 +32,123 @@ from annograph.queries.experiments import (
     read_experiments,
     read_mapping,
 )
-from annograph.queries.runs import read_dag, read_named_results, read_runs
+from annograph.queries.runs import Run, read_dag, read_named_results, read_runs
+from annograph.queries.selection import select_contrasts
+from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
-_COMPARED: tuple[tuple[Literal["giga", "iga"], Literal["modules", "themes"]], ...] = (
-    ("giga", "modules"),
-    ("iga", "themes"),
-)
+_HEATMAPS: tuple[Compared, ...] = ("modules", "themes")
+_RUN_COLUMNS = [
+    *RUN_KEY,
+    *("method", "version", "parameters", "sources", "evidence", "classic"),
+    *("held_back", "skipped_sets"),
+]
 
 
-class Reporting(Connected):
-    def findings(self, *selectors: str, where: Where = None) -> Findings:
-        """The current results of some contrasts as tables, and a list of the outdated ones."""
-        contrasts = self._select(selectors, where)
-        return self._store.read(lambda tx: _read_findings(tx, contrasts))
+def findings(store: Store, selection: Selection) -> Findings:
+    def read(tx: Transaction) -> Findings:
+        contrasts = select_contrasts(tx, selection)
+        return _read_findings(tx, contrasts, read_runs(tx, contrasts))
 
-    def report(
-        self,
-        *selectors: str,
-        out: Location = "report.html",
-        where: Where = None,
-        figures: Location | None = None,
-        format: FigureFormat = "svg",  # noqa: A002
-    ) -> Path:
-        """Write the current results as one HTML file, and each figure to the folder `figures`.
-
-        The heatmaps across contrasts compute the runs that they lack, as `compare` does.
-        """
-        from annograph.report.html.page import write_report
-        from annograph.report.tables import check_output
-
-        check_output(Path(out), ["html", "htm"])
-        folder = None if figures is None else named_folder(figures, "figures")
-        with progress("Writing the report"):
-            findings = until_current(lambda: self._compared(self._select(selectors, where)))
-            write_report(findings, Path(out))
-        if len(findings.outdated):
-            log.warning("%s", _outdated_notice(findings.outdated))
-        elif findings.runs.empty:
-            log.warning("These contrasts have no current results. Run giga, iga or ksd on them.")
-        if folder is not None:
-            from annograph.report.figures.write import write_figures
-
-            write_figures(findings, folder, format)
-        return Path(out)
-
-    def export(self, *selectors: str, out: Location, where: Where = None) -> Path:
-        """Write the current modules as GraphML or GMT, by the extension of `out`."""
-        from annograph.report.export import write_export
-
-        contrasts = self._select(selectors, where)
-
-        def read(tx: Transaction) -> tuple[list[Run], pd.DataFrame]:
-            runs = [run for run in read_runs(tx, contrasts) if run["method"] == "giga"]
-            return runs, read_named_results(tx, "giga", current_runs(runs, "giga"))
-
-        runs, modules = self._store.read(read)
-        outdated = outdated_results(runs)
-        if not any(run["current"] for run in runs):
-            remedy = _outdated_notice(outdated) if len(outdated) else "Run giga on them first."
-            raise InputError(f"these contrasts have no current modules. {remedy}")
-        if len(outdated):
-            log.warning("%s", _outdated_notice(outdated))
-        write_export(modules, Path(out), ",".join(sorted(DEFAULT_EVIDENCE)))
-        return Path(out)
-
-    def _compared(self, contrasts: Sequence[StoredContrast]) -> Findings:
-        """The findings, with a comparison for GiGA and for iGA if any contrast has such a run."""
-        from annograph.analysis.across.compare import compare
-
-        findings = self._store.read(lambda tx: _read_findings(tx, contrasts))
-        comparisons: dict[str, tuple[str, pd.DataFrame]] = {}
-        for method, of in _COMPARED if len(contrasts) > 1 else ():
-            runs = [
-                {str(column): cell for column, cell in run.items()}
-                for run in findings.runs.to_dict("records")
-                if run["method"] == method and not run["classic"]
-            ]
-            if not runs:
-                continue
-            times = Counter(run["evidence"] for run in runs)
-            lead = min(runs, key=lambda r: (not on_default_evidence(r), -times[r["evidence"]]))
-            try:
-                evidence = lead["parameters"]["evidence"]
-                table = comparable_results(self._store, method, contrasts, evidence)
-            except InputError as error:
-                log.warning("The report has no heatmap of %s: %s", of, error)
-                continue
-            if len(matrix := compare(table, findings.contrasts, of)):
-                comparisons[of] = lead["evidence"], matrix
-        return replace(findings, comparisons=comparisons)
+    return store.read(read)
 
 
-def _outdated_notice(outdated: pd.DataFrame) -> str:
-    more = " `annograph list runs` marks the other outdated results." if len(outdated) > 1 else ""
-    first = outdated.iloc[0]
+def report(store: Store, selection: Selection, options: ReportOptions) -> Path:
+    from annograph.report.html.page import REPORT_EXTENSIONS, write_report
+    from annograph.report.tables import check_output
+
+    out, figures = Path(options.out), options.figures
+    check_output(out, REPORT_EXTENSIONS)
+    folder = None if figures is None else named_folder(figures, parameter("figures"))
+
+    def read(tx: Transaction) -> tuple[list[StoredContrast], list[Run], Findings]:
+        contrasts = select_contrasts(tx, selection)
+        runs = read_runs(tx, contrasts)
+        return contrasts, runs, _read_findings(tx, contrasts, runs)
+
+    def attempt() -> tuple[list[Run], Findings]:
+        contrasts, runs, found = store.read(read)
+        return runs, replace(found, comparisons=_comparisons(store, contrasts, found))
+
+    with progress("Writing the report"):
+        runs, found = retry_if_outdated(attempt)
+        write_report(found, out)
+    if outdated := outdated_runs(runs):
+        warn(_outdated_notice(outdated))
+    elif found.runs.empty:
+        warn("These contrasts have no current results. Run giga, iga or ksd on them.")
+    if folder is not None:
+        from annograph.report.figures.write import write_figures
+
+        write_figures(found, folder, options.format)
+    return out
+
+
+def export(store: Store, selection: Selection, out: Location) -> Path:
+    from annograph.report.export import write_export
+
+    def read(tx: Transaction) -> tuple[list[Run], pd.DataFrame]:
+        stored = read_runs(tx, select_contrasts(tx, selection))
+        runs = [run for run in stored if run["method"] == GIGA.name]
+        return runs, read_named_results(tx, GIGA, current_runs(runs, GIGA.name))
+
+    runs, modules = store.read(read)
+    outdated = outdated_runs(runs)
+    if not any(run["current"] for run in runs):
+        remedy = _outdated_notice(outdated) if outdated else "Run giga on them first."
+        raise InputError(f"these contrasts have no current modules. {remedy}")
+    if outdated:
+        warn(_outdated_notice(outdated))
+    write_export(modules, Path(out), ",".join(sorted(GIGA.default_evidence)))
+    return Path(out)
+
+
+def _comparisons(
+    store: Store, contrasts: Sequence[StoredContrast], found: Findings
+) -> dict[str, tuple[str, pd.DataFrame]]:
+    """Make the table of each heatmap whose method has run on any of the contrasts."""
+    comparisons: dict[str, tuple[str, pd.DataFrame]] = {}
+    for of in _HEATMAPS if len(contrasts) > 1 else ():
+        method = COMPARED_METHODS[of].name
+        runs = [r for r in records(found.runs) if r["method"] == method and not r["classic"]]
+        if not runs:
+            continue
+        times = Counter(run["evidence"] for run in runs)
+        lead = min(runs, key=lambda run: (not on_default_evidence(run), -times[run["evidence"]]))
+        options = CompareOptions(of=of, evidence=lead["parameters"]["evidence"])
+        try:
+            table = comparison_table(store, contrasts, options)
+        except InputError as error:
+            warn(f"The report has no heatmap of {of}: {error}")
+            continue
+        if len(table):
+            comparisons[of] = lead["evidence"], table
+    return comparisons
+
+
+def _outdated_notice(outdated: Sequence[Run]) -> str:
+    first, repeat = outdated[0], repeat_command(outdated[0], current_monitor().syntax)
+    more = f" `{command('list runs')}` marks the other outdated results." * (len(outdated) > 1)
     return (
         f"The {first['method']} result of {first['experiment']}/{first['contrast']} is outdated, "
-        f"as its {first['changed']} have changed. Repeat it with `{first['command']}`.{more}"
+        f"as its {first['outdated']} have changed. Repeat it with `{repeat}`.{more}"
     )
 
 
-def _significant(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[int | None]:
-    """How many rows of each of the user's tables are significant, if it has adjusted p-values."""
+def _count_significant(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[int | None]:
+    """Count the significant rows of each of the user's tables that has adjusted p-values."""
     return [
         None if own.padj is None or np.isnan(own.padj).all() else (own.padj <= SIGNIFICANT).sum()
-        for batch in batches(contrasts, 50)
+        for batch in batches(contrasts)
         for own in read_columns(tx, batch)
     ]
 
 
-def _read_findings(tx: Transaction, contrasts: Sequence[StoredContrast]) -> Findings:
-    stored = read_runs(tx, contrasts)
-    current = {method: current_runs(stored, method) for method in REPORTED}
-    giga, iga, ksd = (read_named_results(tx, method, runs) for method, runs in current.items())
+def _read_findings(
+    tx: Transaction, contrasts: Sequence[StoredContrast], runs: Sequence[Run]
+) -> Findings:
+    current = {name: current_runs(runs, name) for name in METHODS}
+    results = {name: read_named_results(tx, METHODS[name], own) for name, own in current.items()}
     experiments = read_experiments(tx)
     names = list(dict.fromkeys(contrast.experiment for contrast in contrasts))
     mappings = {name: read_mapping(tx, name) for name in names}
@@ -157,27 +158,13 @@ def _read_findings(tx: Transaction, contrasts: Sequence[StoredContrast]) -> Find
             statistic=[contrast.statistic for contrast in contrasts],
             measured=[contrast.measured for contrast in contrasts],
             has_effects=[contrast.has_effects for contrast in contrasts],
-            significant=pd.array(_significant(tx, contrasts), "Int64"),
+            significant=pd.array(_count_significant(tx, contrasts), "Int64"),
         ),
-        giga=giga,
-        iga=iga,
-        ksd=ksd,
-        runs=pd.DataFrame(
-            [run for runs in current.values() for run in runs],
-            columns=[
-                *RUN_KEY,
-                "method",
-                "version",
-                "parameters",
-                "sources",
-                "evidence",
-                "classic",
-                "held_back",
-                "skipped_sets",
-            ],
-        ),
+        results=results,
+        methods=tuple(method.info for method in METHODS.values()),
+        runs=pd.DataFrame([run for own in current.values() for run in own], columns=_RUN_COLUMNS),
         mapping=pd.concat(mappings, names=["experiment"]).reset_index(0).reset_index(drop=True),
-        dag=read_dag(tx, sorted(set(iga["id"]))),
+        dag=read_dag(tx, sorted(set(results[IGA.name]["id"]))),
         notes={name: experiments[name]["notes"] for name in names},
-        outdated=outdated_results(stored),
+        outdated=outdated_table(outdated_runs(runs)),
     )

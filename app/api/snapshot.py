@@ -1,16 +1,18 @@
-"""One organism's evidence as it was exported, and contrasts lined up with it."""
+"""One organism's evidence as it was exported, and the contrasts lined up with it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
-from annograph.core.errors import InputError, listing
-from annograph.core.options import EvidenceOptions
+from annograph.core.errors import InputError, StoreError
+from annograph.core.monitor import command, inform, parameter, warn
+from annograph.core.options import ExportOptions
 from annograph.core.organisms import organism_name
-from annograph.core.progress import log
+from annograph.core.text import listing
 from annograph.queries.evidence import export_evidence
 from annograph.queries.experiments import StoredContrast, read_revisions
-from annograph.queries.rankings import Measured, RankingReader
-from annograph.queries.selection import evidence_sources, split_evidence
+from annograph.queries.rankings import AlignedRanking, RankingReader
+from annograph.queries.selection import evidence_sources, split_codes, split_evidence
 from annograph.queries.sources import read_sources
 from annograph.store.client.checksums import LinkGroup, read_link_checksums
 from annograph.store.client.store import Store
@@ -18,40 +20,52 @@ from annograph.store.client.transaction import Transaction
 
 T = TypeVar("T")
 
+_ATTEMPTS = 25
+
 
 class OutdatedError(Exception):
-    """Someone changed the sources or a contrast meanwhile, so the work must start again."""
+    """A concurrent write changed the sources or a contrast, so the work must start again."""
 
 
-def until_current(work: Callable[[], T]) -> T:
-    """Do `work`, from the start again for as long as others' writes overtake it."""
-    while True:
+def retry_if_outdated(work: Callable[[], T]) -> T:
+    """Call `work`, and retry if a concurrent write changes its inputs."""
+    for _ in range(_ATTEMPTS):
         try:
             return work()
         except OutdatedError:
-            log.info("The graph changed meanwhile; starting again from its new state.")
+            inform("The graph changed meanwhile; starting again from its new state.")
+    raise StoreError(
+        f"another client changed these contrasts or their evidence during each of {_ATTEMPTS} "
+        "attempts. Try again when it has finished."
+    )
 
 
 class Snapshot:
+    """Exported evidence, which later transactions can check against the graph."""
+
     def __init__(
         self,
         store: Store,
         taxon: str,
-        options: EvidenceOptions,
+        options: ExportOptions,
         default: tuple[str, ...],
         analysed: Sequence[StoredContrast] = (),
     ) -> None:
         """Export the evidence, and refuse it if it was built from a contrast to be `analysed`."""
         self._store, self._taxon = store, taxon
-        self.options = options
-        # Holding the writers' lock, the export cannot see half of a commit.
-        store.write(lambda tx: self._export(tx, default), revise=False)
+        self.options = replace(options, exclude_codes=split_codes(options.exclude_codes))
+        """The options as they were used: with the default evidence filled in, and sorted."""
+        store.read(lambda tx: self._export(tx, options.evidence, default))
+        if not options.evidence and set(self.options.evidence) != set(default):
+            warn(f"There is no {' or '.join(default)} evidence, so all evidence is used.")
         self._refuse_circular(analysed)
         self.evidence = self.export.evidence
         self._reader = RankingReader(self.evidence.genes)
 
-    def read(self, contrasts: Sequence[StoredContrast]) -> list[Measured]:
-        def read(tx: Transaction) -> list[Measured]:
+    def read(self, contrasts: Sequence[StoredContrast]) -> list[AlignedRanking]:
+        """Read contrasts in the order of the evidence's genes."""
+
+        def read(tx: Transaction) -> list[AlignedRanking]:
             self.check(tx, contrasts)
             return self._reader.read(tx, contrasts)
 
@@ -65,7 +79,7 @@ class Snapshot:
             raise OutdatedError
 
     def _state(self, tx: Transaction) -> tuple[dict[str, str], dict[LinkGroup, int]]:
-        """When the organism's sources were loaded, and the checksums of their relationships."""
+        """Read when the organism's sources were loaded, and the checksums of their links."""
         own = (None, self._taxon)
         return (
             {s.name: s.properties["loadedAt"] for s in read_sources(tx).values() if s.taxon in own},
@@ -78,25 +92,20 @@ class Snapshot:
             if own := experiments.intersection(source.properties.get("builtFrom", ())):
                 raise InputError(
                     f"{source.name} was built from {min(own)}, so using it on that experiment "
-                    "would be circular. Choose other --evidence, or other contrasts."
+                    f"would be circular. Choose other {parameter('evidence')}, or other contrasts."
                 )
 
-    def _export(self, tx: Transaction, default: tuple[str, ...]) -> None:
-        sources, given = read_sources(tx), self.options.evidence
+    def _export(self, tx: Transaction, given: tuple[str, ...], default: tuple[str, ...]) -> None:
+        sources = read_sources(tx)
         self._revision, self._sources = tx.revision, self._state(tx)
         for names in [given] if given else [default, ("all",)]:
-            spelled = tuple(split_evidence(names, sources))
-            self.options = self.options.model_copy(update={"evidence": spelled})
+            self.options = replace(self.options, evidence=tuple(split_evidence(names, sources)))
             self.export = export_evidence(tx, self._taxon, sources, self.options)
             if self.export.evidence.matrix.nnz:
-                if names not in (given, default):
-                    log.warning(
-                        "There is no %s evidence, so all evidence is used.", " or ".join(default)
-                    )
                 return
         usable = [source.name for source in evidence_sources(sources, self._taxon)]
         raise InputError(
             f"{organism_name(self._taxon)} has no evidence in {listing(given or default)}. "
             + (f"Its sources are {listing(usable)}. " if usable else "")
-            + "Load some with annograph load FILE or annograph fetch ORGANISM."
+            + f"Load some with {command('load', 'FILE')} or {command('fetch', 'ORGANISM')}."
         )

@@ -5,16 +5,16 @@ import gc
 import logging
 import os
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from annograph.cli import across, analyses, asking, housekeeping, inputs, outputs, server
-from annograph.cli.options import folder
-from annograph.cli.session import say
+from annograph.cli import across, analyses, ask, contents, inputs, outputs, server
+from annograph.cli.parameters import parse_folder
+from annograph.cli.session import TerminalMonitor, print_message
 from annograph.core.errors import AnnographError
-from annograph.core.progress import log
 
 app = typer.Typer(
     name="annograph",
@@ -23,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in (outputs, inputs, analyses, across, asking, housekeeping):
+for _module in (outputs, inputs, analyses, across, ask, contents):
     app.add_typer(_module.commands)
 app.add_typer(server.commands, name="server")
 
@@ -40,7 +40,12 @@ def _show_version(wanted: bool) -> None:
 def options(
     context: typer.Context,
     home: Annotated[
-        Path | None, folder("The folder of the private store. [default: $ANNOGRAPH_HOME]")
+        Path | None,
+        typer.Option(
+            help="The folder of the private store. [default: $ANNOGRAPH_HOME]",
+            metavar="DIR",
+            parser=parse_folder,
+        ),
     ] = None,
     _version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -55,19 +60,18 @@ def options(
       annograph giga --help
     """
     context.obj = home
-
-
-class _Messages(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+    context.with_resource(TerminalMonitor())
 
 
 def main() -> None:
     # Searching the imported libraries for cycles, at start and at exit, takes a fifth of a command.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    log.setLevel(logging.INFO)
-    log.addHandler(_Messages())
+    if not sys.warnoptions:
+        # Libraries' warnings, such as anndata's on old layouts, are not for users to act on.
+        warnings.simplefilter("ignore")
+    # The driver warns of the connections that Ctrl-C closes on purpose.
+    logging.getLogger("neo4j").addHandler(logging.NullHandler())
     try:
         app(prog_name="annograph")
     except AnnographError as error:
@@ -80,5 +84,5 @@ def main() -> None:
 
 
 def _fail(message: str) -> None:
-    say(f"Error: {message}")
+    print_message(f"Error: {message}")
     sys.exit(1)

@@ -8,10 +8,10 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from annograph.cli import options as o
-from annograph.cli.session import call, say
-from annograph.core.choices import FigureFormat
+from annograph.cli.parameters import expand_options, parse_folder
+from annograph.cli.session import print_message, store_of
 from annograph.core.errors import InputError
+from annograph.core.options import ReportOptions, Selection
 from annograph.core.settings import home_folder
 
 commands = Typer()
@@ -32,7 +32,7 @@ def demo(
         Path | None,
         Argument(
             metavar="[DIR]",
-            parser=o.parse_folder,
+            parser=parse_folder,
             help="Where the store and the report go. [default: --home, or annograph-demo]",
         ),
     ] = None,
@@ -43,7 +43,7 @@ def demo(
     Example:
       annograph demo
     """
-    from annograph.api.demo import run_demo
+    from annograph.api.workflows import run_demo
 
     home = context.obj
     if folder and home and home_folder(folder) != home_folder(home):
@@ -52,36 +52,32 @@ def demo(
     report = run_demo(folder)
     # After `make demo` the command is in an environment that nobody has activated.
     program = "annograph" if shutil.which("annograph") else sys.argv[0]
-    say("\nNext, try:")
+    print_message("\nNext, try:")
     for command in _NEXT:
-        say(f"  {shlex.join([program, '--home', str(folder)])} {command}")
-    say(f"\nThe report is {report}")
+        print_message(f"  {shlex.join([program, '--home', str(folder)])} {command}")
+    print_message(f"\nThe report is {report}")
 
 
 @commands.command()
-def report(
-    context: Context,
-    selectors: o.Selectors = None,
-    where: o.Where = None,
-    out: o.Report = Path("report.html"),
-    figures: Annotated[Path | None, o.folder("Also write each figure to this folder.")] = None,
-    format: Annotated[FigureFormat, Option(help="Of the figures.")] = "svg",  # noqa: A002
-) -> None:
+@expand_options
+def report(context: Context, selection: Selection, options: ReportOptions) -> None:
     """Write the current results as one HTML file.
 
     \b
     Example:
       annograph report airway --out airway.html --figures figures --format pdf
     """
-    say(f"Wrote {call('report', locals())}.")
+    from annograph.api import reports
+
+    print_message(f"Wrote {reports.report(store_of(context), selection, options)}.")
 
 
 @commands.command()
+@expand_options
 def export(
     context: Context,
+    selection: Selection,
     out: Annotated[Path, Option(help="A .graphml or .gmt file.")],
-    selectors: o.Selectors = None,
-    where: o.Where = None,
 ) -> None:
     """Write the current modules for Cytoscape, or as gene sets.
 
@@ -89,4 +85,6 @@ def export(
     Example:
       annograph export airway --out modules.graphml
     """
-    say(f"Wrote {call('export', locals())}.")
+    from annograph.api import reports
+
+    print_message(f"Wrote {reports.export(store_of(context), selection, out)}.")

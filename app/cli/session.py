@@ -1,65 +1,55 @@
-"""What every command does around its work: open the graph, pass options on, and print."""
+"""What every command does around its work: open the store, and print messages and results."""
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import typer
 
-from annograph.core.errors import InputError
+from annograph.core.monitor import Advance, Monitor
+from annograph.core.progress_bars import progress_bar
+from annograph.core.syntax import ShellSyntax
+from annograph.core.text import count
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from annograph.api.graph import Graph
+    from annograph.store.client.store import Store
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def say(message: object) -> None:
-    """A message on stderr. Control characters from users' files never reach the terminal."""
+class TerminalMonitor(Monitor):
+    """Prints every message on stderr, and writes parameters as options."""
+
+    syntax = ShellSyntax()
+
+    def message(self, text: str, level: int) -> None:
+        print_message(text)
+
+    def progress(self, description: str, total: float | None) -> AbstractContextManager[Advance]:
+        return progress_bar(description, total, capture_stderr=True)
+
+
+def print_message(message: object) -> None:
+    """Print on stderr. Control characters from users' files never reach the terminal."""
     sys.stderr.write(_CONTROL.sub("\ufffd", str(message)) + "\n")
 
 
-def graph_of(context: typer.Context) -> "Graph":
-    from annograph.api.graph import Graph
+def store_of(context: typer.Context) -> "Store":
+    """Find the store that the command works on. It connects when it is first used."""
+    from annograph.store.client.store import find_store
 
-    return context.with_resource(Graph(context.obj))
-
-
-def pairs(option: str, items: Iterable[str] | None) -> dict[str, str]:
-    """The values of a K=V option."""
-    found = {}
-    for item in items or ():
-        key, equals, value = item.partition("=")
-        if not key or not equals or key in found:
-            fault = f"gives {key} twice" if key in found else f"cannot be {item!r}"
-            raise InputError(f"--{option} {fault}. Write each key once, as --{option} KEY=VALUE.")
-        found[key] = value
-    return found
+    return context.with_resource(closing(find_store(context.obj)))
 
 
-def call(method: str, arguments: Mapping[str, Any], *first: object) -> Any:
-    """Call a method of the graph with a command's arguments, which have the same names."""
-    keywords = dict(arguments)
-    graph = graph_of(keywords.pop("context"))
-    for option in keywords.keys() & {"where", "meta"}:
-        keywords[option] = pairs(option, keywords[option])
-    selectors = keywords.pop("selectors", None) or ()
-    return getattr(graph, method)(*first, *selectors, **keywords)
-
-
-def answer(method: str, arguments: Mapping[str, Any], *first: object, nothing: str) -> None:
-    """`call` a method that gives a table, and `show` that."""
-    keywords = dict(arguments)
-    show(keywords.pop("out"), lambda: call(method, keywords, *first), nothing)
-
-
-def show(out: Path | None, work: "Callable[[], pd.DataFrame]", nothing: str) -> None:
-    """Print a table or write it to `out`. `nothing` is the reason to give for an empty one."""
-    from annograph.core.text import count
+def print_result(
+    out: Path | None, work: "Callable[[], pd.DataFrame]", empty_reason: str | None = None
+) -> None:
+    """Print the table that `work` gives, or write it to `out`, which is checked first."""
     from annograph.report.tables import check_output, write_table
     from annograph.report.terminal.tables import print_table
 
@@ -68,8 +58,8 @@ def show(out: Path | None, work: "Callable[[], pd.DataFrame]", nothing: str) -> 
     table = work()
     if out:
         write_table(table, out)
-        say(f"Wrote {count(len(table), 'row')} to {out}.")
+        print_message(f"Wrote {count(len(table), 'row')} to {out}.")
     else:
         print_table(table, sys.stdout)
-    if table.empty:
-        say(nothing)
+    if table.empty and empty_reason:
+        print_message(empty_reason)

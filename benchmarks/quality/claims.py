@@ -7,7 +7,7 @@ import pandas as pd
 
 import annograph as ag
 from annograph.analysis.giga import Giga
-from annograph.core.options import GigaOptions
+from annograph.analysis.registry import GigaOptions
 from annograph.core.ranking import Ranking
 from benchmarks.quality.false_modules import share
 from benchmarks.quality.inputs import Inputs, Rows

@@ -7,8 +7,8 @@ import numpy as np
 
 from annograph.analysis.giga import Giga
 from annograph.analysis.giga.index import restrict
+from annograph.analysis.registry import GigaOptions
 from annograph.core.evidence import Evidence, incidence
-from annograph.core.options import GigaOptions
 from annograph.core.ranking import Ranking
 from benchmarks.quality.inputs import Inputs, Rows
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from annograph.analysis.centrality.ksd import Ksd
+from annograph.analysis.registry import KsdOptions
 from annograph.core.evidence import Evidence
-from annograph.core.options import KsdOptions
 from annograph.core.ranking import Ranking
 from benchmarks.quality.false_modules import share
 from benchmarks.quality.inputs import Inputs, Rows

@@ -10,8 +10,9 @@ import pandas as pd
 from annograph.analysis.differential.statistics import rank_genes
 from annograph.analysis.giga import Giga
 from annograph.analysis.iga.method import Iga
+from annograph.analysis.registry import GigaOptions, IgaOptions
 from annograph.core.evidence import Evidence
-from annograph.core.options import AddOptions, GigaOptions, IgaOptions
+from annograph.core.options import AddOptions
 from annograph.core.ranking import Design, Ranking
 from annograph.loader.experiments.read import read_experiment
 from benchmarks.quality.false_modules import share

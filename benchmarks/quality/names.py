@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from annograph.analysis.giga import Giga
+from annograph.analysis.registry import GigaOptions
 from annograph.core.evidence import Evidence
-from annograph.core.options import GigaOptions
 from annograph.core.ranking import Ranking
 from benchmarks.quality.false_modules import share
 from benchmarks.quality.families import HELD_OUT, TUNING, family_of, is_named

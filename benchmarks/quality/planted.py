@@ -15,8 +15,8 @@ import pandas as pd
 from annograph.analysis.giga import Giga
 from annograph.analysis.giga.index import restrict
 from annograph.analysis.iga.method import Iga
+from annograph.analysis.registry import GigaOptions, IgaOptions
 from annograph.core.evidence import Evidence
-from annograph.core.options import GigaOptions, IgaOptions
 from annograph.core.ranking import Ranking
 from benchmarks.quality.inputs import Inputs, Rows
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from annograph.analysis.giga import Giga
-from annograph.core.options import GigaOptions
+from annograph.analysis.registry import GigaOptions
 from annograph.core.ranking import Ranking
 from benchmarks.quality.inputs import Inputs, Rows, Study
 

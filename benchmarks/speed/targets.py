@@ -6,8 +6,8 @@ import numpy as np
 
 import annograph as ag
 from annograph.analysis.centrality.depth import bigraph_depth
+from annograph.analysis.registry import KsdOptions
 from annograph.api.frames import to_evidence
-from annograph.core.options import KsdOptions
 from annograph.store.server.private import Server
 from benchmarks.speed.bench import HUMAN, plain_function, verdict
 from benchmarks.speed.measure import call, command

@@ -6,14 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from annograph.core.arrays import Floats
-from annograph.core.batches import batches
-from annograph.core.choices import Collapse
-from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.errors import InputError, unknown_name
 from annograph.core.experiment import Contrast, Experiment
+from annograph.core.monitor import Advance, parameter, progress
+from annograph.core.options import Collapse
 from annograph.core.organisms import canonical_taxon, organism_name
-from annograph.core.progress import Advance, progress
 from annograph.core.ranking import Ranking
 from annograph.core.results import Outcome
+from annograph.core.tables import batches
+from annograph.core.text import listing
 from annograph.loader.experiments.summary import nothing_maps, summarise
 from annograph.loader.experiments.vectors import (
     Organism,
@@ -22,7 +23,6 @@ from annograph.loader.experiments.vectors import (
     same_samples,
     same_values,
 )
-from annograph.loader.garbage import uncollected
 from annograph.loader.genes.organism import fitting_organism
 from annograph.queries import experiments as stored
 from annograph.queries.cypher import Properties, delete_retired
@@ -57,7 +57,6 @@ class Addition:
         return digest.hexdigest()
 
 
-@uncollected()
 def add_experiment(store: Store, addition: Addition, *, may_replace: bool) -> Outcome:
     checksum = addition.checksum()
 
@@ -70,8 +69,9 @@ def add_experiment(store: Store, addition: Addition, *, may_replace: bool) -> Ou
             return not may_replace or (placed and not old.get("edited"))
         if old and not may_replace:
             raise InputError(
-                f"an experiment named {addition.name} is stored already, with other content. "
-                "Give --replace to put this in its place, or its own --name to keep both."
+                f"an experiment named {addition.name} is stored already, with other content. Give "
+                f"{parameter(replace=True)} to put this in its place, or its own "
+                f"{parameter('name')} to keep both."
             )
         return False
 

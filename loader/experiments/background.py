@@ -1,7 +1,7 @@
 """Tables that hold only the top of a ranking, and the genes that make up the rest."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +10,12 @@ import pandas as pd
 from annograph.core.arrays import Floats
 from annograph.core.errors import InputError
 from annograph.core.experiment import Experiment
+from annograph.core.monitor import parameter
 from annograph.loader.experiments.identifiers import find_identifiers, without_placeholders
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import read_table
 
-Background = str | os.PathLike[str] | Sequence[str]
+Background = str | os.PathLike[str] | Iterable[str]
 
 _FEWEST_P_VALUES, _FEWEST_EFFECTS = 10, 50
 """With fewer rows than these, a whole table could look filtered by chance."""
@@ -39,8 +40,8 @@ def filtering(effects: Floats | None, p_values: Floats | None, tool: str | None)
 def ask_for_background(problem: str) -> InputError:
     """The error for a table whose other genes are unknown."""
     return InputError(
-        f"{problem} Give the genes that were measured with --background FILE, "
-        "or use every annotated gene with --background genome."
+        f"{problem} Give the genes that were measured with {parameter(background='FILE')}, or use "
+        f"every annotated gene with {parameter(background='genome')}."
     )
 
 

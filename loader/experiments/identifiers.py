@@ -5,7 +5,9 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
+from annograph.core.text import listing
 from annograph.loader.experiments.results.tools import role_of
 from annograph.loader.tables.header import spelling
 from annograph.loader.tables.table import Table
@@ -71,8 +73,8 @@ def find_identifiers(
     found = found or [column for column in labels[:1] if len(samples[column])]
     if not found:
         raise InputError(
-            f"{table.name} has no column of gene names among {listing(table.columns)}. "
-            "Save it with its row names, or name the column with --id-column."
+            f"{table.name} has no column of gene names among {listing(table.columns)}. Save it "
+            f"with its row names, or name the column with {parameter('id_column')}."
         )
     names = {column: _names(table, column) for column in found}
     first, *others = found
@@ -83,7 +85,7 @@ def find_identifiers(
         raise InputError(
             f"{table.name} names its rows only by their numbers ({listing(samples[first][:3])}), "
             "which are not gene ids. Save it with a column of gene names. If they are the ids "
-            f"after all, say so with --id-column {first!r}."
+            f"after all, say so with {parameter(id_column=first)}."
         )
     kept: dict[str, pd.Series[str]] = {}
     for column, text in names.items():

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from annograph.core.arrays import Floats, Integers
-from annograph.core.choices import Collapse
+from annograph.core.options import Collapse
 from annograph.core.ranking import Ranking
 from annograph.core.results import MAPPING_COLUMNS
 from annograph.loader.genes.index import Match, NameIndex

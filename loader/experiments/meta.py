@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
+from annograph.core.text import listing
 from annograph.loader.tables.header import distinct
 from annograph.loader.tables.table import open_table
 

@@ -10,9 +10,11 @@ import pandas as pd
 import pyarrow as pa
 
 from annograph.core.arrays import Floats
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
 from annograph.core.experiment import Experiment
+from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
+from annograph.core.text import listing
 from annograph.loader.experiments.identifiers import label_columns
 from annograph.loader.experiments.results.columns import holds_samples
 from annograph.loader.experiments.results.read import from_results
@@ -50,11 +52,11 @@ def read_peaks(
     if not cells:
         raise InputError(f"{table.name} has no values to rank the peaks by. Add a statistic.")
     values = replace(table, cells={**cells, "peak": pa.array(distinct(names))})
-    options = options.model_copy(update={"id_column": "peak"})
+    options = replace(options, id_column="peak")
     if holds_samples(values, options):
         raise InputError(
-            f"{table.name} holds samples' intensities. Give a table with a statistic or a log fold "
-            "change for each peak, or choose that column with --column."
+            f"{table.name} holds samples' intensities. Give a table with a statistic or a log "
+            f"fold change for each peak, or choose that column with {parameter('column')}."
         )
     stem = "peaks" if isinstance(source, pd.DataFrame) else Path(source).name.partition(".")[0]
     return masses, from_results(values, options, stem, has_background=False)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from annograph.core.errors import InputError
 from annograph.core.experiment import Experiment
+from annograph.core.monitor import command, parameter
 from annograph.core.options import AddOptions
 from annograph.loader.experiments.background import Background, with_background
 from annograph.loader.experiments.results.columns import holds_samples
@@ -26,13 +27,13 @@ from annograph.loader.knowledge.formats import uniprot_tsv
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table, is_text, read_table, table_from_frame
 
-Source: TypeAlias = (
+ExperimentInput: TypeAlias = (
     "str | os.PathLike[str] | pd.Series[Any] | pd.DataFrame | Sequence[str] | AnnData"
 )
 
 
 def read_experiment(
-    source: Source,
+    source: ExperimentInput,
     options: AddOptions,
     *,
     samples: SampleSheet | None = None,
@@ -52,6 +53,8 @@ def _read(
 ) -> Experiment:
     if is_anndata(source):
         return from_anndata(source, samples, options, has_background=has_background)
+    if options.layer:
+        raise InputError(f"only an AnnData has layers. Leave out {parameter('layer')}.")
     if isinstance(source, InputFile):
         if is_text(source):
             if is_geo(source):
@@ -71,7 +74,7 @@ def _has_design(options: AddOptions) -> bool:
     given = (options.group, options.control, options.within, options.block, options.statistic)
     return (
         any(given)
-        or bool(options.contrasts or options.merge or options.pool or options.replicate)
+        or bool(options.contrast or options.merge or options.pool or options.replicate)
         or options.scale == "counts"
     )
 
@@ -110,4 +113,6 @@ def _refuse_other_kinds(file: InputFile) -> None:
 
 
 def _not_an_experiment(name: str, content: str) -> InputError:
-    return InputError(f"{name} holds {content}, not an experiment. Use `annograph load` for it.")
+    return InputError(
+        f"{name} holds {content}, not an experiment. Use {command('load', 'FILE')} for it."
+    )

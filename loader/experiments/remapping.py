@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from annograph.core.arrays import Floats, Integers
-from annograph.core.batches import batches
-from annograph.core.choices import Collapse
+from annograph.core.options import Collapse
 from annograph.core.ranking import Ranking
+from annograph.core.tables import batches
 from annograph.loader.experiments.vectors import Organism, Placement, is_edited, resized
 from annograph.queries import experiments as stored
 from annograph.queries.cypher import Properties

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from annograph.core.choices import Collapse
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
 from annograph.core.experiment import Experiment
+from annograph.core.monitor import command, parameter
+from annograph.core.options import Collapse
 from annograph.core.organisms import organism_name
+from annograph.core.text import listing
 from annograph.loader.experiments.vectors import Organism, Placement
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.spelling import advice_on
@@ -72,7 +74,8 @@ def _check_background(file: str, experiment: Experiment, placement: Placement) -
     if experiment.background and not len(placement.background):
         raise InputError(
             f"none of the background's identifiers ({listing(experiment.background, 3)}) is a "
-            f"known gene. Give the measured genes, named as in {file}, or --background genome."
+            f"known gene. Give the measured genes, named as in {file}, or "
+            f"{parameter(background='genome')}."
         )
 
 
@@ -90,7 +93,7 @@ def nothing_maps(
     if not indexes:
         return InputError(
             f"the graph has no genes yet, so {file} cannot be mapped. Load annotations first: "
-            "annograph fetch ORGANISM, or annograph load FILE."
+            f"{command('fetch', 'ORGANISM')}, or {command('load', 'FILE')}."
         )
     identifiers = list(dict.fromkeys(cell for cell in columns[0] if cell))
     known = max(

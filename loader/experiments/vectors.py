@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from annograph.core.arrays import Floats
-from annograph.core.choices import Collapse
+from annograph.core.options import Collapse
 from annograph.core.ranking import Ranking
 from annograph.loader.experiments.mapping import RowMapping, background_genes
 from annograph.loader.genes.index import NameIndex

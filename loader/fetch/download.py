@@ -11,10 +11,11 @@ from typing import NamedTuple
 from filelock import FileLock
 from pydantic import BaseModel
 
-from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.monitor import inform, parameter
 from annograph.core.organisms import ORGANISMS, Organism, find_organism
-from annograph.core.progress import log
 from annograph.core.settings import cache_folder
+from annograph.core.text import listing
 from annograph.loader.fetch import providers
 from annograph.loader.fetch.providers import Remote
 from annograph.loader.fetch.transfer import address, receive, request
@@ -66,7 +67,7 @@ def download(
         raise InputError(
             f"a download cannot be saved in {error.filename or folder or cache_folder()}: "
             f"{error.strerror or error}. Make room, or choose another folder with "
-            "--download-only or ANNOGRAPH_CACHE."
+            f"{parameter('download_only')} or ANNOGRAPH_CACHE."
         ) from None
 
 
@@ -77,8 +78,8 @@ def _remotes(organism: Organism, sources: Sequence[str], release: str | None) ->
         raise unknown_name("source to fetch", unknown[0], SOURCES)
     if release and "go" not in wanted:
         raise InputError(
-            f"--release is a date of GO's, and {listing(sorted(wanted))} can only be fetched as "
-            "they are now. Leave it out, or add go to --sources."
+            f"{parameter('release')} is a date of GO's, and {listing(sorted(wanted))} can only be "
+            f"fetched as they are now. Leave it out, or add go to {parameter('sources')}."
         )
     others = {
         "names": providers.names,
@@ -110,7 +111,7 @@ def _refresh(remote: Remote, path: Path) -> _Receipt:
     with request(remote.url, cached.conditions if cached else None) as response:
         if cached and response.status_code == 304:
             return cached
-        log.info(f"Downloading {remote.name} from {remote.url.split('/')[2]}.")
+        inform(f"Downloading {remote.name} from {remote.url.split('/')[2]}.")
         with _replacing(path) as partial:
             receive(response, partial, remote.name)
             checksum = _checked(partial, remote)

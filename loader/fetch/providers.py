@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
 from annograph.core.organisms import Organism
 from annograph.loader.fetch.transfer import read_text
 
@@ -75,8 +76,10 @@ def go(organism: Organism, release: str | None) -> list[Remote]:
     """Both files come from one dated folder: an old address under "current" serves old data."""
     date = release or read_text(_GO_DATE).strip()
     if not re.fullmatch(r"\d{4}-\d\d-\d\d", date):
-        fault = f"--release is {date!r}" if release else f"{_GO_DATE} gives no date"
-        raise InputError(f"{fault}. Give the date of a GO release, such as --release 2026-08-05.")
+        fault = f"{parameter('release')} is {date!r}" if release else f"{_GO_DATE} gives no date"
+        raise InputError(
+            f"{fault}. Give the date of a GO release, such as {parameter(release='2026-08-05')}."
+        )
     spelling, folder = _SPELLINGS[organism.name], f"https://release.geneontology.org/{date}"
     gaf = f"gaf/{spelling.gaf}" if date >= _GO_RENAMING else spelling.old_gaf
     return [
@@ -120,7 +123,8 @@ def string(organism: Organism) -> list[Remote]:
 def reactome(organism: Organism) -> list[Remote]:
     if not _SPELLINGS[organism.name].reactome:
         raise InputError(
-            f"Reactome has no pathways of {organism.species}. Leave it out of --sources."
+            f"Reactome has no pathways of {organism.species}. Leave it out of "
+            f"{parameter('sources')}."
         )
     url = "https://reactome.org/download/current/NCBI2Reactome_All_Levels.txt"
     return [Remote(f"{organism.name}-reactome", ".txt", "reactome", url)]

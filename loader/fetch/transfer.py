@@ -9,15 +9,11 @@ from pathlib import Path
 import requests
 
 from annograph.core.errors import InputError
-from annograph.core.progress import progress
+from annograph.core.monitor import command, parameter, progress
 
 MAX_DOWNLOAD_BYTES = 2**32
 _SILENT_SECONDS = 120
 _CHUNK = 2**16
-_OFFLINE = (
-    "Check the connection and try again. Without internet, run `annograph fetch --download-only "
-    "DIR` on another machine, and load the files here."
-)
 
 
 def address(url: str) -> str:
@@ -43,7 +39,10 @@ def request(url: str, conditions: Mapping[str, str] | None = None) -> Iterator[r
     except requests.RequestException as error:
         # The error's own text is left out, as it can hold the mirror's or a proxy's password.
         raise InputError(
-            f"{_shown(url)} cannot be reached ({type(error).__name__}). {_OFFLINE}"
+            f"{_shown(url)} cannot be reached ({type(error).__name__}). Check the connection and "
+            "try again. Without internet, run "
+            f"{command('fetch', 'ORGANISM', download_only='DIR')} on another machine, and load "
+            "the files here."
         ) from None
 
 
@@ -85,7 +84,8 @@ def receive(response: requests.Response, path: Path, title: str) -> None:
 
 def _refusal(url: str, status: int) -> InputError:
     remedy = (
-        "Check --release, if given. If the file has moved, download it yourself and load it."
+        f"Check {parameter('release')}, if given. If the file has moved, download it yourself and "
+        "load it."
         if status in (403, 404, 410)
         else "Try again later."
     )

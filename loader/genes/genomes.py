@@ -7,13 +7,11 @@ from itertools import count
 from typing import NamedTuple
 
 from annograph.core.genes import Gene
+from annograph.core.knowledge import KINDS
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.merge import Records, unify
 from annograph.loader.genes.organism import fitting_organism
 from annograph.queries.sources import Source, taxa_of
-
-# Annotations have the say on symbols, so that loading names later renames no annotated gene.
-_PRECEDENCE = ("annotations", "names", "substrates", "network", "sets")
 
 
 class Genome(NamedTuple):
@@ -36,7 +34,7 @@ class Genomes:
     def of(self, taxon: str, sources: Iterable[Source]) -> Genome:
         members = sorted(
             (source for source in sources if source.taxon == taxon),
-            key=lambda s: (_PRECEDENCE.index(s.kind), -s.properties["genes"], s.sha256),
+            key=lambda s: (list(KINDS).index(s.kind), -s.properties["genes"], s.sha256),
         )
         key = tuple((s.name, s.table) for s in members)
         if key not in self._known:

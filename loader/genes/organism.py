@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
 from annograph.core.organisms import organism_name
 from annograph.loader.genes.index import NameIndex
 
@@ -27,7 +28,9 @@ def fitting_organism(
     )
     close = [taxon for count, taxon in fitting if count > 0.9 * fitting[0][0]]
     if len(close) > 1:
-        choices = " and ".join(f"{organism_name(taxon)} (--taxon {taxon})" for taxon in close)
+        choices = " and ".join(
+            f"{organism_name(taxon)} ({parameter(taxon=taxon)})" for taxon in close
+        )
         raise InputError(f"the identifiers in {name} match {choices} alike. Choose one.")
     return close[0] if close else None
 

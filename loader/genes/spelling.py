@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from annograph.core.monitor import command, parameter
+
 _DECORATED = re.compile(
     r"""
       (ENS[A-Z]*[GTP]\d{11}) \.\d+                          # Ensembl version
@@ -76,7 +78,7 @@ def _names(month: int, number: int) -> list[str]:
     return [f"{stem}{number}" for stem in stems]
 
 
-def advice_on(identifiers: Iterable[str]) -> str:
+def advice_on(identifiers: Iterable[str], picked_by: str = "id_column") -> str:
     """What to load, going by the look of some identifiers that match nothing."""
     sample = list(identifiers)[:500]
     seen = Counter(
@@ -89,9 +91,10 @@ def advice_on(identifiers: Iterable[str]) -> str:
         if 2 * count > len(sample):
             return (
                 f"These look like {kind}. Load their names first, from {_KINDS[kind][1]}: "
-                "annograph load FILE, or annograph fetch ORGANISM."
+                f"{command('load', 'FILE')}, or {command('fetch', 'ORGANISM')}."
             )
     return (
-        "If they are another organism's, load its annotations first (annograph fetch ORGANISM). "
-        "If the organism is right, say so with --taxon, or pick the column with --id-column."
+        "If they are another organism's, load its annotations first "
+        f"({command('fetch', 'ORGANISM')}). If the organism is right, say so with "
+        f"{parameter('taxon')}, or pick other names with {parameter(picked_by)}."
     )

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from annograph.core.arrays import Flags, Floats
-from annograph.core.errors import InputError, listing
-from annograph.core.knowledge import Knowledge
+from annograph.core.errors import InputError
+from annograph.core.knowledge import KINDS, Knowledge
+from annograph.core.monitor import parameter
+from annograph.core.text import listing
 from annograph.loader.knowledge.gene_table import mentions
 
 TERM_ID = r"[A-Za-z][A-Za-z_]*:[A-Za-z]?\d+"
@@ -27,7 +29,7 @@ _NAMESPACES = {
 def annotations(rows: pd.DataFrame) -> Knowledge:
     """From `gene` and `evidence`, with any of `name`, `aspect`, `qualifier` and `codes`."""
     rows = _filled(rows, "name", "aspect", "qualifier", "codes")
-    types = pd.Index(["ANNOTATED_WITH", "NOT_ANNOTATED_WITH"])
+    types = pd.Index([KINDS["annotations"].relationship, KINDS["annotations"].negation])
     codes, qualifiers = rows["qualifier"].factorize()
     negated = pd.Index(qualifiers).str.contains(_NEGATION)[codes].astype(int)
     links = _links(rows, type=types.take(negated), codes=rows["codes"].str.upper())
@@ -41,7 +43,9 @@ def sets(rows: pd.DataFrame) -> Knowledge:
     rows = _filled(rows, "name", "description")
     nodes = _nodes(rows, "name", "description")
     nodes["name"] = nodes["name"].where(nodes["name"] != "", nodes["id"])
-    return Knowledge("sets", mentions(rows["gene"]), nodes, _links(rows, type="MEMBER_OF"))
+    return Knowledge(
+        "sets", mentions(rows["gene"]), nodes, _links(rows, type=KINDS["sets"].relationship)
+    )
 
 
 def substrates(rows: pd.DataFrame) -> Knowledge:
@@ -49,7 +53,12 @@ def substrates(rows: pd.DataFrame) -> Knowledge:
     ids = {name: substrate_id(name) for name in rows["name"].unique()}
     rows = _filled(rows, "formula").assign(evidence=rows["name"].map(ids).astype("str"))
     nodes = _nodes(rows, "name", "formula")
-    return Knowledge("substrates", mentions(rows["gene"]), nodes, _links(rows, type="ACTS_ON"))
+    return Knowledge(
+        "substrates",
+        mentions(rows["gene"]),
+        nodes,
+        _links(rows, type=KINDS["substrates"].relationship),
+    )
 
 
 def substrate_id(name: str) -> str:
@@ -65,7 +74,7 @@ def network(rows: pd.DataFrame, lone: Iterable[str] = ()) -> Knowledge:
         {
             "start": rows["start"].where(ordered, rows["end"]),
             "end": rows["end"].where(ordered, rows["start"]),
-            "type": "INTERACTS_WITH",
+            "type": KINDS["network"].relationship,
             "score": rows["score"].astype(float) if "score" in rows else float("nan"),
             "label": rows["label"],
         }
@@ -106,17 +115,19 @@ def reaching(name: str, scores: Floats, least: float) -> Flags:
     """Which rows have at least this score. A row without a score does not."""
     keep = scores >= least
     if not keep.any():
-        raise InputError(f"no link in {name} has a score of {least:g}. Lower --min-score.")
+        raise InputError(
+            f"no link in {name} has a score of {least:g}. Lower {parameter('min_score')}."
+        )
     return keep
 
 
 def kept_note(least: float) -> str:
-    return f"Kept the links with a score of at least {least:g} (--min-score)."
+    return f"Kept the links with a score of at least {least:g} ({parameter('min_score')})."
 
 
 def no_scores(names: Sequence[str]) -> InputError:
     """The error for a `--min-score` that would leave out nothing."""
     return InputError(
-        f"{listing(names)} {'have' if len(names) > 1 else 'has'} no column of scores. "
-        "Leave out --min-score, or give a table with a column named score."
+        f"{listing(names)} {'have' if len(names) > 1 else 'has'} no column of scores. Leave out "
+        f"{parameter('min_score')}, or give a table with a column named score."
     )

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
+from annograph.core.text import listing
 from annograph.loader.tables.stream import check_size, skipped_rows
 from annograph.loader.tables.table import Table
 

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from annograph.core.errors import InputError, listing, unknown_name
-from annograph.core.knowledge import Knowledge
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.knowledge import KINDS, Knowledge
+from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
+from annograph.core.text import listing
 from annograph.loader.knowledge.build import SCORE, kept_note, no_scores, reaching
 from annograph.loader.knowledge.columns import GENE
 from annograph.loader.knowledge.formats import (
@@ -83,7 +85,7 @@ def read_knowledge(file: InputFile, options: LoadOptions) -> Knowledge:
 def knowledge_from_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledge:
     """What a table with the columns `gene` and `evidence`, and perhaps `name`, says."""
     knowledge = read_frame(frame, name, options)
-    kind = {"sets": "gene sets", "network": "a network"}.get(knowledge.kind, knowledge.kind)
+    kind = KINDS[knowledge.kind].description
     return _finished(knowledge, name, kind, options)
 
 
@@ -113,7 +115,7 @@ def _table_format(table: Table) -> Format[Table]:
         choices |= {form.name: form.description for form in (gmt.FORMAT, sif.FORMAT)}
     raise InputError(
         f"{table.name} could be several things (its first row is {example}). Say which:"
-        + "".join(f"\n  --format {name:<14}{meaning}" for name, meaning in choices.items())
+        + "".join(f"\n  {parameter(format=name):<23}{meaning}" for name, meaning in choices.items())
     )
 
 

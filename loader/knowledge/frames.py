@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from annograph.core.arrays import Floats
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
+from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
+from annograph.core.text import listing
 from annograph.loader.knowledge.build import (
     ONTOLOGY_ID,
     SCORE,
@@ -58,7 +60,9 @@ def _knowledge(rows: pd.DataFrame, form: str) -> Knowledge:
             return network(
                 rows.rename(columns={"gene": "start", "evidence": "end", "name": "label"})
             )
-    raise InputError(f"rows cannot be read as {form}. Use --format terms, substrates or edges.")
+    raise InputError(
+        f"rows cannot be read as {form}. Use {parameter(format='terms')}, substrates or edges."
+    )
 
 
 def _rows(frame: pd.DataFrame, name: str) -> pd.DataFrame:

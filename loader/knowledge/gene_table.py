@@ -8,7 +8,6 @@ import pandas as pd
 
 from annograph.core.genes import Gene
 from annograph.core.knowledge import GENE_COLUMNS, SEPARATOR
-from annograph.loader.garbage import uncollected
 
 _LOCUS_NAMES = {
     "559292": r"Y[A-P][LR]\d{3}[WC](-[A-Z])?|Q\d{4}|R\d{4}[WC]|YNC[A-Q]\d{4}[WC]"
@@ -26,7 +25,6 @@ _GENE_DATABASES = {
 }
 
 
-@uncollected()
 def gene_table(genes: Iterable[Gene]) -> pd.DataFrame:
     """One row for each id, with everything that its records say."""
     records = defaultdict(list)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from annograph.core.knowledge import Knowledge
+from annograph.core.monitor import progress
 from annograph.core.options import LoadOptions
-from annograph.core.progress import progress
 from annograph.loader.knowledge.detect import knowledge_from_frame, read_knowledge
 from annograph.loader.knowledge.origin import Origin, stem
 from annograph.loader.tables.input_file import InputFile

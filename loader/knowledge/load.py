@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.knowledge import KINDS
+from annograph.core.monitor import Advance, ignore, parameter, progress, warn
 from annograph.core.organisms import organism_name
-from annograph.core.progress import Advance, ignore, log, progress
 from annograph.core.results import Outcome
+from annograph.core.text import listing
 from annograph.loader.experiments.remapping import map_again
-from annograph.loader.garbage import uncollected
 from annograph.loader.genes.genomes import Genomes, is_unidentified
 from annograph.loader.knowledge.incoming import Incoming
 from annograph.loader.knowledge.origin import displaced, new_source, refusal
-from annograph.loader.knowledge.sync import END_NODES, Change
+from annograph.loader.knowledge.sync import Change
 from annograph.queries.changes import review_evidence
 from annograph.queries.cypher import delete_retired
 from annograph.queries.experiments import read_experiments
@@ -25,7 +26,6 @@ MAX_ID = 1000
 """Characters in an identifier. Neo4j cannot index much longer ones."""
 
 
-@uncollected()
 def load_sources(store: Store, incoming: Sequence[Incoming], *, may_replace: bool) -> list[Outcome]:
     """Load all of these, or none."""
     stored = store.read(read_sources).values()
@@ -38,7 +38,6 @@ def load_sources(store: Store, incoming: Sequence[Incoming], *, may_replace: boo
         return store.write(lambda tx: _load(tx, incoming, may_replace, advance))
 
 
-@uncollected()
 def remove_source(store: Store, name: str) -> None:
     def remove(tx: Transaction) -> None:
         before = read_sources(tx)
@@ -65,7 +64,7 @@ def _check_size(store: Store, incoming: Sequence[Incoming]) -> None:
         files = ", ".join(item.origin.file for item in incoming)
         remedies = ["load one file at a time"] if len(incoming) > 1 else []
         if any(item.knowledge.scored for item in incoming):
-            remedies.append("keep fewer links with a higher --min-score")
+            remedies.append(f"keep fewer links with a higher {parameter('min_score')}")
         raise InputError(
             f"{files} would write {size:,} nodes and relationships at once, and this server has "
             f"memory for {store.capacity:,}. You can "
@@ -139,14 +138,14 @@ def _apply(tx: Transaction, change: Change, advance: Advance) -> None:
     change.apply(advance)
     for taxon in change.taxa:
         if outdated := map_again(tx, taxon, renamed=taxon in change.renamed):
-            log.warning("Rows of %s now map to other genes. Analyse them again.", listing(outdated))
+            warn(f"Rows of {listing(outdated)} now map to other genes. Analyse them again.")
     review_evidence(tx, change.relinked)
     if change.retired:
         delete_retired(tx)
 
 
 def _remarks(source: Source, genomes: Genomes, sources: dict[str, Source]) -> list[str]:
-    counts = {"genes": "genes", "nodes": END_NODES.get(source.kind), "links": "links"}
+    counts = {"genes": "genes", "nodes": KINDS[source.kind].nodes, "links": "links"}
     held = [f"{source.properties[k]:,} {n}" for k, n in counts.items() if source.properties[k]]
     about = [organism_name(source.taxon)] if source.taxon else []
     about += [f"release {release}"] if (release := source.properties["release"]) else []
@@ -158,6 +157,7 @@ def _remarks(source: Source, genomes: Genomes, sources: dict[str, Source]) -> li
         if is_unidentified(source.taxon):
             remarks.append(
                 f"Its genes match no named organism, so they are kept under {source.taxon!r} "
-                "until annotations or gene names identify them. --taxon names the organism."
+                f"until annotations or gene names identify them. {parameter('taxon')} names the "
+                "organism."
             )
     return remarks

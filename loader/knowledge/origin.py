@@ -7,10 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from annograph.core.errors import InputError, listing
+from pydantic_core import to_json
+
+from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
+from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon, organism_name
+from annograph.core.text import listing
 from annograph.loader.tables.input_file import without_compression
 from annograph.queries.selection import RESERVED
 from annograph.queries.sources import Source
@@ -34,7 +38,9 @@ class Origin:
 
     @property
     def reading(self) -> str:
-        return self.options.model_dump_json(exclude_none=True, exclude={"taxon"})
+        """The options that decide what is read from the file, as its source stores them."""
+        given = {"format": self.options.format, "min_score": self.options.min_score}
+        return to_json({name: value for name, value in given.items() if value is not None}).decode()
 
     def twin(self, sources: Iterable[Source]) -> Source | None:
         """The stored source that already is these bytes, read in this way."""
@@ -70,7 +76,9 @@ def new_source(
     ):
         name = origin.file
     if check_name(name, "a source").lower() in RESERVED:
-        raise InputError(f"{name!r} is reserved for --evidence. Choose another --name.")
+        raise InputError(
+            f"{name!r} is reserved for {parameter('evidence')}. Choose another {parameter('name')}."
+        )
     taxon = origin.options.taxon or knowledge.taxon
     prefixes = knowledge.nodes["id"].head(1000).astype("str").str.replace(":.*", "", regex=True)
     properties |= {
@@ -109,8 +117,9 @@ def displaced(new: Source, origin: Origin, sources: dict[str, Source]) -> Source
     if len(releases) > 1:
         names = listing(source.name for source in releases)
         raise InputError(
-            f"{origin.file} could replace any of {names}. Give --name with --replace to say "
-            "which, or a new --name to keep them all."
+            f"{origin.file} could replace any of {names}. Give {parameter('name')} with "
+            f"{parameter(replace=True)} to say which, or a new {parameter('name')} to keep them "
+            "all."
         )
     return releases[0] if releases else None
 
@@ -124,6 +133,6 @@ def refusal(new: Source, old: Source) -> InputError:
     else:
         cause = f"a release of this ontology is loaded already, as {old.name}"
     return InputError(
-        f"{cause}. Give --replace to put {new.properties['file']} in its place, "
-        "or load it with its own --name to keep both."
+        f"{cause}. Give {parameter(replace=True)} to put {new.properties['file']} in its place, "
+        f"or load it with its own {parameter('name')} to keep both."
     )

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annograph.core.arrays import Integers
-from annograph.core.knowledge import LINK_COLUMNS, SEPARATOR
+from annograph.core.knowledge import KINDS, LINK_COLUMNS, SEPARATOR
 from annograph.queries.cypher import Properties
 from annograph.queries.sources import Source
 
@@ -29,7 +29,7 @@ def place_links(
         return pd.Series(pd.array(placed, dtype="str").take(rows), index=links.index)
 
     start = translate("start", places, keep=False)
-    if source.kind != "network":
+    if not KINDS[source.kind].between_genes:
         return links.assign(start=start, end=translate("end", successors, keep=True))
     end = translate("end", places, keep=False)
     # An interaction has no direction, and is stored once.
@@ -38,7 +38,8 @@ def place_links(
 
 def join_links(links: pd.DataFrame) -> pd.DataFrame:
     """One row a relationship: codes and labels are pooled, and the best score is kept."""
-    loop = (links["type"] == "INTERACTS_WITH") & (links["start"] == links["end"])
+    undirected = [kind.relationship for kind in KINDS.values() if kind.between_genes]
+    loop = links["type"].isin(undirected) & (links["start"] == links["end"])
     links = links[(links["start"] != "") & ~loop]
     extra = [column for column in links.columns if column not in LINK_COLUMNS]
     table = pa.Table.from_pandas(links, preserve_index=False)

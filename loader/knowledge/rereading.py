@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from annograph.core.knowledge import Knowledge
-from annograph.loader.garbage import uncollected
 from annograph.loader.genes.genomes import Genomes
 from annograph.loader.knowledge.incoming import Incoming
 from annograph.loader.knowledge.sync import names_checksum
@@ -14,7 +13,6 @@ from annograph.queries.sources import TABLES, Source, read_sources
 from annograph.store.client.transaction import Transaction
 
 
-@uncollected()
 def mark_outdated(tx: Transaction, incoming: Sequence[Incoming]) -> list[Incoming]:
     """The same items. Those whose stored source is not what they give now will replace it."""
     sources = list(read_sources(tx).values())
@@ -46,7 +44,7 @@ def _same_genes(tx: Transaction, taxon: str, sources: list[Source]) -> bool:
 
 
 def _again(item: Incoming, twin: Source) -> Incoming:
-    options = item.origin.options.model_copy(update={"taxon": twin.taxon})
+    options = replace(item.origin.options, taxon=twin.taxon)
     origin = replace(item.origin, name=twin.name, options=options, outdated=True)
     note = "The file is the same, but this version of annograph reads it differently."
     knowledge = replace(item.knowledge, notes=(*item.knowledge.notes, note))

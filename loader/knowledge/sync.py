@@ -11,7 +11,8 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 
 from annograph.core.genes import Gene
-from annograph.core.progress import Advance
+from annograph.core.knowledge import KINDS
+from annograph.core.monitor import Advance
 from annograph.loader.genes.genomes import Genomes
 from annograph.loader.genes.node_ids import keep_ids
 from annograph.loader.knowledge.ontology import Ontology, rows_by_id
@@ -22,18 +23,15 @@ from annograph.queries.genes import all_gene_ids, read_genes
 from annograph.queries.sources import Source, taxa_of
 from annograph.store.client.transaction import Transaction
 
-END_NODES = {
-    "ontology": "terms",
-    "annotations": "terms",
-    "substrates": "substrates",
-    "sets": "sets",
-    "network": "genes",
-}
-
 
 def names_checksum(gene: Gene) -> int:
     """Of all that the sources say of a gene, apart from its id."""
     return zlib.crc32(repr(gene[1:]).encode())
+
+
+def _owner(source: Source) -> str | None:
+    """Return the source's name if its nodes are its own."""
+    return source.name if KINDS[source.kind].own_nodes else None
 
 
 class Change:
@@ -84,7 +82,7 @@ class Change:
     def _unlink(self, source: Source) -> None:
         if source.kind == "ontology":
             stored.delete_ontology_links(self._tx, source.name)
-        elif source.kind != "names":
+        elif KINDS[source.kind].relationship:
             stored.delete_gene_links(self._tx, source.name, {*stored.read_places(source).values()})
 
     def _update_genes(self, taxon: str) -> None:
@@ -125,17 +123,14 @@ class Change:
         before, after = self._before.values(), self._after.values()
         if self._kinds & {"ontology", "annotations"}:
             self._update("terms", self._old_ontology.terms(before), self.ontology.terms(after))
-        if "substrates" in self._kinds:
-            old, new = (
-                rows_by_id(s for s in side if s.kind == "substrates") for side in (before, after)
-            )
-            self._update("substrates", old, new)
-        for name in {source.name for source in self._gone + self._new if source.kind == "sets"}:
-            old, new = (
-                rows_by_id(s for s in side if (s.name, s.kind) == (name, "sets"))
-                for side in (before, after)
-            )
-            self._update("sets", old, new, name)
+        # A kind's nodes are shared by all its sources, or else each source has its own.
+        for kind, owner in sorted({(s.kind, _owner(s) or "") for s in self._gone + self._new}):
+            if (nodes := KINDS[kind].nodes) and nodes not in ("terms", "genes"):
+                old, new = (
+                    rows_by_id(s for s in side if (s.kind, _owner(s) or "") == (kind, owner))
+                    for side in (before, after)
+                )
+                self._update(nodes, old, new, owner or None)
 
     def _update(
         self,
@@ -165,7 +160,7 @@ class Change:
     def _move_links(self, source: Source) -> None:
         """Write again the links of the genes that have a link with a new end."""
         terms_move = source.kind == "annotations" and "ontology" in self._kinds
-        if source.kind not in END_NODES or not (terms_move or source.name in self._places):
+        if not KINDS[source.kind].nodes or not (terms_move or source.name in self._places):
             return
         old_places = stored.read_places(source)
         places = self._places.get(source.name, old_places)
@@ -184,7 +179,7 @@ class Change:
             return
         sides = {
             "start": ("terms" if source.kind == "ontology" else "genes", None),
-            "end": (END_NODES[source.kind], source.name if source.kind == "sets" else None),
+            "end": (str(KINDS[source.kind].nodes), _owner(source)),
         }
         joined = join_links(placed)
         for link_type, links in joined.groupby("type"):

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon, find_organism, organism_name
+from annograph.core.text import listing
 from annograph.loader.tables.stream import counted, gather
 
 _OVERWHELMING = 0.9
@@ -26,13 +28,15 @@ def choose_taxon(name: str, counts: Mapping[str, int], options: LoadOptions) -> 
     if stated is None:
         if counts[ranked[0]] >= _OVERWHELMING * sum(counts[taxon] for taxon in ranked):
             return ranked[0]
-        raise InputError(f"{name} holds several organisms: {choices}. Choose one with --taxon.")
+        raise InputError(
+            f"{name} holds several organisms: {choices}. Choose one with {parameter('taxon')}."
+        )
     if len(ranked) == 1 and not ranked[0].isdigit() and not find_organism(ranked[0]):
         # The file gives only a species name, which cannot be checked against an id.
         return stated
     raise InputError(
-        f"{name} has nothing on {organism_name(stated)}: it holds {choices}. "
-        "Correct --taxon, or leave it out."
+        f"{name} has nothing on {organism_name(stated)}: it holds {choices}. Correct "
+        f"{parameter('taxon')}, or leave it out."
     )
 
 
@@ -51,7 +55,8 @@ def one_organism(
     others = {other: count for other, count in counts.items() if other and other != taxon}
     if taxon not in counts and others:
         raise InputError(
-            f"{name} names its organism {listing(others)}. Give that as --taxon, or leave it out."
+            f"{name} names its organism {listing(others)}. Give that as {parameter('taxon')}, or "
+            "leave it out."
         )
     if taxon is None or not others:
         return rows.drop(columns="taxon"), taxon, []

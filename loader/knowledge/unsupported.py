@@ -7,7 +7,7 @@ from annograph.loader.tables.header import spelling
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table
 
-_ADD = "Store it with `annograph add`; `load` is for knowledge, such as annotations and networks."
+_ADD = "Store it with `add`; `load` is for knowledge, such as annotations and networks."
 _STRANGERS = {
     r"(?i)\A\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|error)\b": (
         "a web page, perhaps an error in place of a download. Download the raw file again."

@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annograph.core.errors import InputError
-from annograph.loader.garbage import uncollected
 from annograph.loader.tables.grid import Cells, Grid, as_rows, build_grid
 
 _SAMPLE_LINES = 200
@@ -86,7 +85,6 @@ def _evenness(counts: list[int]) -> float:
     return (divided.total() + max(divided.values(), default=0) / 2) / len(counts)
 
 
-@uncollected()
 def _split(block: str, separator: str, name: str, rows_before: int) -> Cells:
     if '"' in block:
         rows = as_rows(list(_records(block.split("\n"), separator or "\t", name, rows_before)))

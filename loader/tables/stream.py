@@ -9,7 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
+from annograph.core.text import listing
 from annograph.loader.tables.input_file import InputFile
 
 MAX_STREAMED_BYTES = 2**35
@@ -61,7 +63,8 @@ def skipped_rows(name: str, lines: Sequence[int], good: int, expected: str) -> l
     if len(lines) > min(good, max(3, good // 20), _MANY_ROWS - 1):
         raise InputError(
             f"{len(lines):,} of the {len(lines) + good:,} rows read from {name} are malformed "
-            f"({where}). Each needs {expected}. Mend them, or name the right --format."
+            f"({where}). Each needs {expected}. Mend them, or name the right "
+            f"{parameter('format')}."
         )
     return [f"Skipped {counted(len(lines), 'malformed row')} ({where})."]
 

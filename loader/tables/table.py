@@ -14,7 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annograph.core.arrays import Flags, Floats, Integers
-from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.monitor import parameter
+from annograph.core.text import listing
 from annograph.loader.tables.body import check_ending, find_misfit, without_remarks
 from annograph.loader.tables.delimited import split_text
 from annograph.loader.tables.grid import Cells, Grid, check_size, flags, trimmed
@@ -153,7 +155,9 @@ def read_table(
     if is_workbook(file):
         return _from_workbook(file, sheet, tuple(header_words))
     if sheet is not None:
-        raise InputError(f"{file.name} is not a workbook, so it has no sheets. Leave out --sheet.")
+        raise InputError(
+            f"{file.name} is not a workbook, so it has no sheets. Leave out {parameter('sheet')}."
+        )
     if file.head_bytes.startswith(_PARQUET):
         return _from_parquet(file)
     return _from_grid(split_text(file.blocks(), file.name), file.name, header_words)
@@ -250,9 +254,9 @@ def _from_workbook(file: InputFile, sheet: str | None, words: tuple[str, ...]) -
         raise InputError(f"{file.name} has no rows. Check that it is the right file.")
     if len(found) > 1:
         raise InputError(
-            f"{file.name} has several tables: {listing(map(repr, found), 30)}. "
-            "If it is the file that you add, choose one with --sheet. "
-            "Otherwise save the sheet that you mean as a file of its own."
+            f"{file.name} has several tables: {listing(map(repr, found), 30)}. If it is the file "
+            f"that you add, choose one with {parameter('sheet')}. Otherwise save the sheet that "
+            "you mean as a file of its own."
         )
     several = len(book.visible) > 1
     return replace(tables[found[0]], name=file.name + (f", sheet {found[0]}" if several else ""))

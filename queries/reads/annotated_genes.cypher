@@ -1,4 +1,4 @@
 // The genes of one organism that have any evidence.
 MATCH (gene:Gene {taxon: $taxon})
-WHERE EXISTS { (gene)-[:ANNOTATED_WITH|ACTS_ON|MEMBER_OF|INTERACTS_WITH]-() }
+WHERE EXISTS { (gene)-[link]-() WHERE type(link) IN $types }
 RETURN collect(gene.id) AS ids

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import cycle
 
-from annograph.core.errors import listing
-from annograph.core.text import count, probability
+from annograph.core.text import count, listing, probability
 from annograph.report.figures.colours import INK, MUTED, WHITE, shade
 from annograph.report.figures.drawing import (
     Box,

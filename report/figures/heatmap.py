@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from annograph.core.errors import listing
+from annograph.core.text import listing
 from annograph.report.figures.colours import BLANK, MUTED, diverging
 from annograph.report.figures.drawing import Box, Drawing, Item, Mark, Text, lines_of_text, notice
 from annograph.report.figures.lettering import SMALL, clip, text_width, wrap

@@ -8,8 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from annograph.core.errors import listing
-from annograph.core.text import count
+from annograph.core.text import count, listing
 from annograph.report.figures.colours import MUTED, RULE, WHITE, diverging, ink_on, shade
 from annograph.report.figures.drawing import (
     Box,

@@ -8,12 +8,13 @@ from statistics import fmean
 
 import pandas as pd
 
+from annograph.core.tables import records
 from annograph.core.text import count, probability
 from annograph.report.figures.colours import MUTED, WHITE, shade
 from annograph.report.figures.drawing import Drawing, Line, Text
 from annograph.report.figures.lettering import SMALL, wrap
 from annograph.report.figures.networks import Node
-from annograph.report.results import Row, records, theme_leaders
+from annograph.report.results import Row, theme_leaders
 
 _MOST_TERMS = 36
 _GAP_X, _GAP_Y, _MARGIN = 12, 24, 10

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from annograph.core.choices import FigureFormat
 from annograph.core.errors import InputError, unknown_name
 from annograph.core.files import replacing
-from annograph.core.progress import progress
+from annograph.core.monitor import parameter, progress
+from annograph.core.options import FigureFormat
 from annograph.core.results import Findings
-from annograph.report.figures import charts as rankings
-from annograph.report.figures import networks
+from annograph.report.figures import charts, networks
 from annograph.report.figures.drawing import Drawing
 from annograph.report.figures.heatmap import heatmap
 from annograph.report.figures.mpl import figure
@@ -24,6 +23,7 @@ from annograph.report.results import (
     by_direction,
 )
 
+_Drawings = Iterator[tuple[str, str, Drawing]]
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 """Without a date, the same findings give the same bytes."""
 
@@ -36,7 +36,8 @@ def write_figures(findings: Findings, folder: Path, format: FigureFormat) -> lis
         folder.expanduser().mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
-            f"the folder {folder} cannot be made: {error.strerror}. Choose another for --figures."
+            f"the folder {folder} cannot be made: {error.strerror}. Choose another for "
+            f"{parameter('figures')}."
         ) from None
 
     def save(name: str, title: str, drawing: Drawing) -> Path:
@@ -59,11 +60,11 @@ def write_figures(findings: Findings, folder: Path, format: FigureFormat) -> lis
     return paths
 
 
-def _drawings(results: ContrastResults, ontology: Ontology) -> Iterator[tuple[str, str, Drawing]]:
+def _drawings(results: ContrastResults, ontology: Ontology) -> _Drawings:
     """Each figure's name, title and drawing. Those of a method's later runs name the evidence."""
-    for method, runs in results.by_method.items():
-        for run in runs:
-            for name, title, drawing in _run_drawings(method, run, results, ontology):
+    for section, runs in results.by_section.items():
+        for run in (run for run in runs if run.rows):
+            for name, title, drawing in _SECTION_DRAWINGS[section](run, results, ontology):
                 if run.anchor_prefix or run.classic:
                     tag = f"{run.anchor_prefix}{_safe(run.title, 40)}"
                     yield f"{tag}_{name}", f"{title}, on {run.title}", drawing
@@ -71,25 +72,31 @@ def _drawings(results: ContrastResults, ontology: Ontology) -> Iterator[tuple[st
                     yield name, title, drawing
 
 
-def _run_drawings(
-    method: str, run: RunResults, results: ContrastResults, ontology: Ontology
-) -> Iterator[tuple[str, str, Drawing]]:
-    if not run.rows:
-        return
-    if method == "giga":
-        yield "overview", results.contrast, rankings.overview(run.modules, results.measure)
-        if networks.shared_links(run.modules):
-            yield "map", results.contrast, networks.module_map(run.modules)
-        for module in run.modules:
-            name = f"module_{module.direction}-{module.number}_{_safe(module.label, 40)}"
-            yield name, module.title, networks.module_picture(module, results.measure)
-    elif method == "iga":
-        yield "themes", results.contrast, rankings.themes(run.rows)
-        for direction, rows in by_direction(run.rows).items():
-            if drawing := dag(rows, ontology):
-                yield f"dag_{direction}", f"{DIRECTIONS[direction]}: {results.contrast}", drawing
-    else:
-        yield "depth", results.contrast, rankings.depth(run.rows)
+def _module_drawings(run: RunResults, results: ContrastResults, _ontology: Ontology) -> _Drawings:
+    yield "overview", results.contrast, charts.overview(run.modules, results.measure)
+    if networks.shared_links(run.modules):
+        yield "map", results.contrast, networks.module_map(run.modules)
+    for module in run.modules:
+        name = f"module_{module.direction}-{module.number}_{_safe(module.label, 40)}"
+        yield name, module.title, networks.module_picture(module, results.measure)
+
+
+def _theme_drawings(run: RunResults, results: ContrastResults, ontology: Ontology) -> _Drawings:
+    yield "themes", results.contrast, charts.themes(run.rows)
+    for direction, rows in by_direction(run.rows).items():
+        if drawing := dag(rows, ontology):
+            yield f"dag_{direction}", f"{DIRECTIONS[direction]}: {results.contrast}", drawing
+
+
+def _depth_drawings(run: RunResults, results: ContrastResults, _ontology: Ontology) -> _Drawings:
+    yield "depth", results.contrast, charts.depth(run.rows)
+
+
+_SECTION_DRAWINGS = {
+    "modules": _module_drawings,
+    "themes": _theme_drawings,
+    "depth": _depth_drawings,
+}
 
 
 def _stems(contrasts: list[ContrastResults]) -> list[str]:

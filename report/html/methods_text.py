@@ -7,9 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from annograph.core.errors import listing
 from annograph.core.evidence import HUB_GENES
-from annograph.core.text import count, series
+from annograph.core.text import count, listing, series
 from annograph.report.results import LISTED, ContrastResults, Row
 
 _REFERENCES = {
@@ -70,11 +69,15 @@ def describe(contrasts: Sequence[ContrastResults]) -> Methods:
     if runs:
         versions = series(sorted({str(run["version"]) for run in runs}))
         sentences.append(f"The rankings were analysed with annograph {versions}.")
+    methods = {method.name: method for results in contrasts for method in results.methods}
     for run, names in distinct:
-        if sentence := _SENTENCES.get(run["method"]):
-            alone = sum(other["method"] == run["method"] for other in runs) == 1
-            scope = "" if alone else f" in {listing(names, 4)}"
-            sentences.append(sentence(run["parameters"], scope))
+        method = methods[run["method"]]
+        alone = sum(other["method"] == method.name for other in runs) == 1
+        scope = "" if alone else f" in {listing(names, 4)}"
+        if method.section:
+            sentences.append(_SENTENCES[method.section](run["parameters"], scope))
+        else:
+            sentences.append(f"{method.title} was run{scope} on {_evidence(run['parameters'])}.")
     if tested := [c.name for c in contrasts if any(pd.notna(run["held_back"]) for run in c.runs)]:
         everywhere = len(tested) == len(contrasts)
         sentences.append(_RELABELLING.format("" if everywhere else f" in {listing(tested, 4)}"))
@@ -177,4 +180,4 @@ def _ksd(given: dict[str, Any], scope: str) -> str:
     )
 
 
-_SENTENCES = {"giga": _giga, "iga": _iga, "ksd": _ksd}
+_SENTENCES = {"modules": _giga, "themes": _iga, "depth": _ksd}

@@ -15,13 +15,11 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from annograph.core import text as wording
-from annograph.core.errors import listing
 from annograph.core.files import replacing
-from annograph.core.progress import progress
+from annograph.core.monitor import progress
 from annograph.core.results import Findings
-from annograph.report.figures import charts as rankings
-from annograph.report.figures import networks
+from annograph.core.text import count, listing, probability
+from annograph.report.figures import charts, networks
 from annograph.report.figures.heatmap import heatmap
 from annograph.report.figures.ontology import Ontology, dag
 from annograph.report.figures.svg import svg
@@ -95,16 +93,14 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(
-        svg=svg, listing=listing, counted=wording.count, probability=wording.probability
-    )
+    templates.filters.update(svg=svg, listing=listing, counted=count, probability=probability)
     templates.globals.update(
         DIRECTIONS=DIRECTIONS,
         GLOSSARY=GLOSSARY,
         by_direction=by_direction,
         dag=dag,
         networks=networks,
-        rankings=rankings,
+        charts=charts,
         summarise=summarise,
     )
     return templates
@@ -119,7 +115,7 @@ def _pack(text: str) -> Markup:
 
 
 def _strength(results: ContrastResults) -> tuple[float, int]:
-    giga, iga = results.leading("giga"), results.leading("iga")
+    giga, iga = results.leading("modules"), results.leading("themes")
     return -sum(m.log10_p for m in giga.modules) if giga else 0, len(iga.rows) if iga else 0
 
 

@@ -57,7 +57,7 @@ class Summary:
 
 def summarise(results: ContrastResults) -> Summary:
     """Speak of the leading run's modules; where there is none, of the themes."""
-    giga, iga = results.leading("giga"), results.leading("iga")
+    giga, iga = results.leading("modules"), results.leading("themes")
     modules = giga.modules if giga else []
     found: dict[str, list[Highlight]] = {}
     for module in modules:
@@ -81,15 +81,16 @@ def summarise(results: ContrastResults) -> Summary:
         f"{'stood out' if results.unranked else verbs[direction]}"
         for place, direction in enumerate(found)
     ]
+    searches = results.method_of("modules"), results.method_of("themes")
     if parts:
         sentence = f"{among}, {series(parts)}."
     elif any(run and run.held_back for run in (giga, iga)):
         sentence = f"{among}, the replicates support no change in any group of related genes."
     elif lead:
         sentence = f"{among}, no group of related genes stands out more than by chance."
-    elif any(row["method"] != "ksd" and not row["classic"] for row in results.outdated):
+    elif any(row["method"] in searches and not row["classic"] for row in results.outdated):
         sentence = "The groups of related genes that were found in this contrast are outdated."
-    elif results.by_method["giga"]:
+    elif results.by_section["modules"]:
         sentence = "Only the classic search was run, which also finds groups in random data."
     else:
         sentence = "This contrast has not been searched for groups of related genes yet."
@@ -104,11 +105,11 @@ def summarise(results: ContrastResults) -> Summary:
 
 def _others(results: ContrastResults, evidence: str) -> list[tuple[str, str]]:
     others = []
-    for run in results.by_method["giga"]:
+    for run in results.by_section["modules"]:
         if not run.classic and run.evidence != evidence:
             words = f"{count(len(run.rows), 'module')} on {run.evidence}"
             others.append((words, f"{run.anchor_prefix}modules"))
-    for run in results.by_method["iga"]:
+    for run in results.by_section["themes"]:
         if run.evidence != evidence:
             themes = sum(len(theme_leaders(rows)) for rows in by_direction(run.rows).values())
             words = f"{count(themes, 'theme')} on {run.evidence}"
@@ -159,7 +160,7 @@ def mapping_sentences(findings: Findings) -> dict[str, list[str]]:
         if faults := [
             f"{statuses[s]:,} {words}" for s, words in _STATUSES.items() if s in statuses
         ]:
-            said.append(f"Rows to know of: {series(faults)}.")
+            said.append(f"Other rows: {series(faults)}.")
     return {name: said + findings.notes.get(name, []) for name, said in sentences.items()}
 
 
@@ -171,7 +172,7 @@ def recurring(
     Each leads to the contrast in which it is strongest.
     """
     votes: Counter[str] = Counter()
-    runs = [run for results in contrasts if (run := results.leading("giga"))]
+    runs = [run for results in contrasts if (run := results.leading("modules"))]
     for module in (module for run in runs for module in run.modules):
         votes[module.label] += 1 if module.family else -1
     found: dict[str, list[tuple[Highlight, int]]] = {}

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from annograph.core.results import Section
 from annograph.report.cells import plain
 from annograph.report.results import (
     ContrastResults,
@@ -33,8 +34,17 @@ GLOSSARY = {
     "equally; a much better rank than this one is due to your data.",
 }
 _COLUMNS = {
-    "giga": ("direction", "module", "label", "size", "p_adjusted", "p_labels", "log10_p", "genes"),
-    "iga": (
+    "modules": (
+        "direction",
+        "module",
+        "label",
+        "size",
+        "p_adjusted",
+        "p_labels",
+        "log10_p",
+        "genes",
+    ),
+    "themes": (
         "direction",
         "name",
         "id",
@@ -46,7 +56,7 @@ _COLUMNS = {
         "log10_p",
         "genes",
     ),
-    "ksd": (
+    "depth": (
         "direction",
         "kind",
         "name",
@@ -59,8 +69,9 @@ _COLUMNS = {
     ),
 }
 _PLACE = ("contrast", "evidence", "prefix")
+_NOT_SHOWN = {"experiment", "run_evidence", "classic", *_PLACE}
 _MAPPING = ("experiment", "input_id", "status", "symbol", "matched_by", "candidates")
-_MOST_KSD, _MOST_MAPPING = 72_000, 120_000
+_MOST_RANKS, _MOST_MAPPING = 72_000, 120_000
 """Rows in the whole page."""
 _MOST_IGA = 1_200_000
 """Gene names in the whole page's sets, since they are most of what a set costs."""
@@ -80,22 +91,25 @@ def sheets(contrasts: Sequence[ContrastResults], mapping: pd.DataFrame) -> Sheet
     """Result rows start with the position of their contrast, and with their run."""
     iga, ksd = _kept_sets(contrasts), _kept_ranks(contrasts)
     rows = {
-        "giga": [
+        "modules": [
             [i, run.title, run.anchor_prefix, *_module_cells(module)]
             for i, results in enumerate(contrasts)
-            for run in results.by_method["giga"]
+            for run in results.by_section["modules"]
             for module in run.modules
         ],
-        "iga": _kept_rows(contrasts, "iga", iga),
-        "ksd": _kept_rows(contrasts, "ksd", ksd),
+        "themes": _kept_rows(contrasts, "themes", iga),
+        "depth": _kept_rows(contrasts, "depth", ksd),
     }
     tables = {name: {"columns": (*_PLACE, *_COLUMNS[name]), "rows": rows[name]} for name in rows}
     tables["mapping"] = _mapping(mapping)
     totals = {
-        "iga": (sum(len(c.iga) for c in contrasts), "each theme's best set"),
-        "ksd": (sum(len(c.ksd) for c in contrasts), "the best ranks"),
+        "themes": (sum(len(c.sets) for c in contrasts), "each theme's best set"),
+        "depth": (sum(len(c.vertices) for c in contrasts), "the best ranks"),
         "mapping": (len(mapping), "problems"),
     }
+    for method in dict.fromkeys(m.name for results in contrasts for m in results.other_methods):
+        tables[method], total = _plain_table(contrasts, method)
+        totals[method] = total, "the first of each run"
     caps = {
         name: f"To keep the page small, its tables and search hold {held:,} of all {total:,} "
         f"such rows, {first} first."
@@ -105,26 +119,41 @@ def sheets(contrasts: Sequence[ContrastResults], mapping: pd.DataFrame) -> Sheet
     return Sheets(tables, caps)
 
 
+def _plain_table(contrasts: Sequence[ContrastResults], method: str) -> tuple[dict[str, Any], int]:
+    """Make the table of a method without a section of its own, and count all its rows."""
+    runs = [(i, run) for i, results in enumerate(contrasts) for run in results.by_method[method]]
+    rows = [row for _, run in runs for row in run.rows]
+    columns = [name for name in next(iter(rows), ()) if name not in _NOT_SHOWN]
+    share = max(_MOST_RANKS // max(2 * len(runs), 1), _FEWEST_ROWS)
+    kept = [
+        [i, run.title, run.anchor_prefix, *_cells(row, columns)]
+        for i, run in runs
+        for side in by_direction(run.rows).values()
+        for row in side[:share]
+    ]
+    return {"columns": (*_PLACE, *columns), "rows": kept}, len(rows)
+
+
 def _kept_rows(
-    contrasts: Sequence[ContrastResults], method: str, keep: Callable[[list[Row]], list[Row]]
+    contrasts: Sequence[ContrastResults], section: Section, keep: Callable[[list[Row]], list[Row]]
 ) -> list[list[Any]]:
     return [
-        [i, run.title, run.anchor_prefix, *_cells(row, method)]
+        [i, run.title, run.anchor_prefix, *_cells(row, _COLUMNS[section])]
         for i, results in enumerate(contrasts)
-        for run in results.by_method[method]
+        for run in results.by_section[section]
         for row in keep(run.rows)
     ]
 
 
 def _kept_ranks(contrasts: Sequence[ContrastResults]) -> Callable[[list[Row]], list[Row]]:
-    ranks = sorted(row["rank"] for results in contrasts for row in results.ksd)
-    cut = max(ranks[_MOST_KSD], _FEWEST_ROWS + 1) if len(ranks) > _MOST_KSD else math.inf
+    ranks = sorted(row["rank"] for results in contrasts for row in results.vertices)
+    cut = max(ranks[_MOST_RANKS], _FEWEST_ROWS + 1) if len(ranks) > _MOST_RANKS else math.inf
     return lambda rows: [row for row in rows if row["rank"] < cut]
 
 
 def _kept_sets(contrasts: Sequence[ContrastResults]) -> Callable[[list[Row]], list[Row]]:
     """If the sets are too many, each run and direction gets an equal share of the page."""
-    runs = [run for results in contrasts for run in results.by_method["iga"]]
+    runs = [run for results in contrasts for run in results.by_section["themes"]]
     fits = sum(_cost(row) for run in runs for row in run.rows) <= _MOST_IGA
     share = math.inf if fits else _MOST_IGA / sum(len(by_direction(run.rows)) for run in runs)
     return lambda rows: [row for side in by_direction(rows).values() for row in _best(side, share)]
@@ -147,8 +176,8 @@ def _module_cells(module: Module) -> list[Any]:
     return [module.direction, module.number, module.label, len(module.genes), *scores, module.genes]
 
 
-def _cells(row: Row, table: str) -> list[Any]:
-    return [_cell(row[name], name) for name in _COLUMNS[table]]
+def _cells(row: Row, columns: Sequence[str]) -> list[Any]:
+    return [_cell(row[name], name) for name in columns]
 
 
 def _cell(cell: Any, column: str) -> Any:

@@ -8,9 +8,8 @@ import pandas as pd
 from rich.console import Console
 from rich.table import Table
 
-from annograph.core.errors import listing
 from annograph.core.organisms import organism_name
-from annograph.core.text import count, printable, shorten
+from annograph.core.text import count, listing, printable, shorten
 
 _CONTRASTS = 20
 _NAMES = 6

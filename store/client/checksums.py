@@ -15,19 +15,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from annograph.core.arrays import Floats
-from annograph.core.batches import batches
+from annograph.core.knowledge import EVIDENCE_KINDS
+from annograph.core.tables import batches
 from annograph.store.client.transaction import Transaction, statement
 
 CHECKED_PROPERTIES = ("values", "effects", "signed")
 """The properties of a contrast that its checksum covers."""
-_KINDS = {
-    "ANNOTATED_WITH": "annotations",
-    "ACTS_ON": "substrates",
-    "MEMBER_OF": "sets",
-    "INTERACTS_WITH": "network",
-    "IS_A": "ontology",
-    "PART_OF": "ontology",
-}
+_KINDS = {**EVIDENCE_KINDS, "IS_A": "ontology", "PART_OF": "ontology"}
 _NODES_AT_ONCE = 10_000
 
 
@@ -81,7 +75,7 @@ def compute_link_checksums(
     groups: list[dict[str, Any]] = [
         row | {side: np.array(row[side], np.int64) for side in ("starts", "ends")}
         for nodes in batches(tx.row(statement("link_starts"))["nodes"], _NODES_AT_ONCE)
-        for row in tx.rows(statement("links"), nodes=nodes, sources=names)
+        for row in tx.rows(statement("links"), nodes=nodes, sources=names, types=list(_KINDS))
     ]
     if not groups:
         return {}

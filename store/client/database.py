@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import neo4j
 
-from annograph.core.errors import StoreError
+from annograph.core.errors import CancelledError, StoreError
 from annograph.core.settings import Address
 from annograph.store.client import revision
 from annograph.store.client.migrations import migrate
@@ -14,6 +14,8 @@ from annograph.store.client.schema import FORMAT, ensure_store_node
 from annograph.store.client.sessions import Sessions
 
 T = TypeVar("T")
+
+_READ_ATTEMPTS = 4
 
 
 class Database:
@@ -47,21 +49,30 @@ class Database:
             pass
 
     def read(self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
-        """Read beside any writers; if one commits meanwhile, read again while they wait."""
-        before = None
-        try:
-            with self._reading(timeout) as transaction:
-                if (before := revision.settled(transaction)) is not None:
-                    result = work(transaction, before)
-                    if revision.held_still(transaction, before):
-                        return result
-        except StoreError:
-            raise
-        except Exception:
-            # Half of a commit can make sound work fail.
+        """Call `work` on one state of the graph, and again if a write was committed meanwhile.
+
+        This takes no lock. Only a read that keeps being interrupted makes the writers wait, since
+        it might otherwise never finish.
+        """
+        for _ in range(_READ_ATTEMPTS):
+            before = None
+            try:
+                with self._reading(timeout) as transaction:
+                    if (before := revision.settled(transaction)) is not None:
+                        result = work(transaction, before)
+                        if revision.held_still(transaction, before):
+                            return result
+            except (StoreError, CancelledError):
+                raise
+            except Exception:
+                # Valid work can fail on a commit that is half applied.
+                with self._reading(0) as transaction:
+                    if before is None or revision.held_still(transaction, before):
+                        raise
             with self._reading(0) as transaction:
-                if before is None or revision.held_still(transaction, before):
-                    raise
+                revision.wait_for_commit(transaction)
+            # Someone may have emptied the graph with Cypher, or have restored an older backup.
+            self.prefix = self._prepare()
         with self.writing(revise=False) as (_, number), self._reading(timeout) as transaction:
             return work(transaction, number)
 

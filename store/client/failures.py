@@ -9,6 +9,7 @@ from neo4j.exceptions import (
 )
 
 from annograph.core.errors import StoreError
+from annograph.core.settings import Address
 
 _WHOLE = "A write is stored whole or not at all"
 _BROKEN = ("TransactionCommitFailed", "TransactionLogError", "StartFailed", "DatabaseUnavailable")
@@ -18,10 +19,10 @@ class BrokenDatabaseError(StoreError):
     """After a write that its disk refused, Neo4j answers nothing until it is restarted."""
 
 
-def explain(error: BaseException, where: str) -> StoreError | None:
+def explain(error: BaseException, address: Address, where: str) -> StoreError | None:
     """The message for a failure of the server; None for any other, such as a faulty statement."""
     if isinstance(error, Neo4jError):
-        return _explain_refusal(error, where)
+        return _explain_refusal(error, address, where)
     if isinstance(error, ServiceUnavailable | SessionExpired):
         return StoreError(
             f"lost the connection to {where}: it was stopped, or ran out of memory. "
@@ -30,27 +31,28 @@ def explain(error: BaseException, where: str) -> StoreError | None:
     return None
 
 
-def explain_connecting(error: Exception, where: str) -> StoreError:
+def explain_connecting(error: Exception, address: Address, where: str) -> StoreError:
     """The message for a server that gives no first answer."""
     if isinstance(error, AuthError):
         return StoreError(
-            f"{where} refused the user name or password. "
-            "Check ANNOGRAPH_NEO4J_USERNAME and ANNOGRAPH_NEO4J_PASSWORD."
+            f"{where} refused the user name or password. Check {address.setting('auth')}."
         )
     if isinstance(error, Neo4jError):
-        return _explain_refusal(error, where) or StoreError(f"{where} refused: {error.message}")
+        return _explain_refusal(error, address, where) or StoreError(
+            f"{where} refused: {error.message}"
+        )
     if isinstance(error, ConfigurationError):
         return StoreError(
-            f"cannot use the address of {where}. Write ANNOGRAPH_NEO4J_URI like bolt://host:7687 "
-            "or neo4j+s://host, and give the login in ANNOGRAPH_NEO4J_USERNAME and _PASSWORD."
+            f"cannot use the address of {where}. Write {address.setting('uri')} like "
+            f"bolt://host:7687 or neo4j+s://host, and give the login in {address.setting('auth')}."
         )
     return StoreError(
-        f"cannot reach {where}. Check that it is running, and that ANNOGRAPH_NEO4J_URI has "
+        f"cannot reach {where}. Check that it is running, and that {address.setting('uri')} has "
         "its Bolt port (usually 7687), with +s after the scheme if it is encrypted."
     )
 
 
-def _explain_refusal(error: Neo4jError, where: str) -> StoreError | None:
+def _explain_refusal(error: Neo4jError, address: Address, where: str) -> StoreError | None:
     code, message = error.code or "", (error.message or "").rstrip(".")
     if "Memory" in code or "Java heap space" in message:
         return StoreError(
@@ -58,7 +60,7 @@ def _explain_refusal(error: Neo4jError, where: str) -> StoreError | None:
             "file, or a query with LIMIT), or use a server with more memory."
         )
     if "DatabaseNotFound" in code:
-        return StoreError(f"{where} has no such database. Check ANNOGRAPH_NEO4J_DATABASE.")
+        return StoreError(f"{where} has no such database. Check {address.setting('database')}.")
     if ".Security." in code:
         return StoreError(f"{where} refused this user: {message}. Ask its administrator.")
     if any(word in code for word in ("Deadlock", "Terminated", "LockClientStopped")):

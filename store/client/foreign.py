@@ -7,7 +7,6 @@ from typing import TypeVar
 import neo4j
 import pandas as pd
 
-from annograph.core.errors import AnnographError
 from annograph.core.settings import Address
 from annograph.store.client.database import Database
 from annograph.store.client.sessions import Sessions
@@ -16,14 +15,6 @@ from annograph.store.client.user_query import UserQuery
 T = TypeVar("T")
 
 LOAD_TIMEOUT = 600
-# The store's messages name its own settings.
-_REMEDIES = {
-    "ANNOGRAPH_NEO4J_URI": "--uri",
-    "ANNOGRAPH_NEO4J_USERNAME": "--username",
-    "ANNOGRAPH_NEO4J_PASSWORD": "ANNOGRAPH_SOURCE_PASSWORD",
-    "and _PASSWORD": "and ANNOGRAPH_SOURCE_PASSWORD",
-    "ANNOGRAPH_NEO4J_DATABASE": "--database",
-}
 
 
 class _ForeignDatabase(Database):
@@ -42,11 +33,5 @@ def query_server(
 ) -> pd.DataFrame:
     """Run a user's query on another server, if reading is all that it does."""
     address = Address(uri, auth, database)
-    try:
-        with closing(Sessions(address, f"Neo4j at {address.shown}")) as sessions:
-            return UserQuery(cypher, {}, LOAD_TIMEOUT).read(_ForeignDatabase(sessions))
-    except AnnographError as error:
-        message = str(error)
-        for ours, theirs in _REMEDIES.items():
-            message = message.replace(ours, theirs)
-        raise type(error)(message) from error
+    with closing(Sessions(address, f"Neo4j at {address.shown}")) as sessions:
+        return UserQuery(cypher, {}, LOAD_TIMEOUT).read(_ForeignDatabase(sessions))

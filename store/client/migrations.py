@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import neo4j
 
-from annograph.core.progress import log, progress
+from annograph.core.monitor import inform, progress
 from annograph.store.client import revision
 from annograph.store.client.checksums import (
     changed_contrasts,
@@ -66,4 +66,4 @@ def migrate(session: neo4j.Session, prefix: str) -> None:
             STEPS[number](tx)
         tx.run(statement("set_format"), format=FORMAT)
         transaction.commit()
-    log.info("The store was upgraded from format %s to format %s.", locked.format, FORMAT)
+    inform(f"The store was upgraded from format {locked.format} to format {FORMAT}.")

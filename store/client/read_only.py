@@ -9,6 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
 from annograph.store.client.transaction import LITERAL
 
 _ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
@@ -72,7 +73,9 @@ def check_read_only(cypher: str, plan: Plan) -> None:
 
 
 def _refusal(deed: str) -> InputError:
-    return InputError(f"this query {deed}. Queries are read-only, unless run with `query --write`.")
+    return InputError(
+        f"this query {deed}. Queries are read-only, unless run with {parameter(write=True)}."
+    )
 
 
 def _syntax(cypher: str) -> str:

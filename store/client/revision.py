@@ -4,10 +4,12 @@ Neo4j applies a commit piece by piece, so a reader can see the new revision besi
 the reverse. A reader therefore also asks whether a revising transaction is committing.
 """
 
+import time
 from typing import NamedTuple
 
 import neo4j
 
+from annograph.core.monitor import check_cancelled
 from annograph.store.client.schema import FORMAT, check_format, read_store_node
 
 REVISING = {"annograph": "revising"}
@@ -43,6 +45,13 @@ def settled(transaction: neo4j.Transaction) -> int | None:
     """The revision, if all of its changes are in place."""
     revision = _current(transaction)
     return None if _committing(transaction) else revision
+
+
+def wait_for_commit(transaction: neo4j.Transaction) -> None:
+    """Wait until no revising transaction is in the middle of its commit."""
+    while _committing(transaction):
+        check_cancelled()
+        time.sleep(0.02)
 
 
 def held_still(transaction: neo4j.Transaction, revision: int) -> bool:

@@ -1,6 +1,5 @@
 """Connections to one database, lent to one thread at a time."""
 
-import logging
 import re
 import weakref
 from collections.abc import Iterator
@@ -11,9 +10,6 @@ from neo4j.exceptions import ClientError, DriverError, Neo4jError
 
 from annograph.core.settings import Address
 from annograph.store.client.failures import explain, explain_connecting
-
-# The driver warns of the hang-ups that are made here on purpose.
-logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 _inherited: list[neo4j.Driver] = []
 """A parent process's drivers. Some releases of the driver close their sockets when collected."""
@@ -56,7 +52,7 @@ class Sessions:
             driver.close()
             with suppress(DriverError, Neo4jError, OSError):
                 session.close()
-            if failure := explain(error, self.where):
+            if failure := explain(error, self.address, self.where):
                 raise failure from error
             raise
         self._idle.append(driver)
@@ -86,7 +82,7 @@ class Sessions:
         except (DriverError, Neo4jError, OSError, ValueError) as error:
             if driver:
                 driver.close()
-            raise explain_connecting(error, self.where) from error
+            raise explain_connecting(error, self.address, self.where) from error
         return driver
 
 

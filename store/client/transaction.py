@@ -8,6 +8,8 @@ from typing import Any
 import neo4j
 import pandas as pd
 
+from annograph.core.monitor import check_cancelled
+
 LAB_PREFIX = "Ag"
 _LABELS = "Gene|Term|Substrate|GeneSet|Source|Experiment|Contrast|Run|Module|Original"
 
@@ -49,6 +51,7 @@ class Transaction:
         return pd.DataFrame([tuple(record) for record in result], columns=list(result.keys()))
 
     def _result(self, cypher: str, parameters: dict[str, Any]) -> neo4j.Result:
+        check_cancelled()
         return self._transaction.run(with_prefix(cypher, self._prefix), parameters)
 
 

@@ -13,6 +13,7 @@ from neo4j.graph import Node, Path, Relationship
 from neo4j.time import Date, DateTime, Duration, Time
 
 from annograph.core.errors import InputError
+from annograph.core.monitor import command, parameter
 from annograph.store.client.database import Database
 from annograph.store.client.read_only import Plan, check_read_only
 from annograph.store.client.transaction import Transaction
@@ -35,9 +36,9 @@ class UserQuery:
 
     def __post_init__(self) -> None:
         if not self.cypher.strip():
-            raise InputError("the query is empty. Give Cypher, or a name from `list queries`.")
-        if not 0 <= self.timeout < 1e9:
-            raise InputError("--timeout must be a number of seconds, or 0 for no limit.")
+            raise InputError(
+                f"the query is empty. Give Cypher, or a name from `{command('list queries')}`."
+            )
 
     def read(self, database: Database) -> pd.DataFrame:
         """Run the query on one state of the graph, if reading is all that it does."""
@@ -98,18 +99,18 @@ class UserQuery:
             if "TimedOut" in code or "LockClientStopped" in code:
                 raise InputError(
                     f"the query was stopped after {self.timeout:g} seconds. "
-                    "Narrow it, or allow more time with `query --timeout`."
+                    f"Narrow it, or give a query more time with {parameter('timeout')}."
                 ) from error
             if "ParameterMissing" in code:
                 names = message.rpartition(": ")[2].split(", ")
-                options = " ".join(f"--param {name}=VALUE" for name in names)
+                options = parameter(param=dict.fromkeys(names, "VALUE"))
                 raise InputError(f"the query needs a parameter. Add {options}.") from error
             if ".Security." in code or "Memory" in code:
                 raise
             message = _POSITION.sub(
                 lambda at: f"(line {max(int(at[1]) - added_lines, 1)}, column {at[2]})", message
             )
-            raise InputError(f"Neo4j cannot run this query. Mend it: {message}") from error
+            raise InputError(f"Neo4j cannot run this query. Fix it: {message}") from error
 
 
 def _steps(step: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

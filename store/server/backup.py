@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from annograph.core.errors import InputError, StoreError
-from annograph.core.progress import progress
+from annograph.core.monitor import parameter, progress
 from annograph.store.server import earlier, java, process
 from annograph.store.server.configuration import write_settings
 from annograph.store.server.home import DATABASE, Home, Record
@@ -67,7 +67,8 @@ def _check_target(home: Home, target: Path, *, replace: bool) -> None:
         if not replace and dumped_store_id(target) != store_id(home):
             raise InputError(
                 f"{target} is a backup of another store than the one in {home.folder}, or is "
-                "damaged. Check --home, name a new file, or give --replace to overwrite it."
+                f"damaged. Check {parameter('home')}, name a new file, or give "
+                f"{parameter(replace=True)} to overwrite it."
             )
     elif target.stat().st_size:
         raise InputError(f"{target} exists and is not a backup. Name a new file, such as lab.dump.")

@@ -12,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from annograph.core.errors import InputError, StoreError
+from annograph.core.monitor import parameter
 from annograph.core.settings import Address
 
 USERNAME = "neo4j"
@@ -68,8 +69,9 @@ class Home:
     def require_store(self) -> None:
         if not self.has_store:
             raise InputError(
-                f"there is no store in {self.folder}. If yours is elsewhere, check --home and "
-                "ANNOGRAPH_HOME. To start one here, use `fetch`, `load` or `run --organism`."
+                f"there is no store in {self.folder}. If yours is elsewhere, check "
+                f"{parameter('home')} and ANNOGRAPH_HOME. To start one here, use `fetch` or "
+                "`load`, or `run` with an organism."
             )
 
     @contextmanager
@@ -97,8 +99,8 @@ class Home:
             yield
         except OSError as error:
             raise StoreError(
-                f"cannot write the store in {self.folder}: {error.strerror}. "
-                "Make room or mend the permissions there, or choose another folder with --home."
+                f"cannot write the store in {self.folder}: {error.strerror}. Make room or mend "
+                f"the permissions there, or choose another folder with {parameter('home')}."
             ) from error
 
     def read_console(self) -> str:
@@ -112,8 +114,8 @@ class Home:
             return None
         except OSError as error:
             raise StoreError(
-                f"cannot read {self.record_file}: {error.strerror}. "
-                "Choose a folder of your own with --home."
+                f"cannot read {self.record_file}: {error.strerror}. Choose a folder of your own "
+                f"with {parameter('home')}."
             ) from error
 
     def write_record(self, record: Record) -> Record:

@@ -2,16 +2,19 @@
 
 import csv
 import hashlib
-import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from annograph.core.errors import StoreError
-from annograph.core.progress import log, progress
+from annograph.core.monitor import inform, progress
 from annograph.core.settings import cache_folder
+from annograph.core.threads import DOWNLOAD_THREADS, parallel_map
+
+if TYPE_CHECKING:
+    from requests import Session
 
 JAR_LIST = Path(__file__).with_name("jars.tsv")
 
@@ -31,6 +34,11 @@ class Jar:
         parts = (self.group, self.artifact, self.version, self.classifier)
         return "-".join(filter(None, parts)) + ".jar"
 
+    @property
+    def repository_path(self) -> str:
+        name = self.filename.removeprefix(f"{self.group}-")
+        return "/".join([*self.group.split("."), self.artifact, self.version, name])
+
     def matches(self, path: Path) -> bool:
         if not path.is_file():
             return False
@@ -39,7 +47,7 @@ class Jar:
 
 
 def install_jars(jar_list: Path = JAR_LIST) -> list[Path]:
-    """The paths of the listed jars, after downloading any that is missing or damaged."""
+    """Download the listed jars that are missing or damaged, and return the paths of all."""
     with jar_list.open(encoding="utf-8") as file:
         jars = [Jar(**row) for row in csv.DictReader(file, delimiter="\t")]
     folder = cache_folder() / "jars"
@@ -57,39 +65,42 @@ def install_jars(jar_list: Path = JAR_LIST) -> list[Path]:
 
 
 def _lacking(jars: list[Jar], folder: Path) -> list[Jar]:
-    with ThreadPoolExecutor(4) as pool:
-        intact = pool.map(lambda jar: jar.matches(folder / jar.filename), jars)
-        return [jar for jar, good in zip(jars, intact, strict=True) if not good]
+    intact = parallel_map(lambda jar: jar.matches(folder / jar.filename), jars)
+    return [jar for jar, good in zip(jars, intact, strict=True) if not good]
 
 
 def _download_all(jars: list[Jar], folder: Path) -> None:
     if not jars:
         return
-    log.info("Downloading Neo4j into %s. This happens once.", folder)
-    with progress("Downloading Neo4j", len(jars)) as advance, ThreadPoolExecutor(8) as pool:
-        for _ in pool.map(lambda jar: _download(jar, folder), jars):
+    from annograph.core.downloads import http_client
+
+    inform(f"Downloading Neo4j into {folder}. This happens once.")
+    with progress("Downloading Neo4j", len(jars)) as advance, http_client() as client:
+
+        def download(jar: Jar) -> None:
+            _download(client, jar, folder)
             advance(1)
 
+        parallel_map(download, jars, DOWNLOAD_THREADS)
 
-def _download(jar: Jar, folder: Path) -> None:
-    """A jar gets its name only once it is whole and checked."""
-    from jgo.maven import MavenContext
+
+def _download(client: "Session", jar: Jar, folder: Path) -> None:
+    from jgo.constants import MAVEN_CENTRAL_URL
     from requests import RequestException
 
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        maven = MavenContext(repo_cache=Path(scratch), local_repos=[], timeout=30)
-        release = maven.project(jar.group, jar.artifact).at_version(jar.version)
-        try:
-            path = release.artifact(classifier=jar.classifier).resolve()
-        except (RequestException, RuntimeError) as error:
-            raise StoreError(
-                f"cannot download Neo4j ({jar.filename}). Check the internet connection, or run "
-                "`annograph server install` on a machine that has one, and copy its jars to "
-                f"{folder}."
-            ) from error
-        if not jar.matches(path):
-            raise StoreError(
-                f"the download of {jar.filename} has the wrong checksum, and was discarded. "
-                "Try again; if that fails too, a proxy may be altering downloads."
-            )
-        path.replace(folder / jar.filename)
+    try:
+        response = client.get(f"{MAVEN_CENTRAL_URL}/{jar.repository_path}", timeout=30)
+        response.raise_for_status()
+    except RequestException as error:
+        raise StoreError(
+            f"cannot download Neo4j ({jar.filename}). Check the internet connection, or run "
+            "`annograph server install` on a machine that has one, and copy its jars to "
+            f"{folder}."
+        ) from error
+    if hashlib.sha256(response.content).hexdigest() != jar.sha256:
+        raise StoreError(
+            f"the download of {jar.filename} has the wrong checksum, and was discarded. "
+            "Try again; if that fails too, a proxy may be altering downloads."
+        )
+    # A file that is cut short fails the check before the next start, and is downloaded again.
+    (folder / jar.filename).write_bytes(response.content)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 
-from annograph.core.progress import log
+from annograph.core.monitor import inform
 from annograph.core.settings import home_folder
 from annograph.store.server import earlier, process
 from annograph.store.server.home import USERNAME, Home, Record
@@ -130,6 +130,6 @@ class Server:
 
     def _up(self) -> Record:
         if not self.home.has_store:
-            log.info("Making a new store in %s.", self.home.folder)
+            inform(f"Making a new store in {self.home.folder}.")
         self.home.last_use.touch()
         return process.running(self.home) or process.start(self.home)

@@ -12,7 +12,7 @@ from subprocess import Popen
 from typing import IO
 
 from annograph.core.errors import StoreError
-from annograph.core.progress import progress
+from annograph.core.monitor import progress
 from annograph.core.settings import cache_folder
 from annograph.store.server import earlier, java
 from annograph.store.server.class_archive import archive_flag, archive_path

@@ -15,10 +15,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from annograph.analysis.iga.method import COLUMNS, Iga
+from annograph.analysis.registry import IgaOptions
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
-from annograph.core.options import IgaOptions
 from annograph.core.ranking import Ranking
+
+pytestmark = pytest.mark.usefixtures("shell_syntax")
 
 
 def evidence_of(sets, genes):

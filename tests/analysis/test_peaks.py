@@ -15,10 +15,13 @@ from annograph.analysis.peaks import (
     peak_evidence,
     peak_links,
 )
+from annograph.analysis.registry import GigaOptions
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
-from annograph.core.options import GigaOptions, PeakOptions
+from annograph.core.options import PeakOptions
 from annograph.core.ranking import Ranking
+
+pytestmark = pytest.mark.usefixtures("shell_syntax")
 
 MASSES = pd.Series(
     {

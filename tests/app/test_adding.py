@@ -66,7 +66,7 @@ def test_mapping_and_summary_say_what_became_of_each_row(annotated, write):
             toy.scores().rename(lambda s: toy.ensembl(int(s[3:]))),
             r"(?s)ENSG.*In the graph: TOY.*gene_info",
         ),
-        (toy.scores().rename(str.title), "(?s)fit no loaded organism.*--taxon"),
+        (toy.scores().rename(str.title), "(?s)fit no loaded organism.*`taxon`"),
         (toy.scores() * 0 + 1.5, "same|constant"),
     ],
 )
@@ -78,7 +78,7 @@ def test_an_unusable_table_is_refused_and_nothing_is_stored(annotated, scores, c
 
 
 def test_an_empty_graph_says_what_to_load(graph):
-    with pytest.raises(ag.InputError, match="annograph fetch"):
+    with pytest.raises(ag.InputError, match=r"graph\.fetch"):
         graph.add(toy.scores(), name="e")
 
 
@@ -88,7 +88,7 @@ def test_the_same_table_changes_nothing_and_another_needs_replace(annotated):
     before = picture(annotated)
     assert annotated.add(toy.contrasts(3), name="e", meta={"lab": "x"}).status == "unchanged"
     other = toy.contrasts(2).assign(c1=toy.scores(9), new=toy.scores(8))
-    with pytest.raises(ag.InputError, match="--replace"):
+    with pytest.raises(ag.InputError, match="replace=True"):
         annotated.add(other, name="e")
     assert picture(annotated) == before
 
@@ -121,7 +121,7 @@ def test_names_that_change_no_value_leave_runs_latest(annotated, write):
     ("background", "universe"), [("genome", 200), (list(toy.scores().index[:150]), 150)]
 )
 def test_an_unranked_list_is_the_top_of_its_background(annotated, background, universe):
-    with pytest.raises(ag.InputError, match="--background"):
+    with pytest.raises(ag.InputError, match="background='genome'"):
         annotated.add(toy.PLANTED, name="e")
     annotated.add(toy.PLANTED, name="e", background=background)
     (module,) = annotated.giga().itertuples()
@@ -194,7 +194,7 @@ def test_another_column_settles_a_damaged_name(annotated):
 def test_knowledge_is_not_taken_for_an_experiment(annotated, write):
     links = "protein1 protein2 combined_score\n9606.TOY1 9606.TOY2 900\n9606.TOY3 9606.TOY2 800\n"
     for name, text in (("a.txt", links), ("b.txt", toy.alias_sif()), ("c.txt", toy.gene_info())):
-        with pytest.raises(ag.InputError, match="annograph load"):
+        with pytest.raises(ag.InputError, match=r"graph\.load"):
             annotated.add(write(name, text), background="genome")
 
 

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 import annograph as ag
-from annograph.api import runner as batch
-from annograph.core.results import RESULT_COLUMNS, RUN_KEY
+from annograph.analysis.registry import METHODS
+from annograph.api import runner
+from annograph.core.results import RUN_KEY
 from tests import toy
 from tests.analysis.centrality.plain_bigraph import plain_levels, plain_weights
 from tests.toy import function, gaf_row, process
@@ -24,7 +25,7 @@ def links(table, *columns):
 
 def test_modules_are_written_back(measured):
     table = measured.giga()
-    assert table.columns.tolist() == RUN_KEY + RESULT_COLUMNS["giga"]
+    assert table.columns.tolist() == RUN_KEY + METHODS["giga"].column_names
     (found,) = measured.query(
         """MATCH (:Experiment {name: 'e'})-[:HAS_CONTRAST]->()<-[:ON]-(r:Run)-[:FOUND]->(m:Module)
         RETURN r, m, [(m)-[:CONTAINS]->(g) | g.symbol] AS genes,
@@ -189,7 +190,7 @@ def test_a_statistic_without_a_sign_has_only_abs(annotated):
     p_values = (10 ** -toy.scores().abs()).rename("pvalue")
     annotated.add(p_values, name="e")
     assert annotated.giga()["direction"].tolist() == ["abs"]
-    with pytest.raises(ag.InputError, match="--direction abs"):
+    with pytest.raises(ag.InputError, match="direction='abs'"):
         annotated.giga(direction="up")
 
 
@@ -213,13 +214,13 @@ def test_a_contrast_has_the_same_result_alone_and_in_a_batch(annotated):
 
 
 def test_an_analysis_that_a_replacement_overtakes_starts_again(measured, monkeypatch):
-    workers_for = batch.workers_for
+    open_executor = runner.open_executor
 
     def overtaken(*arguments):
         measured.add(toy.scores(group=1), name="e", replace=True)
-        return workers_for(*arguments)
+        return open_executor(*arguments)
 
-    monkeypatch.setattr(batch, "workers_for", overtaken)
+    monkeypatch.setattr(runner, "open_executor", overtaken)
     assert sorted(measured.giga()["genes"][0]) == [f"TOY{n}" for n in range(10, 20)]
     assert len(measured.runs()) == 2
 

@@ -68,7 +68,7 @@ def test_a_term_answers_to_all_its_names(graph, name):
     ("name", "parameters", "message"),
     [
         ("neighbourhood", {}, "no query named 'neighbourhood'. Did you mean neighborhood"),
-        ("neighborhood", {}, "needs gene. For example: --param gene=CIT1"),
+        ("neighborhood", {}, "needs gene. For example: .*gene.*CIT1"),
         ("neighborhood", {"gene": "CIT1", "hop": 2}, "named 'hop'. Did you mean hops"),
         ("neighborhood", {"gene": "CIT1", "hops": -1}, "hops cannot be -1"),
         ("neighborhood", {"gene": "CIT1", "hops": "two"}, "Give a whole number"),
@@ -77,8 +77,8 @@ def test_a_term_answers_to_all_its_names(graph, name):
         ("neighborhood", {"gene": "CIT1", "taxon": "human"}, "no gene of Homo sapiens"),
         ("neighborhood", {"gene": "CIT1", "taxon": "mouse"}, "no organism named 'mouse'"),
         ("neighborhood", {"gene": "TWIN"}, r"can mean YY20 \(P00031\), YY21"),
-        ("gene_values", {"gene": "ACO1"}, "Saccharomyces cerevisiae .* Homo sapiens .*--taxon"),
-        ("gene_values", {"gene": "aco1"}, "Choose one with --taxon"),
+        ("gene_values", {"gene": "ACO1"}, "Saccharomyces cerevisiae .* Homo sapiens .*`taxon`"),
+        ("gene_values", {"gene": "aco1"}, "Choose one with `taxon`"),
         ("why_linked", {"gene": "CIT1", "other_gene": "TP53"}, "no gene of Saccharomyces"),
         ("ancestors", {"term": "TCA cylce"}, "Did you mean TCA cycle"),
         ("ancestors", {"term": w.TCA, "c": 2}, "a number from 0 to 1"),
@@ -131,7 +131,7 @@ def test_show_prints_a_query_that_runs(command, connected):
     text = command("query", "ancestors", "--show", "--param", "term=TCA cycle").stdout
     assert text.startswith("// A term's ancestors")
     assert [row[2] for row in w.run(connected, text)] == [0, 1, 1, 2]
-    with pytest.raises(InputError, match="--show prints a query of the library"):
+    with pytest.raises(InputError, match="only a query of the library"):
         command("query", "RETURN 1", "--show")
 
 

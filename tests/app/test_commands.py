@@ -1,5 +1,6 @@
 import inspect
 import io
+import json
 import re
 import subprocess
 import sys
@@ -10,13 +11,12 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 import annograph as ag
-from annograph.api import functions as standalone
+from annograph.analysis.registry import GIGA
 from annograph.cli.main import app
-from annograph.core import options
-from annograph.core.results import GIGA_COLUMNS, RUN_KEY
+from annograph.core.results import RUN_KEY
 from annograph.store.server.configuration import free_port
 from tests import toy
-from tests.mirror import genes, mirror  # noqa: F401
+from tests.mirror import genes
 from tests.servers import variables
 
 COMMANDS = get_command(app).commands
@@ -38,31 +38,30 @@ def test_results_go_to_stdout_and_messages_to_stderr(command, write, graph):
     assert (loaded.stdout, added.stdout) == ("", "")
     assert "200 of 200 rows map" in added.stderr
     modules = tsv(command("giga", "my table", "--where", "lab=a=b"))
-    assert modules.columns.tolist() == RUN_KEY + GIGA_COLUMNS
+    assert modules.columns.tolist() == RUN_KEY + GIGA.column_names
     assert sorted(modules["genes"][0].split(";")) == toy.PLANTED
     assert tsv(command("ksd"))["score"].tolist() == graph.ksd()["score"].tolist()
 
 
 def test_finding_nothing_is_a_success_with_a_header_and_a_reason(command, measured):
     done = command("giga", "e/c0", "--direction", "down")
-    assert done.stdout == "\t".join(RUN_KEY + GIGA_COLUMNS) + "\n"
+    assert done.stdout == "\t".join(RUN_KEY + GIGA.column_names) + "\n"
     assert "No module" in done.stderr
 
 
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        ("iga e --evidence go:bp --exclude-codes IEA", "q_value"),
-        ("pagerank e/c0 --generank", "annotation_rank"),
+        ("iga e --evidence go:bp --exclude-codes IEA", "TOY9"),
+        ("pagerank e/c0 --generank", "TOY9"),
         ("compare --of themes", "c1"),
-        ("similar e/c0", "correlation"),
-        ("signature --of e/c0 --against e/c1", "pattern"),
+        ("similar e/c0 --opposite", "c1"),
+        ("signature --of e/c0 --against e/c1", "TOY"),
         ("validate e --top 10 --repeats 2", "ranking error"),
         ("mapping e", "P10000"),
         ("list sources", "ontology"),
         ("list experiments", "9606"),
         ("list contrasts e/c1", "c1"),
-        ("list runs", "latest"),
         ("remove experiment e", "Removed"),
     ],
 )
@@ -70,6 +69,14 @@ def test_each_command_reaches_its_method(measured, environment, arguments, expec
     done = CliRunner().invoke(app, arguments, env=environment, catch_exceptions=False)
     assert done.exit_code == 0
     assert expected in done.output
+
+
+def test_list_runs_marks_the_latest(measured, environment):
+    for seed in (1, 2):
+        measured.giga("e/c0", direction="up", seed=seed)
+    runs = tsv(CliRunner().invoke(app, "list runs", env=environment, catch_exceptions=False))
+    assert [json.loads(text)["seed"] for text in runs.query("latest")["parameters"]] == [2]
+    assert len(runs) == 2
 
 
 def test_a_mistake_gets_one_message_and_changes_nothing(command, measured, write):
@@ -104,7 +111,7 @@ def test_a_users_server_and_its_faults(command, second_server, write):
     )
 
 
-def test_run_goes_from_a_table_to_a_report(mirror, graph, environment, write, tmp_path):  # noqa: F811
+def test_run_goes_from_a_table_to_a_report(mirror, graph, environment, write, tmp_path):
     rows = [
         f"{gene.locus}.2,{n % 7 - 3 + 9 * (gene.group == 2) + n / 100}"
         for n, gene in enumerate(genes("human"))
@@ -121,11 +128,11 @@ def test_run_goes_from_a_table_to_a_report(mirror, graph, environment, write, tm
     assert graph.sources().set_index("kind").loc["annotations", "release"] == "2026-08-05"
 
 
-def test_fetch_only_downloads_or_replaces_when_told(mirror, graph, tmp_path):  # noqa: F811
+def test_fetch_only_downloads_or_replaces_when_told(mirror, graph, tmp_path):
     graph.fetch("yeast", release="2026-03-25", download_only=tmp_path / "offline")
     assert graph.sources().empty
     graph.load(*(tmp_path / "offline").glob("[!.]*"))
-    with pytest.raises(ag.InputError, match="--replace"):
+    with pytest.raises(ag.InputError, match="replace=True"):
         graph.fetch("yeast")
     graph.fetch("yeast", sources="go,string,reactome", replace=True)
     assert graph.sources().query("kind == 'ontology'")["release"].tolist() == ["2026-08-05"]
@@ -158,21 +165,12 @@ def test_the_shell_completes_commands():
 
 
 @pytest.mark.parametrize("name", [name for name in COMMANDS if hasattr(ag.Graph, name)])
-def test_a_command_its_method_and_its_options_have_the_same_defaults(name):
-    model = getattr(options, f"{name.title()}Options", options.Options)
-    given = [{field: about.default for field, about in model.model_fields.items()}]
-    given.append({option.name: option.default for option in COMMANDS[name].params})
-    given += [
-        {p.name: p.default for p in inspect.signature(function).parameters.values()}
-        for function in (getattr(ag.Graph, name), getattr(standalone, name, lambda: None))
-    ]
-    for key in set().union(*given):
-        defaults = [
-            own[key] for own in given if own.get(key) not in (None, (), inspect.Parameter.empty)
-        ]
-        assert all(
-            default == defaults[0] or str(default) == str(defaults[0]) for default in defaults
-        ), key
+def test_a_commands_options_are_keywords_of_its_method(name):
+    method = ag.Graph.add if name == "run" else getattr(ag.Graph, name)
+    own = inspect.signature(getattr(ag.Graph, name)).parameters
+    keywords = {*inspect.signature(method).parameters, *own, "out"}
+    only_commands = {"query": {"cypher", "show", "taxon"}, "load": {"username"}}.get(name, set())
+    assert {option.name for option in COMMANDS[name].params} - keywords == only_commands
 
 
 def test_run_tells_organisms_with_the_same_symbols_apart(annotated, write, tmp_path):
@@ -181,7 +179,7 @@ def test_run_tells_organisms_with_the_same_symbols_apart(annotated, write, tmp_p
     assert annotated.experiments()["taxon"].tolist() == ["10090"]
 
 
-def test_a_further_organism_shares_the_loaded_release_of_go(mirror, graph):  # noqa: F811
+def test_a_further_organism_shares_the_loaded_release_of_go(mirror, graph):
     graph.fetch("yeast", sources="go", release="2026-03-25")
     graph.fetch("human", sources="go")
     assert sorted(graph.sources()["release"]) == ["2026-03-25", "2026-03-25", "2026-08-05"]

@@ -20,7 +20,7 @@ from tests.store.steps import kill
 VICTIM = """
 import itertools, os, signal, sys
 from annograph.cli.main import main
-from annograph.store.transaction import Transaction
+from annograph.store.client.transaction import Transaction
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 fatal, number = int(sys.argv.pop(1)), int(sys.argv.pop(1))

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import annograph as ag
-from annograph.core.results import RESULT_COLUMNS
+from annograph.analysis.registry import METHODS
 from tests import toy
 
 EVIDENCE = pd.DataFrame(
@@ -15,11 +15,11 @@ EVIDENCE = pd.DataFrame(
 )
 
 
-@pytest.mark.parametrize("method", RESULT_COLUMNS)
+@pytest.mark.parametrize("method", METHODS)
 def test_results_have_the_documented_columns_even_when_empty(method):
     for scores in (toy.scores(), -toy.scores().abs()):
         table = getattr(ag, method)(scores, EVIDENCE, direction="up")
-        assert table.columns.tolist() == ["direction", *RESULT_COLUMNS[method]]
+        assert table.columns.tolist() == ["direction", *METHODS[method].column_names]
         assert table.empty == (scores.max() < 0)
 
 
@@ -45,7 +45,7 @@ def test_a_repeated_link_has_its_largest_weight():
         (toy.scores().rename(str.lower), EVIDENCE, {}, "toy0.*TOY0"),
         (toy.scores(), EVIDENCE[["gene"]], {}, "gene and evidence"),
         (toy.scores(), EVIDENCE.assign(weight=-1), {}, "weight"),
-        (toy.scores(), EVIDENCE, {"a": 1}, "a cannot be 1"),
+        (toy.scores(), EVIDENCE, {"a": 1}, "`a` cannot be 1"),
         (toy.scores(), EVIDENCE, {"kernel": "heat"}, "diffusion"),
     ],
 )

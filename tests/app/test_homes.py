@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import annograph as ag
-from annograph.api import demo
+from annograph.api import workflows
 from annograph.cli.main import app
 from annograph.core.settings import cache_folder, home_folder
 from annograph.store.server.private import Server
@@ -84,22 +84,27 @@ def test_the_first_load_makes_the_store_and_says_so(tmp_path, write, caplog):
 
 
 @pytest.mark.parametrize("blank", ["''", "' '"])
-@pytest.mark.parametrize(
-    "line",
-    ["--home {} server start", "demo {}", "report --figures {}", "fetch yeast --download-only {}"],
-)
-def test_a_blank_folder_is_refused_by_the_commands(line, blank, tmp_path):
+@pytest.mark.parametrize("line", ["--home {} server start", "demo {}"])
+def test_a_blank_home_is_refused_by_the_commands(line, blank, tmp_path):
     done = run(line.format(blank))
     assert (done.exit_code, "it is blank" in done.stderr) == (2, True)
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("blank", ["''", "' '"])
+@pytest.mark.parametrize("line", ["report --figures", "fetch yeast --download-only"])
+def test_a_blank_folder_is_refused_by_the_commands(line, blank, tmp_path):
+    with pytest.raises(ag.InputError, match=f"{line.split()[-1]} is blank"):
+        run(f"{line} {blank}")
     assert not any(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("blank", ["", " "])
 def test_a_blank_folder_is_refused_in_python(blank):
     graph = ag.connect()
-    with pytest.raises(ag.InputError, match="figures is blank"):
+    with pytest.raises(ag.InputError, match="`figures` is blank"):
         graph.report(figures=blank)
-    with pytest.raises(ag.InputError, match="download_only is blank"):
+    with pytest.raises(ag.InputError, match="`download_only` is blank"):
         graph.fetch("yeast", download_only=blank)
     with pytest.raises(ag.InputError, match="home is blank"):
         ag.connect(blank)
@@ -120,7 +125,7 @@ def test_an_empty_variable_is_unset_and_a_blank_one_is_refused(variable, folder,
 
 def test_the_folder_of_the_demo(monkeypatch):
     folders = []
-    monkeypatch.setattr(demo, "run_demo", folders.append)
+    monkeypatch.setattr(workflows, "run_demo", folders.append)
     for line in ("demo", "demo x", "--home x demo", "--home ./x demo x"):
         run(line)
     assert folders == [Path("annograph-demo"), *[Path("x")] * 3]
@@ -130,7 +135,7 @@ def test_the_folder_of_the_demo(monkeypatch):
 
 def test_a_tilde_that_the_shell_left_is_the_users_folder(monkeypatch, tmp_path):
     folders = []
-    monkeypatch.setattr(demo, "run_demo", folders.append)
+    monkeypatch.setattr(workflows, "run_demo", folders.append)
     monkeypatch.setenv("HOME", str(tmp_path))
     run("--home=~/x demo")
     assert folders == [tmp_path / "x"]

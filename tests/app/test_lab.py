@@ -143,7 +143,7 @@ def test_load_from_another_server_leaves_no_trace_there(graph, second_server):
     for cypher in ("CREATE (:X) RETURN 1", "LOAD CSV FROM 'file:///none.csv' AS row RETURN row"):
         with pytest.raises(InputError, match="read-only"):
             graph.load(cypher=cypher, name="x", **second_server)
-    with pytest.raises(StoreError, match="--username and ANNOGRAPH_SOURCE_PASSWORD"):
+    with pytest.raises(StoreError, match="Check `auth`"):
         graph.load(cypher=MEMBERS, name="x", uri=second_server["uri"], auth=("neo4j", "wrong"))
     assert w.run(second_server, "MATCH (n) RETURN count(n)") == [[4]]
     assert w.run(second_server, "SHOW INDEXES YIELD type WHERE type <> 'LOOKUP'") == []

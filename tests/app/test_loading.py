@@ -49,8 +49,8 @@ def test_the_same_bytes_again_change_nothing(annotated, write):
         ("empty.gaf", "", "is empty"),
         ("cut.gaf.gz", gzip.compress(toy.gaf().encode())[:-200], "cut short"),
         ("results.csv", "gene,log2FoldChange,pvalue\nTOY1,1.5,0.01\nTOY2,-1,0.2\n", "add"),
-        ("newer.gaf", toy.gaf(gaf_row(0, process(5))), "--replace"),
-        ("newer.obo", toy.obo(release="2031-01-01"), "--replace"),
+        ("newer.gaf", toy.gaf(gaf_row(0, process(5))), "replace=True"),
+        ("newer.obo", toy.obo(release="2031-01-01"), "replace=True"),
     ],
 )
 def test_one_bad_file_leaves_the_graph_as_it_was(annotated, write, tmp_path, name, content, cause):

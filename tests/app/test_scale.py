@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import annograph as ag
-from annograph.api import runner as batch
+from annograph.queries.write_back import RunWriter
 from annograph.store.server.configuration import free_port
 from annograph.store.server.private import Server
 from tests import toy
@@ -103,13 +103,13 @@ def test_dask_gives_the_same_results_with_a_worker_killed_midway(annotated, clus
     annotated.add(toy.contrasts(90), name="e")
     local = annotated.giga(), annotated.ksd("e/c1?")
     pd.testing.assert_frame_equal(annotated.ksd("e/c1?", scheduler=address), local[1])
-    write_runs = batch.write_runs
+    write_runs = RunWriter.write
 
     def write_and_kill(*arguments):
         workers[0].kill()
         write_runs(*arguments)
 
-    monkeypatch.setattr(batch, "write_runs", write_and_kill)
+    monkeypatch.setattr(RunWriter, "write", write_and_kill)
     pd.testing.assert_frame_equal(annotated.giga(scheduler=address, force=True), local[0])
     assert workers[0].wait() == -9
 

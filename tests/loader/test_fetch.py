@@ -14,9 +14,9 @@ from annograph.loader.fetch import providers, transfer
 from annograph.loader.fetch.download import SOURCES, download
 from annograph.loader.knowledge.detect import read_knowledge
 from annograph.loader.tables.input_file import InputFile
-from tests.mirror import GO_RELEASE, OLD_GO_RELEASE, mirror  # noqa: F401
+from tests.mirror import GO_RELEASE, OLD_GO_RELEASE
 
-pytestmark = pytest.mark.usefixtures("mirror")
+pytestmark = pytest.mark.usefixtures("shell_syntax", "mirror")
 
 
 @pytest.fixture

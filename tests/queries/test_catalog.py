@@ -7,6 +7,8 @@ from annograph.core.errors import InputError
 from annograph.queries.catalog import library, read_query
 from tests import toy
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 QUERY = read_query(
     "strong",
     """// A gene and a threshold.

@@ -1,17 +1,14 @@
 """Seeded findings of any size, with names that try to be more than text."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
 
 from annograph.analysis.across.compare import compare
-from annograph.core.options import EvidenceOptions, GigaOptions, IgaOptions, KsdOptions
+from annograph.analysis.registry import GIGA, IGA, KSD, METHODS, GigaOptions
 from annograph.core.results import (
-    GIGA_COLUMNS,
-    IGA_COLUMNS,
     MAPPING_COLUMNS,
-    RESULT_COLUMNS,
     RUN_KEY,
     Findings,
 )
@@ -87,8 +84,8 @@ def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "k
     rng = np.random.default_rng(0)
     names = [f"time {i}" for i in range(contrasts)]
     giga, iga, ksd, runs = [], [], [], []
-    options = {"giga": GigaOptions(seed=7), "iga": IgaOptions(), "ksd": KsdOptions()}
-    evidence = EvidenceOptions(evidence=("go",)).model_dump()
+    options = {"giga": GigaOptions(evidence="go", seed=7)}
+    options |= {name: METHODS[name].options(evidence="go") for name in ("iga", "ksd")}
     source = {"name": "go-basic", "kind": "ontology", "release": "2022-05-16", "sha256": "ab" * 32}
     for key in [("stress", name) for name in names]:
         for direction in ("up", "down"):
@@ -102,7 +99,7 @@ def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "k
                     direction,
                     method,
                     "0.1.0",
-                    options[method].model_dump() | evidence,
+                    asdict(options[method]),
                     [source],
                 )
                 for method in methods
@@ -120,9 +117,13 @@ def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "k
         contrasts=pd.DataFrame(
             {"experiment": "stress", "contrast": names, "significant": None, **about}
         ),
-        giga=pd.DataFrame(giga, columns=RUN_KEY + GIGA_COLUMNS).assign(**on_go),
-        iga=pd.DataFrame(iga, columns=RUN_KEY + IGA_COLUMNS).assign(**on_go),
-        ksd=pd.DataFrame(ksd, columns=RUN_KEY + RESULT_COLUMNS["ksd"]).assign(**on_go),
+        results={
+            "giga": pd.DataFrame(giga, columns=RUN_KEY + GIGA.column_names).assign(**on_go),
+            "iga": pd.DataFrame(iga, columns=RUN_KEY + IGA.column_names).assign(**on_go),
+            "ksd": pd.DataFrame(ksd, columns=RUN_KEY + METHODS["ksd"].column_names).assign(**on_go),
+        },
+        methods=(GIGA.info, IGA.info, KSD.info),
+        outdated=pd.DataFrame(),
         runs=pd.DataFrame(
             runs, columns=[*RUN_KEY, "method", "version", "parameters", "sources"]
         ).assign(evidence="go", classic=False, held_back=None, skipped_sets=0),

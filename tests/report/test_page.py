@@ -76,7 +76,7 @@ def test_it_opens_with_words_and_a_figure_that_lead_to_the_modules(show):
 
 
 def test_tables_sort_filter_and_grow(show):
-    table = show(ONE).locator("[data-table=iga]")
+    table = show(ONE).locator("[data-table=themes]")
     hits = sorted(ONE.iga["hits"])
     table.get_by_role("button", name="hits").click()
     assert column(table, "hits") == [str(number) for number in hits[:10]]
@@ -139,7 +139,7 @@ def test_the_heatmap_and_the_menu_change_the_contrast_and_its_tables(show):
     page.select_option("#choice", "time 2")
     expect(page.locator("#summary h2")).to_contain_text("time 2")
     labels = THREE.giga.loc[THREE.giga["contrast"] == "time 2", "label"].tolist()
-    expect(page.locator("[data-table=giga] a")).to_have_text(labels[:10])
+    expect(page.locator("[data-table=modules] a")).to_have_text(labels[:10])
 
 
 def test_awkward_names_stay_text(show):
@@ -178,7 +178,7 @@ def test_nothing_found_differs_from_nothing_run(show, contrasts, methods, summar
 
 def test_one_result_makes_a_report(show):
     made = findings(modules=1, sets=0, top=0)
-    page = show(replace(made, giga=made.giga[:1]))
+    page = show(replace(made, results={**made.results, "giga": made.giga[:1]}))
     expect(page.locator(".lead")).to_contain_text("1 group of related genes went up.")
     expect(page.locator(".module")).to_have_count(1)
 
@@ -186,14 +186,14 @@ def test_one_result_makes_a_report(show):
 def test_what_is_left_out_of_a_large_report_is_said(show, monkeypatch):
     monkeypatch.setattr(report, "MOST_PICTURES", 20)
     monkeypatch.setattr(sheets, "_MOST_IGA", 10)
-    monkeypatch.setattr(sheets, "_MOST_KSD", 10)
+    monkeypatch.setattr(sheets, "_MOST_RANKS", 10)
     page = show(findings(contrasts=3, sets=30))
     expect(page.locator("#modules")).to_contain_text("only the first 3 are drawn")
     expect(page.locator("#themes")).to_contain_text("60 of all 180 such rows")
     expect(page.locator("#central")).to_contain_text("120 of all 144 such rows")
     page.locator("#summary [data-target=up-6]").click()
-    expect(page.locator("[data-table=giga] a[href='#up-6']")).to_be_in_viewport()
-    assert page.locator("[data-table=giga] a").count() < 3
+    expect(page.locator("[data-table=modules] a[href='#up-6']")).to_be_in_viewport()
+    assert page.locator("[data-table=modules] a").count() < 3
 
 
 def test_173_contrasts_fit_a_phone(show):
@@ -206,11 +206,17 @@ def test_173_contrasts_fit_a_phone(show):
 def test_runs_on_two_kinds_of_evidence_have_their_own_tables_and_links(show):
     other = ONE.giga.head(1).assign(run_evidence="Reactome", label="Glycolysis")
     run = ONE.runs.head(1).assign(evidence="Reactome", version="0.2.0")
-    page = show(replace(ONE, giga=pd.concat([ONE.giga, other]), runs=pd.concat([ONE.runs, run])))
+    page = show(
+        replace(
+            ONE,
+            results={**ONE.results, "giga": pd.concat([ONE.giga, other])},
+            runs=pd.concat([ONE.runs, run]),
+        )
+    )
     expect(page.locator("#modules h3.run")).to_have_text(
         ["Evidence: go annograph 0.1.0", "Evidence: Reactome annograph 0.2.0"]
     )
-    first, second = page.locator("[data-table=giga]").all()
+    first, second = page.locator("[data-table=modules]").all()
     assert column(second, "label") == ["Glycolysis"]
     assert "Glycolysis" not in column(first, "label")
     page.get_by_role("link", name="1 module on Reactome").click()

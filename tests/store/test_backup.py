@@ -13,9 +13,11 @@ from annograph.store.server.private import Server
 from tests.servers import driver_of, empty
 from tests.store.steps import add_gene, genes, kill, wait_for
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 COMMAND = """
 import sys
-from annograph.store import backup
+from annograph.store.server import backup
 getattr(backup, sys.argv[1])(backup.Server(sys.argv[2]), sys.argv[3])
 """
 

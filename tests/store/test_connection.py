@@ -159,7 +159,7 @@ def test_a_users_server(second_server, scheme, monkeypatch):
 def test_arguments_override_the_environment(monkeypatch):
     monkeypatch.setenv("ANNOGRAPH_NEO4J_URI", "bolt://lab")
     monkeypatch.setenv("ANNOGRAPH_NEO4J_PASSWORD", "secret")
-    assert users_server() == Address("bolt://lab", ("neo4j", "secret"))
+    assert users_server() == Address("bolt://lab", ("neo4j", "secret"), from_environment=True)
     assert users_server(home="here") is None
     assert users_server(uri="bolt://other") == Address("bolt://other", auth=None)
     assert "secret" not in repr(users_server())

@@ -11,6 +11,8 @@ from annograph.core.errors import InputError
 from annograph.store.server import earlier
 from annograph.store.server.private import Server
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 
 class KilledError(BaseException):
     pass

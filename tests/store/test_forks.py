@@ -21,7 +21,7 @@ PATIENCE = 120
 INHERITED = {}
 KILLED_PARENT = """
 import os, signal, sys
-from annograph.store.connection import open_store
+from annograph.store.client.store import open_store
 
 store = open_store(sys.argv[1])
 if os.fork() == 0:

@@ -3,7 +3,6 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
-import jgo.maven
 import pytest
 
 from annograph.core.errors import StoreError
@@ -21,9 +20,8 @@ def published(tmp_path, monkeypatch):
     monkeypatch.setenv("ANNOGRAPH_CACHE", str(tmp_path / "cache"))
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "repository")
     with HTTPServer(("127.0.0.1", 0), handler) as site:
-        remotes = {"test": f"http://127.0.0.1:{site.server_port}"}
-        context = partial(jgo.maven.MavenContext, remote_repos=remotes)
-        monkeypatch.setattr(jgo.maven, "MavenContext", context)
+        address = f"http://127.0.0.1:{site.server_port}"
+        monkeypatch.setattr("jgo.constants.MAVEN_CENTRAL_URL", address)
         threading.Thread(target=site.serve_forever, args=[0.01]).start()
         yield jar
         site.shutdown()
@@ -49,6 +47,17 @@ def test_a_wrong_download_is_not_kept(published, jar_list, tmp_path):
     with pytest.raises(StoreError, match="wrong checksum"):
         install_jars(jar_list)
     assert not list((tmp_path / "cache").rglob("*.jar"))
+
+
+def test_a_passing_refusal_is_tried_again(published, jar_list, monkeypatch):
+    refusals, serve = [503, 403], SimpleHTTPRequestHandler.do_GET
+    monkeypatch.setattr(
+        SimpleHTTPRequestHandler,
+        "do_GET",
+        lambda handler: handler.send_error(refusals.pop()) if refusals else serve(handler),
+    )
+    assert install_jars(jar_list)[0].read_bytes() == CONTENT
+    assert not refusals
 
 
 def test_a_failed_download(published, jar_list):

@@ -25,9 +25,11 @@ from annograph.store.server.private import Server
 from tests.servers import driver_of
 from tests.store.steps import add_gene, genes, kill, wait_for
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 USE = """
 import sys
-from annograph.store.server import Server
+from annograph.store.server.private import Server
 print(Server(sys.argv[1]).create().pid)
 """
 

@@ -9,6 +9,8 @@ from annograph.store.client.read_only import Plan, check_read_only
 from annograph.store.client.store import open_store
 from tests.store.steps import genes, revision, wait_for
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 ENDLESS = "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN max(a + b)"
 LOADS = [
     "LOAD CSV FROM $url AS row RETURN row",
@@ -82,7 +84,7 @@ def test_nothing_changes_without_write(store):
         "USE system CALL dbms.killConnections([])",
         "TERMINATE TRANSACTION 'neo4j-transaction-1'",
     ]:
-        with pytest.raises(InputError, match="query --write"):
+        with pytest.raises(InputError, match="unless run with --write"):
             store.query(cypher, {})
     assert (genes(store), revision(store)) == ([], 0)
     assert list(store.query("SHOW USERS", {})["user"]) == ["neo4j"]

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from annograph.core.errors import listing, unknown_name
+from annograph.core.errors import unknown_name
+from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
+from annograph.core.text import listing
 from annograph.loader.experiments.identifiers import label_columns
 from annograph.loader.experiments.results.ratios import looks_like_samples
 from annograph.loader.experiments.results.stacked import usual_splits
@@ -29,7 +31,7 @@ def value_columns(table: Table, options: AddOptions, splits: list[str]) -> list[
 def holds_samples(table: Table, options: AddOptions) -> bool:
     """Whether a table that comes without a design is a sample matrix all the same."""
     columns = _own_contrasts(value_columns(table, options, usual_splits(table)))
-    if options.columns or options.split_by or _comparisons(columns):
+    if options.column or options.split_by or _comparisons(columns):
         return False
     judged = columns[:: len(columns) // _JUDGED_COLUMNS + 1]
     return looks_like_samples({column: table.numbers(column, options.missing) for column in judged})
@@ -38,8 +40,8 @@ def holds_samples(table: Table, options: AddOptions) -> bool:
 def rank_columns(table: Table, columns: list[str], options: AddOptions) -> list[Ranked]:
     """A ranking for each contrast that the columns hold, or for each that `options` choose."""
     comparisons = _comparisons(columns)
-    if options.columns:
-        chosen = dict.fromkeys(options.columns)
+    if options.column:
+        chosen = dict.fromkeys(options.column)
         return [_rank_chosen(table, name, comparisons, options) for name in chosen]
     if comparisons:
         rankings = [rank_comparison(table, comparison, options) for comparison in comparisons]
@@ -59,7 +61,8 @@ def rank_columns(table: Table, columns: list[str], options: AddOptions) -> list[
             return [replace(rankings[0], label="", statistic=_unnamed(rankings[0]))]
         unused = [column for column in columns if column not in numbers]
     if unused and rankings:
-        note = f"{rankings[0].note} Not used: {listing(unused, 4)} (see --column).".strip()
+        note = f"{rankings[0].note} Not used: {listing(unused, 4)} (see {parameter('column')})."
+        note = note.strip()
         rankings[0] = replace(rankings[0], note=note)
     return rankings
 

@@ -45,7 +45,7 @@ def rank_tests(table: Table, options: AddOptions) -> list[Ranked]:
     )
     ranking = Ranking(values, effects, padj)
     rankings = []
-    for column in map(table.require, options.columns or ["test_stat"]):
+    for column in map(table.require, options.column or ["test_stat"]):
         if column == table.find("test_stat"):
             statistic, own = column, values
         elif role_of(column) in ("p", "padj"):
@@ -53,7 +53,7 @@ def rank_tests(table: Table, options: AddOptions) -> list[Ranked]:
             own = signed_by(minus_log10(table, column, numbers(column)), effects)
         else:
             statistic, own = column, numbers(column)
-        label = column if options.columns else ""
+        label = column if options.column else ""
         rankings.append(
             Ranked(label, column, statistic, replace(ranking, values=own), p_values, note)
         )

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from annograph.core.arrays import Floats
-from annograph.core.choices import Scale
 from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
+from annograph.core.options import Scale
 from annograph.loader.tables.header import called
 from annograph.loader.tables.table import Table
 
@@ -40,7 +41,10 @@ def log_ratios(table: Table, column: str, values: Floats, scale: Scale | None) -
             return np.asarray(np.sign(values) * np.log2(np.abs(values)))
         if scale is None:
             return None
-        fault = "is negative, so it is not a linear ratio. Leave out --scale, or give --scale log."
+        fault = (
+            f"is negative, so it is not a linear ratio. Leave out {parameter('scale')}, or give "
+            f"{parameter(scale='log')}."
+        )
         raise table.fault(column, int(np.argmax(negative)), fault)
     with np.errstate(divide="ignore"):
         return np.log2(values)
@@ -56,14 +60,17 @@ def require_log(table: Table, column: str, values: Floats, *, beside_logs: bool)
     if finite.max() <= 1:
         guess, remedy = "p-values", "Head it pvalue if it does"
     elif _is_ratio_like(finite):
-        guess, remedy = "linear ratios", "Give --scale linear if it does"
+        guess, remedy = "linear ratios", f"Give {parameter(scale='linear')} if it does"
     elif finite.max() > 100 and finite.max() > 10 * np.median(finite):
-        guess, remedy = "counts or intensities", "If so, add all samples with --samples"
+        guess, remedy = (
+            "counts or intensities",
+            f"If so, add all samples with {parameter('samples')}",
+        )
     else:
         return
     raise InputError(
-        f"{table.name}: {called(column)} has no negative value, so it may hold {guess}. "
-        f"{remedy}, or give --scale log to rank the values as they are."
+        f"{table.name}: {called(column)} has no negative value, so it may hold {guess}. {remedy}, "
+        f"or give {parameter(scale='log')} to rank the values as they are."
     )
 
 

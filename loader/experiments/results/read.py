@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
 from annograph.core.experiment import Contrast, Experiment
+from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
 from annograph.core.ranking import Ranking
+from annograph.core.text import listing
 from annograph.loader.experiments.background import ask_for_background, filtering
 from annograph.loader.experiments.identifiers import find_identifiers, without_placeholders
 from annograph.loader.experiments.results import cuffdiff
@@ -27,8 +29,8 @@ def from_results(
     """The contrasts of a table. One that the table does not name is called `stem`."""
     if options.scale in ("ln", "log10"):
         raise InputError(
-            f"--scale {options.scale} is for sample matrices, and {table.name} is a table of "
-            "results. Give --scale log to rank its values as they are."
+            f"{parameter(scale=options.scale)} is for sample matrices, and {table.name} is a "
+            f"table of results. Give {parameter(scale='log')} to rank its values as they are."
         )
     tool = tool_of(table.columns)
     identifiers, splits, rankings = _read(table, options, tool)
@@ -84,7 +86,11 @@ def _check(
     """Refuse a contrast that is no ranking, or only the top of one."""
     values = ranked.ranking.values[~np.isnan(ranked.ranking.values)]
     where = f"{table.name}: {called(ranked.column)}" + (f" of contrast {level}" if level else "")
-    remedy = "Remove those rows." if level else "Remove it, or choose others with --column."
+    remedy = (
+        "Remove those rows."
+        if level
+        else f"Remove it, or choose others with {parameter('column')}."
+    )
     if not len(values):
         raise InputError(f"{where} is empty, so it ranks nothing. {remedy}")
     effects = ranked.ranking.effects
@@ -100,7 +106,9 @@ def _check(
 def _flipped(table: Table, ranked: Ranked) -> Ranking:
     ranking = ranked.ranking
     if not ranking.signed:
-        raise InputError(f"{table.name}: {ranked.statistic} has no sign. Leave out --flip.")
+        raise InputError(
+            f"{table.name}: {ranked.statistic} has no sign. Leave out {parameter(flip=True)}."
+        )
     effects = None if ranking.effects is None else 0 - ranking.effects
     return replace(ranking, values=0 - ranking.values, effects=effects)
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from annograph.core.arrays import Integers
 from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
 from annograph.loader.tables.grid import check_size
 from annograph.loader.tables.header import spelling
 from annograph.loader.tables.table import Table
@@ -62,7 +63,8 @@ def find_splits(
             if _is_few(table.text(column)) and repeats([*splits, column]) <= left / 20:
                 raise InputError(
                     f"{table.name} has each gene once for each value of {column}, so it seems to "
-                    f"hold several contrasts. Give --split-by {column!r}, or remove that column."
+                    f"hold several contrasts. Give {parameter(split_by=column)}, or remove that "
+                    "column."
                 )
     return splits
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from annograph.core.arrays import Floats, Integers
 from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
 from annograph.core.ranking import Ranking
 from annograph.loader.experiments.results.ratios import (
@@ -105,7 +106,7 @@ def _discard_effects(table: Table, column: str) -> str:
     if tool_of(table.columns) != "scanpy":
         raise InputError(
             f"{table.name}: {column} and the fold change have opposite signs, so it is unclear "
-            "which genes are up. Choose the column that is right with --column."
+            f"which genes are up. Choose the column that is right with {parameter('column')}."
         )
     return "The fold changes contradict the scores, as on scaled data, and are left out."
 

@@ -1,7 +1,6 @@
 """AnnData objects and .h5ad files. Only reading a file needs the anndata package."""
 
 import math
-import warnings
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,7 +8,9 @@ import pandas as pd
 from scipy import sparse
 
 from annograph.core.arrays import Floats
-from annograph.core.errors import InputError
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.monitor import parameter
+from annograph.core.text import listing
 from annograph.loader.experiments.samples.scales import StatedScale
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table, table_from_frame
@@ -36,9 +37,7 @@ def read_h5ad(file: InputFile) -> AnnData:
             f"reading {file.name} needs anndata. Install it: pip install anndata"
         ) from None
     try:
-        # Remarks on old layouts and repeated names are not for our users to act on.
-        with warnings.catch_warnings(action="ignore"):
-            return anndata.read_h5ad(file.path)
+        return anndata.read_h5ad(file.path)
     except Exception as error:  # noqa: BLE001 (h5py and anndata raise all kinds on a damaged file)
         raise InputError(
             f"{file.name} is not a whole, uncompressed .h5ad file ({error}). "
@@ -60,14 +59,24 @@ def variables(adata: AnnData) -> Table:
     return table_from_frame(adata.var.rename_axis(None), "the AnnData's var")
 
 
-def expression(adata: AnnData) -> tuple[Matrix, StatedScale]:
-    """`X` as genes by observations, sparse if it is, and the base of scanpy's logarithms."""
-    if adata.X is None:
-        raise InputError("the AnnData has no X. Set it to a layer: adata.X = adata.layers[NAME].")
-    stored = adata.to_memory().X if adata.isbacked else adata.X
+def expression(adata: AnnData, layer: str | None = None) -> tuple[Matrix, StatedScale]:
+    """Return `X` or a layer as genes by observations, and the base of scanpy's logarithms."""
+    layers = [name for name in adata.layers if name is not None]
+    if layer is not None and layer not in layers:
+        raise unknown_name("layer of the AnnData", layer, layers)
+    if layer is None and adata.X is None:
+        raise InputError(
+            f"the AnnData has no X. Choose from its layers with {parameter('layer')}: "
+            f"{listing(layers) or 'it has none'}."
+        )
+    if layer is None:
+        stored = adata.to_memory().X if adata.isbacked else adata.X
+    else:
+        stored = adata.layers[layer]
     transposed = stored.T
     values = sparse.csc_array(transposed) if sparse.issparse(stored) else np.asarray(transposed)
-    logged = adata.uns.get("log1p")
+    # scanpy does not record which matrix it transformed, and by default that is X.
+    logged = adata.uns.get("log1p") if layer is None else None
     return values, StatedScale("log", None if logged is None else logged.get("base") or math.e)
 
 
@@ -77,7 +86,8 @@ def dense(values: Matrix) -> Floats:
     if genes * samples > MAX_VALUES:
         raise InputError(
             f"the AnnData has {samples:,} samples of {genes:,} genes, and the limit is "
-            f"{MAX_VALUES:,} values. If they are cells, sum them by sample with --replicate COLUMN."
+            f"{MAX_VALUES:,} values. If they are cells, sum them by sample with "
+            f"{parameter(replicate='COLUMN')}."
         )
     return np.asarray(values if isinstance(values, np.ndarray) else values.toarray(), np.float64)
 

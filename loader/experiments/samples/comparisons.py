@@ -2,14 +2,15 @@
 
 import math
 import re
-import shlex
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
 import pandas as pd
 
-from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
+from annograph.core.text import listing
 from annograph.loader.experiments.samples.factors import (
     check_spelling,
     describe,
@@ -43,15 +44,15 @@ def find_comparisons(sheet: pd.DataFrame, options: AddOptions) -> list[Compariso
     if within:
         check_spelling(sheet[within])
     found = []
-    if options.control or not options.contrasts:
+    if options.control or not options.contrast:
         found += _against_control(sheet, within, options)
-    for contrast in options.contrasts:
+    for contrast in options.contrast:
         found += _from_formula(sheet, within, contrast, options)
     names = pd.Index([comparison.name for comparison in found])
     if names.has_duplicates:
         raise InputError(
-            f"two contrasts would be named {names[names.duplicated()][0]}. "
-            "Give each its own name, as in --contrast 'NAME=A-B'."
+            f"two contrasts would be named {names[names.duplicated()][0]}. Give each its own "
+            f"name, as in {parameter(contrast='NAME=A-B')}."
         )
     return found
 
@@ -78,15 +79,16 @@ def _sole_factor(sheet: pd.DataFrame, within: str | None, options: AddOptions) -
         return found[0]
     if not found:
         raise InputError(
-            "no column of the sample sheet divides the samples into groups. Add one, and give the "
-            "sheet with --samples (--draft-samples FILE writes one to edit)."
+            "no column of the sample sheet divides the samples into groups. Add one, and give "
+            f"the sheet with {parameter('samples')} ({parameter(draft_samples='FILE')} writes one "
+            "to edit)."
         )
     example = next((name for name in found if evident_control(sheet[name].unique())), found[0])
     control = evident_control(sheet[example].unique()) or "LEVEL"
     raise InputError(
         f"the samples can be grouped in several ways:{describe(sheet, found)}\nChoose one, as in "
-        f"--group {shlex.quote(example)} --control {shlex.quote(control)}. Name a second factor "
-        "with --within, and pairs or batches with --block."
+        f"{parameter(group=example, control=control)}. Name a second factor with "
+        f"{parameter('within')}, and pairs or batches with {parameter('block')}."
     )
 
 
@@ -102,8 +104,8 @@ def _against_control(
         raise unknown_name(f"level of {groups.name}", options.control, levels)
     if control is None:
         raise InputError(
-            f"it is not evident which group is the control:{shown}\n"
-            "Name it with --control, or write a --contrast 'NAME=A-B'."
+            f"it is not evident which group is the control:{shown}\nName it with "
+            f"{parameter('control')}, or write a {parameter(contrast='NAME=A-B')}."
         )
     wanted = [
         (f"{level}_vs_{control}", {control: -1.0, level: 1.0})
@@ -138,7 +140,8 @@ def _in_strata(
     if not found:
         raise InputError(
             f"there are no two groups to compare{f' within one {within}' if within else ''}:"
-            f"{describe(groups.to_frame(), [str(groups.name)])}\nCheck --group and --within."
+            f"{describe(groups.to_frame(), [str(groups.name)])}\n"
+            f"Check {parameter('group')} and {parameter('within')}."
         )
     return found
 
@@ -180,11 +183,15 @@ def _read_formula(
                     failures.append((error, list(sizes(groups))))
         if len(read) > 1:
             owners = " and of ".join(str(groups.name) for _, groups, _ in read)
-            raise InputError(f"{formula!r} names levels of {owners}. Choose with --group.")
+            raise InputError(
+                f"{formula!r} names levels of {owners}. Choose with {parameter('group')}."
+            )
         if read:
             return read[0]
     if not failures:
-        raise InputError("no column of the sample sheet holds groups. Name one with --group.")
+        raise InputError(
+            f"no column of the sample sheet holds groups. Name one with {parameter('group')}."
+        )
     furthest = max(error.position for error, _ in failures)
     nearest = [(error, levels) for error, levels in failures if error.position == furthest]
     known = (level for _, levels in nearest for level in levels)

@@ -1,15 +1,14 @@
 """From a comparison of groups to the model that is fitted, with nothing pooled unasked."""
 
-import shlex
-
 import numpy as np
 import pandas as pd
 
 from annograph.analysis.differential.linear_model import fit
-from annograph.core.choices import Statistic
-from annograph.core.errors import InputError, listing
-from annograph.core.options import AddOptions
+from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
+from annograph.core.options import AddOptions, Statistic
 from annograph.core.ranking import Design
+from annograph.core.text import listing
 from annograph.loader.experiments.samples.comparisons import Comparison
 from annograph.loader.experiments.samples.factors import (
     check_spelling,
@@ -40,10 +39,13 @@ def choose_statistic(name: str, design: Design, options: AddOptions) -> Statisti
     if np.isnan(model.effects[0]):
         raise InputError(
             f"in {name}, the groups cannot be told apart from {options.block}: too few of its "
-            "levels hold more than one group. Leave out --block, or name the column of pairs."
+            f"levels hold more than one group. Leave out {parameter('block')}, or name the column "
+            "of pairs."
         )
     if not model.degrees[0] and options.statistic in ("t", "moderated-t"):
-        raise InputError(f"{name} has no replicates, so it has no t. Use --statistic logfc.")
+        raise InputError(
+            f"{name} has no replicates, so it has no t. Use {parameter(statistic='logfc')}."
+        )
     return options.statistic or ("moderated-t" if model.degrees[0] else "logfc")
 
 
@@ -51,8 +53,8 @@ def _blocks(rows: pd.DataFrame, block: str) -> "pd.Series[str]":
     blocks = rows[find_column(rows, block)]
     if len(unplaced := blocks.index[blocks == ""]):
         raise InputError(
-            f"the sample sheet gives no {blocks.name} for {listing(unplaced)}. "
-            "Fill it in, or leave out --block."
+            f"the sample sheet gives no {blocks.name} for {listing(unplaced)}. Fill it in, or "
+            f"leave out {parameter('block')}."
         )
     # A sample without its partner is no misspelling, so every level counts as replicated.
     check_spelling(pd.concat([blocks, blocks]))
@@ -64,12 +66,13 @@ def _check_pooling(rows: pd.DataFrame, units: list["pd.Series[str]"], options: A
         return
     allowed = [find_column(rows, name) for name in options.pool]
     if pooled := pooled_factors(rows.drop(columns=allowed), units):
-        first = shlex.quote(pooled[0])
+        first = pooled[0]
+        every = f" ({parameter(pool='all')} for every column)" * (len(pooled) > 1)
         raise InputError(
-            f"the groups to compare mix samples of different {' and '.join(pooled[:30])}:"
-            f"{describe(rows, pooled)}\nAdd --within {first} to compare within each level, "
-            f"--block {first} if the levels are pairs or batches, --replicate {first} if each "
-            f"level is one individual whose cells or runs are to be summed, or --pool {first} if "
-            "the samples are independent whatever their level"
-            f"{' (--pool all for every column)' if len(pooled) > 1 else ''}."
+            "the groups to compare mix samples of different "
+            f"{' and '.join(pooled[:30])}:{describe(rows, pooled)}\nAdd {parameter(within=first)} "
+            f"to compare within each level, {parameter(block=first)} if the levels are pairs or "
+            f"batches, {parameter(replicate=first)} if each level is one individual whose cells "
+            f"or runs are to be summed, or {parameter(pool=first)} if the samples are independent "
+            f"whatever their level{every}."
         )

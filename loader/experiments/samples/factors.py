@@ -1,13 +1,14 @@
 """The factors of a sample sheet, and the checks that keep a design from being misread."""
 
 import re
-import shlex
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 import pandas as pd
 
-from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.monitor import parameter
+from annograph.core.text import listing
 from annograph.loader.tables.header import spelling
 
 REPLICATE = re.compile(r"(bio|biological|tech|technical)?rep(licate)?s?(no|num|number|id)?")
@@ -108,11 +109,11 @@ def _misspelled(column: "pd.Series[str]", level: str, twin: str) -> InputError:
     subject = f"only {samples[0]} has" if len(samples) == 1 else f"{listing(samples, 4)} have"
     likeness = f", which looks like {twin!r}" if twin else ""
     return InputError(
-        f"{subject} the {column.name} {level!r}{likeness}."
-        f"{describe(column.to_frame(), [str(column.name)])}\n"
-        f"If that is one group spelled in two ways, add --merge {shlex.quote(merge)}. "
-        "Otherwise name the groups to compare with --contrast, or edit the sample sheet "
-        "(--draft-samples FILE writes one)."
+        f"{subject} the {column.name} "
+        f"{level!r}{likeness}.{describe(column.to_frame(), [str(column.name)])}\nIf that is one "
+        f"group spelled in two ways, add {parameter(merge=merge)}. Otherwise name the groups to "
+        f"compare with {parameter('contrast')}, or edit the sample sheet "
+        f"({parameter(draft_samples='FILE')} writes one)."
     )
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
 
 MAX_LENGTH = 5000
 MAX_DEPTH = 20
@@ -28,7 +29,9 @@ def parse_formula(formula: str, levels: Sequence[str]) -> Weights:
     quotes is taken as it stands.
     """
     if len(formula) > MAX_LENGTH:
-        raise InputError(f"a --contrast has over {MAX_LENGTH:,} characters. Shorten it.")
+        raise InputError(
+            f"a {parameter('contrast')} has over {MAX_LENGTH:,} characters. Shorten it."
+        )
     parser = _Parser(formula, levels)
     weights = parser.sum(0)
     if parser.rest:
@@ -53,8 +56,8 @@ class _Parser:
     def fault(self, expected: str) -> InputError:
         place = f"before {self.rest[:30]!r}" if self.rest else "at its end"
         return InputError(
-            f"the contrast {self.formula!r} needs {expected} {place}. "
-            "Write it as in --contrast 'NAME=(A-B)-(C-D)'."
+            f"the contrast {self.formula!r} needs {expected} {place}. Write it as in "
+            f"{parameter(contrast='NAME=(A-B)-(C-D)')}."
         )
 
     def _product(self, depth: int) -> Weights:

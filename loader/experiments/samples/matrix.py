@@ -8,11 +8,12 @@ import pandas as pd
 
 from annograph.analysis.differential.normalisation import MIN_COUNT, expressed
 from annograph.analysis.differential.statistics import rank_genes
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
 from annograph.core.experiment import Contrast, Experiment
+from annograph.core.monitor import parameter, progress
 from annograph.core.options import AddOptions
-from annograph.core.progress import progress
 from annograph.core.ranking import Design
+from annograph.core.text import listing
 from annograph.loader.experiments.samples.anndata import Matrix, dense
 from annograph.loader.experiments.samples.comparisons import Comparison, find_comparisons
 from annograph.loader.experiments.samples.design import choose_statistic, make_design
@@ -83,11 +84,12 @@ def compare_samples(matrix: SampleMatrix, options: AddOptions) -> Experiment:
 
 
 def _refuse_other_options(options: AddOptions) -> None:
-    given = {"--flip": options.flip, "--column": options.columns, "--split-by": options.split_by}
+    given = {parameter(name): getattr(options, name) for name in ("flip", "column", "split_by")}
     if wrong := [option for option, value in given.items() if value]:
         raise InputError(
-            f"{wrong[0]} is for tables of results, and this is a sample matrix. "
-            "Choose what to compare with --group and --control, or with --contrast."
+            f"{wrong[0]} is for tables of results, and this is a sample matrix. Choose what to "
+            f"compare with {parameter('group')} and {parameter('control')}, or with "
+            f"{parameter('contrast')}."
         )
 
 
@@ -100,7 +102,8 @@ def _contrast(comparison: Comparison, design: Design, logs: Logs, options: AddOp
     if len(np.unique(ranking.values[~np.isnan(ranking.values)])) < 2:
         raise InputError(
             f"{comparison.name} ranks no gene above another: too few are measured in its samples, "
-            "or its groups are copies. Check the matrix, --scale and --missing."
+            f"or its groups are copies. Check the matrix, {parameter('scale')} and "
+            f"{parameter('missing')}."
         )
     return Contrast(comparison.name, _STATISTICS[statistic], ranking, comparison.meta)
 

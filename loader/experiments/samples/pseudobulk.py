@@ -7,8 +7,8 @@ import pandas as pd
 from scipy import sparse
 
 from annograph.core.arrays import Floats, Integers
-from annograph.core.choices import Scale
 from annograph.core.errors import InputError
+from annograph.core.options import Scale
 from annograph.loader.experiments.samples.anndata import Matrix
 from annograph.loader.experiments.samples.replicates import Replicates
 from annograph.loader.experiments.samples.scales import StatedScale, find_scale

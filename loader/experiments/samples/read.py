@@ -8,10 +8,11 @@ import pandas as pd
 
 from annograph.core.errors import InputError
 from annograph.core.experiment import Experiment
+from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
 from annograph.loader.experiments.identifiers import find_identifiers
 from annograph.loader.experiments.results.read import from_results
-from annograph.loader.experiments.samples import anndata as annotated
+from annograph.loader.experiments.samples import anndata
 from annograph.loader.experiments.samples.factors import describe, factors
 from annograph.loader.experiments.samples.geo import is_geo, read_geo
 from annograph.loader.experiments.samples.matrix import SampleMatrix, compare_samples
@@ -49,7 +50,7 @@ def from_geo(file: InputFile, samples: SampleSheet | None, options: AddOptions) 
 
 
 def from_anndata(
-    adata: annotated.AnnData | InputFile,
+    adata: anndata.AnnData | InputFile,
     samples: SampleSheet | None,
     options: AddOptions,
     *,
@@ -57,32 +58,32 @@ def from_anndata(
 ) -> Experiment:
     """Compare the groups of `obs`, or read scanpy's stored markers where none are named."""
     name = adata.name if isinstance(adata, InputFile) else "the AnnData"
-    data = annotated.read_h5ad(adata) if isinstance(adata, InputFile) else adata
-    grouped = samples is not None or options.group or options.control or options.contrasts
-    if not grouped and "rank_genes_groups" in data.uns:
-        table = table_from_frame(annotated.markers(data), name)
+    data = anndata.read_h5ad(adata) if isinstance(adata, InputFile) else adata
+    grouped = samples is not None or options.group or options.control or options.contrast
+    if not grouped and not options.layer and "rank_genes_groups" in data.uns:
+        table = table_from_frame(anndata.markers(data), name)
         return from_results(table, options, "markers", has_background=has_background)
-    values, scale = annotated.expression(data)
-    sheet, notes = _given_or_own(samples, annotated.observations(data), name)
+    values, scale = anndata.expression(data, options.layer)
+    sheet, notes = _given_or_own(samples, anndata.observations(data), name)
     if len(sheet) < data.n_obs:
         values = values[:, data.obs_names.get_indexer(sheet.index)]
     if options.missing:
-        values = annotated.dense(values)
+        values = anndata.dense(values)
         codes = pd.to_numeric(pd.Series(options.missing), errors="coerce")
         values = np.where(np.isin(values, codes), np.nan, values)
-    identifiers = find_identifiers(annotated.variables(data), options.id_column)
+    identifiers = find_identifiers(anndata.variables(data), options.id_column)
     return compare_samples(SampleMatrix(name, identifiers, values, sheet, notes, scale), options)
 
 
-def draft_sheet(source: SampleSheet | annotated.AnnData, sheet: str | None = None) -> pd.DataFrame:
+def draft_sheet(source: SampleSheet | anndata.AnnData, sheet: str | None = None) -> pd.DataFrame:
     """A sample sheet to check and edit: a file's own descriptions, or what its names suggest.
 
     `sheet` is the workbook's sheet that holds the matrix.
     """
     given = InputFile(source) if isinstance(source, str | os.PathLike) else source
-    if annotated.is_anndata(given):
-        data = annotated.read_h5ad(given) if isinstance(given, InputFile) else given
-        return annotated.observations(data).reset_index()
+    if anndata.is_anndata(given):
+        data = anndata.read_h5ad(given) if isinstance(given, InputFile) else given
+        return anndata.observations(data).reset_index()
     if not isinstance(given, InputFile):
         return _draft(table_from_frame(given, "the DataFrame")).reset_index()
     draft = read_geo(given).sheet if is_geo(given) else _draft(read_table(given, sheet))
@@ -107,8 +108,8 @@ def _needs_sheet(table: Table) -> InputError:
         f"{table.name} has a column for each sample, and needs a sample sheet that says which to "
         f"compare.{f' The names suggest:{found}' if found else ''}\nA draft:\n  "
         + "\n  ".join(lines)
-        + "\nSave it with --draft-samples samples.csv and check it. "
-        "Then add --samples samples.csv --group COLUMN --control LEVEL."
+        + f"\nSave it with {parameter(draft_samples='samples.csv')} and check it. Then add "
+        f"{parameter(samples='samples.csv', group='COLUMN', control='LEVEL')}."
     )
 
 

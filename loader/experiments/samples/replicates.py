@@ -1,13 +1,14 @@
 """Which observations are one biological replicate: the cells of a donor, or a sample's runs."""
 
 import re
-import shlex
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
+from annograph.core.text import listing
 from annograph.loader.experiments.samples.comparisons import Comparison
 from annograph.loader.experiments.samples.factors import (
     REPLICATE,
@@ -133,7 +134,7 @@ def _check_mixed(mixed: pd.DataFrame, column: str, options: AddOptions, known: l
     if options.block and (block := find_column(names, options.block)) in mixed:
         raise InputError(
             f"one {column} has observations of several {block} in a group, and they are summed. "
-            f"Leave out --block {shlex.quote(block)}."
+            f"Leave out {parameter(block=block)}."
         )
     if "all" in options.pool:
         return
@@ -147,13 +148,14 @@ def _check_mixed(mixed: pd.DataFrame, column: str, options: AddOptions, known: l
         and not _is_measurement(mixed[name])
     ]
     if unasked:
-        first = shlex.quote(unasked[0])
+        first = unasked[0]
+        every = f" ({parameter(pool='all')} for every column)" * (len(unasked) > 1)
         raise InputError(
             f"the observations of each {column} are summed, but they differ in "
-            f"{' and '.join(unasked[:30])}:{describe(mixed, unasked)}\nAdd --within {first} to "
-            f"compare within each level, or --pool {first} to sum over the levels"
-            f"{' (--pool all for every column)' if len(unasked) > 1 else ''}, so that a change "
-            "in their shares counts as a change in expression."
+            f"{' and '.join(unasked[:30])}:{describe(mixed, unasked)}\nAdd "
+            f"{parameter(within=first)} to compare within each level, or {parameter(pool=first)} "
+            f"to sum over the levels{every}, so that a change in their shares counts as a change "
+            "in expression."
         )
 
 
@@ -161,8 +163,9 @@ def _ask_for_replicates(rows: pd.DataFrame, design: list[str]) -> InputError:
     choices = [name for name in factors(rows) if not _is_measurement(rows[name])]
     shown = f" The sheet has:{describe(rows, choices)}\n" if choices else " "
     return InputError(
-        f"the {len(rows):,} observations look like single cells, which are not replicates.{shown}"
-        "Name the column of donors, animals or samples with --replicate, to sum the cells of each. "
-        f"If each group is one sample, --replicate {shlex.quote(design[0])} ranks by fold change. "
-        "If they are not cells but separate samples, add --replicate sample."
+        f"the {len(rows):,} observations look like single cells, which are not "
+        f"replicates.{shown}Name the column of donors, animals or samples with "
+        f"{parameter('replicate')}, to sum the cells of each. If each group is one sample, "
+        f"{parameter(replicate=design[0])} ranks by fold change. If they are not cells but "
+        f"separate samples, add {parameter(replicate='sample')}."
     )

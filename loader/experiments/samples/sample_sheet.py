@@ -7,7 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from annograph.core.errors import InputError, listing, unknown_name
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.monitor import parameter
+from annograph.core.text import listing
 from annograph.loader.experiments.identifiers import label_columns
 from annograph.loader.tables.header import spelling
 from annograph.loader.tables.table import Table
@@ -44,9 +46,9 @@ def match_sheet(
     matched, names = found[key], table.text(key)
     if matched.nunique() < 2:
         raise InputError(
-            f"no column of {table.name} holds the sample names of {matrix} ({listing(samples, 4)})."
-            " A sample is a column of the matrix and a row of the sheet. "
-            "--draft-samples FILE writes a sheet to edit."
+            f"no column of {table.name} holds the sample names of {matrix} "
+            f"({listing(samples, 4)}). A sample is a column of the matrix and a row of the sheet. "
+            f"{parameter(draft_samples='FILE')} writes a sheet to edit."
         )
     if not table.has_header:
         raise InputError(f"{table.name} has no header. Add a first row such as: sample, group.")
@@ -97,7 +99,10 @@ def tidy_sheet(sheet: pd.DataFrame, merges: Sequence[str]) -> pd.DataFrame:
         splits = [(merge[: m.start()], merge[m.end() :]) for m in re.finditer("=", merge)]
         pairs = [(" ".join(old.split()), " ".join(new.split())) for old, new in splits]
         if not pairs or not pairs[-1][1]:
-            raise InputError(f"--merge {merge!r} lacks a new name. Write it as --merge 'OLD=NEW'.")
+            raise InputError(
+                f"{parameter(merge=merge)} lacks a new name. Write it as "
+                f"{parameter(merge='OLD=NEW')}."
+            )
         old, new = next((pair for pair in reversed(pairs) if pair[0] in levels), pairs[0])
         if old not in levels:
             raise unknown_name("level in the sample sheet", old, sorted(levels))

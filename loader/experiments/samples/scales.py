@@ -13,8 +13,10 @@ from annograph.analysis.differential.normalisation import (
     size_factors,
 )
 from annograph.core.arrays import Floats
-from annograph.core.choices import Scale
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
+from annograph.core.options import Scale
+from annograph.core.text import listing
 from annograph.loader.experiments.samples.log_base import log1p_base
 
 LARGEST_LOG = 50
@@ -85,9 +87,10 @@ def find_scale(
     if scale is None:
         raise InputError(
             f"the values of {name} run from {known.min():.3g} to {known.max():.3g}, which does "
-            "not show their scale. Add --scale ln for natural logarithms, such as log1p of scanpy "
-            "and Seurat, --scale log for log2, --scale log10, --scale linear for ratios, "
-            "intensities or TPM, or --scale counts for reads."
+            f"not show their scale. Add {parameter(scale='ln')} for natural logarithms, such as "
+            f"log1p of scanpy and Seurat, {parameter(scale='log')} for log2, "
+            f"{parameter(scale='log10')}, {parameter(scale='linear')} for ratios, intensities or "
+            f"TPM, or {parameter(scale='counts')} for reads."
         )
     _check(known, name, scale)
     return scale, base or 2
@@ -121,5 +124,6 @@ def _check(known: Floats, name: str, scale: Scale) -> None:
     if not possible[scale]:
         raise InputError(
             f"the values of {name} run from {low:.3g} to {high:.3g}, which cannot be on the "
-            f"{scale} scale. Check --scale, and name a code for missing values with --missing."
+            f"{scale} scale. Check {parameter('scale')}, and name a code for missing values with "
+            f"{parameter('missing')}."
         )

@@ -4,10 +4,11 @@ import re
 
 import pandas as pd
 
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
 from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
+from annograph.core.text import listing
 from annograph.loader.knowledge.columns import (
     DESCRIPTION,
     GENE,

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.garbage import uncollected
+from annograph.core.text import listing
 from annograph.loader.knowledge.build import ONTOLOGY_ID, annotations, sets
 from annograph.loader.knowledge.columns import (
     GENE,
@@ -76,7 +76,6 @@ def _terms(table: Table, column: str) -> "pd.Series[str]":
     return text.mask(text.str.fullmatch(r"(?i)no[ _].*|unknown|unannotated"), "")
 
 
-@uncollected()
 def _annotations(table: Table, columns: list[str]) -> Knowledge:
     gene, codes = _gene_column(table, columns), _code_column(table)
     text = _terms(table, columns[0])

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
 from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
+from annograph.core.text import listing
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table
 from annograph.loader.knowledge.taxa import single_taxon

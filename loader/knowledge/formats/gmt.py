@@ -7,7 +7,6 @@ import pandas as pd
 
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.garbage import uncollected
 from annograph.loader.knowledge.build import ONTOLOGY_ID, sets
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.taxa import single_taxon
@@ -34,7 +33,6 @@ def recognise(file: InputFile) -> bool:
     return all(row[1].startswith("http") for row in rows) or (described and ragged)
 
 
-@uncollected()
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
     lines = line_cells(file)
     check_size(file.name, sum(map(len, lines.values())))

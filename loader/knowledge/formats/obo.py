@@ -7,9 +7,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annograph.core.errors import InputError, listing
+from annograph.core.errors import InputError
 from annograph.core.knowledge import SEPARATOR, Knowledge
 from annograph.core.options import LoadOptions
+from annograph.core.text import listing
 from annograph.loader.knowledge.build import distinct
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.input_file import InputFile

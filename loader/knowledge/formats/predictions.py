@@ -6,7 +6,6 @@ from dataclasses import replace
 from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.garbage import uncollected
 from annograph.loader.knowledge.build import annotations
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.input_file import InputFile
@@ -39,7 +38,6 @@ def read_interproscan(file: InputFile, _options: LoadOptions) -> Knowledge:
     return _predicted(lines, "Run InterProScan with --goterms.")
 
 
-@uncollected()
 def _predicted(lines: Rows, remedy: str) -> Knowledge:
     rows = lines.table()[["gene", "terms"]].drop_duplicates()
     rows["evidence"] = rows.pop("terms").str.findall(r"GO:\d{7}")

@@ -7,7 +7,6 @@ import pandas as pd
 from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.garbage import uncollected
 from annograph.loader.knowledge.build import network
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.input_file import InputFile
@@ -22,7 +21,6 @@ def recognise(file: InputFile) -> bool:
     return file.plain_name.suffix.lower() == ".sif" or (bool(kinds) and kinds <= _KINDS)
 
 
-@uncollected()
 def read(file: InputFile, _options: LoadOptions) -> Knowledge:
     lines = line_cells(file)
     bad = [number for number, cells in lines.items() if len(cells) == 2 or not cells[0]]

@@ -9,6 +9,7 @@ import pandas as pd
 from annograph.core.errors import InputError
 from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
+from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.build import kept_note, network
 from annograph.loader.knowledge.formats import Format
@@ -27,7 +28,7 @@ def read_links(file: InputFile, options: LoadOptions) -> Knowledge:
     if not header:
         raise InputError(
             f"{file.name} does not start with STRING's header, protein1 protein2 combined_score. "
-            "Leave out --format, or use --format edges."
+            f"Leave out {parameter('format')}, or use {parameter(format='edges')}."
         )
     least = _HIGH_CONFIDENCE if options.min_score is None else options.min_score
     # STRING's website shows the same scores divided by 1000.
@@ -42,7 +43,9 @@ def read_links(file: InputFile, options: LoadOptions) -> Knowledge:
     )
     rows, taxon, notes = one_organism(file.name, _confident(lines, least), options)
     if rows.empty:
-        raise InputError(f"no link in {file.name} has a score of {least:g}. Lower --min-score.")
+        raise InputError(
+            f"no link in {file.name} has a score of {least:g}. Lower {parameter('min_score')}."
+        )
     notes = [kept_note(least), *notes, *lines.notes]
     return replace(
         network(rows), taxon=taxon, release=_release(file), scored=True, notes=tuple(notes)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
+from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.formats.enzymes import ENTRY_COLUMNS, EVIDENCE_TAG, enzymes
@@ -23,7 +24,9 @@ def recognise(file: InputFile) -> bool:
 
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
     if not recognise(file):
-        raise InputError(f"{file.name} does not start with a UniProt entry. Leave out --format.")
+        raise InputError(
+            f"{file.name} does not start with a UniProt entry. Leave out {parameter('format')}."
+        )
     return enzymes(file.name, _entries(file), options)
 
 

@@ -17,8 +17,8 @@ async function openContrast(index) {
 
 // A module that is not drawn is shown in the table.
 async function rowOf(contrast, key) {
-  const row = (await sheets).giga.rows.find((row) => row.contrast === contrast && moduleKey(row) === key);
-  const filter = document.querySelector(`[data-table=giga][data-prefix="${row.prefix}"] input`);
+  const row = (await sheets).modules.rows.find((row) => row.contrast === contrast && moduleKey(row) === key);
+  const filter = document.querySelector(`[data-table=modules][data-prefix="${row.prefix}"] input`);
   filter.value = `${row.direction} ${row.label}`;
   filter.dispatchEvent(new Event("input"));
   return byId(`${row.prefix}all-modules`);

@@ -5,7 +5,7 @@ let geneIndex = null;
 let foundGene = null;
 
 // For each symbol, its rows in each table; and for each name in lower case, its symbols.
-function indexGenes({ giga, iga, ksd, mapping }) {
+function indexGenes({ modules, themes, depth, mapping }) {
   const genes = new Map();
   const names = new Map();
   const unmapped = new Map();
@@ -20,8 +20,8 @@ function indexGenes({ giga, iga, ksd, mapping }) {
     }
     return genes.get(symbol);
   };
-  for (const row of [...giga.rows, ...iga.rows]) for (const gene of row.genes) rowsOf(gene).push(row);
-  for (const row of ksd.rows) if (row.kind === "gene") rowsOf(row.name).push(row);
+  for (const row of [...modules.rows, ...themes.rows]) for (const gene of row.genes) rowsOf(gene).push(row);
+  for (const row of depth.rows) if (row.kind === "gene") rowsOf(row.name).push(row);
   for (const row of mapping.rows) {
     if (row.symbol) {
       rowsOf(row.symbol);

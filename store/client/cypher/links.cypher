@@ -3,7 +3,7 @@
 UNWIND $nodes AS node
 MATCH (start) WHERE id(start) = node
 WITH start, start.taxon AS taxon, [start.namespace, start.obsolete, start.root] AS term
-MATCH (start)-[link:ANNOTATED_WITH|ACTS_ON|MEMBER_OF|INTERACTS_WITH|IS_A|PART_OF]->(end)
-WHERE $sources IS NULL OR link.source IN $sources
+MATCH (start)-[link]->(end)
+WHERE type(link) IN $types AND ($sources IS NULL OR link.source IN $sources)
 RETURN type(link) AS type, toStringOrNull(taxon) AS taxon, toStringOrNull(link.source) AS source,
   [term, link.codes] AS details, collect(id(start)) AS starts, collect(id(end)) AS ends

@@ -39,7 +39,7 @@ def test_pairs_agree_with_a_plain_search(seed, neighbours):
 
 
 def test_unrelated_genes_seldom_get_a_partner():
-    found = coexpression(np.random.default_rng(0).normal(size=(20, 2000)))
+    found = coexpression(np.random.default_rng(0).normal(size=(20, 2000)), 10)
     assert len({*found["first"], *found["second"]}) < 0.07 * 2000
 
 
@@ -47,10 +47,10 @@ def test_genes_with_few_values_are_left_out():
     values = np.random.default_rng(0).normal(size=(40, 50))
     values[:, [0, 1, 2, 3, 5]] = values[:, [4]]
     values[5:, :2], values[5:, 2:4], values[7], values[0, 5] = np.nan, 0, np.nan, np.inf
-    pairs = coexpression(values)[["first", "second"]]
+    pairs = coexpression(values, 10)[["first", "second"]]
     assert pairs[pairs["first"] < 6].to_numpy().tolist()[0] == [4, 5]
 
 
 def test_too_few_contrasts_are_refused():
     with pytest.raises(InputError, match="at least 10 contrasts"):
-        coexpression(np.random.default_rng(0).normal(size=(7, 50)))
+        coexpression(np.random.default_rng(0).normal(size=(7, 50)), 10)

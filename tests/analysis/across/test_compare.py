@@ -78,18 +78,6 @@ def test_terms_match_by_id_and_only_significant_ones_count():
     assert found.to_numpy().tolist() == [["a refolding", 8, -6, 0], ["folding", 8, 0, 3]]
 
 
-def test_terms_ranked_by_ksd():
-    ranked = table_of(
-        ["kind", "id", "name", "rank"],
-        ("a", "up", "gene", "G", "HSP12", 1),
-        ("a", "up", "term", "T1", "folding", 1),
-        ("b", "down", "term", "T1", "folding", 10),
-        ("b", "up", "term", "T1", "folding", 99),
-    )
-    found = compare(ranked, contrasts_of("a", "b"), "terms")
-    assert found.to_numpy().tolist() == [["folding", [], 2, -1]]
-
-
 @pytest.mark.parametrize(
     ("table", "of"), [(MODULES[:0], "modules"), (MODULES, "modules"), (TERMS[4:], "themes")]
 )

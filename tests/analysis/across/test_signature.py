@@ -4,6 +4,8 @@ import pytest
 from annograph.analysis.across.signature import SIGNATURE_COLUMNS, signature
 from annograph.core.errors import InputError
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 LISTS = {
     ("mms", "up"): "RSAX",
     ("mms", "down"): "ED",
@@ -65,7 +67,6 @@ def test_a_contrast_without_a_sign_is_compared_by_magnitude():
         ("cis", 100, "toxins/cis cannot be in both"),
         ("heat", 100, "no gene of toxins/heat"),
         ("anova", 100, "--direction abs"),
-        ("nacl", 0, "top cannot be 0"),
     ],
 )
 def test_refusals(against, top, message):

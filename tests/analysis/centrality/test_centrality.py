@@ -11,9 +11,9 @@ from scipy import sparse
 from annograph.analysis.centrality import depth
 from annograph.analysis.centrality.ksd import Ksd
 from annograph.analysis.centrality.pagerank import Pagerank
+from annograph.analysis.registry import KsdOptions, PagerankOptions
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
-from annograph.core.options import KsdOptions, PagerankOptions
 from annograph.core.ranking import Ranking
 from tests.analysis.centrality.plain_bigraph import plain_depth
 

@@ -8,9 +8,11 @@ from scipy import sparse
 from annograph.analysis.centrality import kernels
 from annograph.analysis.centrality.base import shared_ranks
 from annograph.analysis.centrality.depth import MAX_DECOMPOSED, MAX_VERTICES, depth
+from annograph.analysis.registry import KsdOptions
 from annograph.core.errors import InputError
-from annograph.core.options import KsdOptions
 from tests.analysis.centrality.plain_bigraph import plain_depth
+
+pytestmark = pytest.mark.usefixtures("shell_syntax")
 
 KERNELS = ["walk", "laplacian", "complement", "diffusion", "pseudoinverse"]
 CHOICES = [

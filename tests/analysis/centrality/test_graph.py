@@ -9,6 +9,8 @@ from annograph.core.errors import InputError
 from annograph.core.evidence import incidence
 from tests.analysis.centrality.plain_bigraph import plain_levels, plain_weights
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 
 def weights_of(annotations, parents, c, levels, terms):
     pairs = [(gene, term) for gene, own in annotations.items() for term in own]

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from annograph.analysis.centrality.pagerank import Pagerank
-from annograph.core.options import PagerankOptions
+from annograph.analysis.registry import PagerankOptions
 
 
 @pytest.mark.parametrize("damping", [1e-9, 0.85, 0.9999])

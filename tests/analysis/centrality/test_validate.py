@@ -1,4 +1,5 @@
 import logging
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from annograph.analysis.centrality.ksd import Ksd
 from annograph.analysis.centrality.pagerank import Pagerank
 from annograph.analysis.centrality.validate import misannotate, validate
 from annograph.analysis.differential.statistics import rank_genes
-from annograph.core.options import KsdOptions, PagerankOptions, ValidateOptions
+from annograph.analysis.registry import KsdOptions, PagerankOptions, ValidateOptions
 from annograph.core.ranking import Design, Ranking
 from tests.analysis.centrality.test_centrality import evidence_of
 
@@ -86,9 +87,7 @@ def test_the_seed_alone_decides_a_result(table):
     both = validate(EVIDENCE, {"other": Ranking(-SALT.values), "salt": SALT}, OPTIONS, done.append)
     pd.testing.assert_frame_equal(both[both["contrast"] == "salt"].reset_index(drop=True), table)
     assert sum(done) == pytest.approx(1)
-    assert not validate(EVIDENCE, {"salt": SALT}, OPTIONS.model_copy(update={"seed": 1})).equals(
-        table
-    )
+    assert not validate(EVIDENCE, {"salt": SALT}, replace(OPTIONS, seed=1)).equals(table)
 
 
 def test_contrasts_without_samples_are_replicates_of_one_another():

@@ -9,10 +9,12 @@ from annograph.analysis.differential.sample_test import label_p_values
 from annograph.analysis.differential.statistics import rank_genes
 from annograph.analysis.giga import Giga
 from annograph.analysis.iga.method import Iga
+from annograph.analysis.registry import GigaOptions, IgaOptions
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
-from annograph.core.options import GigaOptions, IgaOptions
 from annograph.core.ranking import Design, Ranking
+
+pytestmark = pytest.mark.usefixtures("shell_syntax")
 
 GENES, SETS = 400, 20
 MATRIX = incidence(np.arange(GENES), np.arange(GENES) // 20, (GENES, SETS))

@@ -10,16 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annograph.analysis.evidence import pair_nodes
-from annograph.analysis.giga import Giga
-from annograph.analysis.giga import permutations as shuffles
+from annograph.analysis.giga import Giga, permutations
 from annograph.analysis.giga import search as default_search
 from annograph.analysis.giga.method import COLUMNS
+from annograph.analysis.registry import GigaOptions
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
-from annograph.core.options import GigaOptions
-from annograph.core.progress import ignore
+from annograph.core.monitor import ignore
 from annograph.core.ranking import Ranking
 from tests.analysis.giga import plain_giga as plain
+
+pytestmark = pytest.mark.usefixtures("shell_syntax")
 
 seeds = st.integers(0, 2**32)
 
@@ -73,7 +74,7 @@ def measured_part(values, sets, largest=math.inf):
 
 def shuffled(values, **options):
     """The values as each of the product's shuffles deals them."""
-    chunks = shuffles.map_shuffles(list, len(values), GigaOptions(**options), ignore)
+    chunks = permutations.map_shuffles(list, len(values), GigaOptions(**options), ignore)
     best_first = np.sort(values)[::-1]
     return [best_first[np.argsort(order)] for chunk in chunks for order in chunk]
 
@@ -233,7 +234,7 @@ def test_the_number_of_threads_changes_nothing_and_the_seed_does(monkeypatch, cl
     values += 1.5 * np.random.default_rng(0).normal(size=120)
 
     def with_threads(count, seed=0):
-        monkeypatch.setattr(shuffles, "cores", lambda count=count: count)
+        monkeypatch.setattr("annograph.core.threads.cores", lambda: count)
         options = {"classic": classic, "permutations": 210, "alpha": 1, "max_size": 8}
         return records(run(values, sets, seed=seed, **options))
 

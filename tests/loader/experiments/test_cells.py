@@ -11,6 +11,8 @@ from annograph.loader.experiments.samples import anndata as annotated
 from annograph.loader.experiments.samples.read import draft_sheet, from_anndata, from_matrix
 from annograph.loader.tables.table import table_from_frame
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 anndata = pytest.importorskip("anndata")
 GENES = pd.Index([f"g{number}" for number in range(300)], dtype=object)
 

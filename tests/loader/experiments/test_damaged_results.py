@@ -43,7 +43,7 @@ PIECES = [
 OPTIONS = [
     *[{}] * 6,
     *({"scale": "linear"}, {"flip": True}, {"missing": ["0", "x"]}, {"split_by": "gene"}),
-    *({"columns": [name]} for name in ("heat", "stat", "pvalue", "gene", "FC", "p_value")),
+    *({"column": [name]} for name in ("heat", "stat", "pvalue", "gene", "FC", "p_value")),
     {"id_column": "heat"},
 ]
 

@@ -6,6 +6,8 @@ from annograph.core.options import AddOptions
 from annograph.loader.experiments.samples.read import draft_sheet, from_geo, is_geo
 from annograph.loader.tables.input_file import InputFile
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 SERIES = """!Series_title\t"A drug"
 !Series_platform_taxid\t"10090"
 

@@ -9,6 +9,8 @@ from annograph.loader.experiments.meta import read_contrast_meta
 from annograph.loader.experiments.peaks import read_peaks
 from annograph.loader.experiments.read import read_experiment
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 SUPPLEMENT = "formats/12864_2020_6673_MOESM3_ESM.xlsx"
 WHOLE = {
     "human/de/deseq2_airway_ensembl.csv.gz": (29_391, 1, "stat", ["column 1"]),

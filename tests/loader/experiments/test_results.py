@@ -11,6 +11,8 @@ from annograph.loader.experiments.meta import read_contrast_meta
 from annograph.loader.experiments.peaks import read_peaks
 from annograph.loader.experiments.read import read_experiment
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 NAN, INF = np.nan, np.inf
 GENES = [f"G{number}" for number in range(200)]
 NOISE = np.random.default_rng(0).normal(size=(200, 4))
@@ -105,7 +107,7 @@ def test_fold_changes_that_contradict_the_statistic_are_not_believed(read):
     rows = "A,3,-1,0.01\nB,-2,1,0.05\nC,1,-2,0.3\n"
     with pytest.raises(InputError, match="opposite signs"):
         read("gene,t,logFC,P.Value\n" + rows)
-    assert_values(read("gene,t,logFC,P.Value\n" + rows, columns=["logFC"]), logFC=[-1, 1, -2])
+    assert_values(read("gene,t,logFC,P.Value\n" + rows, column=["logFC"]), logFC=[-1, 1, -2])
     assert read("names,scores,logfoldchanges,pvals\n" + rows).contrasts[0].ranking.effects is None
 
 
@@ -117,7 +119,7 @@ def test_cuffdiff_is_signed_by_its_fold_change_and_untested_rows_are_unmeasured(
     experiment = read(CUFFDIFF)
     assert_values(experiment, ko_vs_wt=[3, -1.5, NAN, INF, -1, -INF])
     assert experiment.identifiers["gene"].tolist()[:2] == ["AAA", ""]
-    by_fold = read(CUFFDIFF, columns=["log2(fold_change)"])
+    by_fold = read(CUFFDIFF, column=["log2(fold_change)"])
     assert_values(by_fold, ko_vs_wt=[2, -1, NAN, INF, -INF, -INF])
 
 
@@ -125,7 +127,7 @@ def test_each_column_is_a_contrast_under_its_own_name(read):
     text = "gene,T,B cell,treatment,beta\nA,1,-1,#N/A,0\nB,-Inf,2,3,-1\nC,0,,-2,1\n"
     expected = {"T": [1, -INF, 0], "B cell": [-1, 2, NAN], "treatment": [NAN, 3, -2]}
     assert_values(read(text), **expected, beta=[0, -1, 1])
-    assert_values(read(text, columns=["T"], flip=True, missing=["0"]), T=[-1, INF, NAN])
+    assert_values(read(text, column=["T"], flip=True, missing=["0"]), T=[-1, INF, NAN])
     assert_values(read("A\t1\nB\t-2\n"), study=[1, -2])
 
 
@@ -149,7 +151,7 @@ def test_notes_stay_short_for_many_columns():
 def test_contrasts_side_by_side(read, header):
     text = f"{header}\nA,1,0.1,-1,0.01\nB,-2,0.001,3,1\n"
     assert_values(read(text), **{"heat shock": [1, -3], "cold": [-2, 0]})
-    assert_values(read(text, columns=["cold"]), cold=[-2, 0])
+    assert_values(read(text, column=["cold"]), cold=[-2, 0])
 
 
 def test_stacked_contrasts_share_their_rows_and_keep_repeated_genes(read):
@@ -161,7 +163,7 @@ def test_stacked_contrasts_share_their_rows_and_keep_repeated_genes(read):
 
 def test_stacked_contrasts_are_never_pooled(read):
     text = "gene,drug,logFC\nA,x,1\nB,x,-1\nA,y,2\nB,y,-3\n"
-    with pytest.raises(InputError, match="--split-by 'drug'"):
+    with pytest.raises(InputError, match="--split-by drug"):
         read(text)
     assert_values(read(text, split_by="drug"), x=[1, -1], y=[2, -3])
     rows = [f"{g},{c},{t},{v}" for c in "TB" for t in "12" for g, v in (("A", 1), ("B", -1))]

@@ -11,6 +11,8 @@ from annograph.loader.experiments.samples.read import draft_sheet, from_matrix
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import read_table, table_from_frame
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 SHEET = pd.DataFrame(
     [
         (f"{strain}_{treatment}_{replicate}", strain, treatment, replicate)
@@ -53,11 +55,11 @@ def test_each_treatment_is_compared_within_each_strain():
 )
 def test_an_interaction_names_the_levels_of_two_factors(mark, options):
     formula = "x=(msn2/4_NaCl-msn2/4_Mock)-(WT_NaCl-WT_Mock)".replace("_", mark)
-    assert effects(add(contrasts=[formula], **options)) == {"x": -3}
+    assert effects(add(contrast=[formula], **options)) == {"x": -3}
 
 
 def test_a_formula_of_one_factor_is_repeated_within_another():
-    found = add(contrasts=["back [1]=Mock-NaCl"], within="strain")
+    found = add(contrast=["back [1]=Mock-NaCl"], within="strain")
     assert effects(found) == {"WT_back_1_": -3, "msn2/4_back_1_": 0}
 
 
@@ -79,14 +81,14 @@ def test_blocks_give_the_paired_t_and_absorb_what_is_constant_in_them():
 @pytest.mark.parametrize("spelled", ["nacl", "Na Cl", "NaCl treated"])
 def test_a_group_spelled_in_two_ways_stops_until_merged(spelled):
     sheet = WILD.assign(treatment=[*WILD.treatment[:5], spelled])
-    for options in ({}, {"contrasts": ["NaCl-Mock"]}):
+    for options in ({}, {"contrast": ["NaCl-Mock"]}):
         with pytest.raises(InputError, match=f"(?s)WT_NaCl_3.*--merge '?{spelled}=NaCl"):
             add(sheet=sheet, **options)
     assert effects(add(sheet=sheet, merge=[f"{spelled}=NaCl"])) == {"NaCl_vs_Mock": 3}
 
 
 def test_a_lone_sample_can_be_named_and_without_replicates_fold_change_ranks():
-    assert effects(add(sheet=WILD[:4], contrasts=["x=NaCl-Mock"])) == {"x": 3}
+    assert effects(add(sheet=WILD[:4], contrast=["x=NaCl-Mock"])) == {"x": 3}
     assert add(sheet=WILD[2:4], group="treatment").contrasts[0].statistic == "log2 fold change"
 
 
@@ -142,9 +144,9 @@ def test_without_a_sheet_the_names_are_only_suggested():
         ({"group": "treatmnt"}, "Did you mean treatment"),
         ({"group": "treatment", "control": "Mok"}, "Did you mean Mock"),
         ({"group": "treatment", "within": "treatment"}, "no two groups"),
-        ({"contrasts": ["x=WT_NaCl-WT_Mok"]}, "Did you mean WT_Mock"),
-        ({"contrasts": ["x=NaCl+Mock"]}, "add up to 0"),
-        ({"contrasts": ["x=NaCl-Mock", "x=Mock-NaCl"]}, "two contrasts"),
+        ({"contrast": ["x=WT_NaCl-WT_Mok"]}, "Did you mean WT_Mock"),
+        ({"contrast": ["x=NaCl+Mock"]}, "add up to 0"),
+        ({"contrast": ["x=NaCl-Mock", "x=Mock-NaCl"]}, "two contrasts"),
         ({"sheet": WILD.replace("Mock", "Water")}, "which group is the control"),
         ({"sheet": WILD, "block": "treatment", "group": "treatment"}, "cannot be told apart"),
         ({"sheet": WILD[2:4], "statistic": "t", "group": "treatment"}, "no replicates"),
@@ -171,7 +173,7 @@ def test_faults_are_named(given, cause):
     st.lists(st.sampled_from([0, -1, 0.5, 7, 900, np.nan, np.inf, 1e300]), min_size=3, max_size=30),
     st.sampled_from([None, "logfc", "t", "rank-products"]),
     st.sampled_from([None, "counts", "linear", "log"]),
-    st.sampled_from([{"within": "strain"}, {"block": "replicate"}, {"contrasts": ["A-Mock"]}]),
+    st.sampled_from([{"within": "strain"}, {"block": "replicate"}, {"contrast": ["A-Mock"]}]),
 )
 def test_any_design_gives_rankings_or_a_message(groups, cells, statistic, scale, design):
     matrix = LOGS[:5] * 0 + np.resize(cells, (5, 12))
@@ -189,9 +191,7 @@ def test_yeast_counts_agree_with_the_published_fold_changes(data):
     published.columns = [" ".join(name.split()) for name in published]
     sheet = draft_sheet(path).set_axis(["sample", "strain", "treatment"], axis=1)
     interaction = "msn=(msn2/4_NaCl-msn2/4_Mock)-(YPS606_NaCl-YPS606_Mock)"
-    options = AddOptions(
-        group="treatment", control="Mock", within="strain", contrasts=[interaction]
-    )
+    options = AddOptions(group="treatment", control="Mock", within="strain", contrast=[interaction])
     experiment = from_matrix(read_table(InputFile(path)), sheet, options)
     assert experiment.samples.shape == (6685, 48)
     strains = {

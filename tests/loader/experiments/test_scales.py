@@ -8,6 +8,8 @@ from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
 from annograph.loader.experiments.read import read_experiment
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 anndata = pytest.importorskip("anndata")
 RANDOM = np.random.default_rng(0)
 COUNTS = RANDOM.poisson(np.geomspace(0.5, 3000, 1500), (6, 1500)).astype(float)

@@ -11,6 +11,8 @@ from annograph.loader.genes.merge import Records, unify
 from annograph.loader.genes.node_ids import keep_ids
 from annograph.loader.genes.organism import fitting_organism
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 INDEX = NameIndex(
     [
         Gene("P04637", "TP53", xrefs=("7157", "ENSG00000141510", "P04637"), aliases=("LFS1",)),

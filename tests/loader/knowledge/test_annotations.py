@@ -9,6 +9,8 @@ from annograph.loader.knowledge import taxa
 from annograph.loader.tables import input_file as files
 from tests.loader.knowledge.samples import SAMPLES, contents, gaf_row, gene, pairs, read, rows, tabs
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 MANY = "".join(gaf_row(f"P{n}", f"G{n}") for n in range(100))
 
 

@@ -124,9 +124,9 @@ def zipped():
         ('{"graphs": []}', "JSON"),
         ("!gpad-version: 2.0\nUniProtKB:P1\tNOT\tRO:0002327\tGO:0000002\n", "Load the GAF"),
         (">g1\nMKVLAAGIVGLLLAQ\n", "FASTA"),
-        ("gene,symbol,logFC,P.Value\ng1,AAA,1.5,0.1\n", "annograph add"),
-        ("AAA\t1.5\nBBB\t-0.5\n", "annograph add"),
-        ("AAA\nBBB\n", "annograph add"),
+        ("gene,symbol,logFC,P.Value\ng1,AAA,1.5,0.1\n", "Store it with `add`"),
+        ("AAA\t1.5\nBBB\t-0.5\n", "Store it with `add`"),
+        ("AAA\nBBB\n", "Store it with `add`"),
     ],
     ids=range(11),
 )

@@ -8,6 +8,8 @@ from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.detect import knowledge_from_frame
 from tests.loader.knowledge.samples import pairs, read, rows, tabs
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 A, B = "GO:0000002", "GO:0000003"
 EXPECTED = {("g1", A), ("g1", B), ("g2", A)}
 

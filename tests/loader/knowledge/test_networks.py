@@ -5,6 +5,8 @@ import pytest
 from annograph.core.errors import InputError
 from tests.loader.knowledge.samples import SAMPLES, contents, pairs, read, rows, tabs
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 
 @pytest.mark.parametrize(("least", "links"), [(None, 1), (699, 2), (0.699, 2), (0.7, 1), (0, 2)])
 def test_string_is_cut_at_the_combined_score(write, least, links):

@@ -5,6 +5,8 @@ import pytest
 from annograph.core.errors import InputError
 from tests.loader.knowledge.samples import gene, pairs, read
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 # The file, its kind, taxon and release, and its numbers of genes and of nodes.
 FILES = [
     ("ontology/go-basic_2022-05-16.obo.gz", "ontology", None, "2022-05-16", 0, 47_305),
@@ -135,5 +137,5 @@ def test_flat_files_of_many_species(data, name, yeast):
     ],
 )
 def test_experiments_are_sent_to_add(data, name):
-    with pytest.raises(InputError, match="annograph add"):
+    with pytest.raises(InputError, match="Store it with `add`"):
         read(data / name)

@@ -8,6 +8,8 @@ from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.detect import knowledge_from_frame
 from tests.loader.knowledge.samples import SAMPLES, pairs, read, rows
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 
 @pytest.mark.parametrize("content", [SAMPLES["sif"], SAMPLES["biogrid"], "source,target\nA,B\n"])
 def test_a_network_without_scores_is_refused(write, content):

@@ -18,6 +18,8 @@ from annograph.loader.tables import input_file as files
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import parse_table, read_table, table_from_frame
 
+pytestmark = pytest.mark.usefixtures("shell_syntax")
+
 CLEAN = "gene,heat,cold\nNA,1.5,-2\n007,-0.25,\nABC1,3,0.125\n"
 TABS = CLEAN.replace(",", "\t")
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")

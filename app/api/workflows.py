@@ -1,0 +1,92 @@
+"""The whole job in one call: on a user's table, and on the bundled yeast example."""
+
+from contextlib import closing
+from dataclasses import replace
+from importlib.resources import as_file, files
+from pathlib import Path
+from typing import Any
+
+from annograph.analysis.registry import GIGA, IGA, KSD, Method
+from annograph.api import experiments, knowledge, reports
+from annograph.api.runner import analyse
+from annograph.core.errors import InputError
+from annograph.core.monitor import command, inform, parameter, warn
+from annograph.core.options import (
+    AddOptions,
+    BatchOptions,
+    CypherSource,
+    FetchOptions,
+    LoadOptions,
+    ReportOptions,
+    RunOptions,
+    Selection,
+)
+from annograph.loader.experiments.read import ExperimentInput
+from annograph.loader.tables.input_file import InputFile
+from annograph.queries.selection import split_evidence
+from annograph.queries.sources import read_sources, taxa_of
+from annograph.report.tables import check_output
+from annograph.store.client.store import Store, find_store
+from annograph.store.server.private import Server
+
+STANDARD_METHODS: tuple[Method[Any], ...] = (GIGA, IGA, KSD)
+EXAMPLE_KNOWLEDGE = (
+    "go-basic_2022-05-16.yeast.obo.gz",
+    "sgd_2022-05-17.slim.gaf.gz",
+    "yeast-GEM_9.0.0.xml.gz",
+)
+EXAMPLE_EXPERIMENT = "yeast_stress"
+DIAUXIC_SHIFT = f"{EXAMPLE_EXPERIMENT}/diauxic_shift_*"
+
+
+def run(store: Store, file: ExperimentInput, options: RunOptions, adding: AddOptions) -> Path:
+    """Add a table, analyse it and write the report."""
+    if adding.draft_samples is not None:
+        draft = command("add", "FILE", draft_samples=str(adding.draft_samples))
+        raise InputError(f"{parameter('draft_samples')} analyses nothing. Use {draft}.")
+    check_output(Path(options.out), ["html", "htm"])
+    if organism := options.organism:
+        if isinstance(file, str | Path):
+            # A missing file is refused before anything is downloaded.
+            InputFile(file)
+        if not (store.exists and knowledge.is_annotated(store, organism)):
+            for outcome in knowledge.fetch(store, organism, FetchOptions()):
+                inform(str(outcome))
+        # In a graph of one organism, another's table is best refused by how little matches.
+        if len(taxa_of(store.read(read_sources).values())) > 1:
+            adding = replace(adding, taxon=adding.taxon or organism)
+    split_evidence(options.evidence, store.read(read_sources))
+    added = experiments.add(store, file, adding)
+    warn(str(added))
+    return _analyse_and_report(store, added.name, options)
+
+
+def load_example(store: Store) -> None:
+    with as_file(files("annograph") / "example") as example:
+        sources = [example / name for name in EXAMPLE_KNOWLEDGE]
+        for outcome in knowledge.load(store, sources, LoadOptions(), CypherSource(), None):
+            inform(str(outcome))
+        options = AddOptions(
+            name=EXAMPLE_EXPERIMENT,
+            missing=("0",),
+            contrast_meta=example / "yeast_stress_samples.tsv",
+        )
+        inform(str(experiments.add(store, example / "yeast_stress_log2ratios.tsv.gz", options)))
+
+
+def run_demo(folder: Path) -> Path:
+    """Analyse the diauxic shift in a store in `folder`, and return the path of the report."""
+    try:
+        with closing(find_store(folder)) as store:
+            load_example(store)
+            inform("Running GiGA, iGA and KSD on the diauxic shift.")
+            return _analyse_and_report(store, DIAUXIC_SHIFT, RunOptions(out=folder / "report.html"))
+    finally:
+        Server(folder).stop()
+
+
+def _analyse_and_report(store: Store, selector: str, options: RunOptions) -> Path:
+    selection = Selection(selectors=(selector,))
+    for method in STANDARD_METHODS:
+        analyse(store, method, selection, method.options(evidence=options.evidence), BatchOptions())
+    return reports.report(store, selection, ReportOptions(out=options.out))

@@ -1,0 +1,168 @@
+"""Storing runs: their ids, their properties, and their modules or scores."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import astuple
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pydantic.alias_generators import to_camel
+
+from annograph.analysis.labelling import Labelling
+from annograph.analysis.order import oriented
+from annograph.analysis.registry import AnalysisOptions, Method
+from annograph.core.arrays import Integers
+from annograph.core.options import Direction
+from annograph.core.tables import records
+from annograph.queries.cypher import Properties, create_links, cypher
+from annograph.queries.evidence import Export
+from annograph.queries.experiments import StoredContrast
+from annograph.queries.rankings import AlignedRanking
+from annograph.store.client.transaction import Transaction
+
+
+class NewRun(NamedTuple):
+    """The result of one contrast in one direction."""
+
+    id: str
+    contrast: StoredContrast
+    properties: Properties
+    rows: list[Properties]
+    """The properties of its modules, or of its SCORED relationships."""
+    vertices: Sequence[Integers]
+    """For each row, the vertices that it is about: the genes, and then the evidence nodes."""
+
+
+class RunWriter:
+    """Stores the runs of one method, with one set of options, on one export."""
+
+    def __init__(
+        self, method: Method[Any], options: AnalysisOptions, export: Export, labelling: Labelling
+    ) -> None:
+        self._method, self._options = method, options
+        self._export, self._labelling = export, labelling
+        # A run outlives its sources, so it keeps their names and releases.
+        self._sources = {
+            "sources": [f"{source.name}@{source.sha256}" for source in export.sources],
+            "sourceKinds": [source.kind for source in export.sources],
+            "releases": [source.properties.get("release") or "" for source in export.sources],
+        }
+        self._properties: Properties = {
+            "method": method.name,
+            "parameters": options.as_json(),
+            "version": version("annograph"),
+            "evidence": ",".join(options.evidence),
+            "evidenceNames": list(options.evidence),
+            "classic": options.is_classic,
+            **self._sources,
+        }
+
+    def run_ids(self, contrast: StoredContrast, aligned: AlignedRanking) -> dict[Direction, str]:
+        """Give each direction an id, which the same run on the same data gets again."""
+        ranking, input_ids = aligned
+        about = [self._properties[key] for key in ("method", "parameters", "version")]
+        data = [self._export.checksum, ranking.design and astuple(ranking.design)]
+        digest = hashlib.sha256(json.dumps([str(contrast), *about, *data]).encode())
+        digest.update("\n".join(input_ids[~np.isnan(ranking.values)].tolist()).encode())
+        for array in (ranking.values, ranking.effects, ranking.expression):
+            digest.update(b"-" if array is None else array.tobytes())
+        return {
+            direction: f"{digest.hexdigest()[:16]}-{direction}"
+            for direction in ranking.directions(self._options.direction)
+            if not self._options.stops_at_zero or (oriented(ranking.values, direction) > 0).any()
+        }
+
+    def new_runs(
+        self,
+        contrast: StoredContrast,
+        ids: dict[Direction, str],
+        found: pd.DataFrame,
+        stored: pd.DataFrame,
+        labelled: pd.DataFrame,
+        held_back: dict[str, int] | None,
+        skipped_sets: int,
+    ) -> list[NewRun]:
+        """Make a run of each direction.
+
+        `found` is the analysis's whole table, `stored` the rows of it to store, and `labelled`
+        those rows with names.
+        """
+        rows, vertices = records(labelled), self._labelling.vertices(stored)
+        directions = [row.pop("direction") for row in rows]
+        runs = []
+        for direction, run in ids.items():
+            own = [number for number, other in enumerate(directions) if other == direction]
+            properties = self._properties | {
+                "direction": direction,
+                "found": len(own),
+                "heldBack": None if held_back is None else held_back.get(direction, 0),
+                "skippedSets": skipped_sets,
+            }
+            if self._method.shape == "vertices":
+                properties["scores"] = self._gene_scores(found[found["direction"] == direction])
+            own_rows = self._as_properties([rows[number] for number in own])
+            runs.append(NewRun(run, contrast, properties, own_rows, [vertices[n] for n in own]))
+        return runs
+
+    def write(self, tx: Transaction, runs: Sequence[NewRun]) -> None:
+        """Store runs, in the place of those with the same ids."""
+        if not runs:
+            return
+        has_modules = self._method.shape == "modules"
+        written = tx.rows(
+            cypher("writes/merge_runs"),
+            runs=[
+                {
+                    "id": run.id,
+                    "contrast": run.contrast.node,
+                    "properties": run.properties,
+                    "modules": run.rows if has_modules else [],
+                }
+                for run in runs
+            ],
+        )
+        evidence = self._export.evidence
+        elements = [*evidence.genes["element"].tolist(), *evidence.nodes["element"].tolist()]
+        groups = [vertices for run in runs for vertices in run.vertices]
+        ends = np.concatenate([np.empty(0, np.int64), *groups])
+        row_of_end = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+        # An interaction is a relationship, so nothing can point to it.
+        is_node = np.array([bool(element) for element in elements], bool)[ends]
+        if has_modules:
+            modules = [module for run in written for module in run["modules"]]
+            is_gene = ends < len(evidence.genes)
+            for link_type, kept in (("CONTAINS", is_gene), ("LINKED_BY", is_node & ~is_gene)):
+                starts, blank = (modules, row_of_end[kept]), np.zeros(kept.sum(), np.int64)
+                create_links(tx, link_type, starts, (elements, ends[kept]), ([{}], blank))
+        else:
+            run_of_row = np.repeat(np.arange(len(runs)), [len(run.rows) for run in runs])
+            starts = [run["run"] for run in written], run_of_row[is_node]
+            scored = [row for run in runs for row in run.rows], row_of_end[is_node]
+            create_links(tx, "SCORED", starts, (elements, ends[is_node]), scored)
+
+    def mark_newest(self, tx: Transaction, ids: Sequence[str]) -> None:
+        """Make these runs `latest` and `current`."""
+        tx.run(cypher("writes/mark_newest"), ids=ids, sources=self._sources)
+
+    def _as_properties(self, rows: list[Properties]) -> list[Properties]:
+        if self._method.shape == "sets":
+            # Every SCORED relationship has a rank and a score, whichever method made it.
+            for rank, row in enumerate(rows, 1):
+                row.setdefault("rank", rank)
+                if "log10_p" in row:
+                    row.setdefault("score", -row["log10_p"])
+        names = {column: to_camel(column) for row in rows[:1] for column in row}
+        # NaN is the only value that differs from itself. It is stored as no value.
+        return [{names[k]: v if v == v else None for k, v in row.items()} for row in rows]
+
+    def _gene_scores(self, found: pd.DataFrame) -> list[float]:
+        """Make the vector of every gene's score, which a gene's slot indexes."""
+        genes = (found["kind"] == "gene").to_numpy()
+        slots = self._export.evidence.genes["slot"].to_numpy()
+        scores = np.full(slots.max() + 1, np.nan)
+        scores[slots[found["index"].to_numpy()[genes]]] = found["score"].to_numpy()[genes]
+        vector: list[float] = scores.tolist()
+        return vector
