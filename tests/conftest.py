@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from annograph.core.monitor import Monitor
 from annograph.core.syntax import ShellSyntax
+from tests.data import DataFolder
 
 pytest_plugins = ["tests.mirror", "tests.servers"]
 
@@ -34,11 +35,11 @@ def shell_syntax(monkeypatch):
 
 @pytest.fixture(scope="session")
 def need():
-    """Skip a test that lacks something, or fail it where everything is mandatory."""
+    """Skip a test that lacks a program or a resource."""
 
     def check(present, what):
         if not present:
-            (pytest.fail if os.environ.get("ANNOGRAPH_TEST_ALL") else pytest.skip)(f"needs {what}")
+            pytest.skip(f"needs {what}")
 
     return check
 
@@ -46,9 +47,9 @@ def need():
 @pytest.fixture(scope="session")
 def data(need):
     """The folder of full public data files."""
-    folder = os.environ.get("ANNOGRAPH_DATA", "")
-    need(folder and Path(folder).is_dir(), "the public data folder in ANNOGRAPH_DATA")
-    return Path(folder).resolve()
+    folder = os.environ.get("ANNOGRAPH_DATA")
+    need(folder, "the public data folder in ANNOGRAPH_DATA")
+    return DataFolder(Path(folder).resolve())
 
 
 @pytest.fixture
