@@ -19,7 +19,7 @@ annotated to every process that it serves, so those fit its genes as well as its
 
 @dataclass(frozen=True)
 class Evidence:
-    """Genes by evidence nodes. Both are in an order that depends on no file's rows."""
+    """A matrix of genes by evidence nodes. Their order is independent of the input files."""
 
     matrix: Sparse
     """1 for a link; c^k where a gene reaches a term only through the ontology."""
@@ -40,8 +40,10 @@ class Evidence:
 
 
 def incidence(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:
-    """A matrix with 1 at each given place, however often that place is given."""
-    places = (np.asarray(rows, np.int32), np.asarray(columns, np.int32))
-    matrix: Sparse = sparse.coo_array((np.ones(len(places[0])), places), shape=shape).tocsr()
+    """Make a binary sparse matrix from coordinates, which may repeat."""
+    coordinates = (np.asarray(rows, np.int32), np.asarray(columns, np.int32))
+    matrix: Sparse = sparse.coo_array(
+        (np.ones(len(coordinates[0])), coordinates), shape=shape
+    ).tocsr()
     matrix.data[:] = 1
     return matrix

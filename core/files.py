@@ -11,7 +11,7 @@ from annograph.core.errors import InputError
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` if the block succeeds."""
+    """Yield a temporary file, which replaces `path` atomically if the block succeeds."""
     target = Path(os.path.realpath(path.expanduser()))
     draft = target.with_name(f".annograph-{secrets.token_hex(6)}{path.suffix}")
     try:

@@ -84,6 +84,6 @@ class Knowledge:
     products: bool = False
     """Whether rows of `genes` are gene products, so that rows with one symbol are one gene."""
     scored: bool = False
-    """Whether the input has a score for its links, so that `--min-score` applies to it."""
+    """Whether the input has a score for its links, so that `min_score` applies to it."""
     notes: tuple[str, ...] = ()
     """Sentences for the user: what was chosen, and what was skipped."""

@@ -36,17 +36,17 @@ _BY_SPELLING = {
 
 
 def find_organism(given: str | int) -> Organism | None:
-    """The known organism with this name, species or NCBI taxon."""
+    """Look up a known organism by its name, species or NCBI taxon."""
     return _BY_SPELLING.get(str(given).strip().casefold().removeprefix("taxon:"))
 
 
 def canonical_taxon(given: str | int) -> str:
-    """The taxon that genes are stored under. An unknown id or name stands for itself."""
+    """Return the taxon that genes are stored under. An unknown id or name stands for itself."""
     organism = find_organism(given)
     return organism.taxon if organism else str(given).strip().removeprefix("taxon:")
 
 
 def organism_name(taxon: str) -> str:
-    """How to name a taxon to a reader."""
+    """Return the name of a taxon for a message."""
     organism = find_organism(taxon)
     return organism.species if organism else f"taxon {taxon}" if taxon.isdigit() else taxon

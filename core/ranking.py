@@ -8,7 +8,7 @@ from annograph.core.arrays import Floats, Integers
 from annograph.core.options import Direction, Directions
 
 FEWEST_REPLICATES = 3
-"""In each group, for the replicates to decide what is reported."""
+"""The test on samples needs this many replicates in each group."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Design:
 
     @property
     def replicates(self) -> int:
-        """The samples of the smallest group, counting only blocks that hold several groups."""
+        """The size of the smallest group, counting only blocks that hold several groups."""
         groups = np.array(self.groups)
         blocks = np.array(self.blocks or [0] * len(groups))
         mixed = [block for block in np.unique(blocks) if np.ptp(groups[blocks == block])]
@@ -56,7 +56,7 @@ class Ranking:
         return self.design.replicates >= FEWEST_REPLICATES
 
     def take(self, rows: Integers) -> "Ranking":
-        """The given rows, in that order. Row -1 is not measured."""
+        """Select rows, in the given order. Row -1 gives an unmeasured gene."""
 
         def pick(column: Floats) -> Floats:
             picked = np.full((len(rows), *column.shape[1:]), np.nan)
@@ -70,7 +70,7 @@ class Ranking:
         return Ranking(pick(self.values), effects, padj, self.signed, expression, self.design)
 
     def directions(self, wanted: Directions) -> list[Direction]:
-        """The directions that `wanted` means for this ranking."""
+        """List the directions to analyse. A ranking without a sign has only `abs`."""
         if not self.signed:
             return ["abs"] if wanted in ("abs", "both") else []
         return ["up", "down"] if wanted == "both" else [wanted]

@@ -36,7 +36,7 @@ class Address:
 
 
 def named_folder(given: str | os.PathLike[str], what: str) -> Path:
-    """The path of a folder. An empty name, which `Path` takes as the current folder, is refused."""
+    """Expand a folder's path. Refuse an empty name, which `Path` takes as the current folder."""
     if not os.fspath(given).strip():
         raise InputError(f"{what} is blank. Name a folder, or write . for the current one.")
     try:
@@ -48,7 +48,7 @@ def named_folder(given: str | os.PathLike[str], what: str) -> Path:
 
 
 def home_folder(home: str | os.PathLike[str] | None = None) -> Path:
-    """The folder of the private store: as given, `ANNOGRAPH_HOME`, or the user's data folder."""
+    """Find the private store's folder: `home`, `ANNOGRAPH_HOME`, or the user's data folder."""
     from platformdirs import user_data_path
 
     if home is not None:
@@ -57,7 +57,7 @@ def home_folder(home: str | os.PathLike[str] | None = None) -> Path:
 
 
 def cache_folder() -> Path:
-    """The folder of downloads, which all of a user's stores share."""
+    """Find the folder of downloads, which all of a user's stores share."""
     from platformdirs import user_cache_path
 
     return _configured_folder("ANNOGRAPH_CACHE", user_cache_path("annograph", False))
@@ -74,7 +74,7 @@ def users_server(
     auth: tuple[str, str] | None = None,
     database: str | None = None,
 ) -> Address | None:
-    """The server that the arguments or else the environment name; None means the private one."""
+    """Find the server that the arguments or the environment name. None means the private one."""
     if home is not None and uri:
         raise InputError("a home and a server's address name two different stores. Give one.")
     configured = os.environ.get("ANNOGRAPH_NEO4J_URI") if home is None else None

@@ -1,4 +1,4 @@
-"""Numbers and names as a reader sees them."""
+"""Formatting numbers and names for messages and reports."""
 
 import math
 import re
@@ -8,29 +8,29 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 
 def printable(text: object) -> str:
-    """Text without the characters that steer a terminal or that XML forbids."""
+    """Replace control characters, and those that XML forbids, with spaces."""
     return _CONTROL.sub(" ", str(text))
 
 
 def shorten(text: str, most: int) -> str:
-    """At most so many characters, with a mark where the rest is cut."""
+    """Truncate text to `most` characters, ending with an ellipsis."""
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
 def count(number: int, noun: str) -> str:
-    """Such as "1 gene" and "1,200 genes"."""
+    """Write a number with its noun, as in "1 gene" and "1,200 genes"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def probability(p: float) -> str:
-    """Two significant digits, or nothing where there is no value."""
+    """Write a p-value with two significant digits. NaN gives an empty string."""
     if math.isnan(p):
         return ""
     return f"{p:.2g}" if p >= 0.0005 or p == 0 else f"{p:.1e}".replace("e-0", "e-")
 
 
 def series(words: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
+    """Join words as in "a, b and c"."""
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 

@@ -21,7 +21,7 @@ class Aligned(NamedTuple):
 
 
 def align(scores: "pd.Series[Any]", evidence: pd.DataFrame, *, weighted: bool) -> Aligned:
-    """A gene with several scores keeps that of largest magnitude, as in `add`."""
+    """Order the scores as the evidence's genes. Of a gene's several scores, keep the strongest."""
     if not isinstance(scores, pd.Series):
         raise InputError(f"scores must be a Series indexed by gene, not a {type(scores).__name__}.")
     bigraph = to_evidence(evidence, weighted=weighted)
@@ -52,7 +52,7 @@ def to_evidence(table: pd.DataFrame, *, weighted: bool) -> Evidence:
     )
     shape = len(genes), len(nodes)
     if weighted and "weight" in table:
-        matrix = _heaviest(rows, columns, _numbers(table["weight"], "weights"), shape)
+        matrix = _weighted_matrix(rows, columns, _numbers(table["weight"], "weights"), shape)
     else:
         matrix = incidence(rows, columns, shape)
     some_row = np.empty(len(nodes), np.int64)
@@ -70,12 +70,14 @@ def _numbers(column: "pd.Series[Any]", what: str) -> Floats:
         raise InputError(f"the {what} must be numbers: {error}.") from None
 
 
-def _heaviest(rows: Integers, columns: Integers, weights: Floats, shape: tuple[int, int]) -> Sparse:
-    """A link that is given several times has its largest weight."""
+def _weighted_matrix(
+    rows: Integers, columns: Integers, weights: Floats, shape: tuple[int, int]
+) -> Sparse:
+    """Make the matrix of weights. A repeated link keeps its largest weight."""
     if not (np.isfinite(weights) & (weights >= 0)).all():
         raise InputError("each weight must be a finite number, zero or above.")
-    places = rows.astype(np.int32), columns.astype(np.int32)
-    matrix: Sparse = sparse.coo_array((weights, places), shape=shape).tocsr()
+    coordinates = rows.astype(np.int32), columns.astype(np.int32)
+    matrix: Sparse = sparse.coo_array((weights, coordinates), shape=shape).tocsr()
     if matrix.nnz < len(weights):
         largest = pd.Series(weights).groupby(rows * shape[1] + columns).max()
         matrix.data[:] = largest.to_numpy()

@@ -1,4 +1,4 @@
-"""From the names that a user types to the things in the graph."""
+"""Looking up the genes, terms and contrasts that a user names."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -15,11 +15,11 @@ from annograph.queries.genes import read_genes
 from annograph.queries.names import NamedGene
 from annograph.store.client.transaction import Transaction
 
-_STRENGTH = ["id", "symbol", "alias", "case", "repair"]
+_MATCH_PRIORITY = ["id", "symbol", "alias", "case", "repair"]
 
 
 def resolve(tx: Transaction, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """A library query's arguments with genes and terms as ids. An unknown name is refused."""
+    """Replace the genes and terms in a library query's arguments by ids. Refuse unknown ones."""
     found = dict(arguments)
     given = {key for key, value in found.items() if value is not None}
     genes = sorted(given & {"gene", "other_gene"})
@@ -32,7 +32,7 @@ def resolve(tx: Transaction, arguments: Mapping[str, Any]) -> dict[str, Any]:
         if not names.term_exists(tx, found[key]):
             found[key] = _find_term(found[key], names.read_term_names(tx))
     if "evidence" in given:
-        found["evidence"] = _spelled(
+        found["evidence"] = _match_ignoring_case(
             "substrate or set", found["evidence"], names.read_set_names(tx)
         )
     if "experiment" in given:
@@ -41,7 +41,7 @@ def resolve(tx: Transaction, arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def find_taxa(tx: Transaction, taxon: str | int | None) -> list[str]:
-    """The organism that the user names, or else all of them."""
+    """Return the organism that the user names, or else all loaded organisms."""
     taxa = names.read_taxa(tx)
     if not taxa:
         raise InputError(f"the graph has no genes yet. Load some: {command('fetch', 'ORGANISM')}.")
@@ -51,11 +51,11 @@ def find_taxa(tx: Transaction, taxon: str | int | None) -> list[str]:
 
 
 def find_gene(tx: Transaction, name: str, taxon: str | int | None) -> NamedGene:
-    """The one gene that an id, symbol, cross-reference or alias means."""
+    """Find a gene by its id, symbol, cross-reference or alias. Refuse an ambiguous name."""
     name, wanted = name.strip(), canonical_taxon(taxon) if taxon else None
     exact = [gene for gene in names.genes_named(tx, name) if wanted in (None, gene.taxon)]
     if genes := [gene for gene in exact if not gene.retired]:
-        # One organism's id may be the symbol of another's gene too, so it wins only at home.
+        # An id outranks a symbol only within one organism: it may be another's symbol too.
         by_id = {gene.taxon for gene in genes if gene.id == name}
         return _only(name, [gene for gene in genes if gene.id == name or gene.taxon not in by_id])
     indexes = {taxon: NameIndex(read_genes(tx, taxon).current) for taxon in find_taxa(tx, taxon)}
@@ -71,7 +71,7 @@ def find_gene(tx: Transaction, name: str, taxon: str | int | None) -> NamedGene:
 def _best_matches(name: str, indexes: Mapping[str, NameIndex]) -> list[NamedGene]:
     matches = {taxon: index.match(name) for taxon, index in indexes.items()}
     ways = {match.matched_by for match in matches.values()} - {""}
-    best = min(ways, key=_STRENGTH.index, default="")
+    best = min(ways, key=_MATCH_PRIORITY.index, default="")
     # An ambiguous match does not say how it was made, so only an identifier outweighs it.
     return [
         NamedGene(*indexes[taxon].genes[gene][:2], taxon)
@@ -95,14 +95,13 @@ def _only(name: str, genes: list[NamedGene]) -> NamedGene:
 def _find_term(name: str, terms: Mapping[str, str]) -> str:
     # Addresses and file names write GO_0006099.
     name = re.sub(r"^([A-Za-z]+)_(\d+)$", r"\1:\2", name.strip())
-    term = terms[_spelled("term", name, terms)]
+    term = terms[_match_ignoring_case("term", name, terms)]
     if term != name:
         inform(f"{name} is {term}.")
     return term
 
 
-def _spelled(kind: str, name: str, known: Iterable[str]) -> str:
-    """The known name that differs from this one in letter case at most."""
+def _match_ignoring_case(kind: str, name: str, known: Iterable[str]) -> str:
     spellings = {spelling.casefold(): spelling for spelling in known}
     if (folded := name.strip().casefold()) not in spellings:
         raise unknown_name(kind, name, spellings.values())
