@@ -110,7 +110,7 @@ def link(
 
 
 def _value(text: str, number: Callable[[str], Any] | None) -> Any:
-    """What the text is in JSON, or else the text. `number` takes the place of int and float."""
+    """Parse JSON, or else return the text. If given, `number` parses ints and floats."""
     try:
         return json.loads(text, parse_int=number, parse_float=number, parse_constant=str)
     except (ValueError, RecursionError):

@@ -48,7 +48,11 @@ def list_stored(
 
 
 @commands.command()
-def mapping(context: Context, experiment: str, out: Out = None) -> None:
+def mapping(
+    context: Context,
+    experiment: Annotated[str, Argument(help="The name of a stored experiment.")],
+    out: Out = None,
+) -> None:
     """Show which gene each row of an experiment is.
 
     \b

@@ -59,7 +59,9 @@ def load(
     context: Context,
     options: LoadOptions,
     query: CypherSource,
-    files: Annotated[list[Path] | None, Argument(metavar="[FILE]...")] = None,
+    files: Annotated[
+        list[Path] | None, Argument(metavar="FILE", help="All are loaded, or none.")
+    ] = None,
     username: Annotated[
         str,
         Option(

@@ -31,7 +31,7 @@ def demo(
     folder: Annotated[
         Path | None,
         Argument(
-            metavar="[DIR]",
+            metavar="DIR",
             parser=parse_folder,
             help="Where the store and the report go. [default: --home, or annograph-demo]",
         ),

@@ -88,7 +88,7 @@ def _typer_parameter(field: Field[Any]) -> inspect.Parameter:
         # Where Python takes a file or an object, the command line takes the file's path.
         kind = str | None
     if field.name == "selectors":
-        declared = Argument(metavar="[SELECTOR]...", help=about)
+        declared = Argument(metavar="SELECTOR", help=about)
     else:
         flag = "--" + field.name.replace("_", "-")
         declared = Option(flag, help=about + " May be repeated." * repeated, metavar=metavar)
