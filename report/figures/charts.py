@@ -18,8 +18,8 @@ from annograph.report.figures.drawing import (
     lines_of_text,
     notice,
 )
-from annograph.report.figures.lettering import SMALL, wrap
 from annograph.report.figures.scales import AXIS_HEIGHT, Axis, colour_key, ticks
+from annograph.report.figures.text_metrics import SMALL, wrap
 from annograph.report.results import (
     DIRECTIONS,
     HELD_BACK,

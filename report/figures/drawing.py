@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from annograph.report.figures.colours import INK, RULE
-from annograph.report.figures.lettering import LEADING, SIZE, text_width, wrap
+from annograph.report.figures.text_metrics import LEADING, SIZE, text_width, wrap
 
 
 class Box(NamedTuple):

@@ -10,8 +10,8 @@ import pandas as pd
 from annograph.core.text import listing
 from annograph.report.figures.colours import BLANK, MUTED, diverging
 from annograph.report.figures.drawing import Box, Drawing, Item, Mark, Text, lines_of_text, notice
-from annograph.report.figures.lettering import SMALL, clip, text_width, wrap
 from annograph.report.figures.scales import colour_key, number, ticks
+from annograph.report.figures.text_metrics import SMALL, clip, text_width, wrap
 from annograph.report.results import items
 
 _ROW, _LABEL_PITCH, _ANGLE = 17, 14, 60

@@ -14,7 +14,7 @@ from matplotlib.patches import Circle, FancyBboxPatch, Rectangle
 
 from annograph.report.figures.colours import INK, WHITE
 from annograph.report.figures.drawing import Box, Dot, Drawing, Item, Line, Mark, Text
-from annograph.report.figures.lettering import BASELINE, LEADING, wrap
+from annograph.report.figures.text_metrics import BASELINE, LEADING, wrap
 
 _PIXELS_PER_INCH = 96
 _POINT = 72 / _PIXELS_PER_INCH

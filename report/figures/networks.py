@@ -21,8 +21,8 @@ from annograph.report.figures.drawing import (
     notice,
 )
 from annograph.report.figures.layout import Points, arrange
-from annograph.report.figures.lettering import LEADING, SIZE, SMALL, clip, text_width, wrap
 from annograph.report.figures.scales import colour_key, number, ticks
+from annograph.report.figures.text_metrics import LEADING, SIZE, SMALL, clip, text_width, wrap
 from annograph.report.results import Link, Module
 
 MOST_GENES = 60

@@ -12,8 +12,8 @@ from annograph.core.tables import records
 from annograph.core.text import count, probability
 from annograph.report.figures.colours import MUTED, WHITE, shade
 from annograph.report.figures.drawing import Drawing, Line, Text
-from annograph.report.figures.lettering import SMALL, wrap
 from annograph.report.figures.networks import Node
+from annograph.report.figures.text_metrics import SMALL, wrap
 from annograph.report.results import Row, theme_leaders
 
 _MOST_TERMS = 36

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from annograph.report.figures.colours import GRID, MUTED, RULE
 from annograph.report.figures.drawing import Box, Line, Mark, Text
-from annograph.report.figures.lettering import SMALL, clip, text_width
+from annograph.report.figures.text_metrics import SMALL, clip, text_width
 
 AXIS_HEIGHT = 42
 _KEY_BAR, _KEY_STEPS = 96, 16

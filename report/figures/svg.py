@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from annograph.report.figures.colours import INK
 from annograph.report.figures.drawing import Box, Dot, Drawing, Item, Line, Mark, Text
-from annograph.report.figures.lettering import BASELINE, SIZE
+from annograph.report.figures.text_metrics import BASELINE, SIZE
 
 
 def svg(drawing: Drawing) -> Markup:

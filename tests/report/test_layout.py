@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annograph.report.figures.layout import arrange
-from annograph.report.figures.lettering import text_width, wrap
 from annograph.report.figures.networks import shared_links, telling_links
 from annograph.report.figures.ontology import Ontology
+from annograph.report.figures.text_metrics import text_width, wrap
 from annograph.report.results import Link, Module
 from tests.report.made_up import module_row
 
