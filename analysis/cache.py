@@ -19,14 +19,17 @@ class Cache:
     def __reduce__(self) -> tuple[type["Cache"], tuple[()]]:
         return Cache, ()
 
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        """What `make` gives. Threads that want the same key wait for the first to make it."""
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Return the result for `key`, and call `compute` if it is not cached.
+
+        Threads that ask for the same key wait until the first has computed it.
+        """
         with self._lock:
-            lock, made = self._entries[key] = self._entries.pop(key, (threading.Lock(), []))
+            lock, computed = self._entries[key] = self._entries.pop(key, (threading.Lock(), []))
             if len(self._entries) > _ENTRIES:
                 del self._entries[next(iter(self._entries))]
         with lock:
-            if not made:
-                made.append(make())
-        result: T = made[0]
+            if not computed:
+                computed.append(compute())
+        result: T = computed[0]
         return result

@@ -1,4 +1,4 @@
-"""The evidence matrix from the ontology and from networks."""
+"""Build the gene-by-evidence matrix from an ontology or from a network."""
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,11 @@ from annograph.core.options import ExportOptions
 
 
 def partner_nodes(first: Integers, second: Integers, genes: int) -> tuple[Sparse, Integers]:
-    """One node a protein, holding it and its partners, and the protein of each node."""
+    """Make an evidence node for each protein, which holds it and its interaction partners.
+
+    `first` and `second` are the two genes of each interaction. Return the gene-by-node matrix, and
+    the protein of each node.
+    """
     hubs, ends = np.unique(np.concatenate([first, second]), return_inverse=True)
     members = np.concatenate([second, first, hubs])
     nodes = np.concatenate([ends, np.arange(len(hubs))])
@@ -17,7 +21,7 @@ def partner_nodes(first: Integers, second: Integers, genes: int) -> tuple[Sparse
 
 
 def pair_nodes(first: Integers, second: Integers, genes: int) -> Sparse:
-    """One node an interaction, holding its two genes."""
+    """Make an evidence node for each interaction, which holds its two genes."""
     nodes = np.tile(np.arange(len(first)), 2)
     return incidence(np.concatenate([first, second]), nodes, (genes, len(first)))
 
@@ -43,9 +47,9 @@ def link_close_terms(
     """
     from annograph.analysis.centrality.graph import close_terms
 
-    above, distinct = pd.factorize(ancestors)
+    ancestor, distinct = pd.factorize(ancestors)
     kept = levels <= options.levels
     if not options.classic:
-        held = direct @ incidence(terms, above, (direct.shape[1], len(distinct)))
-        kept &= np.bincount(held.indices, minlength=len(distinct))[above] <= HUB_GENES
-    return close_terms(direct, terms, above, kept * weights)
+        genes_below = direct @ incidence(terms, ancestor, (direct.shape[1], len(distinct)))
+        kept &= np.bincount(genes_below.indices, minlength=len(distinct))[ancestor] <= HUB_GENES
+    return close_terms(direct, terms, ancestor, kept * weights)

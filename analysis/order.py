@@ -1,4 +1,4 @@
-"""The order of a ranking in one direction, with its ties."""
+"""Sort the genes of a contrast in one direction, and give tied genes a common rank."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,16 +11,18 @@ from annograph.core.ranking import Ranking
 
 
 class Order(NamedTuple):
+    """The genes of a contrast, sorted in one direction."""
+
     genes: Integers
     """Rows of the ranking, best first."""
     ranks: Integers
     """The rank at each position, from 1. Tied genes all have the last rank of their block."""
     changed: int
-    """How many positions come before zero."""
+    """The number of genes that changed in this direction. They come first."""
 
 
 def oriented(values: Floats, direction: Direction) -> Floats:
-    """Values that are the larger, the further they go in this direction."""
+    """Transform the values so that a larger one is a stronger change in this direction."""
     return np.abs(values) if direction == "abs" else values if direction == "up" else -values
 
 

@@ -21,7 +21,7 @@ ELEMENTS = {
     "P": 30.97376199842,
     "S": 31.9720711744,
 }
-"""The mass of each one's commonest isotope, in daltons."""
+"""The mass of each element's commonest isotope, in daltons."""
 PROTON = 1.00727646662
 TRANSFORMATIONS = {
     "hydrogenation": "H2",
@@ -58,7 +58,7 @@ TRANSFORMATIONS = {
 """The atoms that the heavier compound has gained, and after a minus those that it has lost."""
 MAX_LINKS = 5_000_000
 MAX_CONDENSING = 50_000
-"""The most peaks for condensation, which tries every pair."""
+"""The largest number of peaks that is searched for condensations, since every pair is tried."""
 _KINDS = pd.array([*TRANSFORMATIONS, "condensation"], dtype="str")
 _KINDS_NAMED = 3
 
@@ -66,7 +66,7 @@ _Links = tuple[Integers, Integers, int]
 
 
 def formula_mass(formula: str) -> float:
-    """The monoisotopic mass of a formula such as "C6H12O6", or of a change such as "NH3 - O"."""
+    """Compute the monoisotopic mass of a formula ("C6H12O6") or of a change ("NH3 - O")."""
     gained, lost = (
         sum(ELEMENTS[atom] * int(count or 1) for atom, count in re.findall(r"([A-Z])(\d*)", side))
         for side in formula.partition("-")[::2]
@@ -75,10 +75,11 @@ def formula_mass(formula: str) -> float:
 
 
 def peak_evidence(masses: "pd.Series[float]", options: PeakOptions, pairwise: bool) -> pd.DataFrame:
-    """The `gene` and `evidence` table for GiGA, where a `gene` is a label in the index of `masses`.
+    """Make a table of `gene` and `evidence` for GiGA, in which the genes are mass peaks.
 
-    With `pairwise`, as classic GiGA wants, each link is an evidence node. Otherwise a node holds
-    one peak and its partners, as for a network. Nodes are named after their transformations.
+    Peaks are named by the index of `masses`. With `pairwise`, as classic GiGA needs, each link is
+    an evidence node. Otherwise a node holds one peak and its partners, as for a network. Nodes are
+    named after their transformations.
     """
     first, second, kinds = peak_links(masses, options)
     names = pd.Series(masses.index.astype(str))
@@ -104,9 +105,11 @@ def peak_evidence(masses: "pd.Series[float]", options: PeakOptions, pairwise: bo
 def peak_links(
     masses: "pd.Series[float]", options: PeakOptions
 ) -> tuple[Integers, Integers, Integers]:
-    """The positions of each link's two peaks, and its place in `TRANSFORMATIONS`.
+    """Find the pairs of peaks whose masses differ by a known transformation.
 
-    Condensation comes after the last place. A product may be off by `ppm` of its own mass.
+    Return the positions of each pair's two peaks, and the index of its transformation in
+    `TRANSFORMATIONS`; condensation has the index after the last. The tolerance `ppm` is relative to
+    the mass of the product.
     """
     neutral = _neutral_masses(masses, options)
     order = np.argsort(neutral)
@@ -116,9 +119,9 @@ def peak_links(
         _check_links(total := total + len(product))
     first, second, kinds = np.concatenate(found, axis=1)
     # A pair that two reactions explain is one link, named after the earlier one.
-    _, once = np.unique(first * len(masses) + second, return_index=True)
-    once = once[neutral[first[once]] < neutral[second[once]]]
-    return first[once], second[once], kinds[once]
+    _, unique = np.unique(first * len(masses) + second, return_index=True)
+    unique = unique[neutral[first[unique]] < neutral[second[unique]]]
+    return first[unique], second[unique], kinds[unique]
 
 
 def _reactions(masses: Floats, options: PeakOptions) -> Iterator[_Links]:
@@ -140,7 +143,7 @@ def _reactions(masses: Floats, options: PeakOptions) -> Iterator[_Links]:
 
 
 def _matches(expected: Floats, masses: Floats, ppm: float) -> tuple[Integers, Integers]:
-    """Each pair of an expected mass and one of the sorted `masses` that is close enough to it."""
+    """Pair each expected mass with those of the sorted `masses` that lie within `ppm` of it."""
     low = np.searchsorted(masses, expected / (1 + ppm * 1e-6))
     counts = np.searchsorted(masses, expected / (1 - ppm * 1e-6), "right") - low
     counts = counts.clip(0)
@@ -158,15 +161,15 @@ def _check_links(links: int) -> None:
 
 
 def _neutral_masses(masses: "pd.Series[float]", options: PeakOptions) -> Floats:
-    """Ions are taken to be [M+H]+ or [M-H]-."""
+    """Check the masses, and convert m/z values on the assumption that ions are [M+H]+ or [M-H]-."""
     if masses.index.has_duplicates:
         repeated = masses.index[masses.index.duplicated()].unique()
         raise InputError(f"several peaks are named {listing(repeated)}. Give each its own name.")
     neutral: Floats = pd.to_numeric(masses, errors="coerce").to_numpy(np.float64, na_value=np.nan)
     neutral = neutral + {"neutral": 0, "positive": -PROTON, "negative": PROTON}[options.ion_mode]
-    if (faulty := ~(np.isfinite(neutral) & (neutral > 0))).any():
+    if (invalid := ~(np.isfinite(neutral) & (neutral > 0))).any():
         raise InputError(
-            f"the mass of peak {listing(masses.index[faulty])} is not a positive number. "
+            f"the mass of peak {listing(masses.index[invalid])} is not a positive number. "
             "Check that the column holds masses or m/z values, and remove rows without one."
         )
     return neutral

@@ -1,4 +1,4 @@
-"""Each gene's strongest correlations across contrasts, as a network."""
+"""Build a co-expression network from each gene's strongest correlations across contrasts."""
 
 import numpy as np
 import pandas as pd
@@ -9,17 +9,18 @@ from annograph.core.errors import InputError
 from annograph.core.monitor import Advance, ignore
 
 MIN_CONTRASTS = 10
-"""A gene needs a value other than zero in this many."""
+"""A gene needs a non-zero value in at least this many contrasts."""
 _BLOCK_CELLS = 2**24
 
 
 def coexpression(values: Floats, neighbours: int, advance: Advance = ignore) -> pd.DataFrame:
-    """Pairs of columns of a contrasts by genes matrix: `first` < `second`, and their `score`.
+    """List the co-expressed pairs of genes in a contrast-by-gene matrix.
 
-    The score is Pearson's correlation, after each contrast is scaled to the same spread. A missing
-    value counts as the gene's mean, which weakens pairs that are seldom measured together. A pair
-    is kept if it is among the `neighbours` best of either gene, and so strong that an unrelated
-    gene has such a partner with a chance of 5%.
+    The result has the column numbers `first` < `second`, and their `score`: Pearson's correlation,
+    after each contrast is scaled to the same root mean square. A missing value is replaced by the
+    gene's mean, which weakens pairs that are seldom measured together. A pair is kept if it is
+    among the `neighbours` best of either gene, and is significant at 5% after Bonferroni correction
+    for a gene's possible partners.
     """
     genes, profiles, counts = _profiles(values)
     n = len(genes)
@@ -36,22 +37,24 @@ def coexpression(values: Floats, neighbours: int, advance: Advance = ignore) -> 
         advance(len(rows) / n)
 
     t = -stdtrit(counts - 2, 0.05 / (n - 1))
-    weakest = t / np.sqrt(counts - 2 + t**2)
-    own, place = np.nonzero(scores >= np.maximum(weakest[:, np.newaxis], weakest[partners]))
-    first, second = np.sort([own, partners[own, place]], axis=0)
-    _, once = np.unique(first * n + second, return_index=True)
-    score = scores[own, place][once].round(5).clip(max=1)
+    critical_r = t / np.sqrt(counts - 2 + t**2)
+    gene, neighbour = np.nonzero(
+        scores >= np.maximum(critical_r[:, np.newaxis], critical_r[partners])
+    )
+    first, second = np.sort([gene, partners[gene, neighbour]], axis=0)
+    _, unique = np.unique(first * n + second, return_index=True)
+    score = scores[gene, neighbour][unique].round(5).clip(max=1)
     return pd.DataFrame(
-        {"first": genes[first[once]], "second": genes[second[once]], "score": score}
+        {"first": genes[first[unique]], "second": genes[second[unique]], "score": score}
     )
 
 
 def _profiles(values: Floats) -> tuple[Integers, Floats, Integers]:
-    """The genes that vary, their centred profiles of length 1, and how many values each has."""
+    """Return the genes that vary, their centred unit-length profiles, and their value counts."""
     known = np.isfinite(values)
     profiles = np.where(known, values, 0.0)
-    spread = np.sqrt(np.einsum("ij,ij->i", profiles, profiles) / known.sum(axis=1).clip(1))
-    profiles /= np.where(spread > 0, spread, 1)[:, np.newaxis]
+    rms = np.sqrt(np.einsum("ij,ij->i", profiles, profiles) / known.sum(axis=1).clip(1))
+    profiles /= np.where(rms > 0, rms, 1)[:, np.newaxis]
     counts = np.count_nonzero(profiles, axis=0)
     profiles -= profiles.sum(axis=0) / known.sum(axis=0).clip(1)
     profiles *= known

@@ -1,4 +1,4 @@
-"""The matrix of modules, themes or terms by contrast, which commands and reports both show."""
+"""Build the matrix of modules, themes or terms by contrast, for `compare` and the heatmaps."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -16,17 +16,19 @@ _CONTRAST = ["experiment", "contrast"]
 def compare(
     table: pd.DataFrame, contrasts: pd.DataFrame, of: Literal["modules", "themes", "terms"]
 ) -> pd.DataFrame:
-    """One row a module, theme or term, and one column a contrast, in the order of `contrasts`.
+    """Make a table with a row for each module, theme or term, and a column for each contrast.
 
     `table` is a giga result for "modules" and an iga result for "themes" or "terms". The columns
     are `label`, `genes` (those of all matches, the most often found first) and then each contrast's
     −log10 p: negative for down, 0 for absent; a term found both ways has the stronger. Only
     significant iga rows count. Rows found in most contrasts come first, then the strongest.
     """
-    places = pd.MultiIndex.from_frame(contrasts[_CONTRAST])
+    contrast_index = pd.MultiIndex.from_frame(contrasts[_CONTRAST])
     table = _with_strength(table) if len(table) else table
     if len(table):
-        table = table.assign(column=places.get_indexer(pd.MultiIndex.from_frame(table[_CONTRAST])))
+        table = table.assign(
+            column=contrast_index.get_indexer(pd.MultiIndex.from_frame(table[_CONTRAST]))
+        )
         table = table[table["column"] >= 0]
     if table.empty:
         return _frame([], [], np.zeros((0, len(contrasts))), contrasts)
@@ -34,13 +36,14 @@ def compare(
         ["strength", "column", "direction", "label"], ascending=[False, True, True, True]
     ).reset_index(drop=True)
     if of == "themes":
-        # The row that names a theme stands for it.
+        # A theme is represented by the set that it is named after.
         named_first = table.iloc[np.argsort(table["name"] != table["theme"], kind="stable")]
-        leaders = named_first.drop_duplicates(["column", "direction", "theme"])
-        table = leaders.assign(label=leaders["theme"]).sort_index()
+        representatives = named_first.drop_duplicates(["column", "direction", "theme"])
+        table = representatives.assign(label=representatives["theme"]).sort_index()
     if of == "terms":
         return _matrix(table, pd.factorize(table["id"])[0], contrasts)
-    # A module grows with the response, while a small theme inside a large one is another subject.
+    # A small module inside a large one is the same response at another strength. A small theme
+    # inside a large one is a different function.
     return _matrix(table, _align(table, min if of == "modules" else max), contrasts)
 
 
@@ -59,7 +62,7 @@ def _matrix(table: pd.DataFrame, rows: Integers, contrasts: pd.DataFrame) -> pd.
 
 
 def _contrast_names(contrasts: pd.DataFrame) -> list[str]:
-    """The column of each contrast: its name, or experiment/contrast where that is not enough."""
+    """Name each column after its contrast, or experiment/contrast where that is ambiguous."""
     names = contrasts["contrast"].tolist()
     if contrasts["experiment"].nunique() > 1 or {"label", "genes"} & set(names):
         return [f"{a}/{b}" for a, b in zip(contrasts["experiment"], names, strict=True)]
@@ -67,7 +70,7 @@ def _contrast_names(contrasts: pd.DataFrame) -> list[str]:
 
 
 def _with_strength(table: pd.DataFrame) -> pd.DataFrame:
-    """The rows that count, with `label`, `genes` and `strength`, whichever method made them."""
+    """Keep the significant rows of a GiGA or iGA table, and add `strength`, which is −log10 p."""
     if "theme" in table:
         table = table[table["theme"].fillna("") != ""]
         table = table.assign(label=table["name"])
@@ -75,11 +78,11 @@ def _with_strength(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _align(table: pd.DataFrame, size: Callable[[int, int], int]) -> Integers:
-    """A row of the matrix for each finding, given the strongest first.
+    """Assign each finding to a row of the matrix. Findings are given strongest first.
 
-    A finding is compared with each row's first one, so that a row cannot drift. It joins the row
-    that it is most like, among those that have nothing yet for its contrast and that share its term
-    or half of `size` genes, which is chosen from the sizes of the two.
+    A finding joins the most similar row that has nothing yet for its contrast, and that has the
+    same term or shares enough genes: half of `size` (min or max) of the two gene counts. It is
+    compared only with a row's first finding, so that a row cannot drift along a chain of overlaps.
     """
     rows_of_gene: dict[str, list[int]] = defaultdict(list)
     row_of_term: dict[str, int] = {}

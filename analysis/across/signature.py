@@ -1,4 +1,4 @@
-"""The genes that mark a group of contrasts, and those that tell two groups apart."""
+"""Find the genes that characterise a group of contrasts, or distinguish two groups."""
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ def signature(
     against: pd.DataFrame | None = None,
     top: int = SignatureOptions.top,
 ) -> pd.DataFrame:
-    """The genes that are among the `top` of every contrast of a group, in one direction.
+    """List the genes that are among the `top` of every contrast of a group, in one direction.
 
     `table` is a ksd result that reaches down to rank `top`. `of` and `against` list each group's
     contrasts as `experiment` and `contrast`. In the result, `of` and `against` give a gene's
@@ -53,7 +53,7 @@ def _keys(table: pd.DataFrame) -> pd.MultiIndex:
 
 
 def _comparable_genes(table: pd.DataFrame, contrasts: pd.MultiIndex) -> pd.DataFrame:
-    """The contrasts' genes, ranked up and down if all contrasts are, or else by magnitude."""
+    """Select the contrasts' gene rows: up and down if all contrasts have those, or else abs."""
     genes = table[(table["kind"] == "gene") & _keys(table).isin(contrasts)]
     if missing := contrasts.difference(_keys(genes).tolist()).tolist():
         raise InputError(
@@ -63,7 +63,10 @@ def _comparable_genes(table: pd.DataFrame, contrasts: pd.MultiIndex) -> pd.DataF
     for part in genes[genes["direction"] != "abs"], genes[genes["direction"] == "abs"]:
         if contrasts.isin(_keys(part).unique()).all():
             return part
-    raise InputError(f"only some of these contrasts have a sign. Use {parameter(direction='abs')}.")
+    raise InputError(
+        "some of these contrasts have no signed values, so their genes are neither up nor down. "
+        f"Use {parameter(direction='abs')}."
+    )
 
 
 def _in_every_list(best: pd.DataFrame, contrasts: pd.MultiIndex, group: str) -> pd.DataFrame:

@@ -1,1 +1,1 @@
-"""KSD and PageRank: genes and terms ranked by their place in the gene-function bigraph."""
+"""KSD and PageRank, which rank genes and terms by centrality in the gene-function bigraph."""

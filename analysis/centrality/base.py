@@ -1,11 +1,11 @@
-"""What KSD and PageRank share: one weighted bigraph a direction, and its table of ranks."""
+"""What KSD and PageRank share: a weighted bigraph for each direction, and the table of ranks."""
 
 from abc import ABC, abstractmethod
 
 import numpy as np
 import pandas as pd
 
-from annograph.analysis.centrality.graph import Bigraph, open_terms, subgraph
+from annograph.analysis.centrality.graph import Bigraph, annotated_terms, subgraph
 from annograph.analysis.order import oriented
 from annograph.core.arrays import Floats, Integers
 from annograph.core.evidence import Evidence
@@ -13,7 +13,7 @@ from annograph.core.monitor import Advance, ignore, warn
 from annograph.core.options import Direction, Directions
 from annograph.core.ranking import Ranking
 
-_NUMBERS = {
+_NUMERIC_COLUMNS = {
     "index": np.int64,
     "score": np.float64,
     "z": np.float64,
@@ -23,15 +23,15 @@ _NUMBERS = {
     "annotation_rank": np.int64,
 }
 _KINDS = pd.array(["gene", "term"], dtype="str")
-_LIGHTEST = 1e-100
-"""As a share of the heaviest gene. It keeps products of weights above zero."""
+_MIN_WEIGHT = 1e-100
+"""Relative to the largest weight. It keeps products of weights from underflowing to zero."""
 
 
 class Centrality(ABC):
     """Ranks the genes and terms of a contrast's bigraph by a score that a subclass computes."""
 
     rounding = 1e-12
-    """Scores that differ by less than this share of their size are equal."""
+    """The relative tolerance within which two scores are tied."""
     sign = 1
     """-1 where a smaller score is more central."""
     weighted = True
@@ -43,17 +43,20 @@ class Centrality(ABC):
 
     @abstractmethod
     def scores(self, graph: Bigraph, weights: Floats, advance: Advance = ignore) -> Floats:
-        """The scores of the genes and then the terms. No weight is above 1."""
+        """Compute the scores of the genes, followed by the terms. No weight is above 1."""
 
     def check(self, graph: Bigraph) -> None:  # noqa: B027
         """Refuse a graph that cannot be scored."""
 
     def term_z(self, ranking: Ranking, direction: Direction) -> Floats:
-        """For each evidence node, the z that ranks it ahead of those that only have a score."""
+        """Return a z-score for each evidence node, or NaN if it has none.
+
+        Terms with a z-score are ranked by it, ahead of the others.
+        """
         return np.full(self._evidence.matrix.shape[1], np.nan)
 
     def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame:
-        """A row for each vertex with an edge, by direction, then kind, then rank."""
+        """Return a row for each vertex with an edge, sorted by direction, kind and rank."""
         graphs = self.graphs(ranking)
         magnitudes = self.magnitudes(ranking)
         parts = [
@@ -75,13 +78,13 @@ class Centrality(ABC):
         }
         numbers = {
             name: np.concatenate([np.empty(0, dtype), *(part[name] for part in parts)])
-            for name, dtype in _NUMBERS.items()
+            for name, dtype in _NUMERIC_COLUMNS.items()
         }
         return pd.DataFrame({**labels, **numbers}, copy=False)
 
     def graphs(self, ranking: Ranking) -> dict[Direction, Bigraph]:
-        """The bigraph of each direction that has an edge."""
-        terms = open_terms(self._evidence, ~np.isnan(ranking.values))
+        """Build the bigraph of each direction, and leave out those without edges."""
+        terms = annotated_terms(self._evidence, ~np.isnan(ranking.values))
         graphs = {}
         for direction in ranking.directions(self._direction):
             graph = subgraph(self._evidence.matrix, oriented(ranking.values, direction) > 0, terms)
@@ -91,21 +94,21 @@ class Centrality(ABC):
         return graphs
 
     def magnitudes(self, ranking: Ranking) -> Floats:
-        """Each gene's |value|, with infinities capped at the largest finite one."""
+        """Return each gene's absolute value, with infinities capped at the largest finite one."""
         magnitudes = np.abs(ranking.values)
         infinite = np.isinf(magnitudes)
         if infinite.any():
             magnitudes[infinite] = magnitudes[np.isfinite(magnitudes)].max(initial=0) or 1
             if not self._warned:
                 self._warned = True
-                warn("Infinite values weigh as much as their contrast's largest finite one.")
+                warn("Infinite values are given the weight of their contrast's largest finite one.")
         return magnitudes
 
     def rank(
         self, graph: Bigraph, weights: Floats, advance: Advance = ignore
     ) -> tuple[Floats, Integers]:
-        """The score of each vertex, and its rank among those of its kind."""
-        scores = self.scores(graph, np.maximum(weights / weights.max(), _LIGHTEST), advance)
+        """Return the score of each vertex, and its rank among the genes or among the terms."""
+        scores = self.scores(graph, np.maximum(weights / weights.max(), _MIN_WEIGHT), advance)
         kinds = np.split(self.sign * scores, [len(graph.genes)])
         return scores, np.concatenate([shared_ranks(kind, self.rounding) for kind in kinds])
 
@@ -138,10 +141,10 @@ class Centrality(ABC):
 
 
 def shared_ranks(scores: Floats, rounding: float) -> Integers:
-    """1 for the highest score. Scores equal up to rounding share the best rank of their block."""
+    """Rank scores from the highest. Those equal within `rounding` share their best rank."""
     order = np.argsort(-scores)
     ordered = scores[order]
-    opens_block = -np.diff(ordered, prepend=np.inf) > rounding * np.abs(ordered)
+    starts_block = -np.diff(ordered, prepend=np.inf) > rounding * np.abs(ordered)
     ranks = np.empty(len(scores), np.int64)
-    ranks[order] = np.maximum.accumulate(opens_block * np.arange(1, len(scores) + 1))
+    ranks[order] = np.maximum.accumulate(starts_block * np.arange(1, len(scores) + 1))
     return ranks

@@ -1,7 +1,7 @@
 """Depth under the kernels K = I + tA, exactly, in time linear in the edges.
 
-Seen from vertex m, every vertex but its neighbours is at distance √2, so α is β = 1/√2 plus an
-excess d_j at each neighbour j. With the row sums r of K, and g_j = 1 − tA_mj,
+Seen from vertex m, every vertex but its neighbours is at distance √2, so α is β = 1/√2 plus a
+correction d_j at each neighbour j. With the row sums r of K, and g_j = 1 − tA_mj,
 
     αᵀMα = β²(Σr − 2n r_m + n²) + 2β Σ d_j (r_j − r_m + n g_j)
            + 2 (Σ d_j)(Σ d_j g_j) − 2 Σ_{j<k} d_j d_k + 2t Σ_{j<k} d_j d_k A_jk.
@@ -20,42 +20,47 @@ COINCIDENT = 1e-12
 _BETA = 0.5**0.5
 
 
-def bigraph_pull(block: Sparse, weights: Floats, t: float) -> Floats:
-    """αᵀMα of the rows and then the columns, where each row's edges are scaled by its weight."""
+def bigraph_quadratic_form(block: Sparse, weights: Floats, t: float) -> Floats:
+    """Compute αᵀMα of the rows and then the columns. A row's edges are scaled by its weight."""
     rows, columns = block.shape
-    return _pull(block.indptr, block.indices, block.data, weights, rows, rows + columns, t)
+    return _quadratic_form(
+        block.indptr, block.indices, block.data, weights, rows, rows + columns, t
+    )
 
 
 def column_depths(block: Sparse, rows: int) -> Floats:
-    """The columns' depths under I + A, in the bigraph of the first rows, which weigh alike."""
+    """Compute the columns' depths under I + A, in the bigraph of the first `rows` rows.
+
+    All rows have the weight 1.
+    """
     n = rows + block.shape[1]
-    return from_pull(_pull(block.indptr, block.indices, block.data, np.ones(rows), rows, n, 1.0))[
-        rows:
-    ]
+    form = _quadratic_form(block.indptr, block.indices, block.data, np.ones(rows), rows, n, 1.0)
+    return to_depth(form)[rows:]
 
 
-def from_pull(pull: Floats) -> Floats:
-    """The depth of each vertex, from its αᵀMα."""
-    n = len(pull)
+def to_depth(form: Floats) -> Floats:
+    """Convert each vertex's αᵀMα to its depth."""
+    n = len(form)
     # The root would turn a rounding error of 1e-16 around zero into one of 1e-8.
-    return 1 - np.sqrt(np.where(pull > 1e-15 * n * n, pull, 0)) / (n - 1)
+    return 1 - np.sqrt(np.where(form > 1e-15 * n * n, form, 0)) / (n - 1)
 
 
-def graph_pull(adjacency: Sparse, normalised: Sparse, t: float) -> Floats:
-    """αᵀMα of each vertex of a graph without self-loops, given as W and as A."""
+def graph_quadratic_form(adjacency: Sparse, normalised: Sparse, t: float) -> Floats:
+    """Compute αᵀMα of each vertex of a graph without self-loops, given as W and as A."""
     n = adjacency.shape[0]
     once = sparse.csr_array(sparse.triu(adjacency))
-    pull = _pull(once.indptr, once.indices, once.data, np.ones(n), 0, n, t)
+    form = _quadratic_form(once.indptr, once.indices, once.data, np.ones(n), 0, n, t)
     # With edges pointing to the end of higher degree, a hub's neighbours are never paired up.
     order = np.argsort(np.diff(adjacency.indptr))
     upward = sparse.csr_array(sparse.triu(normalised[order][:, order]))
-    pull[order] += 2 * _triangles(upward.indptr, upward.indices, t * upward.data)
-    return pull
+    form[order] += 2 * _triangles(upward.indptr, upward.indices, t * upward.data)
+    return form
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _excess(gap: float) -> float:
-    return float((1 / np.sqrt(2 * gap) if 2 * gap > COINCIDENT else 0.0) - _BETA)
+def _correction(g: float) -> float:
+    """Return d_j = α_j − β for a neighbour j, whose squared distance is 2g."""
+    return float((1 / np.sqrt(2 * g) if 2 * g > COINCIDENT else 0.0) - _BETA)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -91,7 +96,7 @@ def _row_sums(
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _pull(
+def _quadratic_form(
     starts: Integers,
     columns: Integers,
     values: Floats,
@@ -100,7 +105,10 @@ def _pull(
     n: int,
     t: float,
 ) -> Floats:
-    """Each edge is given once, and joins vertex `row` to vertex `offset + column`."""
+    """Compute αᵀMα without the sum over triangles.
+
+    Each edge is given once, and joins vertex `row` to vertex `offset + column`.
+    """
     scale = _inverse_root_degrees(starts, columns, values, weights, offset, n)
     left, right = t * weights * scale[: len(weights)], scale[offset:]
     r = _row_sums(starts, columns, values, left, right, n)
@@ -108,28 +116,28 @@ def _pull(
     sums = np.zeros((n, 3))
     ends, end_r = sums[offset:], r[offset:]
     for row in range(len(weights)):
-        excess, gaps, rest = sums[row, 0], sums[row, 1], sums[row, 2]
+        sum_d, sum_dg, sum_rest = sums[row, 0], sums[row, 1], sums[row, 2]
         factor, row_r = left[row], r[row]
         for edge in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             column = np.uint32(columns[edge])
-            gap = 1 - factor * values[edge] * right[column]
-            d, rise = _excess(gap), _BETA * (end_r[column] - row_r)
-            rest += d * (rise - excess)
-            gaps += d * gap
-            excess += d
-            ends[column, 2] -= d * (rise + ends[column, 0])
-            ends[column, 1] += d * gap
+            g = 1 - factor * values[edge] * right[column]
+            d, r_term = _correction(g), _BETA * (end_r[column] - row_r)
+            sum_rest += d * (r_term - sum_d)
+            sum_dg += d * g
+            sum_d += d
+            ends[column, 2] -= d * (r_term + ends[column, 0])
+            ends[column, 1] += d * g
             ends[column, 0] += d
-        sums[row, 0], sums[row, 1], sums[row, 2] = excess, gaps, rest
-    everyone = (r.sum() - 2 * n * r + n * n) / 2
-    pull: Floats = everyone + 2 * (sums[:, 1] * (_BETA * n + sums[:, 0]) + sums[:, 2])
-    return pull
+        sums[row, 0], sums[row, 1], sums[row, 2] = sum_d, sum_dg, sum_rest
+    beta_term = (r.sum() - 2 * n * r + n * n) / 2
+    form: Floats = beta_term + 2 * (sums[:, 1] * (_BETA * n + sums[:, 0]) + sums[:, 2])
+    return form
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _triangles(starts: Integers, columns: Integers, entries: Floats) -> Floats:
-    """Σ_{j<k} d_j d_k K_jk of each vertex, from the upper triangle of K."""
-    d = np.array([_excess(1 - entry) for entry in entries])
+    """Compute Σ_{j<k} d_j d_k K_jk of each vertex, from the upper triangle of K."""
+    d = np.array([_correction(1 - entry) for entry in entries])
     sums = np.zeros(len(starts) - 1)
     edge_to = np.full(len(sums), -1)
     for m in range(len(sums)):

@@ -1,9 +1,9 @@
-"""Kernelised spatial depth of the vertices of a graph (Gao et al. 2009, Algorithm 1).
+"""Kernelized spatial depth of the vertices of a graph (Gao et al. 2009, Algorithm 1).
 
 The depth of vertex m among n is 1 − sqrt(αᵀMα) / (n − 1), where α_j is the inverse of the
 distance from m to j under the kernel K (0 where they coincide) and
-M_ij = K_mm + K_ij − K_mi − K_mj. αᵀMα, here called the pull on m, is the squared length of the
-sum of the unit vectors from m to the others.
+M_ij = K_mm + K_ij − K_mi − K_mj. The quadratic form αᵀMα is the squared length of the sum of the
+unit vectors from m to the others.
 """
 
 import threading
@@ -12,12 +12,16 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from annograph.analysis.centrality.closed_form import bigraph_pull, from_pull, graph_pull
+from annograph.analysis.centrality.closed_form import (
+    bigraph_quadratic_form,
+    graph_quadratic_form,
+    to_depth,
+)
 from annograph.analysis.centrality.kernels import (
     BigraphKernel,
-    WholeKernel,
+    ExplicitKernel,
     complement_kernel,
-    pairwise_pull,
+    pairwise_quadratic_form,
     spectral_kernel,
 )
 from annograph.analysis.registry import DepthOptions
@@ -26,28 +30,28 @@ from annograph.core.errors import InputError
 from annograph.core.monitor import Advance, ignore, parameter
 
 MAX_VERTICES = 30_000
-"""For a kernel without a closed form."""
+"""The largest graph for a kernel without a closed form."""
 MAX_DECOMPOSED = 10_000
-"""For a kernel that needs eigenvectors: the smaller side of a bigraph, or all of another graph."""
+"""The largest eigendecomposition: of the smaller side of a bigraph, or all of another graph."""
 
 # One dense kernel already uses every core, and several at once would multiply the memory.
-_one_at_a_time = threading.Lock()
+_dense_kernel_lock = threading.Lock()
 
 
 def depth(adjacency: Any, options: DepthOptions, advance: Advance = ignore) -> Floats:
-    """The depth of each vertex of a graph, given as a symmetric matrix, dense or sparse.
+    """Compute the depth of each vertex of a graph, given as a symmetric dense or sparse matrix.
 
     A larger depth is more central, except under the `laplacian` kernel. A vertex without edges
     counts, with a row of zeros in A = D^-1/2 W D^-1/2.
     """
-    graph = _checked(adjacency)
+    graph = _validated_adjacency(adjacency)
     n = graph.shape[0]
     if n < 2:
         advance(1)
         return np.ones(n)
-    side = _one_side(graph)
+    side = _bipartition(graph)
     if side is None:
-        return from_pull(_graph_pull(graph, options, advance))
+        return to_depth(_non_bipartite_form(graph, options, advance))
     depths = np.empty(n)
     rows, columns = np.flatnonzero(side), np.flatnonzero(~side)
     found = bigraph_depth(graph[rows][:, columns], np.ones(len(rows)), options, advance)
@@ -58,30 +62,32 @@ def depth(adjacency: Any, options: DepthOptions, advance: Advance = ignore) -> F
 def bigraph_depth(
     block: Sparse, weights: Floats, options: DepthOptions, advance: Advance = ignore
 ) -> Floats:
-    """The depths of the rows and then the columns; a row's edges are scaled by its weight."""
-    if (t := step(options)) is not None:
+    """Compute the depths of the rows and then the columns. A row's weight scales its edges."""
+    if (t := closed_form_t(options)) is not None:
         advance(1)
-        return from_pull(bigraph_pull(block, weights, t))
-    check_size(sum(block.shape), min(block.shape), options)
-    with _one_at_a_time:
+        return to_depth(bigraph_quadratic_form(block, weights, t))
+    check_kernel_limits(sum(block.shape), min(block.shape), options)
+    with _dense_kernel_lock:
         if options.kernel == "complement":
-            return from_pull(pairwise_pull(complement_kernel(_both_ways(block)), advance))
+            return to_depth(
+                pairwise_quadratic_form(complement_kernel(_bipartite_adjacency(block)), advance)
+            )
         scaled = normalise((sparse.diags_array(weights) @ block).tocsr())
         rows, columns = block.shape
         if rows >= columns:
-            return from_pull(pairwise_pull(BigraphKernel(scaled, options), advance))
-        turned = pairwise_pull(BigraphKernel(scaled.T.tocsr(), options), advance)
-        return from_pull(np.roll(turned, rows))
+            return to_depth(pairwise_quadratic_form(BigraphKernel(scaled, options), advance))
+        transposed = pairwise_quadratic_form(BigraphKernel(scaled.T.tocsr(), options), advance)
+        return to_depth(np.roll(transposed, rows))
 
 
-def step(options: DepthOptions) -> float | None:
-    """The t of a kernel that is a multiple of I + tA, and so has a closed form."""
+def closed_form_t(options: DepthOptions) -> float | None:
+    """Return t if the kernel is a multiple of I + tA, which has a closed form, or else None."""
     if options.kernel == "laplacian":
         return -1.0
     return 1 / (options.a - 1) if options.kernel == "walk" and options.p == 1 else None
 
 
-def check_size(vertices: int, decomposed: int, options: DepthOptions) -> None:
+def check_kernel_limits(vertices: int, decomposed: int, options: DepthOptions) -> None:
     """Refuse a graph that is too large for a kernel without a closed form."""
     if vertices > MAX_VERTICES:
         size = f"{vertices:,} vertices, and the limit is {MAX_VERTICES:,}"
@@ -97,47 +103,51 @@ def check_size(vertices: int, decomposed: int, options: DepthOptions) -> None:
 
 
 def normalise(matrix: Sparse) -> Sparse:
-    """Each entry over the square roots of its row's and its column's sums."""
+    """Divide each entry by the square roots of its row sum and its column sum."""
     rows = np.repeat(np.sqrt(matrix.sum(axis=1)), np.diff(matrix.indptr))
     values = matrix.data / rows / np.sqrt(matrix.sum(axis=0))[matrix.indices]
     return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def _graph_pull(graph: Sparse, options: DepthOptions, advance: Advance) -> Floats:
-    n, t = graph.shape[0], step(options)
+def _non_bipartite_form(graph: Sparse, options: DepthOptions, advance: Advance) -> Floats:
+    n, t = graph.shape[0], closed_form_t(options)
     if t is None:
-        check_size(n, n, options)
-        with _one_at_a_time:
+        check_kernel_limits(n, n, options)
+        with _dense_kernel_lock:
             if options.kernel == "complement":
-                return pairwise_pull(complement_kernel(graph), advance)
-            return pairwise_pull(spectral_kernel(normalise(graph), options), advance)
+                return pairwise_quadratic_form(complement_kernel(graph), advance)
+            return pairwise_quadratic_form(spectral_kernel(normalise(graph), options), advance)
     if not graph.diagonal().any():
         advance(1)
-        return graph_pull(graph, normalise(graph), t)
+        return graph_quadratic_form(graph, normalise(graph), t)
     if n > MAX_VERTICES:
         raise InputError(
             f"the graph has self-loops and {n:,} vertices, and the limit with self-loops is "
             f"{MAX_VERTICES:,}. Set the diagonal to zero: the walk kernel then takes any size."
         )
-    return pairwise_pull(WholeKernel((sparse.eye_array(n) + t * normalise(graph)).tocsr()), advance)
+    return pairwise_quadratic_form(
+        ExplicitKernel((sparse.eye_array(n) + t * normalise(graph)).tocsr()), advance
+    )
 
 
-def _both_ways(block: Sparse) -> Sparse:
-    """The adjacency matrix of the bigraph between the rows and the columns."""
+def _bipartite_adjacency(block: Sparse) -> Sparse:
+    """Build the adjacency matrix of the bigraph between the rows and the columns."""
     return sparse.block_array([[None, block], [block.T.tocsr(), None]], format="csr", dtype=float)
 
 
-def _one_side(graph: Sparse) -> Flags | None:
-    """One side of a bigraph, or None for a graph with a cycle of odd length."""
+def _bipartition(graph: Sparse) -> Flags | None:
+    """Mark one side of a bipartite graph. Return None if the graph has a cycle of odd length."""
     from scipy.sparse.csgraph import connected_components
 
     # With two copies of each vertex and every edge crossing over, only an odd cycle joins them.
-    first, second = connected_components(_both_ways(graph), directed=False)[1].reshape(2, -1)
+    first, second = connected_components(_bipartite_adjacency(graph), directed=False)[1].reshape(
+        2, -1
+    )
     return None if (first == second).any() else np.asarray(first < second)
 
 
-def _checked(adjacency: Any) -> Sparse:
-    """A copy with small weights, so that no degree overflows."""
+def _validated_adjacency(adjacency: Any) -> Sparse:
+    """Check the matrix, and return a sparse copy that is scaled so that no degree overflows."""
     try:
         given: Any = adjacency if sparse.issparse(adjacency) else np.asarray(adjacency)
         if given.dtype.kind == "c":

@@ -1,4 +1,4 @@
-"""Depth under the kernels that have no closed form: every pair of vertices, in blocks of rows."""
+"""Depth under the kernels that have no closed form, from all pairs of vertices in row blocks."""
 
 from typing import Protocol
 
@@ -11,25 +11,25 @@ from annograph.core.arrays import Floats, Sparse
 from annograph.core.monitor import Advance
 
 _BLOCK_CELLS = 2**23
-_NULL = 1e-11
+_ZERO_EIGENVALUE = 1e-11
 """An eigenvalue of the Laplacian below this is zero."""
 _SMALLEST_SINGULAR = 1e-5
 
 
 class KernelMatrix(Protocol):
-    """A kernel K, which need not be held whole."""
+    """A kernel matrix K, which need not be stored in full."""
 
     diagonal: Floats
 
     def rows(self, start: int, stop: int) -> Floats:
-        """A new array with these rows of K."""
+        """Return these rows of K as a new array."""
 
-    def squares(self, vectors: Floats) -> Floats:
-        """vᵀKv for each row v."""
+    def quadratic_forms(self, vectors: Floats) -> Floats:
+        """Compute vᵀKv for each row v."""
 
 
-class WholeKernel:
-    """A kernel that is held as one matrix, dense or sparse."""
+class ExplicitKernel:
+    """A kernel that is stored as one matrix, dense or sparse."""
 
     def __init__(self, matrix: Floats | Sparse) -> None:
         self._matrix = matrix
@@ -39,7 +39,7 @@ class WholeKernel:
         rows = self._matrix[start:stop]
         return rows.copy() if isinstance(rows, np.ndarray) else rows.toarray()
 
-    def squares(self, vectors: Floats) -> Floats:
+    def quadratic_forms(self, vectors: Floats) -> Floats:
         return _dots(np.asarray(vectors @ self._matrix), vectors)
 
 
@@ -76,55 +76,58 @@ class BigraphKernel:
         rows[np.arange(stop - start), np.arange(start, stop)] += self._at_zero
         return rows
 
-    def squares(self, vectors: Floats) -> Floats:
+    def quadratic_forms(self, vectors: Floats) -> Floats:
         split = len(self._left)
         y, z = vectors[:, :split] @ self._left, vectors[:, split:] @ self._right
         spectral: Floats = y**2 @ self._upper + 2 * (y * z) @ self._cross + z**2 @ self._lower
         return self._at_zero * _dots(vectors, vectors) + spectral
 
 
-def spectral_kernel(normalised: Sparse, options: DepthOptions) -> WholeKernel:
-    """f(A) for any graph."""
+def spectral_kernel(normalised: Sparse, options: DepthOptions) -> ExplicitKernel:
+    """Compute the kernel f(A) of any graph from the eigendecomposition of A."""
     eigenvalues, vectors = np.linalg.eigh(normalised.toarray())
     vectors *= np.sqrt(_spectrum(eigenvalues.clip(-1, 1), options))
-    return WholeKernel(vectors @ vectors.T)
+    return ExplicitKernel(vectors @ vectors.T)
 
 
-def complement_kernel(adjacency: Sparse) -> WholeKernel:
-    """nI − (D − W) of the unweighted graph. The paper's −E moves no vertex against another."""
+def complement_kernel(adjacency: Sparse) -> ExplicitKernel:
+    """Compute nI − (D − W) of the unweighted graph.
+
+    The paper also subtracts the matrix of ones, which changes no distance between vertices.
+    """
     edges = adjacency.sign()
-    return WholeKernel((edges + sparse.diags_array(edges.shape[0] - edges.sum(axis=1))).tocsr())
+    return ExplicitKernel((edges + sparse.diags_array(edges.shape[0] - edges.sum(axis=1))).tocsr())
 
 
-def pairwise_pull(kernel: KernelMatrix, advance: Advance) -> Floats:
-    """αᵀMα of each vertex m, as vᵀKv with v = α − (Σα) e_m, so that M is never built."""
+def pairwise_quadratic_form(kernel: KernelMatrix, advance: Advance) -> Floats:
+    """Compute αᵀMα of each vertex m as vᵀKv with v = α − (Σα) e_m, so that M is never built."""
     n = len(kernel.diagonal)
     height = max(_BLOCK_CELLS // n, 1)
     zero = COINCIDENT * max(kernel.diagonal.max(), COINCIDENT**0.25)
-    pull = np.empty(n)
+    form = np.empty(n)
     for start in range(0, n, height):
         stop = min(start + height, n)
-        own = np.arange(stop - start), np.arange(start, stop)
+        diagonal_entries = np.arange(stop - start), np.arange(start, stop)
         squared = kernel.rows(start, stop)
         squared *= -2
         squared += kernel.diagonal
         squared += kernel.diagonal[start:stop, np.newaxis]
-        squared[own] = 0
+        squared[diagonal_entries] = 0
         squared[squared <= zero] = np.inf
         alpha = np.reciprocal(np.sqrt(squared, out=squared), out=squared)
-        alpha[own] = -alpha.sum(axis=1)
-        pull[start:stop] = kernel.squares(alpha)
+        alpha[diagonal_entries] = -alpha.sum(axis=1)
+        form[start:stop] = kernel.quadratic_forms(alpha)
         advance((stop - start) / n)
-    return pull
+    return form
 
 
 def _spectrum(eigenvalues: Floats, options: DepthOptions) -> Floats:
-    """The kernel's eigenvalues, from those of A = I − ℒ."""
+    """Compute the kernel's eigenvalues from those of A = I − ℒ."""
     laplacian = 1 - eigenvalues
     if options.kernel == "diffusion":
         return np.exp(-laplacian)
     if options.kernel == "pseudoinverse":
-        return 1 / np.where(laplacian > _NULL, laplacian, np.inf)
+        return 1 / np.where(laplacian > _ZERO_EIGENVALUE, laplacian, np.inf)
     # Depth does not depend on the kernel's scale, and a^p would overflow.
     return (1 - laplacian / options.a) ** options.p
 

@@ -1,7 +1,7 @@
 """KSD: genes and terms ranked by their depth in a contrast's bigraph (Gao et al. 2009)."""
 
 from annograph.analysis.centrality.base import Centrality
-from annograph.analysis.centrality.depth import bigraph_depth, check_size, step
+from annograph.analysis.centrality.depth import bigraph_depth, check_kernel_limits, closed_form_t
 from annograph.analysis.centrality.graph import Bigraph
 from annograph.analysis.centrality.term_z import TermZ
 from annograph.analysis.registry import KsdOptions
@@ -21,13 +21,15 @@ class Ksd(Centrality):
         self._z = None if options.classic else TermZ(evidence, options.seed)
         self.sign = -1 if options.kernel == "laplacian" else 1
         self.weighted = options.kernel != "complement"
-        if step(options) is not None:
-            # The closed form is good to the last digits, and real differences reach down to them.
+        if closed_form_t(options) is not None:
+            # The closed form is accurate to the last digits, and true differences are that small.
             self.rounding = 1e-14
 
     def check(self, graph: Bigraph) -> None:
-        if step(self._options) is None:
-            check_size(sum(graph.closeness.shape), min(graph.closeness.shape), self._options)
+        if closed_form_t(self._options) is None:
+            check_kernel_limits(
+                sum(graph.closeness.shape), min(graph.closeness.shape), self._options
+            )
 
     def term_z(self, ranking: Ranking, direction: Direction) -> Floats:
         return (self._z or super().term_z)(ranking, direction)

@@ -1,4 +1,4 @@
-"""Rankings that should agree with one another, because they repeat one comparison."""
+"""Group rankings into sets of replicates, whose agreement `validate` measures."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -11,28 +11,35 @@ from annograph.core.ranking import Design, Ranking
 from annograph.core.text import listing
 
 
-class Replicates(NamedTuple):
+class ReplicateRankings(NamedTuple):
+    """Rankings that repeat one comparison."""
+
     name: str
     rankings: dict[str, list[Ranking]]
     """For each statistic, the ranking of each replicate."""
 
 
-def replicate_sets(rankings: Mapping[str, Ranking]) -> list[Replicates]:
-    """A set for each contrast that has several treated samples, and one of all other contrasts."""
+def replicate_sets(rankings: Mapping[str, Ranking]) -> list[ReplicateRankings]:
+    """Make a set of replicates from each contrast with several treated samples.
+
+    All other contrasts are taken as replicates of one another, and form one more set.
+    """
     sets, others = [], {}
     for name, ranking in rankings.items():
         designs = _one_treated_sample(ranking.design) if ranking.design else []
         if ranking.expression is not None and len(designs) > 1:
-            sets.append(Replicates(name, _by_sample(ranking.expression, ranking.values, designs)))
+            sets.append(
+                ReplicateRankings(name, _by_sample(ranking.expression, ranking.values, designs))
+            )
         else:
             others[name] = ranking
     if len(others) > 1:
-        sets.append(Replicates(listing(others, 3), _by_contrast(list(others.values()))))
+        sets.append(ReplicateRankings(listing(others, 3), _by_contrast(list(others.values()))))
     return sets
 
 
 def _one_treated_sample(design: Design) -> list[Design]:
-    """For each sample of the treated group, the design without the rest of that group.
+    """Make a design for each treated sample, without the other samples of its group.
 
     Blocks are left out, as one pair alone has no variance. An interaction has two groups that
     count as treated, and the first is taken.
@@ -55,8 +62,8 @@ def _by_sample(
     t = (rank_genes(expression, design, "t", measured).values for design in designs)
     return {
         "fold change": [rank_genes(expression, design, "logfc", measured) for design in designs],
-        # A gene whose controls are all equal has no t, and would otherwise head every list.
-        "t": [Ranking(np.where(np.isinf(own), np.nan, own)) for own in t],
+        # A gene whose controls are all equal has an infinite t, and would top every list.
+        "t": [Ranking(np.where(np.isinf(gene_t), np.nan, gene_t)) for gene_t in t],
     }
 
 

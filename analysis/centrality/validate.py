@@ -1,4 +1,4 @@
-"""The checks of Gao et al. 2009, on a user's own contrasts."""
+"""Repeat the robustness checks of Gao et al. 2009 on a user's own contrasts."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -12,7 +12,7 @@ from annograph.analysis.centrality.base import Centrality, shared_ranks
 from annograph.analysis.centrality.graph import Bigraph, subgraph
 from annograph.analysis.centrality.ksd import Ksd
 from annograph.analysis.centrality.pagerank import Pagerank
-from annograph.analysis.centrality.replicates import Replicates, replicate_sets
+from annograph.analysis.centrality.replicates import ReplicateRankings, replicate_sets
 from annograph.analysis.registry import PagerankOptions, ValidateOptions
 from annograph.core.arrays import Floats, Integers
 from annograph.core.evidence import Evidence
@@ -48,7 +48,7 @@ def validate(
     options: ValidateOptions,
     advance: Advance = ignore,
 ) -> pd.DataFrame:
-    """A row for each `contrast`, `direction`, `check` and `method`, with its `percent`.
+    """Return a row for each `contrast`, `direction`, `check` and `method`, with its `percent`.
 
     | `check` | `percent` of the `top` genes that |
     | --- | --- |
@@ -84,8 +84,8 @@ def misannotate(graph: Bigraph, percent: float, generator: np.random.Generator) 
     matrix = graph.closeness
     genes, terms = matrix.shape
     strongest = np.maximum.reduceat(matrix.data, matrix.indptr[:-1])
-    own = np.flatnonzero(matrix.data == np.repeat(strongest, np.diff(matrix.indptr)))
-    starts = np.searchsorted(own, matrix.indptr)
+    direct = np.flatnonzero(matrix.data == np.repeat(strongest, np.diff(matrix.indptr)))
+    starts = np.searchsorted(direct, matrix.indptr)
     movable = np.flatnonzero(np.diff(starts) < terms)
     chosen = generator.permutation(movable)[: round(genes * percent / 100)]
     wrong, undecided = np.zeros(len(chosen), np.int32), np.arange(len(chosen))
@@ -94,7 +94,7 @@ def misannotate(graph: Bigraph, percent: float, generator: np.random.Generator) 
         rows = chosen[undecided]
         undecided = undecided[matrix[rows, wrong[undecided]] == strongest[rows]]
     kept = matrix.copy()
-    kept.data[own[generator.integers(starts[chosen], starts[chosen + 1])]] = 0
+    kept.data[direct[generator.integers(starts[chosen], starts[chosen + 1])]] = 0
     added = sparse.csr_array((strongest[chosen], (chosen.astype(np.int32), wrong)), matrix.shape)
     moved = subgraph(kept.maximum(added), np.ones(genes, bool), np.ones(terms, bool))
     return moved._replace(genes=graph.genes, terms=graph.terms[moved.terms])
@@ -106,7 +106,7 @@ class _Checks:
         self._ksd = Ksd(evidence, options)
         self._pagerank = Pagerank(evidence, PagerankOptions())
 
-    def between_replicates(self, replicates: Replicates) -> Iterator[Check]:
+    def between_replicates(self, replicates: ReplicateRankings) -> Iterator[Check]:
         for direction, methods in self._replicate_lists(replicates).items():
             for top in sorted({self._options.top, max(self._options.top // 2, 1)}, reverse=True):
                 for method, lists in methods.items():
@@ -134,12 +134,14 @@ class _Checks:
             for wrong in WRONG_PERCENTS:
                 # Seeded here, so that a result does not depend on which other contrasts are chosen.
                 generator = np.random.default_rng([self._options.seed, wrong])
-                spoiled = [
+                perturbed = [
                     self._both_methods(misannotate(graph, wrong, generator), weights)
                     for _ in range(repeats)
                 ]
                 for method, first in clean.items():
-                    errors = [100 - _overlaps([first, lists[method]], top)[0] for lists in spoiled]
+                    errors = [
+                        100 - _overlaps([first, lists[method]], top)[0] for lists in perturbed
+                    ]
                     mean, sd = float(np.mean(errors)), float(np.std(errors, ddof=1))
                     yield Check(
                         name, direction, "ranking error", method, top, repeats, mean, wrong, sd
@@ -152,22 +154,26 @@ class _Checks:
         methods = {"KSD": self._ksd, "PageRank": self._pagerank}
         return {name: _ranked(method, graph, weights) for name, method in methods.items()}
 
-    def _replicate_lists(self, replicates: Replicates) -> dict[Direction, dict[str, list[_Ranked]]]:
-        """For each direction and method, each replicate's genes. A list may be empty."""
+    def _replicate_lists(
+        self, replicates: ReplicateRankings
+    ) -> dict[Direction, dict[str, list[_Ranked]]]:
+        """Rank each replicate's genes, for each direction and method. A list may be empty."""
         found: dict[Direction, dict[str, list[_Ranked]]] = {}
         first = next(iter(replicates.rankings))
         # The signs still say which genes are in a direction's graph.
         equal = [replace(r, values=np.sign(r.values)) for r in replicates.rankings[first]]
         for statistic, rankings in {**replicates.rankings, "equal weights": equal}.items():
-            for place, ranking in enumerate(rankings):
+            for replicate, ranking in enumerate(rankings):
                 for direction, graph in self._ksd.graphs(ranking).items():
                     weights = self._ksd.magnitudes(ranking)[graph.genes]
                     lists = {f"KSD on {statistic}": _ranked(self._ksd, graph, weights)}
                     if rankings is not equal:
                         lists[statistic] = _Ranked(graph.genes, shared_ranks(weights, 0))
                     for method, ranked in lists.items():
-                        nothing = [_Ranked(graph.genes[:0], graph.genes[:0])] * len(rankings)
-                        found.setdefault(direction, {}).setdefault(method, nothing)[place] = ranked
+                        empty_lists = [_Ranked(graph.genes[:0], graph.genes[:0])] * len(rankings)
+                        found.setdefault(direction, {}).setdefault(method, empty_lists)[
+                            replicate
+                        ] = ranked
         for methods in found.values():
             for prefix in "KSD on ", "":
                 names = [prefix + statistic for statistic in replicates.rankings]
@@ -182,7 +188,10 @@ def _ranked(method: Centrality, graph: Bigraph, weights: Floats) -> _Ranked:
 
 
 def _overlaps(lists: list[_Ranked], top: int) -> tuple[float, float]:
-    """The genes in all top lists, and in the average pair, as percentages of the average list."""
+    """Return the overlap of all top lists, and the mean overlap of two.
+
+    Both are percentages of the mean length of a list.
+    """
     counts = np.bincount(np.concatenate([genes[ranks <= top] for genes, ranks in lists]))
     n, size = len(lists), counts.sum() / len(lists)
     in_two = (counts * (counts - 1)).sum() / (n * (n - 1))

@@ -12,24 +12,25 @@ ROUNDING = 1e-9
 
 
 class Fit(NamedTuple):
-    """For each gene. `effects` is NaN where its measured samples cannot give the contrast."""
+    """The fit of each gene. `effects` is NaN where missing values make the contrast inestimable."""
 
     effects: Floats
     scales: Floats
-    """The effect's standard error where the residual variance is 1."""
+    """The unscaled standard error of the effect, as limma's `stdev.unscaled`."""
     variances: Floats
-    """0 where there are no degrees of freedom."""
+    """The residual variance, or 0 where there are no degrees of freedom."""
     degrees: Floats
+    """The residual degrees of freedom."""
 
 
 def block_members(design: Design) -> list[Integers]:
-    """The positions in the design of each block's samples. Without blocks, all are in one."""
+    """List the positions of each block's samples. A design without blocks is one block."""
     blocks = np.array(design.blocks or [0] * len(design.samples))
     return [np.flatnonzero(blocks == block) for block in np.unique(blocks)]
 
 
 def within_blocks(values: Floats, known: Flags, design: Design) -> Floats:
-    """Values less their block's mean along the last axis, and 0 where not known."""
+    """Subtract each block's mean along the last axis. Missing values become 0."""
     centred = np.where(known, values, 0.0)
     for block in block_members(design):
         counts = np.maximum(known[..., block].sum(axis=-1, keepdims=True), 1)
@@ -39,7 +40,7 @@ def within_blocks(values: Floats, known: Flags, design: Design) -> Floats:
 
 
 def group_model(known: Flags, design: Design) -> Floats:
-    """Groups by samples, for each row of `known`: what the blocks leave of group membership."""
+    """Build the group-by-sample design matrix, centred within blocks, for each row of `known`."""
     membership = np.eye(len(design.weights))[:, list(design.groups)]
     return within_blocks(membership, known[:, np.newaxis], design)
 
@@ -51,14 +52,16 @@ def fit(values: Floats, design: Design) -> Fit:
     """
     known, weights = np.isfinite(values), np.array(design.weights)
     packed = np.ascontiguousarray(np.packbits(known, axis=1))
-    _, examples, pattern = np.unique(
+    _, first_rows, pattern = np.unique(
         packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
     )
-    models = group_model(known[examples], design)
+    models = group_model(known[first_rows], design)
     information = models @ models.mT
-    strengths, axes = np.linalg.eigh(information)
-    informed = strengths > ROUNDING
-    inverse = (axes * (informed / np.maximum(strengths, ROUNDING))[:, np.newaxis]) @ axes.mT
+    eigenvalues, eigenvectors = np.linalg.eigh(information)
+    nonzero = eigenvalues > ROUNDING
+    inverse = (
+        eigenvectors * (nonzero / np.maximum(eigenvalues, ROUNDING))[:, np.newaxis]
+    ) @ eigenvectors.mT
     estimable = np.isclose(information @ inverse @ weights, weights, atol=1e-6).all(axis=1)
 
     centred = within_blocks(values, known, design)
@@ -66,7 +69,7 @@ def fit(values: Floats, design: Design) -> Fit:
     means = np.einsum("gij,gj->gi", inverse[pattern], totals)
     residuals = centred - within_blocks(means[:, design.groups], known, design)
     blocks = sum(known[:, block].any(axis=1) for block in block_members(design))
-    degrees = (known.sum(axis=1) - blocks - informed.sum(axis=1)[pattern]).astype(float)
+    degrees = (known.sum(axis=1) - blocks - nonzero.sum(axis=1)[pattern]).astype(float)
     effects, squares = means @ weights, (residuals**2).sum(axis=1)
     return Fit(
         np.where(estimable[pattern], effects * (np.abs(effects) > ROUNDING), np.nan),

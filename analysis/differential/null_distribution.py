@@ -1,10 +1,10 @@
-"""The null distribution of a contrast: the same samples, compared in other ways.
+"""The null distribution of a contrast, by permuting sample labels or by rotation.
 
-A contrast is a direction among its samples. For two groups with many relabellings, paired or not,
-the null directions are those relabellings, and a test on them is exact. Three against three has
-only ten, and in a contrast of more groups, such as an interaction, labels are not exchangeable.
-There the contrast is turned at random among the directions that the blocks and the other effects
-leave free: a rotation test (Langsrud 2005), exact for normal errors.
+A contrast is a vector with a coefficient for each sample. For two groups with many distinct
+permutations, paired or not, the null contrasts are those permutations, and the test is exact. Three
+against three has only ten, and in a contrast of more groups, such as an interaction, labels are not
+exchangeable. There the contrast is rotated at random in the space orthogonal to the blocks and the
+other effects: a rotation test (Langsrud 2005), which is exact for normal errors.
 """
 
 import math
@@ -22,72 +22,78 @@ from annograph.analysis.differential.linear_model import (
 from annograph.core.arrays import Floats, Integers
 from annograph.core.ranking import Design
 
-FEWEST_RELABELLINGS = 100
-"""With fewer distinct relabellings their p-values are too coarse, and rotations are used."""
+MIN_PERMUTATIONS = 100
+"""With fewer distinct permutations their p-values are too coarse, and rotations are used."""
 
 
-class Relabelling:
-    """The contrast of one design, and its null directions."""
+class SampleNull:
+    """Draws the null contrasts of one design."""
 
     def __init__(self, design: Design) -> None:
         self._design = design
-        self._contrast, self._others = _axes(design)
+        self._contrast, self._nuisance = _effect_basis(design)
 
     def contrasts(self, count: int, seed: int) -> Floats:
-        """Unit vectors among the samples: the observed contrast, and then up to `count` others."""
+        """Return the observed contrast and up to `count` null contrasts, as rows of unit length."""
         design, generator = self._design, np.random.default_rng(seed)
-        if not self._others.size and _distinct_relabellings(design) >= FEWEST_RELABELLINGS:
-            return self._contrast[_relabellings(design, count, generator)]
-        turned, _ = self.residuals(generator.normal(size=(count, len(self._contrast))))
-        return np.vstack([self._contrast, turned / np.linalg.norm(turned, axis=1, keepdims=True)])
+        if not self._nuisance.size and _distinct_permutations(design) >= MIN_PERMUTATIONS:
+            return self._contrast[_permutations(design, count, generator)]
+        rotated, _ = self.residuals(generator.normal(size=(count, len(self._contrast))))
+        return np.vstack([self._contrast, rotated / np.linalg.norm(rotated, axis=1, keepdims=True)])
 
     def residuals(self, expression: Floats) -> tuple[Floats, Floats]:
-        """What the blocks and other effects leave of each row, and its degrees of freedom.
+        """Regress out blocks and nuisance effects. Return residuals and degrees of freedom.
 
-        A row is fitted on the samples that it has. A missing value leaves zero, whatever the label.
+        A row is fitted on its measured samples. A missing value has the residual 0 under any label.
         """
         design, known = self._design, np.isfinite(expression)
-        left = within_blocks(expression, known, design)
-        freedom = known.sum(axis=1, dtype=float)
+        residuals = within_blocks(expression, known, design)
+        degrees = known.sum(axis=1, dtype=float)
         for block in block_members(design):
-            freedom -= known[:, block].any(axis=1)
-        # Gram-Schmidt, because missing values make the other effects overlap within a row.
+            degrees -= known[:, block].any(axis=1)
+        # Gram-Schmidt, because missing values make the nuisance effects non-orthogonal in a row.
         axes: list[Floats] = []
-        for other in self._others.T:
+        for other in self._nuisance.T:
             axis = within_blocks(other, known, design)
             for earlier in axes:
                 axis -= earlier * np.vecdot(axis, earlier)[:, np.newaxis]
             lengths = np.linalg.norm(axis, axis=1, keepdims=True)
             axis *= (lengths > ROUNDING) / np.maximum(lengths, ROUNDING)
-            left -= axis * np.vecdot(left, axis)[:, np.newaxis]
-            freedom -= lengths[:, 0] > ROUNDING
+            residuals -= axis * np.vecdot(residuals, axis)[:, np.newaxis]
+            degrees -= lengths[:, 0] > ROUNDING
             axes.append(axis)
-        return left, freedom
+        return residuals, degrees
 
 
 def _group_sizes(design: Design) -> list[Integers]:
-    """For each block, how many of its samples each group has."""
+    """Count the samples of each group in each block."""
     groups, levels = np.array(design.groups), len(design.weights)
     return [np.bincount(groups[block], minlength=levels) for block in block_members(design)]
 
 
-def _possible_relabellings(design: Design) -> int:
+def _possible_permutations(design: Design) -> int:
     return math.prod(
         math.factorial(row.sum()) // math.prod(map(math.factorial, row))
         for row in _group_sizes(design)
     )
 
 
-def _distinct_relabellings(design: Design) -> int:
-    """Swapping two equal groups only changes the signs, which a two-sided test does not see."""
+def _distinct_permutations(design: Design) -> int:
+    """Count the permutations that a two-sided test can tell apart.
+
+    Swapping two groups of equal size only changes the sign of the contrast.
+    """
     mixed = (row[row > 0] for row in _group_sizes(design) if np.count_nonzero(row) > 1)
-    return _possible_relabellings(design) // (1 + all(len(set(row)) == 1 for row in mixed))
+    return _possible_permutations(design) // (1 + all(len(set(row)) == 1 for row in mixed))
 
 
-def _relabellings(design: Design, count: int, generator: np.random.Generator) -> Integers:
-    """For each relabelling, the observed one first, whose label each sample takes."""
+def _permutations(design: Design, count: int, generator: np.random.Generator) -> Integers:
+    """Permute the samples within blocks, with a row for each permutation and the identity first.
+
+    All permutations are listed if `count` allows it, and otherwise they are drawn at random.
+    """
     groups, blocks = np.array(design.groups), block_members(design)
-    possible = _possible_relabellings(design)
+    possible = _possible_permutations(design)
     labels = np.tile(np.arange(len(groups)), (min(possible, count + 1), 1))
     if possible == len(labels):
         by_group = [block[np.argsort(groups[block], kind="stable")] for block in blocks]
@@ -101,7 +107,7 @@ def _relabellings(design: Design, count: int, generator: np.random.Generator) ->
 
 
 def _arrangements(samples: list[int], counts: Integers) -> Iterator[list[int]]:
-    """Each way to deal samples into groups of these sizes, the given order first."""
+    """Yield each way to partition samples into groups of these sizes, the given order first."""
     if not samples:
         yield []
         return
@@ -110,8 +116,11 @@ def _arrangements(samples: list[int], counts: Integers) -> Iterator[list[int]]:
             yield [*chosen, *rest]
 
 
-def _axes(design: Design) -> tuple[Floats, Floats]:
-    """Orthonormal directions among samples: the contrast's, and those of other group effects."""
+def _effect_basis(design: Design) -> tuple[Floats, Floats]:
+    """Return the unit vector of the contrast, and an orthonormal basis of the nuisance effects.
+
+    Those are the other differences between groups, such as the main effects of an interaction.
+    """
     model = group_model(np.ones((1, len(design.samples)), bool), design)[0].T
     contrast = np.array(design.weights) @ np.linalg.pinv(model, rtol=ROUNDING)
     contrast /= np.linalg.norm(contrast)

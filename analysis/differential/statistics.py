@@ -1,4 +1,4 @@
-"""Rankings from log expression values: fold change, t, moderated t and rank products."""
+"""Rank genes from log expression values, by fold change, t, moderated t or rank products."""
 
 import math
 from itertools import product
@@ -15,17 +15,17 @@ from annograph.core.options import Statistic
 from annograph.core.ranking import Design, Ranking
 
 MAX_COMPARISONS = 400
-"""Rank products use a fixed random choice of this many where there are more."""
+"""Rank products use at most this many comparisons of samples, drawn with a fixed seed."""
 _GENES_PER_KNOT = 100
-_MOST_KNOTS = 8
+_MAX_KNOTS = 8
 
 
 def rank_genes(
     expression: Floats, design: Design, statistic: Statistic, measured: Flags, trend: bool = False
 ) -> Ranking:
-    """The contrast's statistic for the `measured` rows.
+    """Compute the contrast's statistic for the `measured` rows of `expression`.
 
-    With `trend`, moderated t expects a variance that depends on a gene's mean, as counts have.
+    With `trend`, the prior variance of moderated t depends on a gene's mean, as in limma-trend.
     """
     rows = np.where(measured[:, np.newaxis], expression[:, design.samples], np.nan)
     model, padj = fit(rows, design), None
@@ -48,7 +48,7 @@ def rank_genes(
 
 
 def row_means(values: Floats) -> Floats:
-    """Each row's mean over its measured columns."""
+    """Average each row over its measured columns."""
     counts = (~np.isnan(values)).sum(axis=1)
     means: Floats = np.nansum(values, axis=1) / np.where(counts, counts, np.nan)
     return means
@@ -57,36 +57,40 @@ def row_means(values: Floats) -> Floats:
 def moderate(variances: Floats, degrees: Floats, means: Floats | None) -> tuple[Floats, Floats]:
     """Shrink variances toward a prior that is fitted to all of them (Smyth 2004).
 
-    The log variances' mean gives the prior's variance, and their spread beyond what sampling
-    explains gives its degrees of freedom. The result is the new variances and degrees of freedom.
+    The mean of the log variances gives the prior variance, and their spread beyond sampling error
+    gives the prior degrees of freedom. Return the posterior variances and the total degrees of
+    freedom.
     """
     usable = (degrees > 0) & (variances > 0)
     if usable.sum() < 2:
         return variances, degrees
-    halves, which = np.unique(degrees[usable] / 2, return_inverse=True)
-    logs = np.log(variances[usable]) + (np.log(halves) - digamma(halves))[which]
+    half_degrees, which = np.unique(degrees[usable] / 2, return_inverse=True)
+    logs = np.log(variances[usable]) + (np.log(half_degrees) - digamma(half_degrees))[which]
     expected, parameters = _trend(logs, usable, means)
-    spread = ((logs - expected[usable]) ** 2).sum() / (len(logs) - parameters)
-    excess = spread - polygamma(1, halves)[which].mean()
+    variance_of_logs = ((logs - expected[usable]) ** 2).sum() / (len(logs) - parameters)
+    prior_spread = variance_of_logs - polygamma(1, half_degrees)[which].mean()
     pooled = degrees[usable].sum()
-    prior_degrees = 2 * _inverse_trigamma(max(excess, 1e-7))
+    prior_degrees = 2 * _inverse_trigamma(max(prior_spread, 1e-7))
     prior = np.exp(expected + digamma(prior_degrees / 2) - np.log(prior_degrees / 2))
     total = degrees + prior_degrees
     return (prior_degrees * prior + degrees * variances) / total, np.minimum(total, pooled)
 
 
 def _trend(logs: Floats, usable: Flags, means: Floats | None) -> tuple[Floats, int]:
-    """Each gene's expected log variance, on a broken line over `means`, and the line's knots."""
-    count = min(_MOST_KNOTS, len(logs) // _GENES_PER_KNOT)
+    """Fit the log variances by a linear spline in `means`, or by a constant if genes are few.
+
+    Return each gene's fitted value, and the number of parameters.
+    """
+    count = min(_MAX_KNOTS, len(logs) // _GENES_PER_KNOT)
     if means is None or count < 2:
         return np.full(len(usable), logs.mean()), 1
     knots = np.unique(np.quantile(means[usable], np.linspace(0, 1, count)))
-    basis = np.column_stack([np.interp(means, knots, peak) for peak in np.eye(len(knots))])
+    basis = np.column_stack([np.interp(means, knots, hat) for hat in np.eye(len(knots))])
     return basis @ np.linalg.lstsq(basis[usable], logs)[0], len(knots)
 
 
 def _inverse_trigamma(value: float) -> float:
-    """Newton's method on 1 / trigamma, which is almost a straight line."""
+    """Invert the trigamma function by Newton's method on its reciprocal, which is almost linear."""
     x = 0.5 + 1 / value
     for _ in range(30):
         trigamma = float(polygamma(1, x))
@@ -95,7 +99,10 @@ def _inverse_trigamma(value: float) -> float:
 
 
 def _comparisons(design: Design) -> list[list[list[int]]]:
-    """For each comparison, the columns that stand for each group: a block's, or any one sample."""
+    """List the comparisons for rank products, each as the columns of every group.
+
+    With blocks, each complete block is a comparison. Without, one sample of each group is.
+    """
     groups = np.array(design.groups)
     blocks = [
         [block[groups[block] == group].tolist() for group in range(len(design.weights))]
@@ -112,9 +119,10 @@ def _comparisons(design: Design) -> list[list[list[int]]]:
 
 
 def _rank_products(expression: Floats, design: Design) -> Floats:
-    """The signed -log10 of a gene's geometric mean relative rank, from its nearer end.
+    """Compute -log10 of each gene's geometric mean relative rank, from its nearer end.
 
-    Genes are ranked by fold change in each comparison of samples (Breitling et al. 2004).
+    Genes are ranked by fold change in each comparison of samples (Breitling et al. 2004). The
+    result is negative for a gene that is nearer the bottom.
     """
     comparisons = _comparisons(design)
     if not comparisons:
@@ -127,8 +135,8 @@ def _rank_products(expression: Floats, design: Design) -> Floats:
         changes = np.column_stack([row_means(expression[:, group]) for group in comparison])
         changes = (changes @ np.array(design.weights)).round(9)
         rows = np.flatnonzero(~np.isnan(changes))
-        _, place, tied = np.unique(changes[rows], return_inverse=True, return_counts=True)
-        from_bottom = (np.cumsum(tied) - (tied - 1) / 2)[place]
+        _, tie_block, tied = np.unique(changes[rows], return_inverse=True, return_counts=True)
+        from_bottom = (np.cumsum(tied) - (tied - 1) / 2)[tie_block]
         totals[:, rows] -= np.log10(
             np.stack([len(rows) + 1 - from_bottom, from_bottom]) / len(rows)
         )

@@ -1,4 +1,4 @@
-"""The search of the paper: every evidence node links its genes.
+"""The search of the 2004 paper, in which every evidence node links its genes.
 
 The neighbourhood of a gene at rank m is its connected component among the top m genes, so one
 union-find pass in rank order expands every local minimum at once.
@@ -10,76 +10,87 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from annograph.analysis.giga.index import Bigraph, Indices, Lists
-from annograph.analysis.giga.module import DIGITS, Module, Walk, log_all_within
-from annograph.analysis.giga.permutations import adjusted_p, map_shuffles
+from annograph.analysis.giga.index import EvidenceIndex, Indices, RaggedArray
+from annograph.analysis.giga.module import DIGITS, Module, RankedList, log_all_within
+from annograph.analysis.giga.permutations import adjusted_p, map_permutations
 from annograph.analysis.registry import GigaOptions
 from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.monitor import Advance
 
 
 class Groups(NamedTuple):
-    """Each connected group as it stands after a rank that changed it. Genes are positions."""
+    """The connected components, each recorded at every rank at which it grows.
+
+    Genes are given as positions in the ranked list.
+    """
 
     first: Integers
     size: Integers
     rank: Integers
     log_p: Floats
-    following: Integers
-    """The next gene of its group. A group's genes stay in a row when it joins another."""
+    next_gene: Integers
+    """A linked list of each component's genes. They stay consecutive when components merge."""
     minima: Flags
-    """The genes that begin a group, as nothing links them to a better rank."""
+    """Marks the local minima: the genes that have no better-ranked neighbour."""
 
 
 class ClassicSearch:
-    """The regulated neighbourhoods of one bigraph's local minima."""
+    """Finds the most significant neighbourhood of each local minimum."""
 
-    def __init__(self, graph: Bigraph, options: GigaOptions) -> None:
+    def __init__(self, graph: EvidenceIndex, options: GigaOptions) -> None:
         self._graph, self._options = graph, options
 
-    def null(self, ends: list[Integers], advance: Advance) -> Floats:
-        """Each shuffle's best log p, sorted, with these ranks from its top and from its bottom."""
+    def null_distribution(self, ends: list[Integers], advance: Advance) -> Floats:
+        """Return the best log p of each permutation of the genes, sorted.
+
+        `ends` has the ranks of each searched direction, so that permutations keep the contrast's
+        ties. The first is applied from the top of a permutation, and the second from its bottom.
+        """
 
         def best(order: Indices) -> float:
-            walks = map(Walk, (order, order[::-1].copy()), ends)
-            return min(float(self._grow(w, best_only=True).log_p.min(initial=0)) for w in walks)
+            ranked_lists = map(RankedList, (order, order[::-1].copy()), ends)
+            groups = (self._grow(ranked, best_only=True) for ranked in ranked_lists)
+            return min(float(found.log_p.min(initial=0)) for found in groups)
 
         def best_of_each(orders: Indices) -> list[float]:
             return [best(order) for order in orders]
 
-        chunks = map_shuffles(best_of_each, len(self._graph), self._options, advance)
+        chunks = map_permutations(best_of_each, len(self._graph), self._options, advance)
         return np.sort([score for chunk in chunks for score in chunk])
 
-    def modules(self, walk: Walk, null: Floats) -> list[Module]:
-        """Each distinct neighbourhood with p < 1/N, by increasing p."""
-        first, size, rank, log_p, following, waiting = self._grow(walk)
+    def modules(self, ranked: RankedList, null: Floats) -> list[Module]:
+        """List the distinct neighbourhoods with p < 1/N, by increasing p."""
+        first, size, rank, log_p, next_gene, unreported = self._grow(ranked)
         below = np.flatnonzero(log_p < round(-math.log(len(self._graph)), DIGITS))
         adjusted = adjusted_p(null, log_p) if len(null) else np.full(len(log_p), np.nan)
         modules = []
         # In this order, the first group that holds a local minimum is its neighbourhood.
         for group in below[np.lexsort((first[below], rank[below], log_p[below]))]:
             genes = np.empty(size[group], np.intp)
-            _follow(following, first[group], genes)
-            if len(anchors := genes[waiting[genes]]):
-                waiting[anchors] = False
+            _list_genes(next_gene, first[group], genes)
+            if len(anchors := genes[unreported[genes]]):
+                unreported[anchors] = False
                 modules.append(
                     Module(np.sort(genes), anchors.min(), len(genes), rank[group], adjusted[group])
                 )
         return modules
 
-    def _grow(self, walk: Walk, best_only: bool = False) -> Groups:
-        """The groups of 2 to `max_size` genes, or only as many as it takes to find the best."""
-        graph, count = self._graph, len(walk.order)
-        arrived = np.full(len(graph.sizes), -1, np.intp)
+    def _grow(self, ranked: RankedList, best_only: bool = False) -> Groups:
+        """Find the components of 2 to `max_size` genes.
+
+        With `best_only`, stop as soon as no later component can have a smaller p-value.
+        """
+        graph, count = self._graph, len(ranked.order)
+        component_of_node = np.full(len(graph.sizes), -1, np.intp)
         forest, found = np.empty((5, count), np.intp), np.empty((3, count), np.intp)
         log_p, minima = np.empty(count), np.zeros(count, np.bool_)
         count = _grow(
             graph.nodes_of,
-            walk,
+            ranked,
             graph.log_factorials,
             self._options.max_size,
             best_only,
-            arrived,
+            component_of_node,
             forest,
             found,
             log_p,
@@ -91,31 +102,32 @@ class ClassicSearch:
 
 @njit(cache=True, nogil=True)
 def _grow(
-    nodes_of: Lists,
-    walk: Walk,
+    nodes_of: RaggedArray,
+    ranked: RankedList,
     log_factorials: Floats,
     max_size: int,
     best_only: bool,
-    arrived: Integers,
+    component_of_node: Integers,
     forest: Integers,
     found: Integers,
     log_p: Floats,
     minima: Flags,
 ) -> int:
-    (starts, nodes), (order, ranks) = nodes_of, walk
-    following, parent, size, last, scored = forest[0], forest[1], forest[2], forest[3], forest[4]
+    """Add the genes in rank order to a union-find forest, and count the components recorded."""
+    (starts, nodes), (order, ranks) = nodes_of, ranked
+    next_gene, parent, size, last, scored = forest[0], forest[1], forest[2], forest[3], forest[4]
     count, block, best = 0, 0, 0.0
     for gene in range(len(order)):
         parent[gene], size[gene], last[gene], scored[gene] = gene, 1, gene, 0
         root, rank = gene, ranks[gene]
         for node in nodes[starts[order[gene]] : starts[order[gene] + 1]]:
-            other = root if arrived[node] < 0 else _root(parent, arrived[node])
+            other = root if component_of_node[node] < 0 else _root(parent, component_of_node[node])
             if other != root:
                 root, other = min(root, other), max(root, other)
-                parent[other], following[last[root]] = root, other
+                parent[other], next_gene[last[root]] = root, other
                 last[root] = last[other]
                 size[root] += size[other]
-            arrived[node] = root
+            component_of_node[node] = root
         # Tied genes enter together, so groups are scored only at the end of a block.
         if gene + 1 < rank:
             continue
@@ -143,7 +155,7 @@ def _root(parent: Integers, gene: int) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _follow(following: Integers, gene: int, genes: Integers) -> None:
+def _list_genes(next_gene: Integers, gene: int, genes: Integers) -> None:
     for index in range(len(genes)):
         genes[index] = gene
-        gene = following[gene]
+        gene = next_gene[gene]

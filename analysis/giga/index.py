@@ -1,4 +1,4 @@
-"""The part of the evidence that one set of measured genes leaves."""
+"""The evidence matrix restricted to the measured genes, and indexed for GiGA's searches."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,17 +11,17 @@ from scipy.special import gammaln
 from annograph.core.arrays import Flags, Floats, Integers, Sparse
 
 Indices = NDArray[np.uint32]
-"""Unsigned, which spares the kernels a test for negative indices at each step."""
+"""Unsigned, so that numba need not check for negative indices."""
 
 
-class Lists(NamedTuple):
-    """Lists of different lengths, end to end."""
+class RaggedArray(NamedTuple):
+    """Rows of different lengths in one flat array, like the indices of a CSR matrix."""
 
     starts: Indices
     items: Indices
 
     @classmethod
-    def of(cls, lengths: Integers, items: Integers | Indices) -> "Lists":
+    def from_lengths(cls, lengths: Integers, items: Integers | Indices) -> "RaggedArray":
         starts = np.zeros(len(lengths) + 1, np.uint32)
         np.cumsum(lengths, out=starts[1:])
         return cls(starts, items.astype(np.uint32))
@@ -33,34 +33,40 @@ class Lists(NamedTuple):
     def row(self, row: int) -> Indices:
         return self.items[self.starts[row] : self.starts[row + 1]]
 
-    def take(self, rows: Integers | Indices) -> "Lists":
+    def take(self, rows: Integers | Indices) -> "RaggedArray":
         lengths = (self.starts[rows + 1] - self.starts[rows]).astype(np.intp)
-        return Lists.of(lengths, self.items[ranges(self.starts[rows], lengths)])
+        return RaggedArray.from_lengths(
+            lengths, self.items[concatenated_ranges(self.starts[rows], lengths)]
+        )
 
-    def owners(self) -> Integers:
-        """The list that each item is in."""
+    def item_rows(self) -> Integers:
+        """Return the row that each item belongs to."""
         return np.repeat(np.arange(len(self.starts) - 1), self.lengths)
 
 
-def ranges(starts: Integers | Indices, lengths: Integers) -> Integers:
-    """The ranges with these starts and lengths, end to end."""
+def concatenated_ranges(starts: Integers | Indices, lengths: Integers) -> Integers:
+    """Concatenate the integer ranges that have these starts and lengths."""
     shifts: Integers = np.repeat(starts + lengths - np.cumsum(lengths), lengths)
     return shifts + np.arange(len(shifts))
 
 
 @dataclass(frozen=True)
-class Bigraph:
-    """Genes are numbered within the universe. Evidence nodes keep their columns."""
+class EvidenceIndex:
+    """The links between genes and evidence nodes, for look-up from either side.
+
+    Genes are numbered within the universe. Evidence nodes keep their column numbers.
+    """
 
     universe: Integers
     """The rows of the measured genes that have evidence."""
     matrix: Sparse
-    """All rows and columns, with only the links that remain."""
-    nodes_of: Lists
+    """The evidence matrix in its original shape, without the links that were dropped."""
+    nodes_of: RaggedArray
     """For each gene, its evidence nodes of two or more genes."""
-    genes_of: Lists
+    genes_of: RaggedArray
+    """For each evidence node, its genes."""
     sizes: Integers
-    """How many genes each node has, or 0 if it links none."""
+    """The number of genes of each node, or 0 if it has fewer than two."""
     degrees: Integers
     """How many evidence nodes each gene has, those of one gene included."""
     log_factorials: Floats
@@ -69,12 +75,12 @@ class Bigraph:
         return len(self.universe)
 
     def shared_by(self, genes: Indices) -> tuple[Integers, Integers]:
-        """The nodes that link two or more of these genes, and how many each links."""
+        """Return the nodes that link two or more of these genes, and how many each links."""
         nodes, hits = np.unique(self.nodes_of.take(genes).items, return_counts=True)
         return nodes[hits > 1].astype(np.intp), hits[hits > 1]
 
 
-def restrict(matrix: Sparse, measured: Flags, max_evidence: int) -> Bigraph:
+def restrict(matrix: Sparse, measured: Flags, max_evidence: int) -> EvidenceIndex:
     """Drop unmeasured genes, then nodes of more than `max_evidence` genes."""
     kept = np.repeat(measured, np.diff(matrix.indptr)) & (matrix.data != 0)
     sizes = np.bincount(matrix.indices[kept], minlength=matrix.shape[1])
@@ -84,11 +90,11 @@ def restrict(matrix: Sparse, measured: Flags, max_evidence: int) -> Bigraph:
     universe = np.flatnonzero(degrees)
     shared = _keep_links(remaining, (sizes > 1)[remaining.indices])[universe]
     by_node = shared.tocsc()
-    return Bigraph(
+    return EvidenceIndex(
         universe,
         remaining,
-        Lists.of(np.diff(shared.indptr), shared.indices),
-        Lists.of(np.diff(by_node.indptr), by_node.indices),
+        RaggedArray.from_lengths(np.diff(shared.indptr), shared.indices),
+        RaggedArray.from_lengths(np.diff(by_node.indptr), by_node.indices),
         np.diff(by_node.indptr).astype(np.intp),
         degrees[universe].astype(np.intp),
         gammaln(np.arange(1.0, len(universe) + 2)),

@@ -1,4 +1,4 @@
-"""GiGA on one contrast at a time, with what contrasts can share kept between them."""
+"""Run GiGA on one contrast. Contrasts with the same measured genes share their permutations."""
 
 import math
 from typing import Any
@@ -9,8 +9,8 @@ import pandas as pd
 from annograph.analysis.cache import Cache
 from annograph.analysis.differential.sample_test import label_p_values
 from annograph.analysis.giga.classic import ClassicSearch
-from annograph.analysis.giga.index import Bigraph, restrict
-from annograph.analysis.giga.module import Module, Walk, log_all_within
+from annograph.analysis.giga.index import EvidenceIndex, restrict
+from annograph.analysis.giga.module import Module, RankedList, log_all_within
 from annograph.analysis.giga.naming import OTHER_NAMES, Naming
 from annograph.analysis.giga.search import DefaultSearch
 from annograph.analysis.order import order_genes
@@ -50,29 +50,29 @@ class Giga:
         self._naming, self._cache = Naming(evidence), Cache()
 
     def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame:
-        """One row a module, with genes and evidence nodes as rows and columns of the matrix."""
+        """Return a row for each module. Genes and nodes are rows and columns of the matrix."""
         measured = ~np.isnan(ranking.values)
         key = np.packbits(measured).tobytes()
         limit = len(measured) if self._options.classic else self._options.max_evidence
         graph = self._cache.get(key, lambda: restrict(self._evidence.matrix, measured, limit))
-        walks = self._walks(ranking, graph)
+        ranked_lists = self._ranked_lists(ranking, graph)
         done: list[float] = []
 
-        def shuffled(amount: float) -> None:
+        def record_progress(amount: float) -> None:
             done.append(amount)
             advance(amount)
 
-        found = self._search(key, graph, walks, shuffled) if walks else []
+        found = self._search(key, graph, ranked_lists, record_progress) if ranked_lists else []
         rows = [
-            self._row(graph, direction, walk, module)
-            for (direction, walk), modules in zip(walks.items(), found, strict=True)
+            self._row(graph, direction, ranked, module)
+            for (direction, ranked), modules in zip(ranked_lists.items(), found, strict=True)
             for module in modules
         ]
         if rows and ranking.replicated:
             self._test_samples(ranking, graph, rows)
         rows = [
             row | {"module": number}
-            for direction in walks
+            for direction in ranked_lists
             for number, row in enumerate(_supported_first(rows, direction), 1)
         ]
         if not done:
@@ -82,8 +82,13 @@ class Giga:
             copy=False,
         )
 
-    def _walks(self, ranking: Ranking, graph: Bigraph) -> dict[Direction, Walk]:
-        options, walks = self._options, {}
+    def _ranked_lists(self, ranking: Ranking, graph: EvidenceIndex) -> dict[Direction, RankedList]:
+        """Sort the genes for each direction that has any to search.
+
+        The default search covers only the genes that changed in that direction, as far as the
+        middle of the list. The classic search covers all.
+        """
+        options, ranked_lists = self._options, {}
         for direction in ranking.directions(options.direction) if graph.sizes.any() else []:
             genes, ranks, changed = order_genes(ranking, direction, graph.universe)
             if not options.classic:
@@ -93,29 +98,33 @@ class Giga:
             if len(ranks):
                 numbers = np.empty(len(ranking.values), np.uint32)
                 numbers[graph.universe] = np.arange(len(graph))
-                walks[direction] = Walk(numbers[genes], ranks)
-        return walks
+                ranked_lists[direction] = RankedList(numbers[genes], ranks)
+        return ranked_lists
 
     def _search(
-        self, key: bytes, graph: Bigraph, walks: dict[Direction, Walk], advance: Advance
+        self,
+        key: bytes,
+        graph: EvidenceIndex,
+        ranked_lists: dict[Direction, RankedList],
+        advance: Advance,
     ) -> list[list[Module]]:
-        ends = [walk.ranks for walk in walks.values()]
+        ends = [ranked.ranks for ranked in ranked_lists.values()]
         if self._options.classic:
             classic = ClassicSearch(graph, self._options)
             ties = tuple(ranks.tobytes() for ranks in ends)
-            null = self._cache.get((key, ties), lambda: classic.null(ends, advance))
-            return [classic.modules(walk, null) for walk in walks.values()]
+            null = self._cache.get((key, ties), lambda: classic.null_distribution(ends, advance))
+            return [classic.modules(ranked, null) for ranked in ranked_lists.values()]
         depth = max(len(graph) // 2, *map(len, ends))
         search = self._cache.get(
             (key, depth), lambda: DefaultSearch(graph, self._options, depth, advance)
         )
-        return search.modules(walks)
+        return search.modules(ranked_lists)
 
     def _row(
-        self, graph: Bigraph, direction: Direction, walk: Walk, module: Module
+        self, graph: EvidenceIndex, direction: Direction, ranked: RankedList, module: Module
     ) -> dict[str, Any]:
-        genes = walk.order[module.genes]
-        names, evidence, family = self._naming.describe(graph, genes)
+        genes = ranked.order[module.genes]
+        names, evidence, family = self._naming.name_module(graph, genes)
         log_p = log_all_within(graph.log_factorials, module.connected, module.threshold)
         return {
             "direction": direction,
@@ -129,16 +138,21 @@ class Giga:
             "log10_p": log_p / math.log(10),
             "p_adjusted": module.p_adjusted,
             "p_labels": math.nan,
-            "anchor": graph.universe[walk.order[module.anchor]],
+            "anchor": graph.universe[ranked.order[module.anchor]],
             "genes": graph.universe[genes],
             "evidence": evidence,
             "family": family,
             "held_back": False,
         }
 
-    def _test_samples(self, ranking: Ranking, graph: Bigraph, rows: list[dict[str, Any]]) -> None:
-        """A module's genes were picked for their values, so the whole nodes that describe it are
-        tested in its place."""
+    def _test_samples(
+        self, ranking: Ranking, graph: EvidenceIndex, rows: list[dict[str, Any]]
+    ) -> None:
+        """Set each row's `p_labels` and `held_back` by the test on samples.
+
+        A module's genes were selected for their values, so testing them on the same samples would
+        be circular. The whole evidence nodes that describe the module are tested instead.
+        """
         options, tested = self._options, np.flatnonzero(graph.sizes)
         if not options.classic:
             options.check_permutations(options.sample_permutations)

@@ -1,4 +1,4 @@
-"""A module and its p-value."""
+"""The input and output of both searches, and the p-value of a module."""
 
 from typing import NamedTuple
 
@@ -8,20 +8,23 @@ from annograph.analysis.giga.index import Indices
 from annograph.core.arrays import Floats, Integers
 
 DIGITS = 8
-"""Logarithms that agree to this many decimals are equal."""
+"""Log p-values are rounded to this many decimals, so that rounding error cannot break a tie."""
 
 
-class Walk(NamedTuple):
-    """One end of a ranking."""
+class RankedList(NamedTuple):
+    """The genes of the universe, sorted in one direction."""
 
     order: Indices
     """The whole universe, best first."""
     ranks: Integers
-    """Of the positions that are searched. Tied genes have the last rank of their block."""
+    """The rank at each searched position. Tied genes have the last rank of their block."""
 
 
 class Module(NamedTuple):
-    """The best genes of a connected group. Genes are positions in a walk."""
+    """The best-ranked genes of a connected group, as positions in a ranked list.
+
+    The whole group has `connected` genes, all at rank `threshold` or better.
+    """
 
     genes: Integers
     anchor: int
@@ -32,7 +35,7 @@ class Module(NamedTuple):
 
 @njit(cache=True, nogil=True)
 def log_all_within(log_factorials: Floats, genes: int, rank: int) -> float:
-    """The logarithm of p = C(m, n) / C(N, n): that n genes all have rank m or better."""
+    """Return the log of C(m, n) / C(N, n), the probability that n genes all rank m or better."""
     total = len(log_factorials) - 1
     within = log_factorials[rank] - log_factorials[rank - genes]
     return float(within - (log_factorials[total] - log_factorials[total - genes]))

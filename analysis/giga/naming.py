@@ -1,4 +1,4 @@
-"""What a module is called, and whether it is a gene family."""
+"""Choose the label of a module, and detect modules that are a gene family."""
 
 import re
 from collections import Counter
@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annograph.analysis.giga.index import Bigraph, Indices
+from annograph.analysis.giga.index import EvidenceIndex, Indices
 from annograph.analysis.giga.module import DIGITS
-from annograph.analysis.giga.prefilter import log_tails
+from annograph.analysis.giga.prefilter import enrichment_log_p
 from annograph.core.arrays import Integers
 from annograph.core.evidence import Evidence
 
@@ -20,16 +20,16 @@ FAMILY_SIMILARITY = 0.55
 """The mean Jaccard index of each member's annotations with those of its closest relative."""
 
 
-class Description(NamedTuple):
+class ModuleNames(NamedTuple):
     names: Integers
     """The evidence nodes that describe the module, the best name first."""
     evidence: Integers
-    """The nodes of two or more of its genes: the best name, then the least likely by chance."""
+    """The nodes that link two or more of its genes: the label, then by hypergeometric p-value."""
     family: bool
 
 
 class Naming:
-    """Describes the modules that are found on one evidence matrix."""
+    """Names the modules that are found on one evidence matrix."""
 
     def __init__(self, evidence: Evidence) -> None:
         self._weights = evidence.name_weights
@@ -38,19 +38,19 @@ class Naming:
         self._subunits = evidence.matrix @ (evidence.kinds == "complex").to_numpy(float) > 0
         self._subunits |= np.asarray(evidence.genes.get("subunit", False))
 
-    def describe(self, graph: Bigraph, genes: Indices) -> Description:
-        """Names are ranked by their F1 score against the module, times their kind's weight."""
+    def name_module(self, graph: EvidenceIndex, genes: Indices) -> ModuleNames:
+        """Rank the evidence nodes by F1 score against the module, times their kind's weight."""
         nodes, hits = graph.shared_by(genes)
         sizes = graph.sizes[nodes]
-        tails = log_tails(graph.log_factorials, sizes, hits, len(genes)).round(DIGITS)
-        fit = self._weights[nodes] * 2 * hits / (sizes + len(genes))
-        order = np.lexsort((tails, -fit.round(DIGITS)))
+        log_p = enrichment_log_p(graph.log_factorials, sizes, hits, len(genes)).round(DIGITS)
+        f1 = self._weights[nodes] * 2 * hits / (sizes + len(genes))
+        order = np.lexsort((log_p, -f1.round(DIGITS)))
         names = nodes[order[hits[order] >= min(COVERAGE * len(genes), hits.max())]]
-        evidence = nodes[np.lexsort((tails, nodes != names[0]))]
-        return Description(names, evidence, self._is_family(graph, graph.universe[genes]))
+        evidence = nodes[np.lexsort((log_p, nodes != names[0]))]
+        return ModuleNames(names, evidence, self._is_family(graph, graph.universe[genes]))
 
-    def _is_family(self, graph: Bigraph, rows: Integers) -> bool:
-        """Whether half of the genes share the root of their symbols and are annotated alike.
+    def _is_family(self, graph: EvidenceIndex, rows: Integers) -> bool:
+        """Test whether half of the genes share the root of their symbols and are annotated alike.
 
         The subunits of a complex, such as the ribosome, are named and annotated alike too, but
         are unrelated genes that changed together.
@@ -60,7 +60,7 @@ class Naming:
         members = rows[np.array(roots) == root]
         if count < max(SMALLEST_FAMILY, len(rows) / 2) or self._subunits[members].mean() > 0.5:
             return False
-        # The root of systematic names, such as ENSG, says nothing of kinship.
+        # A prefix of systematic names, such as ENSG, does not indicate a family.
         if self._upper_symbols.str.startswith(root).mean() > 1 / 3:
             return False
         annotations = graph.matrix[members]

@@ -1,4 +1,4 @@
-"""Seeded shuffles of the universe, spread over threads."""
+"""Seeded permutations of the genes, computed on several threads."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -17,10 +17,13 @@ T = TypeVar("T")
 CHUNK = 25
 
 
-def map_shuffles(
+def map_permutations(
     work: Callable[[Indices], T], genes: int, options: GigaOptions, advance: Advance
 ) -> list[T]:
-    """Call `work` on chunks of shuffles, one shuffle a row. `advance` gets a total of 1."""
+    """Call `work` on each chunk of permutations, which has one permutation in each row.
+
+    The amounts that are passed to `advance` add up to 1.
+    """
 
     def run(first: int) -> T:
         # Each chunk has its own seed, so the number of threads cannot change a result.
@@ -35,16 +38,19 @@ def map_shuffles(
 
 
 def adjusted_p(null: Floats, scores: Floats) -> Floats:
-    """The share of the shuffles' sorted best scores that are as low, counting the real one too."""
+    """Return permutation p-values: (1 + the null scores that are as low) / (1 + all of them).
+
+    `null` is the sorted best score of each permutation, so the p-values are family-wise.
+    """
     return (1 + null.searchsorted(scores, side="right")) / (1 + len(null))
 
 
 @njit(cache=True, nogil=True)
 def _shuffle(draws: Floats, orders: Indices) -> None:
-    """Fisher and Yates's shuffle, a row at a time."""
+    """Fill each row of `orders` by a Fisher-Yates shuffle, from uniform `draws`."""
     for row in range(len(orders)):
         order = orders[row]
         for gene in range(len(order)):
-            place = np.uint32(draws[row, gene] * (gene + 1))
-            order[gene] = order[place]
-            order[place] = gene
+            other = np.uint32(draws[row, gene] * (gene + 1))
+            order[gene] = order[other]
+            order[other] = gene

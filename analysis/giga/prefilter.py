@@ -1,7 +1,9 @@
-"""How surprising an evidence node is: the hypergeometric tail of its genes near the top.
+"""Find the evidence nodes that are enriched at the top of a ranked list, as candidate seeds.
 
-The tail is taken at a rank's reach, which is the larger of the rank and the share of all links that
-the genes up to it hold, so that well-studied genes count for more.
+A node passes the prefilter if its hypergeometric p-value is small enough at any rank. P-values are
+computed at the degree-adjusted rank: the larger of the rank itself, and the number of genes of
+average degree that would have as many links as the genes up to that rank. Well-annotated genes at
+the top of a list therefore do not make all their nodes look enriched.
 """
 
 import math
@@ -11,76 +13,93 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from annograph.analysis.giga.index import Bigraph, Indices, Lists, ranges
+from annograph.analysis.giga.index import EvidenceIndex, Indices, RaggedArray, concatenated_ranges
 from annograph.analysis.iga.mhg import last_rank, log_tail
 from annograph.core.arrays import Flags, Floats, Integers
 
-OPENING_LEVEL = 0.2
-"""Divided by the number of evidence nodes, the largest tail at which a node opens."""
-SHORTEST_CUT = 4
+PREFILTER_ALPHA = 0.2
+"""A node passes if its p-value is at most this, divided by the number of nodes."""
+SMALLEST_CUTOFF = 4
 
 
-class OpenNodes(NamedTuple):
-    """The nodes that are surprising at some rank of some walks down a ranking."""
+class Candidates(NamedTuple):
+    """The evidence nodes that pass the prefilter, with an entry for each ranked list and node."""
 
-    walks: Integers
+    list_numbers: Integers
+    """The ranked list in which the node passes, such as the number of a permutation."""
     nodes: Integers
-    positions: Lists
-    """Of each node's genes, in order, as far as its walk goes."""
-    reach: Integers
-    """Of each node's walk, at each cut."""
+    positions: RaggedArray
+    """The sorted positions of the node's genes in the searched part of that list."""
+    adjusted_ranks: Integers
+    """The degree-adjusted rank of each cutoff in that list."""
 
     @classmethod
-    def join(cls, parts: Sequence["OpenNodes"], walks_each: int) -> "OpenNodes":
+    def join(cls, parts: Sequence["Candidates"], lists_per_part: int) -> "Candidates":
+        """Concatenate the candidates of consecutive chunks of ranked lists."""
         return cls(
-            np.concatenate([part.walks + walks_each * n for n, part in enumerate(parts)]),
+            np.concatenate(
+                [part.list_numbers + lists_per_part * n for n, part in enumerate(parts)]
+            ),
             np.concatenate([part.nodes for part in parts]),
-            Lists.of(
+            RaggedArray.from_lengths(
                 np.concatenate([part.positions.lengths for part in parts]),
                 np.concatenate([part.positions.items for part in parts]),
             ),
-            np.concatenate([part.reach for part in parts]),
+            np.concatenate([part.adjusted_ranks for part in parts]),
         )
 
 
-def halvings(genes: int) -> Integers:
-    """The ranks at which open nodes are scored: ..., an eighth, a quarter and half of the genes."""
-    cuts = genes >> np.arange(1, genes.bit_length())
-    return cuts[cuts >= min(SHORTEST_CUT, cuts[0])][::-1].copy()
+def rank_cutoffs(genes: int) -> Integers:
+    """Return the ranks at which candidates are scored: ..., N/8, N/4 and N/2 for N genes."""
+    cutoffs = genes >> np.arange(1, genes.bit_length())
+    return cutoffs[cutoffs >= min(SMALLEST_CUTOFF, cutoffs[0])][::-1].copy()
 
 
-class Surprise:
-    """The test that opens a node, as a table of the last open reach by size and count."""
+class Prefilter:
+    """Tests every evidence node at every rank, by table look-up.
 
-    def __init__(self, graph: Bigraph) -> None:
+    For each node size and hit count, the table holds the largest degree-adjusted rank at which the
+    hypergeometric p-value passes.
+    """
+
+    def __init__(self, graph: EvidenceIndex) -> None:
         self._graph = graph
         self.tested = int(np.count_nonzero(graph.sizes))
-        sizes, kinds = np.unique(graph.sizes, return_inverse=True)
-        self._slots = (np.cumsum(sizes) - sizes)[kinds].astype(np.uint32)
+        sizes, size_index = np.unique(graph.sizes, return_inverse=True)
+        self._slots = (np.cumsum(sizes) - sizes)[size_index].astype(np.uint32)
         self._table = np.zeros(sizes.sum(), np.int32)
-        _tabulate(graph.log_factorials, sizes, math.log(OPENING_LEVEL / self.tested), self._table)
+        _tabulate(graph.log_factorials, sizes, math.log(PREFILTER_ALPHA / self.tested), self._table)
 
-    def open_nodes(self, orders: Indices, cuts: Integers) -> OpenNodes:
-        """The nodes that open on a walk down each row, which has no ties."""
-        return self._walk(orders, cuts)[0]
+    def candidates(self, orders: Indices, cutoffs: Integers) -> Candidates:
+        """Find the candidates of each row of `orders`, which is a ranked list without ties."""
+        return self._scan(orders, cutoffs)[0]
 
-    def open_with_ties(self, order: Indices, ranks: Integers, cuts: Integers) -> OpenNodes:
-        """The same for one walk. Ties only put off a test, so they open no further node."""
-        untied, (reach,) = self._walk(order[np.newaxis, : len(ranks)], cuts)
+    def candidates_with_ties(
+        self, order: Indices, ranks: Integers, cutoffs: Integers
+    ) -> Candidates:
+        """Find the candidates of one ranked list that may have ties.
+
+        Ties only worsen a gene's rank, so these are a subset of the candidates without ties.
+        """
+        untied, (adjusted_ranks,) = self._scan(order[np.newaxis, : len(ranks)], cutoffs)
         positions = untied.positions
-        last_reach = self._table[ranges(self._slots[untied.nodes], positions.lengths)]
-        rows = np.unique(positions.owners()[reach[ranks[positions.items] - 1] <= last_reach])
-        return OpenNodes(
-            untied.walks[rows], untied.nodes[rows], positions.take(rows), untied.reach[rows]
+        slots = concatenated_ranges(self._slots[untied.nodes], positions.lengths)
+        passes = adjusted_ranks[ranks[positions.items] - 1] <= self._table[slots]
+        rows = np.unique(positions.item_rows()[passes])
+        return Candidates(
+            untied.list_numbers[rows],
+            untied.nodes[rows],
+            positions.take(rows),
+            untied.adjusted_ranks[rows],
         )
 
-    def _walk(self, orders: Indices, cuts: Integers) -> tuple[OpenNodes, Integers]:
-        """The open nodes, and each walk's reach at each position."""
+    def _scan(self, orders: Indices, cutoffs: Integers) -> tuple[Candidates, Integers]:
+        """Return the candidates, and the degree-adjusted rank at each position of each list."""
         graph, depth = self._graph, orders.shape[1]
-        opened = np.zeros((len(orders), len(graph.sizes)), np.bool_)
-        reach = np.empty(orders.shape, np.int32)
-        places = np.full((len(orders), len(graph)), depth, np.int32)
-        _count(
+        passed = np.zeros((len(orders), len(graph.sizes)), np.bool_)
+        adjusted_ranks = np.empty(orders.shape, np.int32)
+        position_of = np.full((len(orders), len(graph)), depth, np.int32)
+        _scan_lists(
             graph.nodes_of,
             graph.degrees,
             graph.degrees.sum(),
@@ -88,102 +107,124 @@ class Surprise:
             self._slots.copy(),
             self._table,
             orders,
-            opened,
-            reach,
-            places,
+            passed,
+            adjusted_ranks,
+            position_of,
         )
-        walks, nodes = np.divmod(np.flatnonzero(opened), len(graph.sizes))
+        list_numbers, nodes = np.divmod(np.flatnonzero(passed), len(graph.sizes))
         genes = graph.genes_of.take(nodes)
-        owners = genes.owners()
-        positions = places[walks[owners], genes.items]
-        owners, members = np.divmod(np.sort((owners * depth + positions)[positions < depth]), depth)
-        inside = Lists.of(np.bincount(owners, minlength=len(nodes)), members)
-        return OpenNodes(walks, nodes, inside, reach[walks[:, np.newaxis], cuts - 1]), reach
+        item_rows = genes.item_rows()
+        positions = position_of[list_numbers[item_rows], genes.items]
+        # One sort of a combined key orders the positions within every candidate.
+        keys = np.sort((item_rows * depth + positions)[positions < depth])
+        item_rows, positions = np.divmod(keys, depth)
+        members = RaggedArray.from_lengths(np.bincount(item_rows, minlength=len(nodes)), positions)
+        at_cutoffs = adjusted_ranks[list_numbers[:, np.newaxis], cutoffs - 1]
+        return Candidates(list_numbers, nodes, members, at_cutoffs), adjusted_ranks
 
 
-def cut_tails(
-    graph: Bigraph, opened: OpenNodes, rows: Integers, taken: Flags, cuts: Integers
+def log_p_at_cutoffs(
+    graph: EvidenceIndex, candidates: Candidates, rows: Integers, taken: Flags, cutoffs: Integers
 ) -> Floats:
-    """Rows of `opened` by cuts: the log tails, without the genes at the positions `taken`."""
-    sizes, hits = graph.sizes[opened.nodes[rows]], np.zeros((len(rows), len(cuts)), np.intp)
-    _count_within(opened.positions, rows, taken, cuts, sizes, hits)
-    return log_tails(graph.log_factorials, sizes[:, np.newaxis], hits, opened.reach[rows])
+    """Compute the log p-value of the candidates in `rows` at each rank cutoff.
+
+    The genes at the positions `taken` already belong to a module, and are left out.
+    """
+    sizes, hits = graph.sizes[candidates.nodes[rows]], np.zeros((len(rows), len(cutoffs)), np.intp)
+    _count_within(candidates.positions, rows, taken, cutoffs, sizes, hits)
+    return enrichment_log_p(
+        graph.log_factorials, sizes[:, np.newaxis], hits, candidates.adjusted_ranks[rows]
+    )
 
 
-def log_tails(
-    log_factorials: Floats, sizes: Integers | int, hits: Integers, reach: Integers | int
+def enrichment_log_p(
+    log_factorials: Floats, sizes: Integers | int, hits: Integers, ranks: Integers | int
 ) -> Floats:
-    """Each log P(X >= hits), or 0 for hits that link nothing or are no more than expected."""
+    """Compute the hypergeometric log P(X >= hits) for nodes of these sizes at these ranks.
+
+    It is 0 for fewer than two hits, and for no more hits than expected.
+    """
     cases = np.empty((3, *hits.shape), np.intp)
-    cases[0], cases[1], cases[2] = sizes, hits, reach
-    tails = np.zeros(hits.size)
-    _log_tails(log_factorials, cases.reshape(3, hits.size), tails)
-    return tails.reshape(hits.shape)
+    cases[0], cases[1], cases[2] = sizes, hits, ranks
+    log_p = np.zeros(hits.size)
+    _enrichment_log_p(log_factorials, cases.reshape(3, hits.size), log_p)
+    return log_p.reshape(hits.shape)
 
 
 @njit(cache=True, nogil=True)
-def _log_tails(log_factorials: Floats, cases: Integers, tails: Floats) -> None:
-    for case in range(len(tails)):
-        size, hits, reach = cases[0, case], cases[1, case], cases[2, case]
-        if hits > 1 and hits * (len(log_factorials) - 1) > size * reach:
-            tails[case] = log_tail(hits, reach, size, log_factorials)
+def _enrichment_log_p(log_factorials: Floats, cases: Integers, log_p: Floats) -> None:
+    for case in range(len(log_p)):
+        size, hits, rank = cases[0, case], cases[1, case], cases[2, case]
+        if hits > 1 and hits * (len(log_factorials) - 1) > size * rank:
+            log_p[case] = log_tail(hits, rank, size, log_factorials)
 
 
 @njit(cache=True, nogil=True)
 def _count_within(
-    positions: Lists, rows: Integers, taken: Flags, cuts: Integers, sizes: Integers, hits: Integers
+    positions: RaggedArray,
+    rows: Integers,
+    taken: Flags,
+    cutoffs: Integers,
+    sizes: Integers,
+    hits: Integers,
 ) -> None:
+    """Count each candidate's hits at each cutoff, and subtract its taken genes from `sizes`."""
     starts, members = positions
     for index, row in enumerate(rows):
         for position in members[starts[row] : starts[row + 1]]:
             if taken[position]:
                 sizes[index] -= 1
                 continue
-            column = len(cuts) - 1
-            while column >= 0 and position < cuts[column]:
+            column = len(cutoffs) - 1
+            while column >= 0 and position < cutoffs[column]:
                 hits[index, column] += 1
                 column -= 1
 
 
 @njit(cache=True, nogil=True)
-def _tabulate(log_factorials: Floats, sizes: Integers, level: float, table: Integers) -> None:
+def _tabulate(log_factorials: Floats, sizes: Integers, log_alpha: float, table: Integers) -> None:
+    """Fill the table of `Prefilter`: for each size in turn, an entry for each hit count."""
     total, slot = len(log_factorials) - 1, 0
     for size in sizes:
-        reach, step = 0, 0
+        rank, step = 0, 0
         for hits in range(2, size + 1):
-            # The last reach grows smoothly with the count, so the last step is a close guess.
-            low = max(reach, hits - 1)
-            step = last_rank(hits, level, size, low, reach + step, total, log_factorials) - reach
-            reach += step
-            table[slot + hits - 1] = reach
+            # The rank grows smoothly with the hit count, so the previous step is a good guess.
+            low = max(rank, hits - 1)
+            step = last_rank(hits, log_alpha, size, low, rank + step, total, log_factorials) - rank
+            rank += step
+            table[slot + hits - 1] = rank
         slot += size
 
 
 @njit(cache=True, nogil=True)
-def _count(
-    nodes_of: Lists,
+def _scan_lists(
+    nodes_of: RaggedArray,
     degrees: Integers,
     links: int,
     slots: Indices,
-    filled: Indices,
+    next_slot: Indices,
     table: Integers,
     orders: Indices,
-    opened: Flags,
-    reach: Integers,
-    places: Integers,
+    passed: Flags,
+    adjusted_ranks: Integers,
+    position_of: Integers,
 ) -> None:
+    """Go down each ranked list, and fill in `passed`, `adjusted_ranks` and `position_of`.
+
+    A node's slot in `table` advances by one with each of its hits.
+    """
     starts, nodes = nodes_of
-    for walk in range(len(orders)):
+    for row in range(len(orders)):
         for node in range(len(slots)):
-            filled[node] = slots[node]
-        held = 0
-        for position, gene in enumerate(orders[walk]):
-            held += degrees[gene]
-            here = max(position + 1, math.ceil(held * len(degrees) / links))
-            reach[walk, position], places[walk, gene] = here, position
+            next_slot[node] = slots[node]
+        links_so_far = 0
+        for position, gene in enumerate(orders[row]):
+            links_so_far += degrees[gene]
+            adjusted_rank = max(position + 1, math.ceil(links_so_far * len(degrees) / links))
+            adjusted_ranks[row, position], position_of[row, gene] = adjusted_rank, position
             for link in range(starts[gene], starts[gene + 1]):
                 node = nodes[np.uint32(link)]
-                slot = filled[node]
-                filled[node] = slot + 1
-                if here <= table[slot]:
-                    opened[walk, node] = True
+                slot = next_slot[node]
+                next_slot[node] = slot + 1
+                if adjusted_rank <= table[slot]:
+                    passed[row, node] = True

@@ -1,4 +1,4 @@
-"""The default search: a module grows from evidence that is itself surprising."""
+"""GiGA's default search, in which modules grow from significantly enriched evidence nodes."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -7,120 +7,141 @@ from operator import itemgetter
 import numpy as np
 
 from annograph.analysis.giga.growth import Growth
-from annograph.analysis.giga.index import Bigraph, Indices
-from annograph.analysis.giga.module import DIGITS, Module, Walk
-from annograph.analysis.giga.permutations import CHUNK, adjusted_p, map_shuffles
-from annograph.analysis.giga.prefilter import OpenNodes, Surprise, cut_tails, halvings
+from annograph.analysis.giga.index import EvidenceIndex, Indices
+from annograph.analysis.giga.module import DIGITS, Module, RankedList
+from annograph.analysis.giga.permutations import CHUNK, adjusted_p, map_permutations
+from annograph.analysis.giga.prefilter import Candidates, Prefilter, log_p_at_cutoffs, rank_cutoffs
 from annograph.analysis.registry import GigaOptions
 from annograph.core.arrays import Floats, Integers
 from annograph.core.monitor import Advance
 from annograph.core.options import Direction
 
-CERTAIN = 0.001
-"""Nodes with a one-sided p-value up to this count as equally significant."""
+P_VALUE_FLOOR = 0.001
+"""When the next seed is chosen, one-sided p-values up to this count as equal."""
 _STEPS = {"up": 1, "abs": 1, "down": -1}
+"""The step with which each direction reads a permutation: from its top or from its bottom."""
 _Map = Callable[[Floats], Floats]
 
 
 class DefaultSearch:
-    """The significant modules of any ranking of one bigraph's genes.
+    """Finds the significant modules of any contrast that has the same measured genes.
 
-    It keeps the few nodes that open in each shuffle. Scoring them again at a contrast's own cuts
-    gives that contrast's null, whatever its ties are and wherever it crosses zero.
+    The genes are permuted once, and the few nodes that pass the prefilter in each permutation are
+    kept. Scoring those at a contrast's own rank cutoffs gives that contrast's null distribution,
+    whatever its ties are and wherever its values cross zero.
     """
 
-    def __init__(self, graph: Bigraph, options: GigaOptions, depth: int, advance: Advance) -> None:
+    def __init__(
+        self, graph: EvidenceIndex, options: GigaOptions, depth: int, advance: Advance
+    ) -> None:
         self._graph, self._options = graph, options
-        self._surprise, self._halvings = Surprise(graph), halvings(len(graph))
-        # A direction reads the same end of each shuffle, whether or not the other is searched too.
+        self._prefilter, self._rank_cutoffs = Prefilter(graph), rank_cutoffs(len(graph))
+        # A direction always reads the same end of a permutation, even if it is searched alone.
         steps = [1, -1] if options.direction == "both" else [_STEPS[options.direction]]
 
-        def open_ends(orders: Indices) -> list[OpenNodes]:
+        def candidates_by_direction(orders: Indices) -> list[Candidates]:
             tops = (np.ascontiguousarray(orders[:, ::step][:, :depth]) for step in steps)
-            return [self._surprise.open_nodes(top, self._halvings) for top in tops]
+            return [self._prefilter.candidates(top, self._rank_cutoffs) for top in tops]
 
-        ends = zip(*map_shuffles(open_ends, len(graph), options, advance), strict=True)
-        self._shuffled = {
-            step: OpenNodes.join(end, CHUNK) for step, end in zip(steps, ends, strict=False)
+        chunks = map_permutations(candidates_by_direction, len(graph), options, advance)
+        ends = zip(*chunks, strict=True)
+        self._null_candidates = {
+            step: Candidates.join(end, CHUNK) for step, end in zip(steps, ends, strict=False)
         }
 
-    def modules(self, walks: Mapping[Direction, Walk]) -> list[list[Module]]:
-        """For each end of a ranking, its modules, the most significant first."""
+    def modules(self, ranked_lists: Mapping[Direction, RankedList]) -> list[list[Module]]:
+        """List the modules of each direction, the most significant first."""
         if self._options.permutations:
-            nulls = [self._null(direction, walk) for direction, walk in walks.items()]
+            nulls = [
+                self._null_distribution(direction, ranked)
+                for direction, ranked in ranked_lists.items()
+            ]
             adjust = partial(adjusted_p, np.sort(np.min(nulls, axis=0)))
             return [
-                self._search(walk, _score, partial(adjusted_p, np.sort(null)), adjust)
-                for walk, null in zip(walks.values(), nulls, strict=True)
+                self._search(ranked, _score, partial(adjusted_p, np.sort(null)), adjust)
+                for ranked, null in zip(ranked_lists.values(), nulls, strict=True)
             ]
-        # Without shuffles, Bonferroni's bound over every tail that is looked at takes their place.
-        tests = self._surprise.tested * len(self._halvings)
-        one_sided, adjust = partial(_bonferroni, tests), partial(_bonferroni, tests * len(walks))
-        return [self._search(walk, _lowest, one_sided, adjust) for walk in walks.values()]
+        # Without permutations, p-values are Bonferroni-corrected for all nodes and cutoffs.
+        tests = self._prefilter.tested * len(self._rank_cutoffs)
+        one_sided = partial(_bonferroni, tests)
+        adjust = partial(_bonferroni, tests * len(ranked_lists))
+        return [
+            self._search(ranked, _lowest, one_sided, adjust) for ranked in ranked_lists.values()
+        ]
 
-    def _cuts(self, ranks: Integers) -> Integers:
-        """The halvings, each moved to the end of its tied block and stopped at zero."""
-        return ranks.take(self._halvings - 1, mode="clip")
+    def _contrast_cutoffs(self, ranks: Integers) -> Integers:
+        """Return the rank cutoffs, extended over ties and capped at the last searched rank."""
+        return ranks.take(self._rank_cutoffs - 1, mode="clip")
 
-    def _null(self, direction: Direction, walk: Walk) -> Floats:
-        """Each shuffle's best score in one direction, at the cuts of this walk."""
-        opened, cuts = self._shuffled[_STEPS[direction]], self._cuts(walk.ranks)
-        # At a moved cut a lower bound stands in for the reach, which can only raise a p-value.
-        reach = np.maximum(opened.reach * (cuts >= self._halvings), cuts)
-        rows, taken = np.arange(len(opened.nodes)), np.zeros(len(self._graph), np.bool_)
-        tails = cut_tails(self._graph, opened._replace(reach=reach), rows, taken, cuts)
+    def _null_distribution(self, direction: Direction, ranked: RankedList) -> Floats:
+        """Return each permutation's best score in one direction, at this list's rank cutoffs."""
+        candidates = self._null_candidates[_STEPS[direction]]
+        cutoffs = self._contrast_cutoffs(ranked.ranks)
+        # Where a cutoff has moved, a lower bound replaces its degree-adjusted rank. That can only
+        # raise a permutation p-value.
+        adjusted_ranks = np.maximum(
+            candidates.adjusted_ranks * (cutoffs >= self._rank_cutoffs), cutoffs
+        )
+        rows, taken = np.arange(len(candidates.nodes)), np.zeros(len(self._graph), np.bool_)
+        log_p = log_p_at_cutoffs(
+            self._graph, candidates._replace(adjusted_ranks=adjusted_ranks), rows, taken, cutoffs
+        )
         best = np.zeros(self._options.permutations)
-        np.minimum.at(best, opened.walks, _score(tails))
+        np.minimum.at(best, candidates.list_numbers, _score(log_p))
         return best
 
-    def _search(self, walk: Walk, score: _Map, one_sided: _Map, adjust: _Map) -> list[Module]:
-        """Take modules in an order that depends on neither alpha nor the other direction.
+    def _search(
+        self, ranked: RankedList, score: _Map, one_sided: _Map, adjust: _Map
+    ) -> list[Module]:
+        """Grow modules in an order that depends on neither alpha nor the other direction.
 
         Alpha then only filters them, so that a stricter one gives a subset of the same modules.
         """
-        graph, options, cuts = self._graph, self._options, self._cuts(walk.ranks)
-        opened = self._surprise.open_with_ties(walk.order, walk.ranks, cuts)
-        growth = Growth(graph, walk, options.max_size)
-        breadth = np.maximum(graph.sizes[opened.nodes], options.max_size)
-        scores, changed = np.full(len(breadth), -np.inf), np.arange(len(breadth))
+        graph, options, cutoffs = self._graph, self._options, self._contrast_cutoffs(ranked.ranks)
+        candidates = self._prefilter.candidates_with_ties(ranked.order, ranked.ranks, cutoffs)
+        growth = Growth(graph, ranked, options.max_size)
+        size_penalty = np.maximum(graph.sizes[candidates.nodes], options.max_size)
+        scores, changed = np.full(len(size_penalty), -np.inf), np.arange(len(size_penalty))
         found: list[tuple[float, Module]] = []
         while True:
             # Losing genes to a module never improves a score, so the search can stop at alpha.
-            rescored = score(cut_tails(graph, opened, changed, growth.taken, cuts))
+            rescored = score(log_p_at_cutoffs(graph, candidates, changed, growth.taken, cutoffs))
             scores[changed] = np.maximum(scores[changed], rescored)
-            left = np.flatnonzero(scores < 0)
-            p_values = adjust(scores[left])
+            remaining = np.flatnonzero(scores < 0)
+            p_values = adjust(scores[remaining])
             if not (p_values <= options.alpha).any():
                 return [module for _, module in sorted(found, key=itemgetter(0))]
-            # Of equally significant nodes the specific go first, or a broad one would take their
-            # best genes.
-            levels = np.maximum(one_sided(scores[left]), CERTAIN)
-            first = np.lexsort((scores[left] / breadth[left], levels))[0]
-            best = left[first]
-            module = growth.take(opened.nodes[best], opened.positions.row(best), p_values[first])
+            # Among equally significant nodes the small ones go first, since a large one would
+            # take their best genes.
+            one_sided_p = np.maximum(one_sided(scores[remaining]), P_VALUE_FLOOR)
+            first = np.lexsort((scores[remaining] / size_penalty[remaining], one_sided_p))[0]
+            best = remaining[first]
+            module = growth.grow(
+                candidates.nodes[best], candidates.positions.row(best), p_values[first]
+            )
             if module.p_adjusted <= options.alpha:
                 found.append((scores[best], module))
             scores[best] = 0
             touched = np.zeros(len(graph.sizes), np.bool_)
-            touched[graph.nodes_of.take(walk.order[module.genes]).items] = True
-            changed = np.flatnonzero(touched[opened.nodes] & (scores < 0))
+            touched[graph.nodes_of.take(ranked.order[module.genes]).items] = True
+            changed = np.flatnonzero(touched[candidates.nodes] & (scores < 0))
 
 
-def _bonferroni(tests: int, log_tails: Floats) -> Floats:
-    bounds: Floats = np.minimum(np.exp(log_tails) * tests, 1)
+def _bonferroni(tests: int, log_p: Floats) -> Floats:
+    bounds: Floats = np.minimum(np.exp(log_p) * tests, 1)
     return bounds
 
 
-def _score(tails: Floats) -> Floats:
-    """For each node, the lowest sum of its log tails at the j longest cuts, divided by j^(2/3).
+def _score(log_p: Floats) -> Floats:
+    """Score each node by the lowest sum of its log p at the j largest cutoffs, over j^(2/3).
 
-    A sum is steadier than the one best tail. The divisor lets a broad, mild shift, which shows only
-    at the long cuts, compete with a sharp one, which shows at all of them.
+    A sum varies less than the single best p-value. The divisor lets a broad, mild shift, which
+    shows only at the large cutoffs, compete with a sharp one, which shows at all of them.
     """
-    sums = np.cumsum(tails[:, ::-1], axis=1)
-    return _lowest(sums / np.arange(1, tails.shape[1] + 1) ** (2 / 3))
+    sums = np.cumsum(log_p[:, ::-1], axis=1)
+    return _lowest(sums / np.arange(1, log_p.shape[1] + 1) ** (2 / 3))
 
 
-def _lowest(tails: Floats) -> Floats:
-    best: Floats = tails.min(axis=1)
+def _lowest(log_p: Floats) -> Floats:
+    best: Floats = log_p.min(axis=1)
     return best.round(DIGITS)

@@ -1,4 +1,4 @@
-"""Iterative group analysis: which evidence nodes have their genes at the top of a ranking."""
+"""Run iGA, which tests each gene set for enrichment at the top of a ranked list."""
 
 import numpy as np
 import pandas as pd
@@ -31,11 +31,11 @@ COLUMNS = [
     "held_back",
 ]
 THEME_OVERLAP = 0.5
-"""A row joins a theme whose best row has at least this share of its hits."""
+"""A set joins a theme if the theme's best set has at least this fraction of its leading edge."""
 
 
 class Iga:
-    """The exact minimum-hypergeometric test of every evidence node of a suitable size."""
+    """Applies the exact minimum-hypergeometric test to each evidence node of a suitable size."""
 
     def __init__(self, evidence: Evidence, options: IgaOptions) -> None:
         if options.min_size > options.max_size:
@@ -47,7 +47,7 @@ class Iga:
         self._options = options
 
     def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame:
-        """Every tested node, by increasing p within each direction."""
+        """Return a row for each tested node and direction, by increasing p within a direction."""
         measured = ~np.isnan(ranking.values)
         sizes = (measured @ self._matrix).astype(np.int64)
         nodes = np.flatnonzero(
@@ -76,7 +76,7 @@ class Iga:
         found = enrichment(
             members.indptr, members.indices, sizes, order.ranks[: order.changed], len(order.genes)
         )
-        # Rounding lets equal p-values fall in the order of their nodes.
+        # Rounding keeps nodes with equal p-values in their original order.
         rows = np.argsort(found.log_p.round(9), kind="stable")
         genes, starts = order.genes[members.indices], members.indptr[rows]
         ends = starts + found.hits[rows]
@@ -88,10 +88,10 @@ class Iga:
         significant = np.r_[np.flatnonzero(enriched & ~held_back), np.flatnonzero(held_back)]
         theme = np.full(len(rows), -1)
         weights = self._name_weights[nodes[rows[significant]]]
-        namesakes = _themes(
+        naming_rows = _themes(
             [hits[row] for row in significant], weights, held_back[significant], matrix.shape[0]
         )
-        theme[significant] = nodes[rows[significant[namesakes]]]
+        theme[significant] = nodes[rows[significant[naming_rows]]]
         return pd.DataFrame(
             {
                 "node": nodes[rows],
@@ -113,11 +113,12 @@ class Iga:
 def _themes(
     hits: list[Integers], weights: Floats, held_back: NDArray[np.bool_], genes: int
 ) -> Integers:
-    """Group rows, given best first, into themes. Return the row that names each one's theme.
+    """Group sets, given best first, into themes. Return the set that names each one's theme.
 
-    That is the row whose hits are most like the best row's: by their Jaccard index, times the
-    weight of its kind. So ribosomal proteins are named for the ribosome, and not for a process
-    that happens to have one more of them.
+    `hits` has the leading edge of each set. A theme is named after the set whose leading edge is
+    most like the best set's, by their Jaccard index times the weight of its kind. So ribosomal
+    proteins are named after the ribosome, and not after a process that happens to have one more of
+    them.
     """
     names = np.full(len(hits), -1)
     if not hits:
@@ -129,6 +130,6 @@ def _themes(
         if names[row] < 0:
             shared = np.bincount(rows_of_gene[own].indices, minlength=len(hits))
             members = (names < 0) & (shared >= THEME_OVERLAP * counts)
-            fit = weights * shared / (counts + len(own) - shared)
-            names[members] = np.argmax(fit * (members & (held_back == held_back[row])))
+            similarity = weights * shared / (counts + len(own) - shared)
+            names[members] = np.argmax(similarity * (members & (held_back == held_back[row])))
     return names

@@ -13,14 +13,14 @@ from scipy.special import gammaln
 from annograph.core.arrays import Floats, Integers
 from annograph.core.threads import cores, parallel_map
 
-_SAME = 1e-9
-"""Logarithms this close are one value, up to rounding."""
+_TOLERANCE = 1e-9
+"""Logarithms that differ by less than this are treated as equal."""
 _NEGLIGIBLE = 1e-13
 _MEMBERS_PER_THREAD = 20_000
 
 
 class Enrichment(NamedTuple):
-    """For each set."""
+    """For each set: its best cutoff, its hits and p-value there (PC), and its exact p-value."""
 
     hits: Integers
     threshold: Integers
@@ -34,7 +34,7 @@ def enrichment(
     """Test sets of `sizes` genes among `universe` at each cutoff in `ranks`.
 
     `ranks` holds the rank at each position that the test covers, tied positions having the last
-    rank of their block. `positions[starts[i]:starts[i + 1]]` are set i's among them, ascending.
+    rank of their block. `positions[starts[i]:starts[i + 1]]` are the sorted positions of set i.
     """
     count = len(sizes)
     found = Enrichment(
@@ -63,7 +63,7 @@ def _test_sets(
     ranks: Integers,
     sizes: Integers,
     cutoffs: Integers,
-    factorials: Floats,
+    log_factorials: Floats,
     hits: Integers,
     threshold: Integers,
     log_pc: Floats,
@@ -77,34 +77,36 @@ def _test_sets(
             if k < len(members) and members[k] == rank:
                 continue
             # A tail is at least its first term, which is much cheaper.
-            if _point(k, rank, size, factorials) < best:
-                tail = log_tail(k, rank, size, factorials)
-                if tail < best - _SAME:
+            if _log_pmf(k, rank, size, log_factorials) < best:
+                tail = log_tail(k, rank, size, log_factorials)
+                if tail < best - _TOLERANCE:
                     best, hits[node], threshold[node] = tail, k, rank
         if hits[node]:
             log_pc[node] = best
-            log_p[node] = _exact(best, size, cutoffs, factorials)
+            log_p[node] = _exact_log_p(best, size, cutoffs, log_factorials)
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _choose(n: int, k: int, factorials: Floats) -> float:
-    return factorials[n] - factorials[k] - factorials[n - k]  # type: ignore[no-any-return]
+def _log_choose(n: int, k: int, log_factorials: Floats) -> float:
+    return log_factorials[n] - log_factorials[k] - log_factorials[n - k]  # type: ignore[no-any-return]
 
 
 @njit(cache=True, nogil=True)
-def _point(k: int, rank: int, size: int, factorials: Floats) -> float:
-    """The chance that exactly k of a set's genes are at `rank` or better."""
-    universe = len(factorials) - 1
+def _log_pmf(k: int, rank: int, size: int, log_factorials: Floats) -> float:
+    """Return the log probability that exactly k of a set's genes are at `rank` or better."""
+    universe = len(log_factorials) - 1
     if k > rank or size - k > universe - rank:
         return -math.inf
-    ways = _choose(rank, k, factorials) + _choose(universe - rank, size - k, factorials)
-    return ways - _choose(universe, size, factorials)
+    ways = _log_choose(rank, k, log_factorials) + _log_choose(
+        universe - rank, size - k, log_factorials
+    )
+    return ways - _log_choose(universe, size, log_factorials)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def log_tail(k: int, rank: int, size: int, factorials: Floats) -> float:
-    """The chance of k or more, summed away from the mean so that the terms shrink."""
-    universe = len(factorials) - 1
+def log_tail(k: int, rank: int, size: int, log_factorials: Floats) -> float:
+    """Return the hypergeometric log P(X >= k), summed away from the mean so that terms shrink."""
+    universe = len(log_factorials) - 1
     rest = universe - size - rank
     total = term = 1.0
     if k * universe > rank * size:
@@ -113,25 +115,25 @@ def log_tail(k: int, rank: int, size: int, factorials: Floats) -> float:
             total += term
             if term < _NEGLIGIBLE:
                 break
-        return _point(k, rank, size, factorials) + math.log(total)
+        return _log_pmf(k, rank, size, log_factorials) + math.log(total)
     for i in range(k - 1, max(0, -rest), -1):
         term *= i * (rest + i) / ((size - i + 1) * (rank - i + 1))
         total += term
         if term < _NEGLIGIBLE:
             break
-    return math.log1p(-math.exp(_point(k - 1, rank, size, factorials)) * total)
+    return math.log1p(-math.exp(_log_pmf(k - 1, rank, size, log_factorials)) * total)
 
 
 @njit(cache=True, nogil=True)
 def last_rank(
-    k: int, pc: float, size: int, low: int, guess: int, last: int, factorials: Floats
+    k: int, pc: float, size: int, low: int, guess: int, last: int, log_factorials: Floats
 ) -> int:
-    """The worst rank from `low` to `last` at which k hits are as surprising as `pc`."""
+    """Find the largest rank from `low` to `last` at which k hits have a log p of at most `pc`."""
     high, step = last + 1, 1
     while high - low > 1:
         if not low < guess < high:
             guess = (low + high) // 2
-        if log_tail(k, guess, size, factorials) <= pc + _SAME:
+        if log_tail(k, guess, size, log_factorials) <= pc + _TOLERANCE:
             low, guess = guess, guess + step
         else:
             high, guess = guess, guess - step
@@ -140,8 +142,8 @@ def last_rank(
 
 
 @njit(cache=True, nogil=True)
-def _exact(pc: float, size: int, cutoffs: Integers, factorials: Floats) -> float:
-    """The chance that a random set of this size reaches `pc` at any cutoff.
+def _exact_log_p(pc: float, size: int, cutoffs: Integers, log_factorials: Floats) -> float:
+    """Return the log probability that a random set of this size reaches `pc` at any cutoff.
 
     Let b(k) be the last cutoff at which k hits reach it. A set does so just when, for some k,
     exactly k of its genes are within b(k). Splitting by the first such k gives
@@ -153,18 +155,20 @@ def _exact(pc: float, size: int, cutoffs: Integers, factorials: Floats) -> float
     total, rank, stride, lowest = 0.0, 0, 0, 1
     for k in range(1, min(size, last) + 1):
         previous = rank
-        rank = last_rank(k, pc, size, max(rank, k - 1), min(rank + stride, last), last, factorials)
+        rank = last_rank(
+            k, pc, size, max(rank, k - 1), min(rank + stride, last), last, log_factorials
+        )
         stride, bound = rank - previous, cutoffs[rank]
         if bound < k:
             lowest += lowest == k
             continue
-        share = math.exp(_point(k, bound, size, factorials) - pc)
+        share = math.exp(_log_pmf(k, bound, size, log_factorials) - pc)
         if bound == last and share < _NEGLIGIBLE * total:
             break
-        bounds[k], ways[k], first[k] = bound, _choose(bound, k, factorials), 1.0
+        bounds[k], ways[k], first[k] = bound, _log_choose(bound, k, log_factorials), 1.0
         for j in range(lowest, k):
             if bounds[j] and bound - bounds[j] >= k - j:
-                between = _choose(bound - bounds[j], k - j, factorials)
+                between = _log_choose(bound - bounds[j], k - j, log_factorials)
                 first[k] -= first[j] * math.exp(ways[j] + between - ways[k])
         total += share * first[k]
     return min(pc + math.log(total), 0.0)

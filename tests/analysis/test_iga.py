@@ -31,14 +31,14 @@ def evidence_of(sets, genes):
 
 
 def up(values, sets):
-    """The rows of `sets`, in their order, with every gene in the universe."""
+    """Test `sets` in the direction up, with every gene in the universe, and keep their order."""
     evidence = evidence_of([*sets, range(len(values))], len(values))
     options = IgaOptions(direction="up", min_size=1, max_size=len(values))
     return Iga(evidence, options)(Ranking(np.array(values, float))).sort_values("node")[:-1]
 
 
 def plain_pc(values, members):
-    """The smallest tail, with its cutoff and hits, in exact arithmetic."""
+    """Return the smallest hypergeometric p-value with its cutoff and hits, in exact arithmetic."""
     n, size = len(values), len(members)
     tails = [(Fraction(1), 0, 0)]
     for value in {value for value in values if value > 0}:
@@ -110,12 +110,12 @@ def test_themes_sizes_and_the_universe():
     table = iga(Ranking(values))
     assert list(table) == COLUMNS
     assert set(table.universe) == {319}
-    rising, falling = (table[table.direction == way].set_index("node") for way in ("up", "down"))
-    assert rising.theme.to_dict() == {0: 0, 1: 1, 2: 0, 3: -1, 5: -1, 6: -1, 7: -1}
-    assert rising.log10_p.is_monotonic_increasing
-    assert rising.loc[3, ["hits", "log10_p"]].tolist() == [0, 0]
-    assert falling.genes[3].tolist() == list(range(398, 379, -1))
-    np.testing.assert_allclose(rising.q_value, stats.false_discovery_control(10**rising.log10_p))
+    up_rows, down_rows = (table[table.direction == way].set_index("node") for way in ("up", "down"))
+    assert up_rows.theme.to_dict() == {0: 0, 1: 1, 2: 0, 3: -1, 5: -1, 6: -1, 7: -1}
+    assert up_rows.log10_p.is_monotonic_increasing
+    assert up_rows.loc[3, ["hits", "log10_p"]].tolist() == [0, 0]
+    assert down_rows.genes[3].tolist() == list(range(398, 379, -1))
+    np.testing.assert_allclose(up_rows.q_value, stats.false_discovery_control(10**up_rows.log10_p))
 
 
 @pytest.mark.parametrize(("subunits", "name"), [(16, 1), (8, 0)])

@@ -100,7 +100,7 @@ def test_no_links_give_an_empty_table(masses, pairwise):
         (pd.Series(np.full(MAX_CONDENSING + 1, 100)), "at most 50,000 peaks"),
     ],
 )
-def test_refusals(masses, message):
+def test_invalid_or_too_many_peaks_are_refused(masses, message):
     with pytest.raises(InputError, match=message):
         peak_links(masses, PeakOptions(condensation=True))
 

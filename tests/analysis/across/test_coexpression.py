@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from annograph.analysis.across import coexpression as module
 from annograph.analysis.across.coexpression import coexpression
 from annograph.core.errors import InputError
 
@@ -30,7 +29,7 @@ def test_pairs_agree_with_a_plain_search(seed, neighbours):
     values[rng.random(values.shape) < 0.1] = np.nan
     done = []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(module, "_BLOCK_CELLS", 60)
+        patch.setattr("annograph.analysis.across.coexpression._BLOCK_CELLS", 60)
         found = coexpression(values, neighbours, done.append)
     scores = found.set_index(["first", "second"])["score"].to_dict()
     assert scores == pytest.approx(plain_pairs(values, neighbours), abs=1e-5)

@@ -69,6 +69,6 @@ def test_a_contrast_without_a_sign_is_compared_by_magnitude():
         ("anova", 100, "--direction abs"),
     ],
 )
-def test_refusals(against, top, message):
+def test_groups_that_cannot_be_compared_are_refused(against, top, message):
     with pytest.raises(InputError, match=message):
         signature(TABLE, group("cis"), group(against), top)

@@ -31,7 +31,7 @@ def test_correlations_agree_with_pandas(seed, genes, ties):
 
 
 @pytest.mark.parametrize(("opposite", "expected"), [(False, 3), (True, 5)])
-def test_the_genes_and_evidence_that_say_why(opposite, expected):
+def test_the_shared_genes_and_evidence_are_listed(opposite, expected):
     values = np.random.default_rng(0).normal(size=(8, 400))
     shift = np.repeat([6, -6, 0], [20, 20, 360])
     values[[0, 3, 5]] += [shift, shift, -shift]
@@ -49,7 +49,7 @@ def test_the_background_of_a_marker_table_is_not_called_down():
     assert search(values)["down"].tolist() == [[]]
 
 
-def test_a_few_shared_genes_are_no_match():
+def test_a_contrast_with_too_few_shared_genes_is_not_listed():
     values = np.tile(np.arange(400.0), (3, 1))
     values[1, 20:] = np.nan
     assert search(values)["contrast"].tolist() == [2]

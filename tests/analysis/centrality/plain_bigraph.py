@@ -5,7 +5,7 @@ from scipy.linalg import expm
 
 
 def plain_levels(term, parents, levels):
-    """Each ancestor within `levels` of the term, itself included, and its fewest levels."""
+    """Map the term and each ancestor within `levels` of it to its shortest distance."""
     found = {term: 0}
     for level in range(1, levels + 1):
         for known in list(found):

@@ -45,7 +45,7 @@ def random_case(seed):
 
 
 def plain_graph(matrix, values, direction):
-    """The vertices with an edge, and the weights between them."""
+    """Return the vertices that have an edge, and their weighted adjacency matrix."""
     weights = np.nan_to_num({"up": values, "down": -values, "abs": abs(values)}[direction]).clip(0)
     block = weights[:, None] * matrix * (matrix[~np.isnan(values)] == 1).any(axis=0)
     genes, terms = np.flatnonzero(block.any(axis=1)), np.flatnonzero(block.any(axis=0))
@@ -113,7 +113,7 @@ def method(request):
     return lambda matrix: pickle.loads(pickle.dumps(analysis(evidence_of(matrix), options())))
 
 
-def test_rows_are_sorted_and_progress_is_whole(method):
+def test_rows_are_sorted_and_progress_adds_up(method):
     done = []
     table = method([[1, 0], [1, 1], [0, 1], [1, 0.2], [1, 0]])(
         Ranking(np.array([1.0, 5, -1, -3, 1])), done.append
@@ -147,7 +147,7 @@ def test_weights_of_any_size_give_finite_scores(method):
     assert np.isfinite(table["score"]).all()
 
 
-def test_pagerank_is_right_beside_a_gene_of_next_to_no_weight():
+def test_pagerank_is_accurate_when_one_gene_has_a_tiny_weight():
     matrix = np.array([[1, 0, 0, 0], [1, 1, 0, 0], [0, 1, 0.2, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
     values = np.array([3, 1, 2, 5, 1e-40])
     vertices, graph = plain_graph(matrix, values, "up")

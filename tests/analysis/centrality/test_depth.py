@@ -108,7 +108,7 @@ def test_the_smallest_graphs():
         ([[0, np.nan], [np.nan, 0]], "missing"),
     ],
 )
-def test_a_matrix_that_is_no_graph_is_refused(matrix, message):
+def test_an_invalid_adjacency_matrix_is_refused(matrix, message):
     with pytest.raises(InputError, match=message):
         depth(matrix, KsdOptions())
 

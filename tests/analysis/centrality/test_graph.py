@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annograph.analysis.centrality import graph as bigraph
-from annograph.analysis.centrality.graph import close_terms
+from annograph.analysis.centrality.graph import MAX_EDGES, close_terms
 from annograph.core.errors import InputError
 from annograph.core.evidence import incidence
 from tests.analysis.centrality.plain_bigraph import plain_levels, plain_weights
@@ -38,7 +37,7 @@ def test_siblings_and_cousins():
     assert [found[0, term] for term in range(3)] == [1, 0.5, 0.25]
 
 
-def test_an_ancestor_that_is_given_twice_counts_at_its_best():
+def test_a_repeated_ancestor_counts_with_its_largest_weight():
     direct = incidence([0, 1], [0, 1], (2, 2))
     found = close_terms(direct, np.array([0, 0, 1]), np.full(3, 7), np.array([0.2, 0.04, 0.5]))
     assert found.toarray().tolist() == [[1, 0.2], [0.2, 1]]
@@ -50,7 +49,7 @@ def test_evidence_outside_an_ontology_is_kept():
 
 
 def test_too_many_edges_are_refused_before_they_are_built():
-    n = int(bigraph.MAX_EDGES**0.5) + 1
+    n = int(MAX_EDGES**0.5) + 1
     terms = np.arange(n)
     with pytest.raises(InputError, match="fewer --levels"):
         close_terms(incidence(terms, terms, (n, n)), terms, np.zeros(n, int), np.full(n, 0.2))

@@ -12,7 +12,7 @@ GENES = 2000
 
 @pytest.fixture(scope="module")
 def evidence():
-    """Terms of 2 to 900 genes. The genes of the term "t20" also reach its sibling at c."""
+    """Make terms of 2 to 900 genes. The genes of "t20" are also linked to "t11" with weight c."""
     rng = np.random.default_rng(0)
     sizes = [2, 900, 400, 300, *range(10, 160)]
     links = [(g, f"t{size}", 1) for size in sizes for g in rng.choice(GENES, size, False)]
@@ -31,7 +31,7 @@ def terms(scores, evidence, **options):
 
 
 @pytest.mark.parametrize(("direction", "shift"), [("up", 2), ("down", -2), ("abs", 3)])
-def test_a_shifted_function_leads_and_its_sibling_does_not(evidence, direction, shift):
+def test_a_shifted_term_ranks_first_and_its_sibling_does_not(evidence, direction, shift):
     found = terms(planted(evidence, "t20", shift), evidence, direction=direction)
     assert found.index[0] == "t20"
     assert found.z["t20"] > 4
@@ -55,7 +55,7 @@ def test_very_small_and_very_large_terms_come_last_without_a_z(evidence):
 
 
 @pytest.mark.parametrize("shape", [lambda z: z, np.round, lambda z: (z > 1.5) * 1.0])
-def test_z_is_standard_where_nothing_changed(evidence, shape):
+def test_z_has_mean_0_and_sd_1_under_the_null(evidence, shape):
     direct = evidence[evidence.weight == 1]
     z = pd.concat(
         terms(shape(planted(direct, "t2", 0, seed)), direct, direction="up").z for seed in range(5)
@@ -64,7 +64,7 @@ def test_z_is_standard_where_nothing_changed(evidence, shape):
     assert z.std() == pytest.approx(1, abs=0.15)
 
 
-def test_one_listed_gene_makes_no_function_stand_out(evidence):
+def test_a_single_hit_gives_no_positive_z(evidence):
     members = evidence[evidence.weight == 1].groupby("evidence")["gene"].apply(list)
     scores = pd.Series(0.0, range(GENES))
     scores[[members["t10"][0], *members["t30"][:5]]] = 1
@@ -73,7 +73,7 @@ def test_one_listed_gene_makes_no_function_stand_out(evidence):
     assert found.z["t10"] == 0
 
 
-def test_a_short_list_finds_a_term_that_no_shuffle_reaches():
+def test_a_short_list_finds_a_term_with_no_hit_in_any_permutation():
     evidence = pd.DataFrame({"gene": range(9000), "evidence": np.arange(9000) // 3})
     for term in range(5):
         found = terms(pd.Series(1.0 * (evidence["evidence"] == term)), evidence)
@@ -86,7 +86,7 @@ def test_z_agrees_with_the_depths_of_whole_graphs():
     links[:, 0] = True
     values = rng.normal(size=128)
 
-    def excess(order):
+    def centred_depth(order):
         total = 0
         for cutoff in (32, 8, 2):
             block = links[order[:cutoff]]
@@ -97,11 +97,13 @@ def test_z_agrees_with_the_depths_of_whole_graphs():
             total = total + depths - np.median(depths)
         return total
 
-    shuffles = np.random.default_rng(7)
-    null = [excess(shuffles.choice(128, 32, replace=False)) for _ in range(term_z.SHUFFLES)]
-    expected = (excess(np.argsort(-values)) - np.mean(null, 0)) / np.std(null, 0, ddof=1)
-    alone = links[np.argsort(-values)[:32]].sum(axis=0) < 2
-    expected[alone] = np.minimum(expected[alone], 0)
+    generator = np.random.default_rng(7)
+    null = [
+        centred_depth(generator.choice(128, 32, replace=False)) for _ in range(term_z.PERMUTATIONS)
+    ]
+    expected = (centred_depth(np.argsort(-values)) - np.mean(null, 0)) / np.std(null, 0, ddof=1)
+    too_few_hits = links[np.argsort(-values)[:32]].sum(axis=0) < 2
+    expected[too_few_hits] = np.minimum(expected[too_few_hits], 0)
     matrix = incidence(*np.nonzero(links), links.shape)
     found = term_z.TermZ(Evidence(matrix, None, None), 7)(Ranking(values), "up")
     np.testing.assert_allclose(found, expected, atol=1e-8)

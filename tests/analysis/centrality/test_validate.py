@@ -82,7 +82,7 @@ def test_more_wrong_annotations_give_a_larger_error(table):
     assert 0 < errors.loc[50, "PageRank"] < 50
 
 
-def test_the_seed_alone_decides_a_result(table):
+def test_a_result_depends_on_the_seed_and_not_on_other_contrasts(table):
     done = []
     both = validate(EVIDENCE, {"other": Ranking(-SALT.values), "salt": SALT}, OPTIONS, done.append)
     pd.testing.assert_frame_equal(both[both["contrast"] == "salt"].reset_index(drop=True), table)
@@ -104,7 +104,7 @@ def test_one_control_gives_no_t():
     assert set(found) == {"fold change", "KSD on fold change", "KSD on equal weights"}
 
 
-def test_genes_without_variance_in_the_controls_do_not_pose_as_agreement():
+def test_genes_with_constant_controls_do_not_inflate_the_overlap():
     expression = np.random.default_rng(0).normal(size=(GENES, 7))
     expression[:50, :4] = -10
     ranking = rank_genes(expression, DESIGN, "logfc", np.ones(GENES, bool))
@@ -121,9 +121,9 @@ def test_no_replicates_and_no_genes(caplog):
 @given(st.integers(0, 10**6), st.sampled_from([0, 5, 50]))
 def test_a_chosen_gene_loses_one_annotation_and_gains_another(seed, percent):
     graph = subgraph(EVIDENCE.matrix, np.ones(GENES, bool), np.ones(40, bool))
-    spoiled = misannotate(graph, percent, np.random.default_rng(seed)).closeness.toarray()
-    lost, gained = (MATRIX == 1) & (spoiled == 0), (MATRIX < 1) & (spoiled == 1)
-    assert ((spoiled != MATRIX) == (lost | gained)).all()
+    perturbed = misannotate(graph, percent, np.random.default_rng(seed)).closeness.toarray()
+    lost, gained = (MATRIX == 1) & (perturbed == 0), (MATRIX < 1) & (perturbed == 1)
+    assert ((perturbed != MATRIX) == (lost | gained)).all()
     assert lost.sum() == lost.any(axis=1).sum() == GENES * percent / 100
     assert (lost.sum(axis=1) == gained.sum(axis=1)).all()
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from annograph.analysis.differential.null_distribution import Relabelling
+from annograph.analysis.differential.null_distribution import SampleNull
 from annograph.analysis.differential.sample_test import label_p_values
 from annograph.analysis.differential.statistics import rank_genes
 from annograph.analysis.giga import Giga
@@ -39,13 +39,13 @@ DESIGNS = {
 
 
 def coregulated(generator, design):
-    """The genes of a set move together, and no condition differs from another."""
+    """Simulate genes that are correlated within each set, with no difference between conditions."""
     shared = np.repeat(generator.normal(size=(SETS, len(design.samples))), 20, axis=0)
     return shared + generator.normal(size=shared.shape)
 
 
 def changed(design, seed=0):
-    """The first set goes up."""
+    """Simulate the same, with the first set up in the last group."""
     values = coregulated(np.random.default_rng(seed), design)
     values[:20, np.array(design.groups) == len(design.weights) - 1] += 20
     return values
@@ -60,23 +60,23 @@ def p_labels(values, design, **options):
     return label_p_values(ranking, MATRIX, IgaOptions(**options))
 
 
-def test_few_relabellings_are_all_used_once():
-    signs = np.sign(Relabelling(design_of([1] * 4 + [0] * 5)).contrasts(1000, 0))
+def test_a_small_design_uses_every_permutation_once():
+    signs = np.sign(SampleNull(design_of([1] * 4 + [0] * 5)).contrasts(1000, 0))
     cases = [tuple(np.flatnonzero(row > 0)) for row in signs]
     assert cases[0] == (0, 1, 2, 3)
     assert sorted(cases) == list(combinations(range(9), 4))
 
 
-def test_pairs_are_relabelled_within_their_blocks():
+def test_pairs_are_permuted_within_their_blocks():
     design = design_of([0] * 8 + [1] * 8, blocks=[*range(8)] * 2)
-    signs = np.sign(Relabelling(design).contrasts(1000, 0))
+    signs = np.sign(SampleNull(design).contrasts(1000, 0))
     assert (signs[:, :8] == -signs[:, 8:]).all()
     assert sorted(map(tuple, signs[:, 8:])) == list(product([-1, 1], repeat=8))
 
 
 @pytest.mark.parametrize("missing", [0, 0.1])
 @pytest.mark.parametrize("name", DESIGNS)
-def test_identical_conditions_pass_in_one_run_of_twenty(name, missing):
+def test_the_false_positive_rate_for_identical_conditions_is_near_alpha(name, missing):
     generator, design, p = np.random.default_rng(2), DESIGNS[name], []
     groups, blocks = np.array(design.groups), np.array(design.blocks or 0, ndmin=1)
     for seed in range(200):
@@ -100,14 +100,14 @@ def test_a_real_change_passes_in_its_own_direction(name):
 
 @pytest.mark.parametrize("direction", ["down", "abs"])
 @pytest.mark.parametrize("name", DESIGNS)
-def test_one_knocked_out_gene_does_not_make_its_set_differ(name, direction):
+def test_one_knocked_out_gene_does_not_make_its_set_significant(name, direction):
     design = DESIGNS[name]
     values = coregulated(np.random.default_rng(0), design)
     values[3, np.array(design.groups) == len(design.weights) - 1] -= 100
     assert p_labels(values, design, direction=direction)[direction][0] > 0.2
 
 
-def test_the_seed_decides_the_rotations():
+def test_the_seed_determines_the_rotations():
     design = DESIGNS["3 against 3"]
     first, again, other = (p_labels(changed(design), design, seed=s)["down"] for s in (1, 1, 2))
     assert list(first) == list(again) != list(other)
@@ -117,7 +117,7 @@ def test_the_seed_decides_the_rotations():
     "design",
     [None, design_of([0, 0, 1, 1, 1]), design_of([0, 1, 0, 1, 0, 1], blocks=[0, 0, 1, 1, 2, 3])],
 )
-def test_fewer_than_three_replicates_or_pairs_give_no_answer(design):
+def test_fewer_than_three_replicates_or_pairs_give_no_p_value(design):
     values = np.random.default_rng(0).normal(size=(GENES, 6))
     assert np.isnan(p_labels(values, design)["up"]).all()
 
@@ -146,7 +146,7 @@ def test_nothing_is_held_back_from_a_results_table_or_under_classic():
     assert not classic.held_back.any()
 
 
-def test_an_alpha_that_the_relabellings_cannot_reach_is_refused():
+def test_an_alpha_below_the_smallest_permutation_p_value_is_refused():
     design = DESIGNS["4 against 4"]
     with pytest.raises(InputError, match="--permutations 9999 or more"):
         Iga(EVIDENCE, IgaOptions(alpha=1e-4))(ranked(changed(design), design))

@@ -24,7 +24,7 @@ def ranked(values, design, statistic, trend=False):
 
 
 def plain_t(row, design):
-    """The effect and t of one gene, from a model with a column for each group and block."""
+    """Compute one gene's effect and t, from a model with a column for each group and block."""
     y = row[list(design.samples)]
     blocks = pd.get_dummies(design.blocks or [0] * len(y)).to_numpy(float)
     x = np.hstack([pd.get_dummies(design.groups).to_numpy(float), blocks])[~np.isnan(y)]
@@ -40,7 +40,7 @@ def plain_t(row, design):
 
 
 @given(st.sampled_from([TWO, PAIRED, CROSSED, NESTED, BATCHES]), st.integers(0, 99))
-def test_effects_and_t_agree_with_least_squares_with_gaps(design, seed):
+def test_effects_and_t_agree_with_least_squares_with_missing_values(design, seed):
     generator = np.random.default_rng(seed)
     values = generator.normal(8, 1, (12, 13))
     values[generator.random(values.shape) < np.linspace(0, 0.7, 12)[:, None]] = np.nan
@@ -64,7 +64,7 @@ def test_rows_without_variance_are_not_ranked_by_rounding_noise():
     assert 0 < moderated[1] < 2
 
 
-def test_the_trend_keeps_errors_even_between_weak_and_strong_genes():
+def test_the_trend_calibrates_t_at_low_and_high_expression():
     generator = np.random.default_rng(0)
     means = np.linspace(2, 12, 9000)[:, None]
     values = generator.normal(means, 0.1 + 2 ** (-means / 2), (9000, 6))
@@ -72,7 +72,7 @@ def test_the_trend_keeps_errors_even_between_weak_and_strong_genes():
     np.testing.assert_allclose(t.reshape(3, -1).std(axis=1), 1, atol=0.07)
 
 
-def test_moderated_t_agrees_with_limma(data):
+def test_moderated_t_agrees_with_limma_on_public_studies(data):
     folder = data / "benchmarks/geo2kegg"
     limma = pd.read_csv(folder / "limma_t.tsv.gz", sep="\t", index_col=0)
     sheets = pd.read_csv(folder / "samples.tsv", sep="\t")

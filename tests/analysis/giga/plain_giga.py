@@ -20,7 +20,7 @@ def p_value(n, m, total):
 
 
 def neighbourhoods(values, sets, max_size):
-    """The paper's steps: for each local minimum, (p, threshold, genes) at its best expansion."""
+    """Follow the paper: expand each local minimum, and return its best (p, threshold, genes)."""
     rank = ranks_of(values)
     neighbours = {gene: set().union(*(s for s in sets if gene in s)) for gene in rank}
 
@@ -51,9 +51,10 @@ def neighbourhoods(values, sets, max_size):
 
 
 @cache
-def log_tail(total, size, hits, reach):
+def log_tail(total, size, hits, adjusted_rank):
     ways = sum(
-        math.comb(reach, k) * math.comb(total - reach, size - k) for k in range(hits, size + 1)
+        math.comb(adjusted_rank, k) * math.comb(total - adjusted_rank, size - k)
+        for k in range(hits, size + 1)
     )
     return math.log(ways / math.comb(total, size))
 
@@ -63,43 +64,50 @@ class DefaultSearch:
         self.rank, self.total = ranks_of(values), len(values)
         self.sets = {node: genes for node, genes in enumerate(sets) if len(genes) > 1}
         middle = max(self.total // 2, min(self.rank.values()))
-        self.walked = {g for g in values if values[g] > 0 and self.rank[g] <= middle}
+        self.searched = {g for g in values if values[g] > 0 and self.rank[g] <= middle}
         degree = {gene: sum(gene in genes for genes in sets) for gene in values}
-        self.reach = {}
-        for m in {self.rank[gene] for gene in self.walked}:
-            held = sum(degree[gene] for gene in self.walked if self.rank[gene] <= m)
-            self.reach[m] = max(m, math.ceil(Fraction(held * self.total, sum(degree.values()))))
-        halvings = [self.total // 2**j for j in range(1, 20)]
-        self.cuts = [
-            min((m for m in self.reach if m >= cut), default=max(self.reach, default=0))
-            for cut in halvings
-            if cut >= min(4, halvings[0])
+        self.adjusted_rank = {}
+        for m in {self.rank[gene] for gene in self.searched}:
+            links = sum(degree[gene] for gene in self.searched if self.rank[gene] <= m)
+            self.adjusted_rank[m] = max(
+                m, math.ceil(Fraction(links * self.total, sum(degree.values())))
+            )
+        fractions = [self.total // 2**j for j in range(1, 20)]
+        self.cutoffs = [
+            min(
+                (m for m in self.adjusted_rank if m >= cutoff),
+                default=max(self.adjusted_rank, default=0),
+            )
+            for cutoff in fractions
+            if cutoff >= min(4, fractions[0])
         ]
-        self.open = [node for node, genes in self.sets.items() if self.opens(genes)]
+        self.candidates = [
+            node for node, genes in self.sets.items() if self.passes_prefilter(genes)
+        ]
 
     def within(self, genes, m):
         return {gene for gene in genes if self.rank[gene] <= m}
 
-    def tail(self, genes, m, reach):
+    def log_p(self, genes, m, adjusted_rank):
         hits = len(self.within(genes, m))
-        surprising = hits > 1 and hits * self.total > len(genes) * reach
-        return log_tail(self.total, len(genes), hits, reach) if surprising else 0
+        enriched = hits > 1 and hits * self.total > len(genes) * adjusted_rank
+        return log_tail(self.total, len(genes), hits, adjusted_rank) if enriched else 0
 
-    def opens(self, genes):
+    def passes_prefilter(self, genes):
         level = math.log(0.2 / len(self.sets)) + 1e-9
-        ranks = {self.rank[gene] for gene in genes & self.walked}
-        return any(self.tail(genes, m, self.reach[m]) <= level for m in ranks)
+        ranks = {self.rank[gene] for gene in genes & self.searched}
+        return any(self.log_p(genes, m, self.adjusted_rank[m]) <= level for m in ranks)
 
     def score(self, genes):
-        tails = [self.tail(genes, m, self.reach[m]) for m in self.cuts]
+        tails = [self.log_p(genes, m, self.adjusted_rank[m]) for m in self.cutoffs]
         return round(min(sum(tails[:j]) / j ** (2 / 3) for j in range(1, len(tails) + 1)), 8)
 
     def best_score(self):
-        return min((self.score(self.sets[node]) for node in self.open), default=0)
+        return min((self.score(self.sets[node]) for node in self.candidates), default=0)
 
     def modules(self, max_size, level=lambda score: 1):
-        """(score, genes, connected, threshold) of each module. `level` gives a one-sided p."""
-        scores, taken, found = dict.fromkeys(self.open, -math.inf), set(), []
+        """List each module's (score, genes, connected, threshold). `level` gives a one-sided p."""
+        scores, taken, found = dict.fromkeys(self.candidates, -math.inf), set(), []
         while True:
             scores = {n: max(was, self.score(self.sets[n] - taken)) for n, was in scores.items()}
             scores = {node: score for node, score in scores.items() if score < 0}
@@ -114,12 +122,12 @@ class DefaultSearch:
             taken |= genes
 
     def grow(self, members, taken, max_size):
-        ranks = sorted(self.rank[gene] for gene in members & self.walked)[1:]
-        surprising = min(ranks, key=lambda m: round(self.tail(members, m, m), 8))
-        dense = max(
+        ranks = sorted(self.rank[gene] for gene in members & self.searched)[1:]
+        leading_edge = min(ranks, key=lambda m: round(self.log_p(members, m, m), 8))
+        still_enriched = max(
             ranks, key=lambda m: len(self.within(members, m)) * self.total - 1.25 * len(members) * m
         )
-        core = self.within(members, max(surprising, dense))
+        core = self.within(members, max(leading_edge, still_enriched))
         if len(core) >= max_size:
             shown = nearest({gene: self.rank[gene] for gene in core}, max_size)
             return shown if len(shown) > 1 else self.within(core, ranks[0]), core
@@ -134,7 +142,7 @@ class DefaultSearch:
         typical = mean(map(affinity, core))
         distances = {
             gene: round(self.rank[gene] / self.total / (affinity(gene) / typical) ** 2, 8)
-            for gene in self.within(self.walked - core - taken, 0.2 * self.total)
+            for gene in self.within(self.searched - core - taken, 0.2 * self.total)
             if affinity(gene)
         }
         near = {gene: distance for gene, distance in distances.items() if distance <= 0.2}
@@ -142,6 +150,6 @@ class DefaultSearch:
         return core | nearest(near, room), core | nearest(near, len(core))
 
 
-def nearest(distances, most):
-    """As many genes as fit in `most` without parting equal ones."""
-    return {g for g, own in distances.items() if sum(d <= own for d in distances.values()) <= most}
+def nearest(distances, limit):
+    """Take as many of the nearest genes as fit in `limit` without splitting ties."""
+    return {g for g, own in distances.items() if sum(d <= own for d in distances.values()) <= limit}

@@ -11,14 +11,13 @@ from hypothesis import strategies as st
 
 from annograph.analysis.evidence import pair_nodes
 from annograph.analysis.giga import Giga, permutations
-from annograph.analysis.giga import search as default_search
 from annograph.analysis.giga.method import COLUMNS
 from annograph.analysis.registry import GigaOptions
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.monitor import ignore
 from annograph.core.ranking import Ranking
-from tests.analysis.giga import plain_giga as plain
+from tests.analysis.giga import plain_giga
 
 pytestmark = pytest.mark.usefixtures("shell_syntax")
 
@@ -41,8 +40,8 @@ def run(values, sets, **options):
     return giga(sets, len(values), **options)(Ranking(np.array(values, float)))
 
 
-def records(table):
-    """Rows that can be compared exactly."""
+def exact_rows(table):
+    """Convert the rows to text, so that they can be compared exactly."""
     return [[str(np.asarray(cell).tolist()) for cell in row] for row in table.to_numpy()]
 
 
@@ -51,7 +50,7 @@ def draw(rng, genes, size):
 
 
 def overlapping_sets(rng, genes, count, largest=25):
-    """Sets that overlap as annotations do, and a node of its own for each gene."""
+    """Draw sets that overlap as annotations do, and add a singleton set for each gene."""
     starts, sizes = rng.integers(0, genes - 1, count), rng.integers(2, largest, count)
     spans = [range(a, min(a + 2 * size, genes)) for a, size in zip(starts, sizes, strict=True)]
     sets = [draw(rng, span, size) for span, size in zip(spans, sizes, strict=True)]
@@ -72,9 +71,9 @@ def measured_part(values, sets, largest=math.inf):
     return {gene: values[gene] for gene in sorted(set().union(*sets))}, sets
 
 
-def shuffled(values, **options):
-    """The values as each of the product's shuffles deals them."""
-    chunks = permutations.map_shuffles(list, len(values), GigaOptions(**options), ignore)
+def permuted_values(values, **options):
+    """Assign the values to genes as each of GiGA's own permutations does."""
+    chunks = permutations.map_permutations(list, len(values), GigaOptions(**options), ignore)
     best_first = np.sort(values)[::-1]
     return [best_first[np.argsort(order)] for chunk in chunks for order in chunk]
 
@@ -102,7 +101,7 @@ def test_classic_agrees_with_the_papers_steps(seed, genes, max_size, decimals):
     found = run(values, sets, direction="down", **options)
     known, sets = measured_part(-values, sets)
     anchors = {}
-    for start, best in plain.neighbourhoods(known, sets, max_size).items():
+    for start, best in plain_giga.neighbourhoods(known, sets, max_size).items():
         if best[0] * len(known) < 1:
             anchors.setdefault(best, []).append(start)
     assert {frozenset(row.genes): (row.threshold, row.anchor) for row in found.itertuples()} == {
@@ -113,28 +112,28 @@ def test_classic_agrees_with_the_papers_steps(seed, genes, max_size, decimals):
 
 @settings(max_examples=8)
 @given(seeds, st.sampled_from([0, 9]))
-def test_classic_p_adjusted_counts_the_shuffles_best_ends(seed, decimals):
+def test_classic_p_adjusted_uses_the_best_group_of_each_permutation(seed, decimals):
     rng = np.random.default_rng(seed)
     sets = [{gene, gene + 1} for gene in range(29)]
     values = (rng.normal(size=30) + 3 * (np.arange(30) < 4)).round(decimals)
     found = run(values, sets, classic=True, max_size=5, permutations=30)
 
     def best(ends):
-        groups = [plain.neighbourhoods(dict(enumerate(end)), sets, 5).values() for end in ends]
+        groups = [plain_giga.neighbourhoods(dict(enumerate(end)), sets, 5).values() for end in ends]
         return min(p for end in groups for p, _, _ in end)
 
-    null = [best([dealt, -dealt]) for dealt in shuffled(values, permutations=30)]
-    own = [plain.p_value(row.connected, row.threshold, 30) for row in found.itertuples()]
+    null = [best([permuted, -permuted]) for permuted in permuted_values(values, permutations=30)]
+    own = [plain_giga.p_value(row.connected, row.threshold, 30) for row in found.itertuples()]
     assert list(found.p_adjusted) == [(1 + sum(q <= p for q in null)) / 31 for p in own]
 
 
-def equally_certain(values, sets, **options):
-    """A run in which the shuffles have no say in the order of the nodes."""
-    with patch.object(default_search, "CERTAIN", 1):
+def run_in_score_order(values, sets, **options):
+    """Run GiGA so that permutation p-values do not affect the order of the seeds."""
+    with patch("annograph.analysis.giga.search.P_VALUE_FLOOR", 1):
         return run(values, sets, **options)
 
 
-def described(found):
+def module_tuples(found):
     return [(set(m.genes), m.connected, m.threshold) for m in found.itertuples()]
 
 
@@ -145,12 +144,12 @@ def test_default_modules_agree_with_the_plain_search(seed, max_size, decimals, o
     values = (values + offset).round(decimals)
     values[::13] = np.nan
     options = {"max_size": max_size, "max_evidence": 20, "alpha": 1, "permutations": 1}
-    found = equally_certain(values, sets, direction="up", **options)
-    search = plain.DefaultSearch(*measured_part(values, sets, 20))
-    assert described(found) == [module[1:] for module in search.modules(max_size)]
+    found = run_in_score_order(values, sets, direction="up", **options)
+    search = plain_giga.DefaultSearch(*measured_part(values, sets, 20))
+    assert module_tuples(found) == [module[1:] for module in search.modules(max_size)]
     for row in found.itertuples():
         assert 10**row.log10_p == pytest.approx(
-            plain.p_value(row.connected, row.threshold, search.total), rel=1e-6, abs=0
+            plain_giga.p_value(row.connected, row.threshold, search.total), rel=1e-6, abs=0
         )
         assert list(values[row.genes]) == sorted(values[row.genes], reverse=True)
         linking = {n for n in search.sets if len(search.sets[n] & set(row.genes)) > 1}
@@ -158,26 +157,29 @@ def test_default_modules_agree_with_the_plain_search(seed, max_size, decimals, o
 
 
 def plain_p(values, sets, permutations, signs=(1, -1)):
-    """The function from a score to its share of shuffles, each searched in full."""
+    """Return a function from a score to its p-value, by a full search of each permutation."""
     null = [
-        min(plain.DefaultSearch(dict(enumerate(s * dealt)), sets).best_score() for s in signs)
-        for dealt in shuffled(values, permutations=permutations)
+        min(
+            plain_giga.DefaultSearch(dict(enumerate(s * permuted)), sets).best_score()
+            for s in signs
+        )
+        for permuted in permuted_values(values, permutations=permutations)
     ]
     return lambda score: (1 + sum(best <= score for best in null)) / (1 + permutations)
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_default_p_adjusted_is_that_of_whole_searches_of_the_shuffles(seed):
+def test_default_p_adjusted_agrees_with_full_searches_of_the_permutations(seed):
     values, sets = planted(seed)
     values -= np.median(values)
     found = run(values, sets, permutations=60, alpha=0.3).query("direction == 'up'")
     adjust = plain_p(values, sets, 60)
-    modules = plain.DefaultSearch(dict(enumerate(values)), sets).modules(
+    modules = plain_giga.DefaultSearch(dict(enumerate(values)), sets).modules(
         40, plain_p(values, sets, 60, [1])
     )
     modules = [module for module in modules if adjust(module[0]) <= 0.3]
     assert modules
-    assert described(found) == [module[1:] for module in modules]
+    assert module_tuples(found) == [module[1:] for module in modules]
     assert list(found.p_adjusted) == [adjust(module[0]) for module in modules]
 
 
@@ -185,9 +187,9 @@ def test_default_p_adjusted_is_that_of_whole_searches_of_the_shuffles(seed):
 def test_ties_and_an_early_zero_never_lower_p_adjusted(seed):
     values, sets = planted(seed)
     values = (values - 0.7).round()
-    found = equally_certain(values, sets, permutations=60, alpha=1).query("direction == 'up'")
+    found = run_in_score_order(values, sets, permutations=60, alpha=1).query("direction == 'up'")
     adjust = plain_p(values, sets, 60)
-    modules = plain.DefaultSearch(dict(enumerate(values)), sets).modules(40)
+    modules = plain_giga.DefaultSearch(dict(enumerate(values)), sets).modules(40)
     assert modules
     assert all(found.p_adjusted >= [adjust(module[0]) for module in modules])
 
@@ -197,17 +199,17 @@ def test_ties_and_an_early_zero_never_lower_p_adjusted(seed):
 def test_a_stricter_alpha_only_removes_modules(seed, permutations, alpha):
     values, sets = planted(seed)
     loose, strict = (run(values, sets, permutations=permutations, alpha=a) for a in (0.5, alpha))
-    assert described(strict) == described(loose[loose.p_adjusted <= alpha])
+    assert module_tuples(strict) == module_tuples(loose[loose.p_adjusted <= alpha])
 
 
 @settings(max_examples=40)
 @given(seeds, st.sampled_from([0, 200]), st.sampled_from(["up", "down"]))
-def test_one_direction_finds_that_half_of_both(seed, permutations, direction):
+def test_one_direction_finds_the_modules_that_both_finds_in_it(seed, permutations, direction):
     values, sets = planted(seed)
     both = run(values, sets, permutations=permutations, alpha=0.2)
     alone = run(values, sets, permutations=permutations, alpha=0.2, direction=direction)
-    half = described(both[both.direction == direction])
-    assert described(alone)[: len(half)] == half
+    half = module_tuples(both[both.direction == direction])
+    assert module_tuples(alone)[: len(half)] == half
 
 
 SHAPES = {
@@ -220,7 +222,7 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_one_shuffled_ranking_in_twenty_gives_a_module(shape):
+def test_the_false_positive_rate_on_permuted_rankings_is_near_alpha(shape):
     rng = np.random.default_rng(1)
     search = giga(overlapping_sets(rng, 1000, 500, 60), 1000, permutations=2000)
     values = SHAPES[shape](rng.normal(size=1000))
@@ -236,7 +238,7 @@ def test_the_number_of_threads_changes_nothing_and_the_seed_does(monkeypatch, cl
     def with_threads(count, seed=0):
         monkeypatch.setattr("annograph.core.threads.cores", lambda: count)
         options = {"classic": classic, "permutations": 210, "alpha": 1, "max_size": 8}
-        return records(run(values, sets, seed=seed, **options))
+        return exact_rows(run(values, sets, seed=seed, **options))
 
     assert with_threads(1) == with_threads(5) != with_threads(5, seed=1)
 
@@ -249,9 +251,9 @@ def test_a_result_does_not_depend_on_the_rest_of_the_batch(classic):
     options = {"classic": classic, "permutations": 50, "alpha": 0.5}
     shared = giga(sets, 120, **options)
     with ThreadPoolExecutor(4) as pool:
-        together = list(map(records, pool.map(shared, rankings)))
-    assert together == [records(giga(sets, 120, **options)(ranking)) for ranking in rankings]
-    assert records(pickle.loads(pickle.dumps(shared))(rankings[0])) == together[0] != []
+        together = list(map(exact_rows, pool.map(shared, rankings)))
+    assert together == [exact_rows(giga(sets, 120, **options)(ranking)) for ranking in rankings]
+    assert exact_rows(pickle.loads(pickle.dumps(shared))(rankings[0])) == together[0] != []
 
 
 @given(seeds, st.booleans())
@@ -305,7 +307,7 @@ def test_nothing_to_find_gives_an_empty_table(values, sets, classic):
     assert (len(found), list(found)) == (0, list(COLUMNS))
 
 
-def test_progress_adds_up_with_a_fresh_and_with_a_shared_null():
+def test_progress_adds_up_with_a_new_and_with_a_cached_null_distribution():
     values, sets = planted(0)
     search = giga(sets, 120, permutations=110)
     for _ in range(2):
@@ -315,7 +317,7 @@ def test_progress_adds_up_with_a_fresh_and_with_a_shared_null():
 
 
 @pytest.mark.parametrize("spot", ["highest", "strongest"])
-def test_the_original_programs_ten_subgraphs(data, spot):
+def test_classic_reproduces_the_ten_subgraphs_of_the_original_program(data, spot):
     folder = data / "yeast/giga2004"
     spots = pd.read_csv(folder / "DelRisi_expr.txt.gz", sep="\t", index_col=0).iloc[:, -1].dropna()
     spots = spots.sort_values(ascending=False, key=abs if spot == "strongest" else None)

@@ -8,7 +8,7 @@ GENES = [f"G{gene + 100}" for gene in range(400)]
 
 
 def module(members, sets, kinds=None):
-    """The module of `members`, which lead a ranking. Every other gene is in a set of ten."""
+    """Find the module of `members`, which top the ranking. Every other gene is in a set of ten."""
     links = [(gene, name) for name, genes in sets.items() for gene in genes]
     links += [(gene, f"set {number // 10}") for number, gene in enumerate(GENES)]
     evidence = pd.DataFrame(links, columns=["gene", "evidence"])
@@ -20,7 +20,7 @@ def module(members, sets, kinds=None):
     return found
 
 
-def test_a_complex_is_named_for_itself_and_not_for_what_it_serves():
+def test_a_complex_is_preferred_to_its_processes_as_a_label():
     subunits = [f"PSM{number}" for number in range(20)]
     sets = {
         "regulation of amino acid metabolism": subunits,
