@@ -1,1 +1,1 @@
-"""Result tables to pictures, HTML and network files."""
+"""Present result tables as files, figures, an HTML report and terminal output."""

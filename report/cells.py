@@ -1,4 +1,4 @@
-"""The cells of a table as text, with every digit kept."""
+"""Convert the cells of a table to text, with every digit kept."""
 
 import json
 import math
@@ -14,8 +14,8 @@ _NUMBERS = rf"^{_NUMBER}(?:;(?:{_NUMBER})?)*$"
 _FORMULA = r"^\s*[-=+@]"
 
 
-def plain(cell: Any) -> Any:
-    """A cell in the types that JSON has. What is missing is None."""
+def json_value(cell: Any) -> Any:
+    """Convert a cell to the types that JSON has. A missing value becomes None."""
     if isinstance(cell, np.ndarray | np.generic):
         cell = cell.tolist()
     if isinstance(cell, str | int):
@@ -23,15 +23,15 @@ def plain(cell: Any) -> Any:
     if isinstance(cell, float):
         return cell if math.isfinite(cell) else None if math.isnan(cell) else str(cell)
     if isinstance(cell, list | tuple):
-        return [plain(item) for item in cell]
+        return [json_value(item) for item in cell]
     if isinstance(cell, dict):
-        return {str(key): plain(value) for key, value in cell.items()}
+        return {str(key): json_value(value) for key, value in cell.items()}
     return None if cell is None or cell is pd.NA or cell is pd.NaT else str(cell)
 
 
-def cell_text(cell: Any) -> str:
-    """A list is joined by ";", and an item's own ";" becomes ",". A map is JSON."""
-    cell = plain(cell)
+def format_cell(cell: Any) -> str:
+    """Write a cell as text. A list is joined by ";", which becomes "," within an item."""
+    cell = json_value(cell)
     if isinstance(cell, list):
         return ";".join([_item_text(item).replace(";", ",") for item in cell])
     return _item_text(cell)
@@ -43,16 +43,16 @@ def _item_text(item: Any) -> str:
     return "" if item is None else str(item)
 
 
-def column_text(column: "pd.Series[Any]") -> pa.Array:
-    """A whole column as text, without a Python loop unless it holds Python objects."""
+def format_column(column: "pd.Series[Any]") -> pa.Array:
+    """Write a whole column as text, without a Python loop unless it holds Python objects."""
     if column.dtype.kind in "biuf" or isinstance(column.dtype, pd.StringDtype):
         cells = pa.array(column, from_pandas=True)
     else:
-        cells = pa.array([cell_text(cell) for cell in column.tolist()], pa.string())
+        cells = pa.array([format_cell(cell) for cell in column.tolist()], pa.string())
     return cells.cast(pa.string()).fill_null("")
 
 
-def defuse(cells: pa.Array) -> pa.Array:
+def escape_formulas(cells: pa.Array) -> pa.Array:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
     formula = pc.match_substring_regex(cells, _FORMULA)
     if not pc.any(formula).as_py():

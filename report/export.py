@@ -1,4 +1,4 @@
-"""Modules for other programs: GraphML for Cytoscape, and GMT for gene-set tools.
+"""Export modules as GraphML for Cytoscape, or as GMT for gene-set tools.
 
 Cytoscape's reader looks for the namespace in the first lines, takes tags without a prefix, needs
 each node before its edges, and makes a column of each key. The key `name` becomes the label.
@@ -20,9 +20,9 @@ from annograph.core.results import evidence_title
 from annograph.core.tables import records
 from annograph.core.text import printable
 from annograph.report.figures.colours import WHITE
-from annograph.report.figures.layout import shelve
+from annograph.report.figures.layout import pack_in_rows
 from annograph.report.figures.networks import Network, gene_colours, module_network
-from annograph.report.results import Module, Row
+from annograph.report.results import ModuleRow, Row
 from annograph.report.tables import check_output
 
 EXPORT_EXTENSIONS = ("graphml", "gmt")
@@ -46,18 +46,18 @@ _NODE_KEYS = {
     "run_evidence": "string",
     "classic": "boolean",
 }
-_LAID_OUT = 150
-"""Genes past these stand in rows under their module, as the layout takes quadratic time."""
+_MAX_LAID_OUT = 150
+"""Further genes of a module are put in rows below it, since the layout takes quadratic time."""
 _CELL = (130, 30)
 _GAP = 80
 
 
-def write_export(giga: pd.DataFrame, path: Path, default_evidence: str = "") -> None:
-    """Write the modules of a `giga` table in the format that the path's extension names.
+def write_export(table: pd.DataFrame, path: Path, default_evidence: str = "") -> None:
+    """Write the modules of a GiGA table in the format that the path's extension names.
 
     The name of a gene set ends with its run's evidence, unless that is the default.
     """
-    modules = [(row, Module.from_row(row)) for row in records(giga)]
+    modules = [(row, ModuleRow.from_row(row)) for row in records(table)]
     extension = check_output(path, EXPORT_EXTENSIONS)
     with replacing(path) as draft:
         if extension == "gmt":
@@ -66,7 +66,7 @@ def write_export(giga: pd.DataFrame, path: Path, default_evidence: str = "") -> 
             _write_graphml(modules, draft)
 
 
-def _write_gmt(modules: list[tuple[Row, Module]], path: Path, default_evidence: str) -> None:
+def _write_gmt(modules: list[tuple[Row, ModuleRow]], path: Path, default_evidence: str) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as stream:
         for row, module in modules:
             name = [*(str(row[k]) for k in ("experiment", "contrast") if k in row), module.key]
@@ -78,31 +78,39 @@ def _write_gmt(modules: list[tuple[Row, Module]], path: Path, default_evidence: 
             stream.write("\t".join(map(printable, fields)) + "\n")
 
 
-def _write_graphml(modules: list[tuple[Row, Module]], path: Path) -> None:
-    islands = []
+def _write_graphml(modules: list[tuple[Row, ModuleRow]], path: Path) -> None:
+    module_nodes = []
     with progress("Laying out modules", len(modules)) as advance:
         for _, module in modules:
-            islands.append(list(_nodes(module, module_network(module, "", _LAID_OUT))))
+            module_nodes.append(list(_nodes(module, module_network(module, "", _MAX_LAID_OUT))))
             advance(1)
-    extents = [[max(node[axis] for node in nodes) + _GAP for axis in "xy"] for nodes in islands]
-    corners = shelve(np.array(extents), _GAP).tolist() if islands else []
+    extents = [
+        [max(node[axis] for node in nodes) + _GAP for axis in "xy"] for nodes in module_nodes
+    ]
+    corners = pack_in_rows(np.array(extents), _GAP).tolist() if module_nodes else []
     with path.open("w", encoding="utf-8", newline="\n") as stream:
         stream.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="{_NAMESPACE}">\n')
         for key, kind in _NODE_KEYS.items():
             stream.write(f'<key id="{key}" for="node" attr.name="{key}" attr.type="{kind}"/>\n')
         stream.write('<graph id="modules" edgedefault="undirected">\n')
         for number, (row, module) in enumerate(modules):
-            stream.writelines(_island(f"m{number}n", row, module, islands[number], corners[number]))
+            stream.writelines(
+                _module_elements(f"m{number}n", row, module, module_nodes[number], corners[number])
+            )
         stream.write("</graph>\n</graphml>\n")
 
 
-def _island(
-    prefix: str, row: Row, module: Module, nodes: list[dict[str, Any]], corner: list[float]
+def _module_elements(
+    prefix: str, row: Row, module: ModuleRow, nodes: list[dict[str, Any]], corner: list[float]
 ) -> Iterator[str]:
-    place = ("experiment", "contrast", "run_evidence", "classic")
-    about: dict[str, Any] = {key: row[key] for key in place if key in row}
-    about |= {"direction": module.direction, "module": module.number, "module_label": module.label}
-    shared = _data(about | {"log10_p": module.log10_p, "p_adjusted": module.p_adjusted})
+    run_columns = ("experiment", "contrast", "run_evidence", "classic")
+    attributes: dict[str, Any] = {key: row[key] for key in run_columns if key in row}
+    attributes |= {
+        "direction": module.direction,
+        "module": module.number,
+        "module_label": module.label,
+    }
+    shared = _data(attributes | {"log10_p": module.log10_p, "p_adjusted": module.p_adjusted})
     for index, node in enumerate(nodes):
         moved = {"x": round(node["x"] + corner[0], 1), "y": round(node["y"] + corner[1], 1)}
         yield f'<node id="{prefix}{index}">{_data(node | moved)}{shared}</node>\n'
@@ -111,12 +119,15 @@ def _island(
             yield f'<edge source="{prefix}{gene}" target="{prefix}{index}"/>\n'
 
 
-def _nodes(module: Module, network: Network) -> Iterator[dict[str, Any]]:
-    """Every gene and then every evidence node. Those that a picture leaves out stand below it."""
+def _nodes(module: ModuleRow, network: Network) -> Iterator[dict[str, Any]]:
+    """Yield the attributes of every gene, and then of every evidence node.
+
+    Nodes that the module's picture leaves out are placed in rows below it.
+    """
     centres, first_gene = network.centres.tolist(), len(network.links)
     drawn = {(link.id, link.name): centres[i] for i, link in enumerate(network.links)}
-    places = [*centres[first_gene:], *[None] * (len(module.genes) - _LAID_OUT)]
-    places += [drawn.pop((link.id, link.name), None) for link in module.links]
+    positions = [*centres[first_gene:], *[None] * (len(module.genes) - _MAX_LAID_OUT)]
+    positions += [drawn.pop((link.id, link.name), None) for link in module.links]
     nodes: list[dict[str, Any]] = [
         {"name": gene, "kind": "gene", "identifier": given, "value": effect, "color": colour}
         for gene, given, effect, colour in zip(
@@ -127,12 +138,12 @@ def _nodes(module: Module, network: Network) -> Iterator[dict[str, Any]]:
         {"name": link.name, "kind": "evidence", "identifier": link.id, "color": WHITE}
         for link in module.links
     ]
-    (width, height), spare = network.extent, 0
-    for node, place in zip(nodes, places, strict=True):
-        down, across = divmod(spare, max(int(width // _CELL[0]), 3))
-        x, y = place or ((across + 0.5) * _CELL[0], height + (down + 1.5) * _CELL[1])
-        spare += place is None
-        yield node | {"x": x, "y": y, "drawn": place is not None}
+    (width, height), undrawn = network.extent, 0
+    for node, position in zip(nodes, positions, strict=True):
+        down, across = divmod(undrawn, max(int(width // _CELL[0]), 3))
+        x, y = position or ((across + 0.5) * _CELL[0], height + (down + 1.5) * _CELL[1])
+        undrawn += position is None
+        yield node | {"x": x, "y": y, "drawn": position is not None}
 
 
 def _data(values: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""The rows of result tables, in the form that charts and pages read them."""
+"""Group the rows of result tables by contrast and run, for the figures and the report."""
 
 import math
 from collections import defaultdict
@@ -20,8 +20,8 @@ LISTED = "listed"
 """The statistic of an unranked list."""
 
 
-def items(cell: Any) -> list[Any]:
-    """A list cell, also as it comes back from a text file."""
+def parse_list(cell: Any) -> list[Any]:
+    """Read a list cell, which may have come back from a text file as one joined string."""
     if isinstance(cell, str):
         return cell.split(";") if cell else []
     if isinstance(cell, Iterable):
@@ -35,7 +35,7 @@ def _number(cell: Any) -> float:
 
 @dataclass(frozen=True)
 class Link:
-    """An evidence node, and the positions of the things that it links."""
+    """An evidence node, and the positions of the genes or modules that it links."""
 
     id: str
     name: str
@@ -43,8 +43,8 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Module:
-    """One row of a `giga` table."""
+class ModuleRow:
+    """A module, parsed from one row of a GiGA table."""
 
     direction: str
     number: int
@@ -60,19 +60,21 @@ class Module:
     other_names: list[str]
     held_back: bool
     anchor_prefix: str = ""
-    """That of its `RunResults`."""
+    """The `anchor_prefix` of the run that found it."""
 
     @classmethod
     def from_row(cls, row: Row) -> Self:
         """Read a row whose lists are lists or joined text."""
-        evidence = zip(*(items(row[c]) for c in ("evidence_ids", "evidence", "links")), strict=True)
+        evidence = zip(
+            *(parse_list(row[c]) for c in ("evidence_ids", "evidence", "links")), strict=True
+        )
         return cls(
             direction=row["direction"],
             number=int(row["module"]),
             label=str(row["label"]),
-            genes=[str(gene) for gene in items(row["genes"])],
-            input_ids=[str(name) for name in items(row["input_ids"])],
-            effects=[_number(effect) for effect in items(row["effects"])],
+            genes=[str(gene) for gene in parse_list(row["genes"])],
+            input_ids=[str(name) for name in parse_list(row["input_ids"])],
+            effects=[_number(effect) for effect in parse_list(row["effects"])],
             links=[
                 Link(str(key), str(name), frozenset(map(int, str(members).split())))
                 for key, name, members in evidence
@@ -81,13 +83,13 @@ class Module:
             p_adjusted=_number(row["p_adjusted"]),
             p_labels=_number(row["p_labels"]),
             family=bool(row["family"]),
-            other_names=[str(name) for name in items(row.get("other_names"))],
+            other_names=[str(name) for name in parse_list(row.get("other_names"))],
             held_back=bool(row.get("held_back")),
         )
 
     @property
     def key(self) -> str:
-        """Its name within a contrast, such as "up-1"."""
+        """Its identifier within a contrast, such as "up-1", which is also its HTML anchor."""
         return f"{self.anchor_prefix}{self.direction}-{self.number}"
 
     @property
@@ -98,12 +100,12 @@ class Module:
 
     @property
     def heading(self) -> str:
-        """Such as "Up 1"."""
+        """Its direction and number, such as "Up 1"."""
         return f"{'Module' if self.uniform else DIRECTIONS[self.direction]} {self.number}"
 
     @property
     def uniform(self) -> bool:
-        """Whether the genes' values say nothing, as in an unranked list."""
+        """Whether all its genes have the value 1, as in an unranked list."""
         return all(effect == 1 or math.isnan(effect) for effect in self.effects)
 
 
@@ -115,10 +117,10 @@ class RunResults:
     classic: bool
     versions: list[str]
     anchor_prefix: str
-    """Keeps its anchors apart from those of the method's other runs. The first has none."""
+    """The prefix of its HTML anchors, which is empty for a method's first run."""
     rows: list[Row]
     held_back: int | None
-    """How many findings the replicates do not support. None where no replicates decided."""
+    """The number of findings that failed the test on samples, or None if that was not applied."""
     skipped_sets: int
 
     @property
@@ -127,14 +129,14 @@ class RunResults:
         return evidence_title(self.evidence, self.classic)
 
     @cached_property
-    def modules(self) -> list[Module]:
-        """The rows of a GiGA run."""
+    def modules(self) -> list[ModuleRow]:
+        """The rows as modules, for a method that finds modules."""
         return [replace(m, anchor_prefix=self.anchor_prefix) for m in modules_of(self.rows)]
 
 
 @dataclass(frozen=True)
 class ContrastResults:
-    """All that was found in one contrast."""
+    """The results of every method for one contrast."""
 
     experiment: str
     contrast: str
@@ -142,9 +144,9 @@ class ContrastResults:
     statistic: str
     measured: int
     significant: int | None
-    """Of the rows of the user's table, if it has adjusted p-values."""
+    """The number of significant rows in the user's table, if it has adjusted p-values."""
     measure: str
-    """What the modules' `effects` are."""
+    """The name of the quantity in the modules' `effects`, for axes and colour keys."""
     methods: tuple[MethodInfo, ...]
     by_method: dict[str, list[RunResults]]
     """The runs of each of those methods, in the order of the findings."""
@@ -166,32 +168,32 @@ class ContrastResults:
             if not method.section and (self.by_method[method.name] or method.name in outdated)
         ]
 
-    def method_of(self, section: Section) -> str:
-        """Name the method that a section shows."""
-        return next(method.name for method in self.methods if method.section == section)
+    def method_of(self, section: Section) -> MethodInfo:
+        """Return the method that a section shows."""
+        return next(method for method in self.methods if method.section == section)
 
     @property
-    def modules(self) -> list[Module]:
-        """Those of all its runs."""
+    def modules(self) -> list[ModuleRow]:
+        """The modules of all its runs."""
         return [module for run in self.by_section["modules"] for module in run.modules]
 
     @property
     def sets(self) -> list[Row]:
-        """The rows of all its iGA runs."""
+        """The significant gene sets of all its runs."""
         return [row for run in self.by_section["themes"] for row in run.rows]
 
     @property
     def vertices(self) -> list[Row]:
-        """The rows of all its KSD runs."""
+        """The genes and terms that its runs ranked by depth."""
         return [row for run in self.by_section["depth"] for row in run.rows]
 
-    def leading(self, section: Section) -> RunResults | None:
-        """The run that speaks for a section. A classic one never does."""
+    def primary_run(self, section: Section) -> RunResults | None:
+        """Return the run that the summary describes: the section's first that is not classic."""
         return next((run for run in self.by_section[section] if not run.classic), None)
 
     @property
     def name(self) -> str:
-        """The selector that names it."""
+        """Its full name, as experiment/contrast."""
         return f"{self.experiment}/{self.contrast}"
 
     @property
@@ -200,12 +202,12 @@ class ContrastResults:
         return self.statistic == LISTED
 
     def heading(self, direction: str) -> str:
-        """The word over what was found in a direction."""
+        """Return the heading for the results of a direction."""
         return "In the list" if self.unranked else DIRECTIONS[direction]
 
 
 def by_contrast(findings: Findings) -> list[ContrastResults]:
-    """Split the findings, in the experiment's order."""
+    """Split the findings by contrast, in the experiment's order."""
     rows = {method: _grouped(table) for method, table in findings.results.items()}
     runs, outdated = _grouped(findings.runs), _grouped(findings.outdated)
     results = []
@@ -254,25 +256,33 @@ def _by_run(method: str, runs: Sequence[Row], rows: Sequence[Row]) -> list[RunRe
     return results
 
 
-def modules_of(rows: Iterable[Row]) -> list[Module]:
-    """One contrast's modules: those that went up first, and then by number."""
+def modules_of(rows: Iterable[Row]) -> list[ModuleRow]:
+    """Parse one contrast's modules, and sort them by direction (up first) and number."""
     order = list(DIRECTIONS)
-    return sorted(map(Module.from_row, rows), key=lambda m: (order.index(m.direction), m.number))
+    return sorted(map(ModuleRow.from_row, rows), key=lambda m: (order.index(m.direction), m.number))
 
 
 def by_direction(rows: Sequence[Row]) -> dict[str, list[Row]]:
-    """The rows of each direction that has some."""
+    """Group rows by direction, and leave out the directions that have none."""
     split = {name: [row for row in rows if row["direction"] == name] for name in DIRECTIONS}
     return {name: rows for name, rows in split.items() if rows}
 
 
-def theme_leaders(iga: Sequence[Row]) -> list[Row]:
-    """The row that names each theme of one direction, or else its best row; best first."""
-    leaders: dict[str, Row] = {}
-    for row in sorted(iga, key=lambda row: (row["name"] != row["theme"], row["log10_p"])):
+def theme_representatives(sets: Sequence[Row]) -> list[Row]:
+    """Pick one set for each theme of one direction, the most significant first.
+
+    It is the set that the theme is named after, or else the theme's most significant set.
+    """
+    chosen: dict[str, Row] = {}
+    for row in sorted(sets, key=lambda row: (row["name"] != row["theme"], row["log10_p"])):
         if isinstance(row["theme"], str) and row["theme"]:
-            leaders.setdefault(row["theme"], row)
-    return sorted(leaders.values(), key=lambda row: row["log10_p"])
+            chosen.setdefault(row["theme"], row)
+    return sorted(chosen.values(), key=lambda row: row["log10_p"])
+
+
+def problems_first(mapping: pd.DataFrame) -> pd.DataFrame:
+    """Sort a table of identifiers so that those which did not simply map come first."""
+    return mapping.sort_values("status", key=lambda status: status == "mapped", kind="stable")
 
 
 def _grouped(table: pd.DataFrame) -> dict[tuple[str, str], list[Row]]:

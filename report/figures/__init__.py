@@ -1,1 +1,1 @@
-"""Each chart, described once as a drawing that both the page and matplotlib can show."""
+"""The figures. Each is built once as a `Drawing`, which `svg.py` or `mpl.py` renders."""

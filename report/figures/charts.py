@@ -1,4 +1,4 @@
-"""The charts with a row for each of the best modules, themes, genes or terms."""
+"""Charts with a row for each of the best modules, themes, genes or terms."""
 
 import math
 from collections.abc import Sequence
@@ -23,24 +23,24 @@ from annograph.report.figures.text_metrics import SMALL, wrap
 from annograph.report.results import (
     DIRECTIONS,
     HELD_BACK,
-    Module,
+    ModuleRow,
     Row,
     by_direction,
-    items,
-    theme_leaders,
+    parse_list,
+    theme_representatives,
 )
 
 WIDTH = 484
 LEFT, RIGHT = 226, 430
-"""The ends of the axis. Names stand before it, and one short figure after it."""
+"""The ends of the axis. A row's name is to the left of it, and a number to the right."""
 
 
 class RowChart:
-    """Filled from top to bottom, and then finished."""
+    """Builds a chart row by row, from the top. `finish` returns the drawing."""
 
-    def __init__(self, axis: Axis, figures: str) -> None:
+    def __init__(self, axis: Axis, value_heading: str) -> None:
         self.axis = axis
-        self._marks: list[Mark | Item] = [Text(WIDTH - 8, 16, figures, "end", SMALL, MUTED)]
+        self._marks: list[Mark | Item] = [Text(WIDTH - 8, 16, value_heading, "end", SMALL, MUTED)]
         self._top = 0.0
 
     def heading(self, text: str, direction: str) -> None:
@@ -50,7 +50,7 @@ class RowChart:
         )
         self._top += 27
 
-    def row(self, name: str, marks: Sequence[Mark], figure: str, about: Item) -> None:
+    def row(self, name: str, marks: Sequence[Mark], value: str, item: Item) -> None:
         """Add a row whose `marks` are centred on y = 0."""
         lines = wrap(name, LEFT - 20, 2)
         height = 8 + 13 * len(lines)
@@ -58,10 +58,10 @@ class RowChart:
         row: list[Mark] = [
             Box(0, self._top, WIDTH, height, "none"),
             *lines_of_text(lines, Text(LEFT - 14, y, "", "end", fill=INK)),
-            *(_lowered(mark, y) for mark in marks),
-            Text(WIDTH - 8, y, figure, "end", SMALL, MUTED),
+            *(_shifted_down(mark, y) for mark in marks),
+            Text(WIDTH - 8, y, value, "end", SMALL, MUTED),
         ]
-        self._marks.append(about._replace(marks=row))
+        self._marks.append(item._replace(marks=row))
         self._top += height
 
     def more(self, number: int) -> None:
@@ -72,22 +72,22 @@ class RowChart:
             self._top += 16
 
     def finish(self, axis_title: str, description: str) -> Drawing:
-        """The drawing, with its axis."""
+        """Add the axis, and return the drawing."""
         grid = self.axis.marks(26, self._top + 4, axis_title)
         return Drawing(WIDTH, self._top + AXIS_HEIGHT, description, [*grid, *self._marks])
 
 
-def _lowered(mark: Mark, by: float) -> Mark:
+def _shifted_down(mark: Mark, by: float) -> Mark:
     if isinstance(mark, Line):
         return mark._replace(y1=mark.y1 + by, y2=mark.y2 + by)
     return mark._replace(y=mark.y + by)
 
 
-_MOST_DOTS = 100
+_MAX_DOTS = 100
 
 
-def overview(modules: Sequence[Module], measure: str, top: int = 7) -> Drawing:
-    """The best modules of each direction, with a dot at the change of each gene."""
+def overview(modules: Sequence[ModuleRow], measure: str, top: int = 7) -> Drawing:
+    """Draw the best modules of each direction, with a dot at the change of each gene."""
     if not modules:
         return notice("No module was found.")
     groups = {name: [m for m in modules if m.direction == name] for name in DIRECTIONS}
@@ -107,19 +107,19 @@ def overview(modules: Sequence[Module], measure: str, top: int = 7) -> Drawing:
                 + HELD_BACK * module.held_back
             )
             marks = _bar(module, chart.axis) if unranked else _swarm(module, chart.axis)
-            about = Item((), f"{name}\n{listing(module.genes, 12)}", target=module.key)
-            chart.row(name, marks, f"{len(module.genes):,}", about)
+            item = Item((), f"{name}\n{listing(module.genes, 12)}", target=module.key)
+            chart.row(name, marks, f"{len(module.genes):,}", item)
         chart.more(len(group) - top)
     return chart.finish("genes" if unranked else measure, "The strongest modules")
 
 
-def _bar(module: Module, axis: Axis) -> list[Mark]:
+def _bar(module: ModuleRow, axis: Axis) -> list[Mark]:
     return [Box(axis.left, -6, axis.x(len(module.genes)) - axis.left, 12, shade(module.direction))]
 
 
-def _swarm(module: Module, axis: Axis) -> list[Mark]:
+def _swarm(module: ModuleRow, axis: Axis) -> list[Mark]:
     effects = sorted(effect for effect in module.effects if not math.isnan(effect))
-    effects = effects[:: math.ceil(len(effects) / _MOST_DOTS) or 1]
+    effects = effects[:: math.ceil(len(effects) / _MAX_DOTS) or 1]
     dots: list[Mark] = []
     for effect, y in zip(effects, cycle((0, -4, 4, -2, 2))):
         side = "down" if effect < 0 else "up"
@@ -127,25 +127,32 @@ def _swarm(module: Module, axis: Axis) -> list[Mark]:
     return dots
 
 
-def themes(iga: Sequence[Row], top: int = 12) -> Drawing:
-    """The best row of each theme: its significance, its hits, and their share of its genes."""
-    groups = {name: theme_leaders(rows) for name, rows in by_direction(iga).items()}
+def themes(sets: Sequence[Row], top: int = 12) -> Drawing:
+    """Draw a dot plot of the best themes.
+
+    A dot's position is its significance, its area the hits, and its shade their fraction of the
+    set.
+    """
+    groups = {name: theme_representatives(rows) for name, rows in by_direction(sets).items()}
     groups = {name: rows for name, rows in groups.items() if rows}
     shown = [row for rows in groups.values() for row in rows[:top]]
     if not shown:
         return notice("No theme is significant.")
-    most = max(row["hits"] for row in shown)
+    max_hits = max(row["hits"] for row in shown)
     chart = RowChart(Axis(ticks(0, max(-row["log10_p"] for row in shown)), LEFT, RIGHT), "hits")
     for direction, rows in groups.items():
         chart.heading(DIRECTIONS[direction], direction)
         for row in rows[:top]:
-            x, radius = chart.axis.x(-row["log10_p"]), max(9 * math.sqrt(row["hits"] / most), 2.5)
+            x, radius = (
+                chart.axis.x(-row["log10_p"]),
+                max(9 * math.sqrt(row["hits"] / max_hits), 2.5),
+            )
             dot = Dot(
                 x, 0, radius, shade(direction, row["hits"] / row["size"]), shade(direction, 1)
             )
             tip = (
                 f"{row['name']} ({row['id']})\n{row['hits']} of its {count(row['size'], 'gene')}, "
-                f"q = {probability(row['q_value'])}\n{listing(items(row['genes']), 12)}"
+                f"q = {probability(row['q_value'])}\n{listing(parse_list(row['genes']), 12)}"
             )
             name = row["name"] + HELD_BACK * bool(row.get("held_back"))
             chart.row(name, [Line(LEFT, 0, x, 0), dot], str(row["hits"]), Item((), tip))
@@ -164,11 +171,11 @@ def _percent_shade(direction: str, percent: float) -> str:
     return shade(direction, percent / 100)
 
 
-def depth(ksd: Sequence[Row], top: int = 10) -> Drawing:
-    """The most central genes and terms, and where annotation alone would rank them."""
+def depth(vertices: Sequence[Row], top: int = 10) -> Drawing:
+    """Draw the ranks of the most central genes and terms, beside their rank by annotation alone."""
     groups = {
         (direction, kind): sorted((r for r in rows if r["kind"] == kind), key=lambda r: r["rank"])
-        for direction, rows in by_direction(ksd).items()
+        for direction, rows in by_direction(vertices).items()
         for kind in ("gene", "term")
     }
     shown = [row for rows in groups.values() for row in rows[:top]]
@@ -182,11 +189,18 @@ def depth(ksd: Sequence[Row], top: int = 10) -> Drawing:
             heading = f"{DIRECTIONS[direction]}: {'genes' if kind == 'gene' else 'functions'}"
             chart.heading(heading, direction)
         for row in rows[:top]:
-            name, rank, alone = str(row["name"]), int(row["rank"]), int(row["annotation_rank"])
-            x, before = chart.axis.x(math.log10(rank)), chart.axis.x(math.log10(alone))
-            marks: list[Mark] = [Line(x, 0, before, 0), Dot(before, 0, 5, WHITE, MUTED)]
+            name, rank, annotation_rank = (
+                str(row["name"]),
+                int(row["rank"]),
+                int(row["annotation_rank"]),
+            )
+            x, annotation_x = (
+                chart.axis.x(math.log10(rank)),
+                chart.axis.x(math.log10(annotation_rank)),
+            )
+            marks: list[Mark] = [Line(x, 0, annotation_x, 0), Dot(annotation_x, 0, 5, WHITE, MUTED)]
             marks.append(Dot(x, 0, 3.8, shade(direction)))
-            tip = f"{name} ({row['id']})\nrank {rank:,}; by annotation alone {alone:,}"
+            tip = f"{name} ({row['id']})\nrank {rank:,}; by annotation alone {annotation_rank:,}"
             chart.row(name, marks, str(rank), Item((), tip, gene=name if kind == "gene" else ""))
     drawing = chart.finish("rank", "The most central genes and functions")
     y = drawing.height + 6

@@ -1,4 +1,4 @@
-"""Vermilion for up and blue for down, which differ in every kind of colour vision."""
+"""The colours: vermilion for up and blue for down, which colour-blind readers can tell apart."""
 
 import math
 from functools import cache
@@ -19,20 +19,20 @@ _STEPS = 40
 
 
 def shade(direction: str, strength: float = 0.85) -> str:
-    """The colour of a direction, from pale at 0 to dark at 1."""
+    """Return the colour of a direction, from pale at strength 0 to dark at 1."""
     return _step(direction, round(min(strength, 1) * _STEPS))
 
 
 def diverging(value: float, limit: float) -> str:
-    """The colour of a signed value, darkest at `limit` and beyond."""
+    """Return the colour of a signed value, darkest at `limit` and beyond."""
     if math.isnan(value):
         return BLANK
     return shade("down" if value < 0 else "up", abs(value) / limit)
 
 
 @cache
-def ink_on(fill: str) -> str:
-    """Dark or white text, whichever reads better."""
+def text_colour_on(fill: str) -> str:
+    """Choose dark or white text, whichever is more legible on this fill."""
     red, green, blue = bytes.fromhex(fill[1:])
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 135 else WHITE
 

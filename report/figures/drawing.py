@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from annograph.report.figures.colours import INK, RULE
-from annograph.report.figures.text_metrics import LEADING, SIZE, text_width, wrap
+from annograph.report.figures.text_metrics import LINE_HEIGHT, SIZE, text_width, wrap
 
 
 class Box(NamedTuple):
@@ -34,7 +34,7 @@ class Line(NamedTuple):
     stroke: str = RULE
     dashed: bool = False
     ends: tuple[int, int] | None = None
-    """The nodes that it joins."""
+    """The numbers of the two nodes that it joins, if it is an edge of a network."""
 
 
 class Text(NamedTuple):
@@ -55,7 +55,7 @@ Mark = Box | Dot | Line | Text
 
 
 class Item(NamedTuple):
-    """Marks that stand for one thing, with what the page does when it is pointed at."""
+    """The marks of one gene, module or term, with its tooltip and click target in the report."""
 
     marks: Sequence[Mark]
     tip: str
@@ -76,14 +76,14 @@ class Drawing:
 
 
 def lines_of_text(lines: Sequence[str], style: Text) -> list[Text]:
-    """Several lines in the place and style of one."""
-    step = style.size * LEADING
+    """Stack several lines of text, centred on the position of `style` and styled like it."""
+    step = style.size * LINE_HEIGHT
     top = style.y - step * (len(lines) - 1) / 2
     return [Text(style.x, top + step * i, line, *style[3:]) for i, line in enumerate(lines)]
 
 
 def notice(message: str) -> Drawing:
-    """What stands in for a chart of nothing."""
+    """Draw a message in place of a chart that has no data."""
     lines = wrap(message, 400, 3)
     width = max(map(text_width, lines)) + 40
     return Drawing(width, 70, message, [*lines_of_text(lines, Text(20, 35, ""))])

@@ -1,4 +1,4 @@
-"""A drawing as a matplotlib figure, made without pyplot."""
+"""Render a drawing as a matplotlib figure, without pyplot."""
 
 import io
 import math
@@ -14,7 +14,7 @@ from matplotlib.patches import Circle, FancyBboxPatch, Rectangle
 
 from annograph.report.figures.colours import INK, WHITE
 from annograph.report.figures.drawing import Box, Dot, Drawing, Item, Line, Mark, Text
-from annograph.report.figures.text_metrics import BASELINE, LEADING, wrap
+from annograph.report.figures.text_metrics import BASELINE, LINE_HEIGHT, wrap
 
 _PIXELS_PER_INCH = 96
 _POINT = 72 / _PIXELS_PER_INCH
@@ -37,23 +37,25 @@ class EditableFigure(Figure):
 
 
 def figure(drawing: Drawing, title: str = "") -> Figure:
-    """One pair of axes whose units are the drawing's pixels."""
+    """Render the drawing on one pair of axes whose units are its pixels."""
     lines = wrap(title, (drawing.width - 20) / 1.1, 3, _TITLE) if title else ()
-    head = len(lines) * _TITLE * LEADING + 12 * bool(lines)
-    inches = drawing.width / _PIXELS_PER_INCH, (drawing.height + head) / _PIXELS_PER_INCH
-    sheet = EditableFigure(figsize=inches, facecolor=WHITE)
-    sheet.set_layout_engine("none")
-    axes = sheet.add_axes((0, 0, 1, 1), xlim=(0, drawing.width), ylim=(drawing.height, -head))
+    title_height = len(lines) * _TITLE * LINE_HEIGHT + 12 * bool(lines)
+    inches = drawing.width / _PIXELS_PER_INCH, (drawing.height + title_height) / _PIXELS_PER_INCH
+    result = EditableFigure(figsize=inches, facecolor=WHITE)
+    result.set_layout_engine("none")
+    axes = result.add_axes(
+        (0, 0, 1, 1), xlim=(0, drawing.width), ylim=(drawing.height, -title_height)
+    )
     axes.set_axis_off()
     marks: list[Mark] = [
-        Text(10, 16 - head + i * _TITLE * LEADING, line, "start", _TITLE, INK, True)
+        Text(10, 16 - title_height + i * _TITLE * LINE_HEIGHT, line, "start", _TITLE, INK, True)
         for i, line in enumerate(lines)
     ]
     for mark in drawing.marks:
         marks += mark.marks if isinstance(mark, Item) else [mark]
     for mark in marks:
         _add(axes, mark)
-    return sheet
+    return result
 
 
 def _add(axes: Axes, mark: Mark) -> None:
@@ -101,7 +103,10 @@ def _add_text(axes: Axes, text: Text) -> None:
 
 @cache
 def _font() -> tuple[list[str], float]:
-    """Arial or its twin, or else matplotlib's own wider font at a size that takes as much room."""
+    """Choose the font families, and a factor for the font size.
+
+    The layout assumes Arial's widths. Without such a font, matplotlib's wider one is scaled down.
+    """
     installed = set(fontManager.get_font_names())
-    twins = [name for name in ("Arial", "Liberation Sans", "Arimo") if name in installed]
-    return [*twins[:1], "DejaVu Sans", "sans-serif"], 1 if twins else 0.86
+    matching = [name for name in ("Arial", "Liberation Sans", "Arimo") if name in installed]
+    return [*matching[:1], "DejaVu Sans", "sans-serif"], 1 if matching else 0.86

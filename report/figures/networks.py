@@ -1,4 +1,4 @@
-"""A module as the GiGA paper draws it, and the map of how modules connect."""
+"""Draw a module as in the GiGA paper, and the map of how modules connect."""
 
 import math
 from collections import defaultdict
@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from annograph.core.text import count, listing
-from annograph.report.figures.colours import MUTED, RULE, WHITE, diverging, ink_on, shade
+from annograph.report.figures.colours import MUTED, RULE, WHITE, diverging, shade, text_colour_on
 from annograph.report.figures.drawing import (
     Box,
     Drawing,
@@ -21,16 +21,16 @@ from annograph.report.figures.drawing import (
     notice,
 )
 from annograph.report.figures.layout import Points, arrange
-from annograph.report.figures.scales import colour_key, number, ticks
-from annograph.report.figures.text_metrics import LEADING, SIZE, SMALL, clip, text_width, wrap
-from annograph.report.results import Link, Module
+from annograph.report.figures.scales import colour_key, format_number, ticks
+from annograph.report.figures.text_metrics import LINE_HEIGHT, SIZE, SMALL, clip, text_width, wrap
+from annograph.report.results import Link, ModuleRow
 
-MOST_GENES = 60
-MOST_MAPPED = 30
-_MOST_LINKS = 8
-_LEADING_LINKS = 20
+MAX_GENES = 60
+MAX_MAPPED_MODULES = 30
+_MAX_LINKS = 8
+_TOP_LINKS = 20
 _MARGIN = 10
-_NARROWEST = 340
+_MIN_WIDTH = 340
 
 
 @dataclass(frozen=True)
@@ -49,21 +49,21 @@ class Node:
     def size(self) -> tuple[float, float]:
         """Its width and height."""
         text = max(text_width(line, self.font) for line in self.lines)
-        return text * (1.1 if self.bold else 1) + 12, len(self.lines) * self.font * LEADING + 8
+        return text * (1.1 if self.bold else 1) + 12, len(self.lines) * self.font * LINE_HEIGHT + 8
 
     def item(self, index: int, x: float, y: float) -> Item:
-        """Its marks around a centre."""
+        """Draw the node, centred on (x, y)."""
         width, height = self.size
         stroke, radius = (MUTED, 0) if self.fill == WHITE else ("none", 5)
         box = Box(x - width / 2, y - height / 2, width, height, self.fill, stroke, radius)
-        style = Text(x, y, "", "middle", self.font, ink_on(self.fill), self.bold)
+        style = Text(x, y, "", "middle", self.font, text_colour_on(self.fill), self.bold)
         marks: list[Mark] = [box, *lines_of_text(self.lines, style)]
         return Item(marks, self.tip, index, self.gene, self.target)
 
 
 @dataclass(frozen=True)
 class Network:
-    """Evidence nodes and then what they link, each with its place."""
+    """A laid-out network. Its nodes are the evidence, followed by the genes or modules."""
 
     links: list[Link]
     nodes: list[Node]
@@ -72,25 +72,31 @@ class Network:
     extent: tuple[float, float]
 
 
-def telling_links(links: Sequence[Link], members: int) -> list[Link]:
-    """The evidence worth drawing: the first, what joins the members, then what differs most."""
+def select_links(links: Sequence[Link], members: int) -> list[Link]:
+    """Choose which evidence nodes to draw among the first `members` genes or modules.
+
+    The first node is always drawn. Nodes are then added greedily until the members are connected.
+    After that come nodes whose members differ from those of the chosen ones, while there is room.
+    """
     rest = [Link(k.id, k.name, frozenset(i for i in k.members if i < members)) for k in links]
     chosen, rest = rest[:1], [link for link in rest[1:] if len(link.members) > 1]
-    part_of = list(range(members))
+    component_of = list(range(members))
     while chosen:
-        joined = {part_of[i] for i in chosen[-1].members}
-        part_of = [min(joined) if part in joined else part for part in part_of]
-        gains = [len({part_of[i] for i in link.members}) for link in rest]
+        joined = {component_of[i] for i in chosen[-1].members}
+        component_of = [
+            min(joined) if component in joined else component for component in component_of
+        ]
+        gains = [len({component_of[i] for i in link.members}) for link in rest]
         if max(gains, default=0) < 2:
             break
         chosen.append(rest.pop(gains.index(max(gains))))
-    room = 2.2 * members + 6 - sum(len(link.members) for link in chosen)
+    spare_edges = 2.2 * members + 6 - sum(len(link.members) for link in chosen)
     for link in rest:
-        if len(chosen) >= _MOST_LINKS:
+        if len(chosen) >= _MAX_LINKS:
             break
-        if len(link.members) <= room and all(_differs(link, other) for other in chosen):
+        if len(link.members) <= spare_edges and all(_differs(link, other) for other in chosen):
             chosen.append(link)
-            room -= len(link.members)
+            spare_edges -= len(link.members)
     return chosen
 
 
@@ -98,33 +104,37 @@ def _differs(a: Link, b: Link) -> bool:
     return len(a.members & b.members) <= 0.7 * len(a.members | b.members)
 
 
-def gene_colours(module: Module) -> list[str]:
-    """Darker for a stronger change. The scale depends on this module alone."""
+def gene_colours(module: ModuleRow) -> list[str]:
+    """Colour each gene, darker for a stronger change, on a scale for this module alone."""
     if module.uniform:
         return [shade(module.direction, 0.5)] * len(module.genes)
-    limit = _limit(module)
+    limit = _colour_limit(module)
     return [diverging(effect, limit) for effect in module.effects]
 
 
-def module_network(module: Module, measure: str, most: int = MOST_GENES) -> Network:
-    """The module's best-ranked genes and its telling evidence, laid out."""
+def module_network(module: ModuleRow, measure: str, max_genes: int = MAX_GENES) -> Network:
+    """Lay out the module's best-ranked genes and the evidence that `select_links` chooses."""
     genes, uniform = [], module.uniform
     for gene, given, effect, fill in zip(
-        module.genes[:most], module.input_ids, module.effects, gene_colours(module), strict=False
+        module.genes[:max_genes],
+        module.input_ids,
+        module.effects,
+        gene_colours(module),
+        strict=False,
     ):
         tip = gene if given == gene else f"{gene} ({given})"
-        tip += "" if uniform else f"\n{measure}: {number(effect)}"
+        tip += "" if uniform else f"\n{measure}: {format_number(effect)}"
         genes.append(Node((clip(gene, 130),), tip, fill, gene=gene))
-    links = telling_links(module.links, len(genes))
+    links = select_links(module.links, len(genes))
     return _network(links, genes, module.genes, module.label)
 
 
-def module_picture(module: Module, measure: str) -> Drawing:
-    """Genes shaded by their change, and the evidence that links them as white boxes."""
+def module_picture(module: ModuleRow, measure: str) -> Drawing:
+    """Draw the genes shaded by their change, and the evidence that links them as white boxes."""
     network = module_network(module, measure)
     drawing = _draw(network, f"The genes of {module.label}, and the evidence that links them")
     if not module.uniform:
-        limit = _limit(module)
+        limit = _colour_limit(module)
         low = -limit if any(effect < 0 for effect in module.effects) else 0
         high = limit if any(effect > 0 for effect in module.effects) or not low else 0
         colour = partial(diverging, limit=limit)
@@ -133,7 +143,7 @@ def module_picture(module: Module, measure: str) -> Drawing:
     left_out = [
         f"{drawn} of {count(total, noun)}"
         for drawn, total, noun in (
-            (min(len(module.genes), MOST_GENES), len(module.genes), "gene"),
+            (min(len(module.genes), MAX_GENES), len(module.genes), "gene"),
             (len(network.links), len(module.links), "evidence node"),
         )
         if drawn < total
@@ -143,29 +153,29 @@ def module_picture(module: Module, measure: str) -> Drawing:
     return drawing
 
 
-def shared_links(modules: Sequence[Module]) -> list[Link]:
-    """The evidence and genes that join modules of one direction, the most widely held first.
+def shared_links(modules: Sequence[ModuleRow]) -> list[Link]:
+    """List the evidence and genes that modules of one direction share, the most shared first.
 
-    Any two modules share something as common as ATP binding, so evidence counts for a module
-    only if it is among the module's first nodes, which are the least likely by chance.
+    Any two modules share something as common as ATP binding, so evidence counts for a module only
+    if it is among the module's most enriched nodes.
     """
     shares: dict[tuple[str, str, str], dict[int, float]] = defaultdict(dict)
     for index, module in enumerate(modules):
-        for link in module.links[:_LEADING_LINKS]:
+        for link in module.links[:_TOP_LINKS]:
             share = len(link.members) / len(module.genes)
             shares[module.direction, link.id, link.name][index] = share
         for gene in module.genes:
             shares[module.direction, "shared gene", gene][index] = 0
-    shared = [key for key, held in shares.items() if len(held) > 1]
+    shared = [key for key, by_module in shares.items() if len(by_module) > 1]
     shared.sort(key=lambda key: -sum(shares[key].values()))
     return [Link(*key[1:], frozenset(shares[key])) for key in shared]
 
 
-def module_map(modules: Sequence[Module]) -> Drawing:
-    """Modules as coloured boxes, joined by the evidence that they share."""
+def module_map(modules: Sequence[ModuleRow]) -> Drawing:
+    """Draw modules as coloured boxes, joined by the evidence that they share."""
     if not modules:
         return notice("No module was found.")
-    best = sorted(modules, key=lambda module: module.number)[:MOST_MAPPED]
+    best = sorted(modules, key=lambda module: module.number)[:MAX_MAPPED_MODULES]
     nodes = [
         Node(
             wrap(f"{module.number}. {module.label}", 130, 3),
@@ -175,7 +185,7 @@ def module_map(modules: Sequence[Module]) -> Drawing:
         )
         for module in best
     ]
-    links = telling_links(shared_links(best), len(best))
+    links = select_links(shared_links(best), len(best))
     network = _network(links, nodes, [module.label for module in best], None)
     drawing = _draw(network, "Modules, and the evidence that they share")
     if {"up", "down"} <= {module.direction for module in best}:
@@ -185,7 +195,7 @@ def module_map(modules: Sequence[Module]) -> Drawing:
     return drawing
 
 
-def _limit(module: Module) -> float:
+def _colour_limit(module: ModuleRow) -> float:
     largest = max((abs(effect) for effect in module.effects if math.isfinite(effect)), default=1)
     return ticks(0, largest, 8)[-1]
 
@@ -212,12 +222,12 @@ def _network(
 
 def _draw(network: Network, description: str) -> Drawing:
     width, height = network.extent
-    drawing = Drawing(max(width + 2 * _MARGIN, _NARROWEST), height + 2 * _MARGIN, description)
-    places = (network.centres + np.array([(drawing.width - width) / 2, _MARGIN])).tolist()
+    drawing = Drawing(max(width + 2 * _MARGIN, _MIN_WIDTH), height + 2 * _MARGIN, description)
+    positions = (network.centres + np.array([(drawing.width - width) / 2, _MARGIN])).tolist()
     for a, b in network.edges:
-        (x1, y1), (x2, y2) = places[a], places[b]
+        (x1, y1), (x2, y2) = positions[a], positions[b]
         drawing.marks.append(Line(x1, y1, x2, y2, RULE, False, (a, b)))
-    drawing.marks += [node.item(i, *places[i]) for i, node in enumerate(network.nodes)]
+    drawing.marks += [node.item(i, *positions[i]) for i, node in enumerate(network.nodes)]
     return drawing
 
 

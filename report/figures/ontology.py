@@ -1,4 +1,4 @@
-"""The part of the ontology above the top terms, in levels from the root down."""
+"""Draw the part of the ontology above the top terms, in levels from the root down."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,9 +14,9 @@ from annograph.report.figures.colours import MUTED, WHITE, shade
 from annograph.report.figures.drawing import Drawing, Line, Text
 from annograph.report.figures.networks import Node
 from annograph.report.figures.text_metrics import SMALL, wrap
-from annograph.report.results import Row, theme_leaders
+from annograph.report.results import Row, theme_representatives
 
-_MOST_TERMS = 36
+_MAX_TERMS = 36
 _GAP_X, _GAP_Y, _MARGIN = 12, 24, 10
 
 
@@ -37,15 +37,15 @@ class Ontology:
             parents[row["child"]][row["parent"]] = row["relation"].lower()
         return cls(names, dict(parents))
 
-    def above(self, term: str) -> set[str]:
-        """The term and all its ancestors."""
+    def with_ancestors(self, term: str) -> set[str]:
+        """Return the term and all its ancestors."""
         found, last = {term}, {term}
         while last := {parent for child in last for parent in self.parents.get(child, ())} - found:
             found |= last
         return found
 
     def levels(self, terms: Iterable[str]) -> list[list[str]]:
-        """The terms in rows, each below all its parents."""
+        """Arrange the terms in rows, each below all its parents."""
         rest, rows = set(terms), []
         while rest:
             # Terms on a cycle share the last row.
@@ -55,49 +55,49 @@ class Ontology:
         return rows
 
 
-def dag(iga: Sequence[Row], ontology: Ontology, top: int = 5) -> Drawing | None:
-    """The best themes of one direction and their ancestors; None if no theme is a term."""
-    leaders, terms = set[str](), set[str]()
-    for row in [row for row in theme_leaders(iga) if row["id"] in ontology.names][:top]:
-        wider = terms | ontology.above(row["id"])
-        if not terms or len(wider) <= _MOST_TERMS:
+def dag(sets: Sequence[Row], ontology: Ontology, top: int = 5) -> Drawing | None:
+    """Draw the best themes of one direction and their ancestors, or None if no theme is a term."""
+    top_themes, terms = set[str](), set[str]()
+    for row in [row for row in theme_representatives(sets) if row["id"] in ontology.names][:top]:
+        wider = terms | ontology.with_ancestors(row["id"])
+        if not terms or len(wider) <= _MAX_TERMS:
             terms = wider
-            leaders.add(row["id"])
+            top_themes.add(row["id"])
     if not terms:
         return None
-    found = {row["id"]: row for row in iga if row["theme"] and isinstance(row["theme"], str)}
+    found = {row["id"]: row for row in sets if row["theme"] and isinstance(row["theme"], str)}
     nodes = {
-        term: _node(term, ontology, found.get(term), term in leaders) for term in sorted(terms)
+        term: _node(term, ontology, found.get(term), term in top_themes) for term in sorted(terms)
     }
-    places = _places(ontology, nodes)
-    width = max(x + nodes[term].size[0] / 2 for term, (x, _) in places.items()) + _MARGIN
-    height = max(y + nodes[term].size[1] / 2 for term, (_, y) in places.items()) + _MARGIN
+    positions = _positions(ontology, nodes)
+    width = max(x + nodes[term].size[0] / 2 for term, (x, _) in positions.items()) + _MARGIN
+    height = max(y + nodes[term].size[1] / 2 for term, (_, y) in positions.items()) + _MARGIN
     drawing = Drawing(max(width, 400), height + 20, "The ontology above the top terms")
     index = {term: i for i, term in enumerate(nodes)}
     for term, node in nodes.items():
         for parent, relation in ontology.parents.get(term, {}).items():
-            (x1, y1), (x2, y2) = places[term], places[parent]
+            (x1, y1), (x2, y2) = positions[term], positions[parent]
             y1, y2 = y1 - node.size[1] / 2, y2 + nodes[parent].size[1] / 2
             ends = index[term], index[parent]
             drawing.marks.append(Line(x1, y1, x2, y2, dashed=relation != "is_a", ends=ends))
-    drawing.marks += [node.item(index[term], *places[term]) for term, node in nodes.items()]
+    drawing.marks += [node.item(index[term], *positions[term]) for term, node in nodes.items()]
     key = "Dark: a top theme. Pale: also significant. Solid line: is a. Dashed: part of."
     drawing.marks.append(Text(_MARGIN, height + 8, key, "start", SMALL, MUTED))
     return drawing
 
 
-def _node(term: str, ontology: Ontology, row: Row | None, leader: bool) -> Node:
+def _node(term: str, ontology: Ontology, row: Row | None, is_top_theme: bool) -> Node:
     name = ontology.names[term]
     tip, fill = f"{name} ({term})", WHITE
     if row:
         tip += f"\n{row['hits']} of its {count(row['size'], 'gene')}"
         tip += f", q = {probability(row['q_value'])}"
-        fill = shade(row["direction"], 0.95 if leader else 0.3)
+        fill = shade(row["direction"], 0.95 if is_top_theme else 0.3)
     return Node(wrap(name, 104, 4, SMALL), tip, fill, SMALL)
 
 
-def _places(ontology: Ontology, nodes: dict[str, Node]) -> dict[str, tuple[float, float]]:
-    """Sweep down and up, moving each term towards its neighbours."""
+def _positions(ontology: Ontology, nodes: dict[str, Node]) -> dict[str, tuple[float, float]]:
+    """Position the terms by sweeping down and up, moving each to the mean x of its neighbours."""
     levels = ontology.levels(nodes)
     neighbours = defaultdict(list)
     for term in nodes:
@@ -111,16 +111,16 @@ def _places(ontology: Ontology, nodes: dict[str, Node]) -> dict[str, tuple[float
         level.sort(key=wanted.__getitem__)
         xs.update(zip(level, _spread([(wanted[t], widths[t]) for t in level]), strict=True))
     left = min(xs[term] - widths[term] / 2 for term in nodes) - _MARGIN
-    places, top = {}, float(_MARGIN)
+    positions, top = {}, float(_MARGIN)
     for level in levels:
         height = max(nodes[term].size[1] for term in level)
-        places.update({term: (xs[term] - left, top + height / 2) for term in level})
+        positions.update({term: (xs[term] - left, top + height / 2) for term in level})
         top += height + _GAP_Y
-    return places
+    return positions
 
 
 def _spread(boxes: list[tuple[float, float]]) -> list[float]:
-    """The centres nearest to those wanted that keep boxes (centre, width) in order and apart."""
+    """Move boxes, given as (centre, width), as little as possible to be in order and apart."""
     ends = accumulate(width + _GAP_X for _, width in boxes)
     packed = [end - width / 2 for end, (_, width) in zip(ends, boxes, strict=True)]
     pools: list[list[float]] = []

@@ -1,4 +1,4 @@
-"""A drawing as SVG for the page, where the style sheet and the script bring it to life."""
+"""Render a drawing as inline SVG, with the data attributes that the report's scripts use."""
 
 from html import escape
 
@@ -10,7 +10,7 @@ from annograph.report.figures.text_metrics import BASELINE, SIZE
 
 
 def svg(drawing: Drawing) -> Markup:
-    """An inline element in which every name is escaped."""
+    """Return an inline SVG element, in which all text is escaped."""
     width, height = round(drawing.width), round(drawing.height)
     return Markup(
         f'<svg viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img" '
@@ -24,10 +24,10 @@ def _element(mark: Mark | Item) -> str:
     if isinstance(mark, Text):
         return _text(mark)
     if isinstance(mark, Line):
-        more = f' data-ends="{mark.ends[0]} {mark.ends[1]}"' if mark.ends else ""
-        more += ' stroke-dasharray="4 3"' if mark.dashed else ""
+        attributes = f' data-ends="{mark.ends[0]} {mark.ends[1]}"' if mark.ends else ""
+        attributes += ' stroke-dasharray="4 3"' if mark.dashed else ""
         path = f"M{mark.x1:.0f} {mark.y1:.0f}L{mark.x2:.0f} {mark.y2:.0f}"
-        return f'<path d="{path}" stroke="{mark.stroke}"{more}/>'
+        return f'<path d="{path}" stroke="{mark.stroke}"{attributes}/>'
     if isinstance(mark, Box):
         return (
             f'<rect x="{mark.x:.1f}" y="{mark.y:.1f}" width="{mark.width:.1f}" '
@@ -39,17 +39,19 @@ def _element(mark: Mark | Item) -> str:
             f'<circle cx="{mark.x:.1f}" cy="{mark.y:.1f}" r="{mark.radius:.1f}" '
             f'fill="{mark.fill}" stroke="{mark.stroke}" stroke-width=".7"/>'
         )
-    more = "" if mark.node is None else f' data-node="{mark.node}"'
-    more += f' data-gene="{escape(mark.gene)}"' if mark.gene else ""
-    more += f' data-target="{escape(mark.target)}"' if mark.target else ""
-    return f'<g data-tip="{escape(mark.tip)}"{more}>{"".join(map(_element, mark.marks))}</g>'
+    attributes = "" if mark.node is None else f' data-node="{mark.node}"'
+    attributes += f' data-gene="{escape(mark.gene)}"' if mark.gene else ""
+    attributes += f' data-target="{escape(mark.target)}"' if mark.target else ""
+    return f'<g data-tip="{escape(mark.tip)}"{attributes}>{"".join(map(_element, mark.marks))}</g>'
 
 
 def _text(text: Text) -> str:
-    more = "" if text.anchor == "middle" else f' text-anchor="{text.anchor}"'
-    more += "" if text.size == SIZE else f' font-size="{text.size:g}"'
-    more += "" if text.fill == INK else f' fill="{text.fill}"'
-    more += ' font-weight="bold"' if text.bold else ""
-    more += f' transform="rotate({-text.angle} {text.x:.1f} {text.y:.1f})"' if text.angle else ""
+    attributes = "" if text.anchor == "middle" else f' text-anchor="{text.anchor}"'
+    attributes += "" if text.size == SIZE else f' font-size="{text.size:g}"'
+    attributes += "" if text.fill == INK else f' fill="{text.fill}"'
+    attributes += ' font-weight="bold"' if text.bold else ""
+    attributes += (
+        f' transform="rotate({-text.angle} {text.x:.1f} {text.y:.1f})"' if text.angle else ""
+    )
     y = text.y + BASELINE * text.size
-    return f'<text x="{text.x:.1f}" y="{y:.1f}"{more}>{escape(text.text, quote=False)}</text>'
+    return f'<text x="{text.x:.1f}" y="{y:.1f}"{attributes}>{escape(text.text, quote=False)}</text>'

@@ -1,4 +1,4 @@
-"""Every figure of some findings, as files in a folder."""
+"""Write every figure of some findings to a folder."""
 
 import re
 from collections.abc import Iterator
@@ -29,14 +29,14 @@ _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 
 
 def write_figures(findings: Findings, folder: Path, format: FigureFormat) -> list[Path]:  # noqa: A002
-    """Write one file a figure, named after its contrast and what it shows."""
+    """Write each figure to a file that is named after its contrast and what it shows."""
     if format not in get_args(FigureFormat):
         raise unknown_name("figure format", format, get_args(FigureFormat))
     try:
         folder.expanduser().mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
-            f"the folder {folder} cannot be made: {error.strerror}. Choose another for "
+            f"the folder {folder} cannot be created: {error.strerror}. Choose another for "
             f"{parameter('figures')}."
         ) from None
 
@@ -61,12 +61,12 @@ def write_figures(findings: Findings, folder: Path, format: FigureFormat) -> lis
 
 
 def _drawings(results: ContrastResults, ontology: Ontology) -> _Drawings:
-    """Each figure's name, title and drawing. Those of a method's later runs name the evidence."""
+    """Yield each figure's name, title and drawing. A method's later runs add their evidence."""
     for section, runs in results.by_section.items():
         for run in (run for run in runs if run.rows):
             for name, title, drawing in _SECTION_DRAWINGS[section](run, results, ontology):
                 if run.anchor_prefix or run.classic:
-                    tag = f"{run.anchor_prefix}{_safe(run.title, 40)}"
+                    tag = f"{run.anchor_prefix}{_safe_name(run.title, 40)}"
                     yield f"{tag}_{name}", f"{title}, on {run.title}", drawing
                 else:
                     yield name, title, drawing
@@ -77,7 +77,7 @@ def _module_drawings(run: RunResults, results: ContrastResults, _ontology: Ontol
     if networks.shared_links(run.modules):
         yield "map", results.contrast, networks.module_map(run.modules)
     for module in run.modules:
-        name = f"module_{module.direction}-{module.number}_{_safe(module.label, 40)}"
+        name = f"module_{module.direction}-{module.number}_{_safe_name(module.label, 40)}"
         yield name, module.title, networks.module_picture(module, results.measure)
 
 
@@ -100,12 +100,12 @@ _SECTION_DRAWINGS = {
 
 
 def _stems(contrasts: list[ContrastResults]) -> list[str]:
-    """Names that differ on every file system. Their numbers keep the experiment's order."""
-    stems = [f"{_safe(c.experiment, 40)}_{_safe(c.contrast, 60)}" for c in contrasts]
+    """Make a file name prefix for each contrast, numbered to be unique and to keep their order."""
+    stems = [f"{_safe_name(c.experiment, 40)}_{_safe_name(c.contrast, 60)}" for c in contrasts]
     if len(stems) == 1:
         return stems
     return [f"{i:0{len(str(len(stems)))}}_{stem}" for i, stem in enumerate(stems, start=1)]
 
 
-def _safe(name: str, most: int) -> str:
-    return re.sub(r"[^A-Za-z0-9_.]+", "-", name)[:most].strip("-.") or "unnamed"
+def _safe_name(name: str, max_length: int) -> str:
+    return re.sub(r"[^A-Za-z0-9_.]+", "-", name)[:max_length].strip("-.") or "unnamed"

@@ -1,4 +1,4 @@
-"""A methods paragraph for a paper, written from the stored runs."""
+"""Write a methods paragraph for a paper from the stored runs."""
 
 import json
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ _EVIDENCE = {
     "all": "all loaded evidence",
 }
 _RANKINGS = {"value": "their values in the input table", LISTED: "whether they were in the list"}
-_RELABELLING = (
+_SAMPLE_TEST = (
     "Modules and sets{} also had to pass a test on the replicates at the same level (p_labels): "
     "each set's sum of squared moderated t was compared with the largest of any set under permuted "
     "sample labels or, for small and multi-group designs, random rotations (Langsrud 2005)."
@@ -47,8 +47,8 @@ _RELABELLING = (
 
 
 @dataclass(frozen=True)
-class Methods:
-    """What was done, in words and in full."""
+class MethodsSection:
+    """The methods paragraph, its references, and every source and parameter."""
 
     paragraph: str
     references: list[str]
@@ -57,8 +57,8 @@ class Methods:
     """Each distinct run: its method, its parameters and the contrasts that it ran on."""
 
 
-def describe(contrasts: Sequence[ContrastResults]) -> Methods:
-    """One sentence or two for each distinct way in which a method was run."""
+def methods_section(contrasts: Sequence[ContrastResults]) -> MethodsSection:
+    """Describe each distinct way in which a method was run, in a sentence or two."""
     distinct = _distinct_runs(contrasts)
     runs = [run for run, _ in distinct]
     sources = list({_key(s): s for run in runs for s in run["sources"]}.values())
@@ -72,21 +72,21 @@ def describe(contrasts: Sequence[ContrastResults]) -> Methods:
     methods = {method.name: method for results in contrasts for method in results.methods}
     for run, names in distinct:
         method = methods[run["method"]]
-        alone = sum(other["method"] == method.name for other in runs) == 1
-        scope = "" if alone else f" in {listing(names, 4)}"
+        only_run = sum(other["method"] == method.name for other in runs) == 1
+        scope = "" if only_run else f" in {listing(names, 4)}"
         if method.section:
             sentences.append(_SENTENCES[method.section](run["parameters"], scope))
         else:
             sentences.append(f"{method.title} was run{scope} on {_evidence(run['parameters'])}.")
     if tested := [c.name for c in contrasts if any(pd.notna(run["held_back"]) for run in c.runs)]:
         everywhere = len(tested) == len(contrasts)
-        sentences.append(_RELABELLING.format("" if everywhere else f" in {listing(tested, 4)}"))
+        sentences.append(_SAMPLE_TEST.format("" if everywhere else f" in {listing(tested, 4)}"))
     if sources:
         sentences.append(f"The evidence came from {series([_source(s) for s in sources])}.")
     paragraph = " ".join(sentences).replace(
         " GO ", " Gene Ontology (GO; Ashburner et al. 2000) ", 1
     )
-    return Methods(
+    return MethodsSection(
         paragraph,
         [reference for short, reference in _REFERENCES.items() if short in paragraph],
         sources,
@@ -121,63 +121,67 @@ def _source(source: dict[str, Any]) -> str:
     )
 
 
-def _evidence(given: dict[str, Any]) -> str:
-    names = list(given.get("evidence") or ())
+def _evidence(parameters: dict[str, Any]) -> str:
+    names = list(parameters.get("evidence") or ())
     text = series([_EVIDENCE.get(name, name) for name in names]) or "the loaded evidence"
-    if given.get("propagate"):
+    if parameters.get("propagate"):
         text += " (inherited by parent terms)"
-    if codes := given.get("exclude_codes"):
+    if codes := parameters.get("exclude_codes"):
         text += f" without the evidence codes {series(list(codes))}"
     return text
 
 
-def _giga(given: dict[str, Any], scope: str) -> str:
+def _module_sentences(parameters: dict[str, Any], scope: str) -> str:
     text = (
         f"Modules of connected, co-regulated genes{scope} were found by graph-based iterative "
-        f"Group Analysis (GiGA; Breitling et al. 2004a) on {_evidence(given)}, with a size limit "
-        f"of {given['max_size']:,} genes."
+        f"Group Analysis (GiGA; Breitling et al. 2004a) on {_evidence(parameters)}, with a size "
+        f"limit of {parameters['max_size']:,} genes."
     )
-    if given["classic"]:
+    if parameters["classic"]:
         return f"{text} As in that paper, those with p < 1/N were kept, for N genes in the graph."
     text += (
         " Unlike in that paper, a module grew only from evidence that was itself enriched at the "
         "top of the ranking, and took in well-ranked genes that share its evidence; evidence with "
-        f"more than {given['max_evidence']:,} genes was left out."
+        f"more than {parameters['max_evidence']:,} genes was left out."
     )
-    if not given["permutations"]:
-        return f"{text} Modules were kept at a Bonferroni-adjusted p ≤ {given['alpha']:g}."
+    if not parameters["permutations"]:
+        return f"{text} Modules were kept at a Bonferroni-adjusted p ≤ {parameters['alpha']:g}."
     return (
-        f"{text} P-values were adjusted against {count(given['permutations'], 'permutation')} of "
-        f"the genes (seed {given['seed']}), and modules were kept "
-        f"at adjusted p ≤ {given['alpha']:g}."
+        f"{text} P-values were adjusted against {count(parameters['permutations'], 'permutation')} "
+        f"of the genes (seed {parameters['seed']}), and modules were kept "
+        f"at adjusted p ≤ {parameters['alpha']:g}."
     )
 
 
-def _iga(given: dict[str, Any], scope: str) -> str:
+def _theme_sentences(parameters: dict[str, Any], scope: str) -> str:
     return (
-        f"Sets of {given['min_size']:,} to {given['max_size']:,} genes from {_evidence(given)} "
-        f"were tested{scope} by iterative Group Analysis (iGA; Breitling et al. 2004b), with exact "
-        "minimum-hypergeometric p-values (Eden et al. 2007) and a false discovery rate of "
-        f"{given['alpha']:g} (Benjamini and Hochberg 1995); significant sets with largely the same "
-        "genes were grouped into themes."
+        f"Sets of {parameters['min_size']:,} to {parameters['max_size']:,} genes from "
+        f"{_evidence(parameters)} were tested{scope} by iterative Group Analysis (iGA; Breitling "
+        "et al. 2004b), with exact minimum-hypergeometric p-values (Eden et al. 2007) and a false "
+        f"discovery rate of {parameters['alpha']:g} (Benjamini and Hochberg 1995); significant "
+        "sets with largely the same genes were grouped into themes."
     )
 
 
-def _ksd(given: dict[str, Any], scope: str) -> str:
-    kernel = f"the {given['kernel']} kernel"
-    kernel += f" (a = {given['a']:g}, p = {given['p']})" if given["kernel"] == "walk" else ""
+def _depth_sentences(parameters: dict[str, Any], scope: str) -> str:
+    kernel = f"the {parameters['kernel']} kernel"
+    kernel += (
+        f" (a = {parameters['a']:g}, p = {parameters['p']})"
+        if parameters["kernel"] == "walk"
+        else ""
+    )
     text = (
         f"Genes and functions{scope} were ranked by kernelized spatial depth (KSD; Gao et al. "
-        f"2009) with {kernel}, on the graph of genes and {_evidence(given)}, with related terms "
-        f"joined within {count(given['levels'], 'level')} at c = {given['c']:g}."
+        f"2009) with {kernel}, on the graph of genes and {_evidence(parameters)}, with related "
+        f"terms joined within {count(parameters['levels'], 'level')} at c = {parameters['c']:g}."
     )
-    if given.get("classic", True):
+    if parameters.get("classic", True):
         return text
     return (
         f"{text} Unlike in that paper, no terms were joined through an ancestor of more than "
         f"{HUB_GENES} genes, and functions were ranked by the z-score of their depth among the "
-        f"top genes, against random orders of the genes (seed {given['seed']})."
+        f"top genes, against permutations of the genes (seed {parameters['seed']})."
     )
 
 
-_SENTENCES = {"modules": _giga, "themes": _iga, "depth": _ksd}
+_SENTENCES = {"modules": _module_sentences, "themes": _theme_sentences, "depth": _depth_sentences}

@@ -23,9 +23,9 @@ from annograph.report.figures import charts, networks
 from annograph.report.figures.heatmap import heatmap
 from annograph.report.figures.ontology import Ontology, dag
 from annograph.report.figures.svg import svg
-from annograph.report.html.methods_text import describe
-from annograph.report.html.summary import mapping_sentences, recurring, summarise
-from annograph.report.html.tables import GLOSSARY, sheets
+from annograph.report.html.methods_text import methods_section
+from annograph.report.html.summary import contrast_summary, mapping_sentences, recurring
+from annograph.report.html.tables import GLOSSARY, page_tables
 from annograph.report.results import (
     DIRECTIONS,
     ContrastResults,
@@ -35,10 +35,10 @@ from annograph.report.results import (
 from annograph.report.tables import check_output
 
 REPORT_EXTENSIONS = ("html", "htm")
-MOST_PICTURES = 1500
-"""Of modules, in the whole page."""
-_FEWEST_A_DIRECTION, _MOST_A_DIRECTION = 2, 40
-_HEATMAP_ROOM = 800
+MAX_PICTURES = 1500
+"""The approximate limit on module pictures in the whole page."""
+_MIN_PER_DIRECTION, _MAX_PER_DIRECTION = 2, 40
+_HEATMAP_WIDTH = 800
 _SCRIPTS = ("elements.js", "pictures.js", "tables.js", "search.js", "page.js")
 
 
@@ -47,10 +47,10 @@ def write_report(findings: Findings, path: Path) -> None:
     check_output(path, REPORT_EXTENSIONS)
     templates = _templates()
     contrasts = by_contrast(findings)
-    tables = sheets(contrasts, findings.mapping)
+    tables = page_tables(contrasts, findings.mapping)
     shared = {
-        "caps": tables.caps,
-        "pictures": _pictures_each(contrasts),
+        "truncation_notes": tables.truncation_notes,
+        "pictures": _pictures_per_direction(contrasts),
         "several": len(contrasts) > 1,
     }
     ontology, sections = Ontology.from_table(findings.dag), []
@@ -68,14 +68,16 @@ def write_report(findings: Findings, path: Path) -> None:
         experiments=mapping_sentences(findings),
         first=first,
         opening=Markup(sections[first] if sections else ""),
-        packed=[_pack(section) for section in sections] if len(sections) > 1 else [],
-        tables=_pack(json.dumps({"glossary": GLOSSARY, **tables.tables}, separators=(",", ":"))),
-        heatmaps={of: heatmap(table, 18, _HEATMAP_ROOM) for of, table in compared.items()},
+        packed=[_compress(section) for section in sections] if len(sections) > 1 else [],
+        tables=_compress(
+            json.dumps({"glossary": GLOSSARY, **tables.tables}, separators=(",", ":"))
+        ),
+        heatmaps={of: heatmap(table, 18, _HEATMAP_WIDTH) for of, table in compared.items()},
         compared_on={of: evidence for of, (evidence, _) in findings.comparisons.items()},
         outdated=sum(bool(results.outdated) for results in contrasts),
         recurring=recurring(next(iter(compared.values())), contrasts) if compared else {},
         undirected=bool((findings.runs["direction"] == "abs").all()),
-        methods=describe(contrasts),
+        methods=methods_section(contrasts),
         style=Markup(_asset("report.css")),
         script=Markup(script),
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -101,7 +103,7 @@ def _templates() -> Environment:
         dag=dag,
         networks=networks,
         charts=charts,
-        summarise=summarise,
+        contrast_summary=contrast_summary,
     )
     return templates
 
@@ -110,17 +112,20 @@ def _asset(name: str) -> str:
     return (files("annograph.report.html") / "templates" / name).read_text(encoding="utf-8")
 
 
-def _pack(text: str) -> Markup:
+def _compress(text: str) -> Markup:
     return Markup(b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode())
 
 
 def _strength(results: ContrastResults) -> tuple[float, int]:
-    giga, iga = results.leading("modules"), results.leading("themes")
-    return -sum(m.log10_p for m in giga.modules) if giga else 0, len(iga.rows) if iga else 0
+    """Return a sort key for how much was found in a contrast. The page opens on the largest."""
+    modules, themes = results.primary_run("modules"), results.primary_run("themes")
+    return -sum(m.log10_p for m in modules.modules) if modules else 0, len(
+        themes.rows
+    ) if themes else 0
 
 
-def _pictures_each(contrasts: Sequence[ContrastResults]) -> int:
-    """The last module number that is drawn in each contrast and direction."""
+def _pictures_per_direction(contrasts: Sequence[ContrastResults]) -> int:
+    """Decide how many modules are drawn for each contrast and direction."""
     numbers = sorted(module.number for results in contrasts for module in results.modules)
-    share = numbers[MOST_PICTURES] - 1 if len(numbers) > MOST_PICTURES else _MOST_A_DIRECTION
-    return min(max(share, _FEWEST_A_DIRECTION), _MOST_A_DIRECTION)
+    share = numbers[MAX_PICTURES] - 1 if len(numbers) > MAX_PICTURES else _MAX_PER_DIRECTION
+    return min(max(share, _MIN_PER_DIRECTION), _MAX_PER_DIRECTION)

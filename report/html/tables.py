@@ -9,24 +9,26 @@ from typing import Any
 import pandas as pd
 
 from annograph.core.results import Section
-from annograph.report.cells import plain
+from annograph.report.cells import json_value
 from annograph.report.results import (
     ContrastResults,
-    Module,
+    ModuleRow,
     Row,
     by_direction,
-    items,
-    theme_leaders,
+    parse_list,
+    problems_first,
+    theme_representatives,
 )
 
 GLOSSARY = {
-    "p_adjusted": "How often a ranking of shuffled genes gives any module as good as this one, so "
-    "it allows for the whole search but does not show that the conditions differ.",
-    "p_labels": "How often relabelled samples make any set differ as much as this one, or as the "
-    "best that describes this module. It tests that the conditions differ, and needs replicates.",
+    "p_adjusted": "The fraction of gene permutations that give any module as significant as this "
+    "one. It corrects for the whole search, but does not show that the conditions differ.",
+    "p_labels": "The fraction of sample permutations or rotations in which any set differs as much "
+    "as this one, or as the best set that describes this module. It tests that the conditions "
+    "differ, and needs replicates.",
     "log10_p": "The logarithm of the p-value before any correction; more negative is stronger.",
     "q_value": "The false discovery rate at which a set is significant.",
-    "hits": "The genes of a set that lie at the top of the ranking.",
+    "hits": "The number of a set's genes in its leading edge, at the top of the ranking.",
     "theme": "Significant sets with largely the same hits, named after one of them.",
     "z": "How many standard deviations deeper a function lies among the top genes than among "
     "random ones. With thousands of functions, the best reach about 4 by chance.",
@@ -68,28 +70,29 @@ _COLUMNS = {
         "degree",
     ),
 }
-_PLACE = ("contrast", "evidence", "prefix")
-_NOT_SHOWN = {"experiment", "run_evidence", "classic", *_PLACE}
+_RUN_COLUMNS = ("contrast", "evidence", "prefix")
+_NOT_SHOWN = {"experiment", "run_evidence", "classic", *_RUN_COLUMNS}
 _MAPPING = ("experiment", "input_id", "status", "symbol", "matched_by", "candidates")
-_MOST_RANKS, _MOST_MAPPING = 72_000, 120_000
-"""Rows in the whole page."""
-_MOST_IGA = 1_200_000
-"""Gene names in the whole page's sets, since they are most of what a set costs."""
-_NAMES_A_ROW = 12
-_FEWEST_ROWS = 10
+_MAX_RANK_ROWS, _MAX_MAPPING_ROWS = 72_000, 120_000
+"""The limits on rows in the whole page."""
+_MAX_SET_GENES = 1_200_000
+"""The limit on gene names in the whole page's sets. They make up most of a set's size."""
+_ROW_OVERHEAD = 12
+"""The size of a set's other cells, in gene names."""
+_MIN_ROWS = 10
 
 
 @dataclass(frozen=True)
-class Sheets:
-    """The rows for the script, and what had to be left out."""
+class PageTables:
+    """The tables for the page's script, and a note for each one that is truncated."""
 
     tables: dict[str, dict[str, Any]]
-    caps: dict[str, str]
+    truncation_notes: dict[str, str]
 
 
-def sheets(contrasts: Sequence[ContrastResults], mapping: pd.DataFrame) -> Sheets:
-    """Result rows start with the position of their contrast, and with their run."""
-    iga, ksd = _kept_sets(contrasts), _kept_ranks(contrasts)
+def page_tables(contrasts: Sequence[ContrastResults], mapping: pd.DataFrame) -> PageTables:
+    """Make the tables. Each result row starts with its contrast's position and its run."""
+    keep_sets, keep_ranks = _set_filter(contrasts), _rank_filter(contrasts)
     rows = {
         "modules": [
             [i, run.title, run.anchor_prefix, *_module_cells(module)]
@@ -97,10 +100,12 @@ def sheets(contrasts: Sequence[ContrastResults], mapping: pd.DataFrame) -> Sheet
             for run in results.by_section["modules"]
             for module in run.modules
         ],
-        "themes": _kept_rows(contrasts, "themes", iga),
-        "depth": _kept_rows(contrasts, "depth", ksd),
+        "themes": _kept_rows(contrasts, "themes", keep_sets),
+        "depth": _kept_rows(contrasts, "depth", keep_ranks),
     }
-    tables = {name: {"columns": (*_PLACE, *_COLUMNS[name]), "rows": rows[name]} for name in rows}
+    tables = {
+        name: {"columns": (*_RUN_COLUMNS, *_COLUMNS[name]), "rows": rows[name]} for name in rows
+    }
     tables["mapping"] = _mapping(mapping)
     totals = {
         "themes": (sum(len(c.sets) for c in contrasts), "each theme's best set"),
@@ -110,13 +115,13 @@ def sheets(contrasts: Sequence[ContrastResults], mapping: pd.DataFrame) -> Sheet
     for method in dict.fromkeys(m.name for results in contrasts for m in results.other_methods):
         tables[method], total = _plain_table(contrasts, method)
         totals[method] = total, "the first of each run"
-    caps = {
-        name: f"To keep the page small, its tables and search hold {held:,} of all {total:,} "
+    truncation_notes = {
+        name: f"To keep the page small, its tables and search hold {kept:,} of all {total:,} "
         f"such rows, {first} first."
         for name, (total, first) in totals.items()
-        if (held := len(tables[name]["rows"])) < total
+        if (kept := len(tables[name]["rows"])) < total
     }
-    return Sheets(tables, caps)
+    return PageTables(tables, truncation_notes)
 
 
 def _plain_table(contrasts: Sequence[ContrastResults], method: str) -> tuple[dict[str, Any], int]:
@@ -124,14 +129,14 @@ def _plain_table(contrasts: Sequence[ContrastResults], method: str) -> tuple[dic
     runs = [(i, run) for i, results in enumerate(contrasts) for run in results.by_method[method]]
     rows = [row for _, run in runs for row in run.rows]
     columns = [name for name in next(iter(rows), ()) if name not in _NOT_SHOWN]
-    share = max(_MOST_RANKS // max(2 * len(runs), 1), _FEWEST_ROWS)
+    budget = max(_MAX_RANK_ROWS // max(2 * len(runs), 1), _MIN_ROWS)
     kept = [
         [i, run.title, run.anchor_prefix, *_cells(row, columns)]
         for i, run in runs
-        for side in by_direction(run.rows).values()
-        for row in side[:share]
+        for direction_rows in by_direction(run.rows).values()
+        for row in direction_rows[:budget]
     ]
-    return {"columns": (*_PLACE, *columns), "rows": kept}, len(rows)
+    return {"columns": (*_RUN_COLUMNS, *columns), "rows": kept}, len(rows)
 
 
 def _kept_rows(
@@ -145,34 +150,38 @@ def _kept_rows(
     ]
 
 
-def _kept_ranks(contrasts: Sequence[ContrastResults]) -> Callable[[list[Row]], list[Row]]:
+def _rank_filter(contrasts: Sequence[ContrastResults]) -> Callable[[list[Row]], list[Row]]:
     ranks = sorted(row["rank"] for results in contrasts for row in results.vertices)
-    cut = max(ranks[_MOST_RANKS], _FEWEST_ROWS + 1) if len(ranks) > _MOST_RANKS else math.inf
-    return lambda rows: [row for row in rows if row["rank"] < cut]
+    cutoff = max(ranks[_MAX_RANK_ROWS], _MIN_ROWS + 1) if len(ranks) > _MAX_RANK_ROWS else math.inf
+    return lambda rows: [row for row in rows if row["rank"] < cutoff]
 
 
-def _kept_sets(contrasts: Sequence[ContrastResults]) -> Callable[[list[Row]], list[Row]]:
-    """If the sets are too many, each run and direction gets an equal share of the page."""
+def _set_filter(contrasts: Sequence[ContrastResults]) -> Callable[[list[Row]], list[Row]]:
+    """Make a filter for a run's sets. If they are too many, all directions get equal budgets."""
     runs = [run for results in contrasts for run in results.by_section["themes"]]
-    fits = sum(_cost(row) for run in runs for row in run.rows) <= _MOST_IGA
-    share = math.inf if fits else _MOST_IGA / sum(len(by_direction(run.rows)) for run in runs)
-    return lambda rows: [row for side in by_direction(rows).values() for row in _best(side, share)]
+    fits = sum(_cost(row) for run in runs for row in run.rows) <= _MAX_SET_GENES
+    budget = math.inf if fits else _MAX_SET_GENES / sum(len(by_direction(run.rows)) for run in runs)
+    return lambda rows: [
+        row
+        for direction_rows in by_direction(rows).values()
+        for row in _within_budget(direction_rows, budget)
+    ]
 
 
 def _cost(row: Row) -> int:
-    return int(row["hits"]) + _NAMES_A_ROW
+    return int(row["hits"]) + _ROW_OVERHEAD
 
 
-def _best(rows: list[Row], share: float) -> list[Row]:
-    """Each theme keeps its best row before any gets a second."""
-    leaders = {id(row) for row in theme_leaders(rows)}
-    ordered = sorted(rows, key=lambda row: (id(row) not in leaders, row["log10_p"]))
-    most = sum(spent <= share for spent in accumulate(map(_cost, ordered)))
-    return sorted(ordered[: max(most, _FEWEST_ROWS)], key=lambda row: row["log10_p"])
+def _within_budget(rows: list[Row], budget: float) -> list[Row]:
+    """Keep the best sets that fit the budget, and one of each theme before any second."""
+    representatives = {id(row) for row in theme_representatives(rows)}
+    ordered = sorted(rows, key=lambda row: (id(row) not in representatives, row["log10_p"]))
+    fitting = sum(spent <= budget for spent in accumulate(map(_cost, ordered)))
+    return sorted(ordered[: max(fitting, _MIN_ROWS)], key=lambda row: row["log10_p"])
 
 
-def _module_cells(module: Module) -> list[Any]:
-    scores = plain([module.p_adjusted, module.p_labels, round(module.log10_p, 1)])
+def _module_cells(module: ModuleRow) -> list[Any]:
+    scores = json_value([module.p_adjusted, module.p_labels, round(module.log10_p, 1)])
     return [module.direction, module.number, module.label, len(module.genes), *scores, module.genes]
 
 
@@ -182,15 +191,14 @@ def _cells(row: Row, columns: Sequence[str]) -> list[Any]:
 
 def _cell(cell: Any, column: str) -> Any:
     if column == "genes":
-        return items(cell)
+        return parse_list(cell)
     # Digits that the page never shows would not compress.
     digits = 7 if column == "score" else 4
-    return plain(float(f"{cell:.{digits}g}")) if isinstance(cell, float) else plain(cell)
+    return json_value(float(f"{cell:.{digits}g}")) if isinstance(cell, float) else json_value(cell)
 
 
 def _mapping(mapping: pd.DataFrame) -> dict[str, Any]:
     if mapping.empty:
         return {"columns": _MAPPING, "rows": []}
-    ordered = mapping.sort_values("status", key=lambda status: status == "mapped", kind="stable")
-    kept = ordered.head(_MOST_MAPPING)[list(_MAPPING)].fillna("")
+    kept = problems_first(mapping).head(_MAX_MAPPING_ROWS)[list(_MAPPING)].fillna("")
     return {"columns": _MAPPING, "rows": kept.to_numpy(object).tolist()}

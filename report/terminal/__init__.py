@@ -1,1 +1,1 @@
-"""Results for a person at a terminal."""
+"""Print results on a terminal."""

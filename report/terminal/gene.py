@@ -1,4 +1,4 @@
-"""One gene for a person at a terminal."""
+"""Print the profile of one gene on a terminal."""
 
 from collections import defaultdict
 from textwrap import fill
@@ -11,8 +11,8 @@ from rich.table import Table
 from annograph.core.organisms import organism_name
 from annograph.core.text import count, listing, printable, shorten
 
-_CONTRASTS = 20
-_NAMES = 6
+_MAX_CONTRASTS = 20
+_MAX_NAMES = 6
 _HEADINGS = {
     "xref": "Ids",
     "alias": "Aliases",
@@ -35,7 +35,7 @@ def print_gene(profile: pd.DataFrame, stream: TextIO) -> None:
     if gene["name"]:
         console.print(fill(printable(gene["name"]), console.width))
     console.print()
-    console.print(_facts(profile))
+    console.print(_annotation_table(profile))
     contrasts = profile[profile["kind"] == "contrast"]
     if contrasts.empty:
         console.print("No stored contrast measured it.")
@@ -43,12 +43,12 @@ def print_gene(profile: pd.DataFrame, stream: TextIO) -> None:
         in_modules = int(contrasts["modules"].map(bool).sum())
         measured = count(len(contrasts), "contrast")
         console.print(f"\nMeasured in {measured}, and in a module in {in_modules:,}.", style="bold")
-        console.print(_ranks(contrasts, console.width))
-    shown = f"The top {_CONTRASTS}, modules first. " if len(contrasts) > _CONTRASTS else ""
+        console.print(_rank_table(contrasts, console.width))
+    shown = f"The top {_MAX_CONTRASTS}, modules first. " if len(contrasts) > _MAX_CONTRASTS else ""
     console.print(f"\n{shown}For everything: --out FILE.tsv, or a pipe.", style="dim")
 
 
-def _facts(profile: pd.DataFrame) -> Table:
+def _annotation_table(profile: pd.DataFrame) -> Table:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(style="dim", no_wrap=True)
     grid.add_column(overflow="fold")
@@ -56,23 +56,24 @@ def _facts(profile: pd.DataFrame) -> Table:
     names = profile["name"].fillna(profile["id"])
     for topic, heading in _HEADINGS.items():
         if own := names[topics == topic].drop_duplicates().tolist():
-            grid.add_row(heading, printable(listing(own, _NAMES)))
+            grid.add_row(heading, printable(listing(own, _MAX_NAMES)))
     return grid
 
 
 def _modules(labels: list[str], evidence: list[str]) -> str:
-    """The labels of one contrast's modules, followed by the evidence that they were found on."""
+    """Join the labels of one contrast's modules, followed by the evidence of their run."""
     by_evidence = defaultdict(list)
     for label, name in zip(labels, evidence, strict=True):
         by_evidence[name].append(label)
     return "; ".join(f"{', '.join(own)} [{name}]" for name, own in by_evidence.items())
 
 
-def _ranks(contrasts: pd.DataFrame, width: int) -> Table:
+def _rank_table(contrasts: pd.DataFrame, width: int) -> Table:
     best = contrasts.assign(
-        alone=~contrasts["modules"].map(bool), share=contrasts["rank"] / contrasts["measured"]
+        outside_modules=~contrasts["modules"].map(bool),
+        share=contrasts["rank"] / contrasts["measured"],
     )
-    best = best.sort_values(["alone", "share"]).head(_CONTRASTS)
+    best = best.sort_values(["outside_modules", "share"]).head(_MAX_CONTRASTS)
     experiments = contrasts["experiment"].unique()
     names = (
         best["contrast"] if len(experiments) == 1 else best["experiment"] + "/" + best["contrast"]
@@ -86,18 +87,18 @@ def _ranks(contrasts: pd.DataFrame, width: int) -> Table:
         ],
         "modules": list(map(_modules, best["modules"], best["module_evidence"])),
     }
-    wanted = [max(map(len, [name, *cells])) for name, cells in columns.items()]
-    room = max(width - wanted[1] - wanted[2] - 6, 20)
-    wanted[0] = min(wanted[0], max(room - wanted[3], room * 2 // 3))
-    wanted[3] = room - wanted[0]
+    widths = [max(map(len, [name, *cells])) for name, cells in columns.items()]
+    room = max(width - widths[1] - widths[2] - 6, 20)
+    widths[0] = min(widths[0], max(room - widths[3], room * 2 // 3))
+    widths[3] = room - widths[0]
     grid = Table(box=None, pad_edge=False, header_style="underline")
-    for (name, _), most in zip(columns.items(), wanted, strict=True):
+    for name, limit in zip(columns, widths, strict=True):
         number = name in ("value", "rank")
         grid.add_column(
-            shorten(printable(name), most), justify="right" if number else "left", no_wrap=True
+            shorten(printable(name), limit), justify="right" if number else "left", no_wrap=True
         )
     for name, value, rank, modules in zip(*columns.values(), strict=True):
         # Contrasts differ at the end of their names, and modules at the start.
-        name = shorten(printable(name)[::-1], wanted[0])[::-1]
-        grid.add_row(name, value, rank, shorten(printable(modules), wanted[3]))
+        name = shorten(printable(name)[::-1], widths[0])[::-1]
+        grid.add_row(name, value, rank, shorten(printable(modules), widths[3]))
     return grid

@@ -1,4 +1,4 @@
-"""A result table for a person at a terminal."""
+"""Print a result table on a terminal, with the rows and columns that fit."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,17 +12,18 @@ from rich.text import Text
 
 from annograph.core.results import RUN_KEY
 from annograph.core.text import count, printable, probability, shorten
-from annograph.report.cells import plain
+from annograph.report.cells import json_value
+from annograph.report.results import problems_first
 from annograph.report.tables import write_tsv
 
-_ROWS = 50
-_GROUPS = 8
+_MAX_ROWS = 50
+_MAX_GROUPS = 8
 _GAP = 2
-_NARROWEST = 12
+_MIN_WIDTH = 12
 """A text column is not squeezed below this; later columns are left out instead."""
 _LONGEST_NAME = 36
-_ALONE = 2000
-"""The characters shown of a cell that has several lines to itself."""
+_MAX_CELL_LENGTH = 2000
+"""The number of characters shown of a cell that wraps over several lines."""
 _OPTIONAL = ("p_labels", "held_back", "other_names", "z")
 """A view shows these columns where a table has them."""
 
@@ -43,18 +44,14 @@ class _View:
         return rows[[name for name in self.columns if name in rows]]
 
 
-def _themes_first(rows: pd.DataFrame) -> pd.DataFrame:
-    """The row that names each theme, since the others repeat its genes."""
+def _one_row_per_theme(rows: pd.DataFrame) -> pd.DataFrame:
+    """Keep the set that each theme is named after, since the others repeat its genes."""
     if "theme" not in rows or not (rows["theme"].fillna("") != "").any():
         return rows
-    leaders = rows[rows["theme"] == rows["name"]]
-    if "held_back" in leaders:
-        leaders = leaders.sort_values("held_back", kind="stable")
-    return leaders.drop_duplicates("theme")
-
-
-def _problems_first(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.sort_values("status", key=lambda status: status == "mapped", kind="stable")
+    representatives = rows[rows["theme"] == rows["name"]]
+    if "held_back" in representatives:
+        representatives = representatives.sort_values("held_back", kind="stable")
+    return representatives.drop_duplicates("theme")
 
 
 _VIEWS = (
@@ -75,14 +72,14 @@ _VIEWS = (
     _View(
         ("name", "hits", "size", "q_value", "p_labels", "held_back", "genes"),
         12,
-        arrange=_themes_first,
+        arrange=_one_row_per_theme,
     ),
     _View(("rank", "name", "z", "score", "degree", "annotation_rank"), 10, (*RUN_KEY, "kind")),
     _View(
         ("input_id", "status", "symbol", "gene_id", "matched_by"),
         25,
         ("experiment",),
-        _problems_first,
+        problems_first,
     ),
 )
 
@@ -97,7 +94,7 @@ def print_table(table: pd.DataFrame, stream: TextIO) -> None:
     if view and len(table):
         rows, columns = _print_groups(console, table, view)
     else:
-        shown = view.select(table.head(_ROWS)) if view else table.head(_ROWS)
+        shown = view.select(table.head(_MAX_ROWS)) if view else table.head(_MAX_ROWS)
         rows, columns = len(shown), _print_rows(console, shown, wrap=len(table) <= 25)
     parts = [f"{rows:,} of {count(len(table), 'row')}"] if rows < len(table) else []
     if rows and columns < len(table.columns):
@@ -110,11 +107,13 @@ def _print_groups(console: Console, table: pd.DataFrame, view: _View) -> tuple[i
     keys = [key for key in view.groups if key in table]
     groups = table.groupby(keys or (lambda _: 0), sort=False, dropna=False, observed=True)
     rows = columns = 0
-    for number, (_, group) in zip(range(_GROUPS), groups, strict=False):
+    for number, (_, group) in zip(range(_MAX_GROUPS), groups, strict=False):
         shown = view.arrange(group).head(view.rows if len(groups) <= 4 else 5)
         if keys:
             console.print("\n" * bool(number) + _title(group.iloc[0][keys]), style="bold")
-        columns = len(keys) + _print_rows(console, _telling(view.select(shown)), wrap=False)
+        columns = len(keys) + _print_rows(
+            console, _drop_redundant_columns(view.select(shown)), wrap=False
+        )
         rows += len(shown)
     return rows, columns
 
@@ -125,8 +124,8 @@ def _title(key: "pd.Series[Any]") -> str:
     return printable(", ".join(part for part in (name, key.get("direction", ""), kind) if part))
 
 
-def _telling(rows: pd.DataFrame) -> pd.DataFrame:
-    """Without empty columns, and without the raw score where a corrected one exists."""
+def _drop_redundant_columns(rows: pd.DataFrame) -> pd.DataFrame:
+    """Drop empty columns, and the raw p-value where there is an adjusted one."""
     empty = [
         name for name in ("p_adjusted", "p_labels", "z") if name in rows and rows[name].isna().all()
     ]
@@ -135,7 +134,7 @@ def _telling(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _print_rows(console: Console, rows: pd.DataFrame, wrap: bool) -> int:
-    """Print the columns that fit, and give their number."""
+    """Print the columns that fit, and return their number."""
     rows = rows.iloc[:, : console.width // _GAP]
     names = [printable(name) for name in rows.columns]
     cells = [[_text(cell, str(name)) for cell in column] for name, column in rows.items()]
@@ -150,30 +149,30 @@ def _print_rows(console: Console, rows: pd.DataFrame, wrap: bool) -> int:
             overflow="fold" if wrap else "ellipsis",
         )
     for row in zip(*cells[: len(widths)], strict=True):
-        fitted = row if wrap else map(_whole_names, row, widths)
+        fitted = row if wrap else map(_truncate_list, row, widths)
         grid.add_row(*(Text(cell, no_wrap=not wrap) for cell in fitted))
     console.print(grid)
     return len(widths)
 
 
-def _whole_names(text: str, width: int) -> str:
-    """Cut a list between its names, since ATP20 cut short is another gene."""
+def _truncate_list(text: str, width: int) -> str:
+    """Truncate a list between its names, since ATP20 cut short would read as another gene."""
     if cell_len(text) <= width or (cut := text.rfind(", ", 0, width - 1)) < width / 3:
         return text
     return f"{text[:cut]}, …"
 
 
 def _widths(names: list[str], cells: list[list[str]], numeric: list[bool], room: int) -> list[int]:
-    """Numbers and names stay whole, so that they can be copied; text shares what is left."""
+    """Choose the column widths. Numbers and names stay whole, and text shares what is left."""
     wanted, widths = [], list[int]()
     for name, column, number in zip(names, cells, numeric, strict=True):
         longest = max(map(cell_len, column), default=1)
         wanted.append(max(longest, cell_len(name), 1))
         word = max((cell_len(word) for cell in column for word in cell.split()), default=1)
-        least = min(wanted[-1], max(min(word, _LONGEST_NAME), 16 if number else _NARROWEST))
-        if widths and sum(widths) + _GAP * len(widths) + least > room:
+        min_width = min(wanted[-1], max(min(word, _LONGEST_NAME), 16 if number else _MIN_WIDTH))
+        if widths and sum(widths) + _GAP * len(widths) + min_width > room:
             break
-        widths.append(least)
+        widths.append(min_width)
     for _ in range(room - sum(widths) - _GAP * (len(widths) - 1)):
         if short := [i for i, width in enumerate(widths) if width < wanted[i]]:
             # Genes are only examples, so other columns get their room first.
@@ -182,12 +181,12 @@ def _widths(names: list[str], cells: list[list[str]], numeric: list[bool], room:
 
 
 def _text(cell: Any, column: str) -> str:
-    return shorten(printable(_readable(plain(cell), column)), _ALONE)
+    return shorten(printable(_readable(json_value(cell), column)), _MAX_CELL_LENGTH)
 
 
 def _readable(cell: Any, column: str) -> str:
     if isinstance(cell, list):
-        return ", ".join(_readable(item, "") for item in cell[:_ALONE])
+        return ", ".join(_readable(item, "") for item in cell[:_MAX_CELL_LENGTH])
     if isinstance(cell, dict):
         return "{" + ", ".join(f"{key}: {_readable(cell[key], key)}" for key in cell) + "}"
     if isinstance(cell, float):

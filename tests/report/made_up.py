@@ -1,4 +1,4 @@
-"""Seeded findings of any size, with names that try to be more than text."""
+"""Simulated findings of any size, and names that look like markup or formulas."""
 
 from dataclasses import asdict, replace
 
@@ -63,10 +63,10 @@ def term_name(term):
 
 def _iga_rows(rng, direction, sets):
     terms = rng.choice(np.arange(20, 200), sets, replace=False)
-    for place, term in enumerate(terms):
+    for position, term in enumerate(terms):
         hits = [f"G{(term * 4 + i) % 900}" for i in range(rng.integers(3, 40))]
-        p = -30.0 / (place + 1)
-        theme = term_name(terms[place - place % 3])
+        p = -30.0 / (position + 1)
+        theme = term_name(terms[position - position % 3])
         sizes = len(hits) + 10, len(hits), 100, 900
         yield direction, f"T:{term}", term_name(term), theme, *sizes, p - 1, p, 10**p, hits, np.nan
 
@@ -75,9 +75,9 @@ def _ksd_rows(rng, direction, top):
     for kind in ("gene", "term"):
         for rank, i in enumerate(rng.choice(200, top, replace=False), start=1):
             name, given = (f"G{i}", f"id-G{i}") if kind == "gene" else (term_name(i), "")
-            alone = int(rng.integers(1, 900))
+            annotation_rank = int(rng.integers(1, 900))
             depth, z = 0.3 - rank / 1e5, np.nan if kind == "gene" else 9 / rank
-            yield direction, kind, f"T:{i}", name, given, depth, rank, 1.0, 5, alone, z
+            yield direction, kind, f"T:{i}", name, given, depth, rank, 1.0, 5, annotation_rank, z
 
 
 def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "ksd")):
@@ -135,14 +135,14 @@ def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "k
 
 
 def compared(made):
-    """The findings with the tables behind a report's heatmaps."""
+    """Add the tables behind a report's heatmaps to the findings."""
     found = {"modules": made.giga, "themes": made.iga} if len(made.contrasts) > 1 else {}
     tables = {of: compare(rows, made.contrasts, of) for of, rows in found.items()}
     return replace(made, comparisons={of: ("go", t) for of, t in tables.items() if len(t)})
 
 
 def awkward_findings():
-    """Two contrasts in which every kind of name is one of `AWKWARD`."""
+    """Make two contrasts in which every kind of name is one of `AWKWARD`."""
     made = findings(contrasts=2, modules=2, sets=6, top=6)
     names = {"stress": AWKWARD[0], "time 0": "../" + AWKWARD[2], "time 1": AWKWARD[4]}
     for table in (made.contrasts, made.giga, made.iga, made.ksd, made.runs, made.mapping):

@@ -34,7 +34,7 @@ def test_names_stay_text_and_the_file_starts_as_cytoscape_expects(tmp_path):
     assert second_line == '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
 
 
-def test_a_huge_module_with_odd_values_is_exported_whole(tmp_path):
+def test_a_huge_module_with_non_finite_values_is_exported_whole(tmp_path):
     row = module_row(np.random.default_rng(0), genes=[f"G\x00{i}" for i in range(400)], nodes=3)
     row["effects"][:2] = np.inf, np.nan
     graph = exported(pd.DataFrame([row]), tmp_path)

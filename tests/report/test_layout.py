@@ -5,15 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annograph.report.figures.layout import arrange
-from annograph.report.figures.networks import shared_links, telling_links
+from annograph.report.figures.networks import select_links, shared_links
 from annograph.report.figures.ontology import Ontology
 from annograph.report.figures.text_metrics import text_width, wrap
-from annograph.report.results import Link, Module
+from annograph.report.results import Link, ModuleRow
 from tests.report.made_up import module_row
 
 
 @given(st.integers(1, 70), st.integers(0, 150), st.integers(0, 99))
-def test_no_box_lies_on_another_and_a_layout_repeats(count, edges, seed):
+def test_a_layout_has_no_overlaps_and_is_reproducible(count, edges, seed):
     rng = np.random.default_rng(seed)
     sizes = rng.uniform([20, 20], [140, 50], (count, 2))
     pairs = rng.integers(count, size=(edges, 2)).tolist()
@@ -31,10 +31,10 @@ def test_genes_lie_nearest_to_their_own_evidence():
     assert (nearest == np.arange(6, 30) % 3).mean() > 0.9
 
 
-def test_drawn_evidence_joins_every_gene_and_does_not_repeat_itself():
+def test_drawn_evidence_connects_every_gene_without_redundant_nodes():
     members = {"label": "0123", "same": "0123", "part": "01", "bridge": "34", "far": "456"}
     links = [Link(name, name, frozenset(map(int, genes))) for name, genes in members.items()]
-    assert [link.id for link in telling_links(links, 7)] == ["label", "far", "bridge", "part"]
+    assert [link.id for link in select_links(links, 7)] == ["label", "far", "bridge", "part"]
 
 
 def test_modules_connect_through_the_evidence_and_genes_that_they_share():
@@ -42,14 +42,14 @@ def test_modules_connect_through_the_evidence_and_genes_that_they_share():
     rows = [module_row(rng, genes=list(genes), nodes=2) for genes in ("AB", "CD", "DE")]
     for row, ids in zip(rows, ("wx", "xy", "uv"), strict=True):
         row["evidence"] = row["evidence_ids"] = list(ids)
-    links = shared_links([Module.from_row(row) for row in rows])
+    links = shared_links([ModuleRow.from_row(row) for row in rows])
     assert {link.name: link.members for link in links} == {"x": {0, 1}, "D": {1, 2}}
 
 
 @given(st.text("Wil -/遺", max_size=120), st.integers(1, 4))
-def test_wrapped_lines_fit(text, most):
-    lines = wrap(text, 100, most)
-    assert len(lines) <= most
+def test_wrapped_lines_fit(text, max_lines):
+    lines = wrap(text, 100, max_lines)
+    assert len(lines) <= max_lines
     assert max(map(text_width, lines)) <= 100.5
     assert lines[-1].endswith("…") or "".join(lines).replace(" ", "") == text.replace(" ", "")
 
@@ -58,4 +58,4 @@ def test_terms_lie_below_all_their_parents_and_a_cycle_ends():
     parents = {"c": {"a": "is_a", "b": "is_a"}, "b": {"a": "is_a"}}
     assert Ontology({}, parents).levels("abc") == [["a"], ["b"], ["c"]]
     cycle = Ontology({}, parents | {"a": {"c": "part_of"}})
-    assert cycle.levels(cycle.above("a")) == [["a", "b", "c"]]
+    assert cycle.levels(cycle.with_ancestors("a")) == [["a", "b", "c"]]

@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from annograph.report.html import page as report
-from annograph.report.html import tables as sheets
+from annograph.report.html.page import write_report
 from tests.report.made_up import AWKWARD, awkward_findings, findings
 
 QUIET = [
@@ -41,13 +40,13 @@ def browser(need):
 @pytest.fixture
 def show(browser, tmp_path):
     page, path = browser.new_page(), tmp_path / "report.html"
-    faults, requests = [], set()
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", faults.append)
+    errors, requests = [], set()
+    page.on("console", lambda message: errors.append(message.text))
+    page.on("pageerror", errors.append)
     page.on("request", lambda request: requests.add(request.url))
 
     def open_report(made, width=1280):
-        report.write_report(made, path)
+        write_report(made, path)
         page.set_viewport_size({"width": width, "height": 800})
         page.goto(path.as_uri())
         page.wait_for_selector("#identifiers table")
@@ -55,15 +54,15 @@ def show(browser, tmp_path):
 
     yield open_report
     page.close()
-    assert (faults, requests) == ([], {path.as_uri()})
+    assert (errors, requests) == ([], {path.as_uri()})
 
 
 def column(table, name):
-    place = table.locator("th").all_text_contents().index(name)
-    return table.locator(f"td:nth-child({place + 1})").all_text_contents()
+    index = table.locator("th").all_text_contents().index(name)
+    return table.locator(f"td:nth-child({index + 1})").all_text_contents()
 
 
-def test_it_opens_with_words_and_a_figure_that_lead_to_the_modules(show):
+def test_the_summary_and_its_figure_link_to_the_modules(show):
     page = show(ONE)
     expect(page.locator(".lead")).to_contain_text("6 groups of related genes went up")
     expect(page.locator("#summary svg")).to_be_in_viewport()
@@ -88,7 +87,7 @@ def test_tables_sort_filter_and_grow(show):
     expect(table).to_contain_text("10 of 20 rows")
 
 
-def test_a_picture_zooms_pans_and_tells_details(show):
+def test_a_picture_zooms_pans_and_shows_tooltips(show):
     page = show(ONE)
     card, gene = page.locator("#up-1"), ONE.giga["genes"][0][0]
     svg = card.locator("svg")
@@ -155,7 +154,7 @@ def test_awkward_names_stay_text(show):
 
 
 def test_the_policy_blocks_a_script_and_a_request_that_get_into_the_page(browser, tmp_path):
-    report.write_report(ONE, path := tmp_path / "report.html")
+    write_report(ONE, path := tmp_path / "report.html")
     (tmp_path / "other.css").write_text("h1 { display: none }")
     added = '<script>document.title = "ran"</script><link rel="stylesheet" href="other.css">'
     path.write_text(path.read_text("utf-8").replace("</head>", f"{added}</head>"), "utf-8")
@@ -183,10 +182,10 @@ def test_one_result_makes_a_report(show):
     expect(page.locator(".module")).to_have_count(1)
 
 
-def test_what_is_left_out_of_a_large_report_is_said(show, monkeypatch):
-    monkeypatch.setattr(report, "MOST_PICTURES", 20)
-    monkeypatch.setattr(sheets, "_MOST_IGA", 10)
-    monkeypatch.setattr(sheets, "_MOST_RANKS", 10)
+def test_a_large_report_says_what_it_leaves_out(show, monkeypatch):
+    monkeypatch.setattr("annograph.report.html.page.MAX_PICTURES", 20)
+    monkeypatch.setattr("annograph.report.html.tables._MAX_SET_GENES", 10)
+    monkeypatch.setattr("annograph.report.html.tables._MAX_RANK_ROWS", 10)
     page = show(findings(contrasts=3, sets=30))
     expect(page.locator("#modules")).to_contain_text("only the first 3 are drawn")
     expect(page.locator("#themes")).to_contain_text("60 of all 180 such rows")

@@ -70,7 +70,7 @@ def test_query_results_of_mixed_types_and_empty_tables_are_written(tmp_path, ext
 
 
 @pytest.mark.parametrize("extension", ["tsv", "csv"])
-def test_formulas_are_defused_in_text_files_but_numbers_are_not(tmp_path, extension):
+def test_formulas_are_escaped_in_text_files_but_numbers_are_not(tmp_path, extension):
     kept = ["-1.5", "-1;-2e-3;-inf", "+3", '"=1"', "a=b"]
     write_table(pd.DataFrame({"=name": FORMULAS + kept}), path := tmp_path / f"t.{extension}")
     assert read(path, dtype=str)["'=name"].tolist() == [f"'{text}" for text in FORMULAS] + kept

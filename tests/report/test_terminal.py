@@ -52,7 +52,7 @@ def test_a_wide_matrix_shows_whole_numbers_and_says_what_is_left_out():
     assert text.count("-12.25") == 3 * columns > 0
 
 
-def test_a_gene_is_never_cut_into_another():
+def test_a_gene_symbol_is_never_truncated():
     text = shown(MADE.giga.assign(genes=[["ATP20"] * 30] * len(MADE.giga)))
     assert set(re.findall(r"\bA\w*", text)) == {"ATP20"}
 
@@ -63,7 +63,7 @@ def test_maps_and_lists_from_a_query_are_readable():
     )
 
 
-def test_markup_and_control_characters_are_not_obeyed():
+def test_markup_and_control_characters_are_not_interpreted():
     text = shown(pd.DataFrame({"[red]x": ["[bold]a[/bold] :smile: \x1b[2J\x9b\r遺伝子" * 9]}))
     assert "[bold]a[/bold] :smile:" in text
     assert "[red]x" in text

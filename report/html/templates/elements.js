@@ -1,4 +1,4 @@
-// What every part of the page needs. The scripts are joined into one module.
+// Functions and data that the other scripts share. The scripts are joined into one module.
 
 const byId = (id) => document.getElementById(id);
 
@@ -31,7 +31,7 @@ function unpack(name) {
 }
 
 // Each table's rows as objects, by column name.
-const sheets = unpack("tables").then((text) => {
+const pageTables = unpack("tables").then((text) => {
   const { glossary, ...tables } = JSON.parse(text);
   for (const table of Object.values(tables)) {
     table.rows = table.rows.map((cells) => {

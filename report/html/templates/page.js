@@ -1,4 +1,4 @@
-// Moving about: between contrasts, and to a module or a section.
+// Navigation between contrasts, and to a module or a section.
 
 let wantedContrast = shownContrast();
 
@@ -17,23 +17,23 @@ async function openContrast(index) {
 
 // A module that is not drawn is shown in the table.
 async function rowOf(contrast, key) {
-  const row = (await sheets).modules.rows.find((row) => row.contrast === contrast && moduleKey(row) === key);
+  const row = (await pageTables).modules.rows.find((row) => row.contrast === contrast && moduleKey(row) === key);
   const filter = document.querySelector(`[data-table=modules][data-prefix="${row.prefix}"] input`);
   filter.value = `${row.direction} ${row.label}`;
   filter.dispatchEvent(new Event("input"));
   return byId(`${row.prefix}all-modules`);
 }
 
-async function go(contrast, target) {
+async function navigate(contrast, target) {
   byId("found").hidden = true;
   await openContrast(contrast);
   if (contrast !== shownContrast()) return;
-  const place = byId(target) ?? (await rowOf(contrast, target));
-  const folded = place.closest("details");
+  const destination = byId(target) ?? (await rowOf(contrast, target));
+  const folded = destination.closest("details");
   if (folded) folded.open = true;
   document.querySelector(".arrived")?.classList.remove("arrived");
-  if (place.matches(".module")) place.classList.add("arrived");
-  place.scrollIntoView();
+  if (destination.matches(".module")) destination.classList.add("arrived");
+  destination.scrollIntoView();
 }
 
 document.addEventListener("click", (event) => {
@@ -42,15 +42,15 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   const { gene, contrast = shownContrast(), target = source.hash?.slice(1) } = source.dataset;
   if (gene) findGene(gene);
-  else if (target.startsWith("contrast-")) go(Number(target.split("-")[1]), "summary");
-  else go(Number(contrast), target);
+  else if (target.startsWith("contrast-")) navigate(Number(target.split("-")[1]), "summary");
+  else navigate(Number(contrast), target);
 });
 
 byId("choice")?.addEventListener("change", (event) => {
   // Stay in the same section, so that contrasts can be compared by stepping through them.
   const sections = [...byId("contrast").children];
   const current = sections.findLast((section) => section.getBoundingClientRect().top < innerHeight / 3);
-  go(event.target.selectedIndex, current?.id ?? "summary");
+  navigate(event.target.selectedIndex, current?.id ?? "summary");
 });
 
 byId("copy").addEventListener("click", async () => {

@@ -1,6 +1,6 @@
-// Details on pointing, and pan and zoom. Events are caught at the document, as contrasts come and go.
+// Tooltips, pan and zoom. Listeners are on the document, since a change of contrast replaces the pictures.
 
-const MOST_ZOOM = 12;
+const MAX_ZOOM = 12;
 
 function showTip(event) {
   const tip = byId("tip");
@@ -34,31 +34,31 @@ function moveView(svg, factor, about, shift = { x: 0, y: 0 }) {
   const view = svg.viewBox.baseVal;
   const frame = svg.getBoundingClientRect();
   const [fullWidth, fullHeight] = ["width", "height"].map((side) => Number(svg.getAttribute(side)));
-  const zoom = Math.min(Math.max((fullWidth / view.width) * factor, 1), MOST_ZOOM);
+  const zoom = Math.min(Math.max((fullWidth / view.width) * factor, 1), MAX_ZOOM);
   const [width, height] = [fullWidth / zoom, fullHeight / zoom];
   const across = about ? (about.x - frame.left) / frame.width : 0.5;
   const down = about ? (about.y - frame.top) / frame.height : 0.5;
   const x = view.x + across * (view.width - width) - (shift.x * width) / frame.width;
   const y = view.y + down * (view.height - height) - (shift.y * height) / frame.height;
-  const within = (value, most) => Math.min(Math.max(value, 0), most);
+  const within = (value, limit) => Math.min(Math.max(value, 0), limit);
   const corner = [within(x, fullWidth - width), within(y, fullHeight - height)];
   svg.setAttribute("viewBox", [...corner, width, height].join(" "));
   svg.parentElement.classList.toggle("zoomed", zoom > 1.001);
 }
 
 const pictureAt = (event) => event.target.closest?.(".picture")?.querySelector("svg");
-const fingers = new Map();
+const pointers = new Map();
 let dragged = 0;
 
 function drag(event) {
-  const last = fingers.get(event.pointerId);
+  const last = pointers.get(event.pointerId);
   if (!last) return;
   const now = { x: event.clientX, y: event.clientY, svg: last.svg };
-  const other = [...fingers.values()].find((finger) => finger !== last);
-  fingers.set(event.pointerId, now);
+  const other = [...pointers.values()].find((pointer) => pointer !== last);
+  pointers.set(event.pointerId, now);
   dragged += Math.hypot(now.x - last.x, now.y - last.y);
   if (other) {
-    const span = (finger) => Math.hypot(finger.x - other.x, finger.y - other.y) || 1;
+    const span = (pointer) => Math.hypot(pointer.x - other.x, pointer.y - other.y) || 1;
     moveView(last.svg, span(now) / span(last), other);
   } else {
     moveView(last.svg, 1, null, { x: now.x - last.x, y: now.y - last.y });
@@ -73,10 +73,10 @@ document.addEventListener("pointerdown", (event) => {
   showTip(event);
   dragged = 0;
   const svg = pictureAt(event);
-  if (svg && event.button === 0) fingers.set(event.pointerId, { x: event.clientX, y: event.clientY, svg });
+  if (svg && event.button === 0) pointers.set(event.pointerId, { x: event.clientX, y: event.clientY, svg });
 });
 for (const end of ["pointerup", "pointercancel"]) {
-  document.addEventListener(end, (event) => fingers.delete(event.pointerId));
+  document.addEventListener(end, (event) => pointers.delete(event.pointerId));
 }
 // A plain wheel scrolls the page. A pinch on a trackpad arrives as a wheel with Ctrl.
 document.addEventListener("wheel", (event) => {

@@ -1,22 +1,22 @@
 // Find a gene, by its symbol or by the user's identifier, in every contrast.
 
-const MOST_SUGGESTIONS = 12;
+const MAX_SUGGESTIONS = 12;
 let geneIndex = null;
 let foundGene = null;
 
-// For each symbol, its rows in each table; and for each name in lower case, its symbols.
+// Map each symbol to its result rows, and each lower-case name to its symbols.
 function indexGenes({ modules, themes, depth, mapping }) {
   const genes = new Map();
   const names = new Map();
   const unmapped = new Map();
-  const know = (name, symbol) => {
+  const addName = (name, symbol) => {
     const key = name.toLowerCase();
     names.set(key, (names.get(key) ?? new Set()).add(symbol));
   };
   const rowsOf = (symbol) => {
     if (!genes.has(symbol)) {
       genes.set(symbol, []);
-      know(symbol, symbol);
+      addName(symbol, symbol);
     }
     return genes.get(symbol);
   };
@@ -25,7 +25,7 @@ function indexGenes({ modules, themes, depth, mapping }) {
   for (const row of mapping.rows) {
     if (row.symbol) {
       rowsOf(row.symbol);
-      know(row.input_id, row.symbol);
+      addName(row.input_id, row.symbol);
     } else {
       unmapped.set(row.input_id.toLowerCase(), row);
     }
@@ -55,8 +55,8 @@ function describeGene(symbol) {
     contrasts.get(row.contrast).push(row);
   }
   const present = [...contrasts].filter(([, rows]) => rows.length);
-  const place = ([contrast]) => (contrast === shownContrast() ? -1 : contrast);
-  present.sort((a, b) => place(a) - place(b));
+  const sortKey = ([contrast]) => (contrast === shownContrast() ? -1 : contrast);
+  present.sort((a, b) => sortKey(a) - sortKey(b));
   let where = byId("choice") ? `is in the results of ${counted(present.length, "contrast")}` : "is in";
   if (!present.length) where = "is in your data, but in none of the results here";
   return [element("p", {}, element("b", {}, symbol), ` ${where}`), ...present.map((entry) => findingsIn(...entry))];
@@ -69,17 +69,17 @@ function markGene() {
 }
 
 async function search() {
-  const all = await sheets;
+  const all = await pageTables;
   geneIndex ??= indexGenes(all);
   const typed = byId("search").value.trim();
   const key = typed.toLowerCase();
   const exact = geneIndex.genes.has(typed) ? [typed] : [...(geneIndex.names.get(key) ?? [])];
   const parts = exact.flatMap(describeGene);
-  const lost = geneIndex.unmapped.get(key);
-  if (lost && !exact.length) parts.push(element("p", {}, `${lost.input_id} is in your data, but is ${lost.status}.`));
+  const unmappedRow = geneIndex.unmapped.get(key);
+  if (unmappedRow && !exact.length) parts.push(element("p", {}, `${unmappedRow.input_id} is in your data, but is ${unmappedRow.status}.`));
   const others = new Set();
   for (const [name, symbols] of geneIndex.names) {
-    if (others.size >= MOST_SUGGESTIONS) break;
+    if (others.size >= MAX_SUGGESTIONS) break;
     if (name !== key && name.startsWith(key)) for (const symbol of symbols) others.add(symbol);
   }
   if (others.size) parts.push(element("p", {}, ...[...others].sort(collator.compare).map((name) => button(name, () => findGene(name)))));

@@ -1,8 +1,8 @@
-// Tables that sort and filter. Only the rows on show are in the document.
+// Tables that sort and filter. Only the visible rows are in the document.
 
 const FIRST_ROWS = 10;
 const FIRST_GENES = 8;
-const PLACE = ["contrast", "evidence", "prefix"];
+const RUN_COLUMNS = ["contrast", "evidence", "prefix"];
 const collator = new Intl.Collator("en", { numeric: true });
 const isBlank = (value) => value === null || value === "" || value.length === 0;
 
@@ -44,12 +44,12 @@ function sortedRows(rows, column, sign) {
   });
 }
 
-function buildTable(place, sheet, glossary) {
-  const ofContrast = sheet.columns.includes("contrast");
-  const ofRun = (row) => row.contrast === shownContrast() && row.prefix === place.dataset.prefix;
-  let rows = ofContrast ? sheet.rows.filter(ofRun) : sheet.rows;
+function buildTable(container, data, glossary) {
+  const ofContrast = data.columns.includes("contrast");
+  const ofRun = (row) => row.contrast === shownContrast() && row.prefix === container.dataset.prefix;
+  let rows = ofContrast ? data.rows.filter(ofRun) : data.rows;
   if (!rows.length) return;
-  const columns = sheet.columns.filter((name) => !PLACE.includes(name) && rows.some((row) => !isBlank(row[name])));
+  const columns = data.columns.filter((name) => !RUN_COLUMNS.includes(name) && rows.some((row) => !isBlank(row[name])));
   let limit = FIRST_ROWS;
 
   const filter = element("input", { type: "search", placeholder: "Filter rows", ariaLabel: "Filter rows" });
@@ -58,8 +58,8 @@ function buildTable(place, sheet, glossary) {
   const more = button("Show more", () => show(limit * 4));
   filter.oninput = () => show(FIRST_ROWS);
 
-  function show(most) {
-    limit = most;
+  function show(count) {
+    limit = count;
     const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
     const textOf = (row) => (row.text ??= columns.map((name) => row[name]).join(" ").toLowerCase());
     const kept = rows.filter((row) => words.every((word) => textOf(row).includes(word)));
@@ -83,13 +83,13 @@ function buildTable(place, sheet, glossary) {
   });
   const table = element("table", {}, element("thead", {}, element("tr", {}, ...heads)), body);
   const tools = element("div", { className: "tools" }, filter, tally);
-  place.replaceChildren(tools, element("div", { className: "scroll" }, table), more);
+  container.replaceChildren(tools, element("div", { className: "scroll" }, table), more);
   show(limit);
 }
 
 async function buildTables(within) {
-  const all = await sheets;
-  for (const place of within.querySelectorAll("[data-table]")) {
-    buildTable(place, all[place.dataset.table], all.glossary);
+  const all = await pageTables;
+  for (const container of within.querySelectorAll("[data-table]")) {
+    buildTable(container, all[container.dataset.table], all.glossary);
   }
 }
