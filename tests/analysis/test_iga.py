@@ -6,6 +6,7 @@ from collections import defaultdict
 from fractions import Fraction
 from functools import cache
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,8 @@ from annograph.core.evidence import Evidence, incidence
 from annograph.core.ranking import Ranking
 
 pytestmark = pytest.mark.usefixtures("shell_syntax")
+
+EXAMPLE = Path(__file__).parents[2] / "app/example"
 
 
 def evidence_of(sets, genes):
@@ -140,10 +143,10 @@ def test_crossed_size_limits_are_refused():
         Iga(evidence_of([], 0), IgaOptions(min_size=9, max_size=3))
 
 
-def yeast_processes(data, genes):
-    """The evidence of GO's processes with their inherited genes, and the processes' names."""
+def yeast_processes(obo, gaf, genes):
+    """Read GO's processes with their inherited genes. Return them as evidence, and their names."""
     names, parents = {}, {}
-    with gzip.open(data / "ontology/go-basic_2022-05-16.obo.gz", "rt") as ontology:
+    with gzip.open(obo, "rt") as ontology:
         for stanza in ontology.read().split("[Term]\nid: ")[1:]:
             names[stanza[:10]] = re.search(r"name: (.*)", stanza)[1]
             parents[stanza[:10]] = re.findall(r"\n(?:is_a:|relationship: part_of) (GO:\d+)", stanza)
@@ -152,8 +155,7 @@ def yeast_processes(data, genes):
     def ancestors(term):
         return {term}.union(*map(ancestors, parents[term]))
 
-    path, columns = data / "yeast/sgd_2022-05-17.gaf.gz", [3, 4, 8, 10]
-    rows = pd.read_csv(path, sep="\t", comment="!", header=None, usecols=columns).dropna()
+    rows = pd.read_csv(gaf, sep="\t", comment="!", header=None, usecols=[3, 4, 8, 10]).dropna()
     rows = rows[(rows[8] == "P") & ~rows[3].str.startswith("NOT")]
     sets = defaultdict(set)
     for gene, term in zip(genes.get_indexer(rows[10].str.split("|").str[0]), rows[4], strict=True):
@@ -162,10 +164,24 @@ def yeast_processes(data, genes):
     return evidence_of(list(sets.values()), len(genes)), np.array([names[term] for term in sets])
 
 
-def test_the_diauxic_shift_has_the_processes_that_the_paper_names(data):
+@pytest.fixture(params=["bundled example", "whole genome"])
+def diauxic_shift(request):
+    """Give the log ratios of the last time point, and the paths of the ontology and annotations."""
+    if request.param == "bundled example":
+        ratios = pd.read_csv(EXAMPLE / "yeast_stress_log2ratios.tsv.gz", sep="\t", index_col=0)
+        # In this file a zero is a missing value.
+        last = ratios["diauxic_shift_1230min"].replace(0, np.nan)
+        obo, gaf = "go-basic_2022-05-16.yeast.obo.gz", "sgd_2022-05-17.slim.gaf.gz"
+        return last, EXAMPLE / obo, EXAMPLE / gaf
+    data = request.getfixturevalue("data")
     ratios = pd.read_csv(data / "yeast/giga2004/DelRisi_expr.txt.gz", sep="\t", index_col=0)
     last = ratios.iloc[:, -1].groupby(str.upper).mean()
-    evidence, names = yeast_processes(data, last.index)
+    return last, data / "ontology/go-basic_2022-05-16.obo.gz", data / "yeast/sgd_2022-05-17.gaf.gz"
+
+
+def test_the_diauxic_shift_has_the_processes_that_the_paper_names(diauxic_shift):
+    last, obo, gaf = diauxic_shift
+    evidence, names = yeast_processes(obo, gaf, last.index)
     iga = Iga(evidence, IgaOptions())
     table = iga(Ranking(last.to_numpy())).query("theme >= 0")
     assert set(zip(table.direction, names[table.node], strict=True)) >= {
