@@ -2,6 +2,7 @@
 
 import io
 import math
+import threading
 from functools import cache
 from typing import Any
 
@@ -20,14 +21,26 @@ _PIXELS_PER_INCH = 96
 _POINT = 72 / _PIXELS_PER_INCH
 _TITLE = 14
 _ALIGN = {"start": "left", "middle": "center", "end": "right"}
+_SAVE_SETTINGS: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "annograph",
+}
+"""These keep text editable, and make the ids in an SVG file reproducible."""
+# Overlapping saves would restore each other's settings, and leave them changed for good.
+_saving = threading.Lock()
 
 
 class EditableFigure(Figure):
     """A figure that saves its text as text, and shows itself in a notebook."""
 
     def savefig(self, *args: Any, **options: Any) -> None:
-        """As in matplotlib. The settings that keep text editable last only for this call."""
-        with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "annograph"}):
+        """Save the figure as matplotlib does, but with editable text in SVG and PDF.
+
+        matplotlib reads the settings for that only from its process-wide `rcParams`. They are
+        changed for the duration of this call, during which other threads see them too.
+        """
+        with _saving, rc_context(_SAVE_SETTINGS):
             super().savefig(*args, **{"dpi": 300, **options})
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
