@@ -8,6 +8,9 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse.csgraph import shortest_path
+
+from annograph.core.evidence import incidence
 
 Points = NDArray[np.float64]
 
@@ -51,19 +54,10 @@ def pack_in_rows(sizes: Points, gap: float) -> Points:
 
 
 def _path_lengths(count: int, edges: Sequence[tuple[int, int]]) -> Points:
-    """The fewest edges from each node to each other, or infinity."""
-    linked = np.eye(count, dtype=np.float32)
-    for a, b in edges:
-        linked[a, b] = linked[b, a] = 1
-    reached = np.eye(count, dtype=bool)
-    distances = np.where(reached, 0, np.inf)
-    for step in range(1, count):
-        new = (reached @ linked > 0) & ~reached
-        if not new.any():
-            break
-        distances[new] = step
-        reached |= new
-    return distances
+    """Count the fewest edges between each pair of nodes. Unconnected pairs get infinity."""
+    first, second = np.array(edges, int).reshape(-1, 2).T
+    adjacency = incidence(first, second, (count, count))
+    return np.asarray(shortest_path(adjacency, "D", directed=False, unweighted=True))
 
 
 def _stress_layout(distances: Points, sizes: Points) -> Points:
