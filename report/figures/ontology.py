@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from statistics import fmean
 
+import numpy as np
 import pandas as pd
 
 from annograph.core.tables import records
@@ -121,12 +121,11 @@ def _positions(ontology: Ontology, nodes: dict[str, Node]) -> dict[str, tuple[fl
 
 def _spread(boxes: list[tuple[float, float]]) -> list[float]:
     """Move boxes, given as (centre, width), as little as possible to be in order and apart."""
-    ends = accumulate(width + _GAP_X for _, width in boxes)
-    packed = [end - width / 2 for end, (_, width) in zip(ends, boxes, strict=True)]
-    pools: list[list[float]] = []
-    for offset, (wanted, _) in zip(packed, boxes, strict=True):
-        pools.append([wanted - offset])
-        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
-            pools[-2:] = [pools[-2] + pools[-1]]
-    shifts = [fmean(pool) for pool in pools for _ in pool]
-    return [offset + shift for offset, shift in zip(packed, shifts, strict=True)]
+    # Importing scipy.optimize takes over 0.1 s, so only a report with an ontology does it.
+    from scipy.optimize import isotonic_regression
+
+    wanted, widths = np.array(boxes).T
+    packed = np.cumsum(widths + _GAP_X) - widths / 2
+    # Boxes are in order and apart exactly when their shifts from `packed` never decrease.
+    centres: list[float] = (packed + isotonic_regression(wanted - packed).x).tolist()
+    return centres
