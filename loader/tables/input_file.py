@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import math
 import os
 import unicodedata
 from collections.abc import Iterator
@@ -113,11 +112,11 @@ class InputFile:
             return hashlib.file_digest(raw, "sha256").hexdigest()
 
     def _decode(self, data: bytes) -> str:
-        matches = charset_normalizer.from_bytes(
-            data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-        )
-        # Most UTF-8 is valid in Windows' encoding too, where a minus sign would read "âˆ’".
-        match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+        # With no sample to score, the first encoding that is valid wins. Scoring would read
+        # the minus signs of a short UTF-8 table as the Windows-1252 text "âˆ’".
+        match = charset_normalizer.from_bytes(
+            data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        ).best()
         if match is None or "\0" in (text := str(match)):
             raise InputError(f"{self.name} is not a text file. Save it as UTF-8 text.")
         text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)

@@ -21,6 +21,19 @@ def test_text_is_the_same_however_it_was_saved(write, encoding, newline):
     assert file.text() == file.head == TEXT
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("letter", "µé")
+@pytest.mark.parametrize("rows", [0, 1, 1000])
+def test_a_single_non_ascii_letter_is_read_in_a_file_of_any_size(write, encoding, letter, rows):
+    text = "ABC1\t1.5\n" * rows + letter + "\nABC1\t1.5" * rows
+    assert InputFile(write("a.txt", text.encode(encoding))).text() == text
+
+
+def test_minus_signs_in_a_short_utf8_table_are_read(write):
+    text = "gene,x\nA,−1.5\nB,−2\n"
+    assert InputFile(write("a.csv", text)).text() == text
+
+
 @given(st.text("ab1\t\n−µéα✅", min_size=1).filter(str.strip))
 def test_utf8_is_never_taken_for_windows_text(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "utf8.txt"
