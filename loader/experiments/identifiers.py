@@ -9,21 +9,20 @@ from annograph.core.errors import InputError
 from annograph.core.monitor import parameter
 from annograph.core.text import listing
 from annograph.loader.experiments.results.tools import role_of
-from annograph.loader.tables.header import spelling
 from annograph.loader.tables.table import Table
-
-_NAMING = re.compile(
-    r"(ncbi|entrez|ensembl|hgnc|external|official)?(gene|probe|probeset|protein|feature|locus"
-    r"|transcript|test|target|tracking|orf|spot)?(id|name|symbol|identifier|accession)s?\d?"
-    r"|(ncbi|entrez)?genes?|entrez|ensembl|uniprot|hgnc|[uy]?(id|orf)|idref|probes?|locustag"
+from annograph.loader.tables.vocabulary import (
+    IDENTIFIER_COLUMN,
+    MISSING_IDENTIFIERS,
+    MISSING_OR_SYMBOL,
+    normalise_name,
 )
+
 _DESCRIBING = re.compile(
     r"title|descr|definition|function|product|biotype|genetype|note|comment|sequence|location"
     r"|^(locus|status|direction|regulation|significant|sig|go|goid|goterms?|platformorf)$"
 )
 _COUNTING = re.compile(r"column\d+|x|index|row|rownumber|no|nr|n|number|")
 _UNNAMED = re.compile(r"column \d+|X|\.\.\.1")
-_NO_NAME = ["-", "--", "---", "#N/A", "N/A", "<NA>"]
 _MEASURED = r"[-+(<>~≤≥ ]*\d*[.,]\d+([eE][-+]?\d+)?[-)%*x ]*|[-+<>]?\d+ ?%|[-<>]\d+"
 _SAMPLE_ROWS = 2000
 _MOST_ROW_NUMBER = 100_000
@@ -45,9 +44,9 @@ def label_columns(table: Table, id_column: str | None) -> list[str]:
 
 
 def _is_label(table: Table, column: str) -> bool:
-    word = spelling(column)
+    word = normalise_name(column)
     row_names = table.has_header and column == "column 1"
-    if row_names or _NAMING.fullmatch(word):
+    if row_names or IDENTIFIER_COLUMN.fullmatch(word):
         return True
     if table.is_numeric(column):
         return False
@@ -96,7 +95,7 @@ def find_identifiers(
 
 def without_placeholders(identifiers: pd.DataFrame) -> pd.DataFrame:
     """Blank R's NA and pandas' nan. Each can be one gene's symbol, but not that of many rows."""
-    for word in ("NA", "nan", "NaN", "None", "NULL"):
+    for word in MISSING_OR_SYMBOL:
         found = identifiers == word
         identifiers = identifiers.mask(found & (found.sum() > 2), "")
     return identifiers
@@ -104,14 +103,16 @@ def without_placeholders(identifiers: pd.DataFrame) -> pd.DataFrame:
 
 def _sample(table: Table, column: str) -> "pd.Series[str]":
     text = table.text(column)
-    text = text[~text.isin(["", "NA", *_NO_NAME])]
+    text = text[~text.isin(["", "NA", *MISSING_IDENTIFIERS])]
     return text.iloc[:: len(text) // _SAMPLE_ROWS + 1]
 
 
 def _names(table: Table, column: str) -> "pd.Series[str]":
     text = table.text(column)
     # A column of Entrez ids with a gap becomes 7157.0 in pandas.
-    return text.mask(text.isin(_NO_NAME), "").str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+    return text.mask(text.isin(MISSING_IDENTIFIERS), "").str.replace(
+        r"^(\d+)[.,]0+$", r"\1", regex=True
+    )
 
 
 def _is_whole(text: "pd.Series[str]") -> bool:
@@ -119,16 +120,16 @@ def _is_whole(text: "pd.Series[str]") -> bool:
 
 
 def _may_name(column: str, sample: "pd.Series[str]") -> bool:
-    word = spelling(column)
+    word = normalise_name(column)
     if sample.empty or _DESCRIBING.search(word):
         return False
     prose = sample.str.replace(r"\s*(///?|[,;|])\s*", "", regex=True).str.contains(r"\s")
     varied = sample.nunique() > min(len(sample) / 2, 100)
-    return bool(prose.mean() < 0.4 and (varied or _NAMING.fullmatch(word)))
+    return bool(prose.mean() < 0.4 and (varied or IDENTIFIER_COLUMN.fullmatch(word)))
 
 
 def _is_unnamed(column: str) -> bool:
-    return bool(_COUNTING.fullmatch(spelling(column)))
+    return bool(_COUNTING.fullmatch(normalise_name(column)))
 
 
 def _counts_rows(text: "pd.Series[str]", *, unnamed: bool = False) -> bool:
@@ -152,9 +153,9 @@ def _is_row_label(column: str, text: "pd.Series[str]", others: list["pd.Series[s
     if not _UNNAMED.fullmatch(column):
         return False
     step = len(text) // _SAMPLE_ROWS + 1
-    labels = list(map(spelling, text.iloc[::step]))
+    labels = list(map(normalise_name, text.iloc[::step]))
     for other in others:
-        pairs = zip(labels, map(spelling, other.iloc[::step]), strict=True)
+        pairs = zip(labels, map(normalise_name, other.iloc[::step]), strict=True)
         if all(name and name in label for label, name in pairs):
             return True
     return False

@@ -18,8 +18,9 @@ from annograph.core.text import listing
 from annograph.loader.experiments.identifiers import label_columns
 from annograph.loader.experiments.results.columns import holds_samples
 from annograph.loader.experiments.results.read import from_results
-from annograph.loader.tables.header import distinct, spelling
+from annograph.loader.tables.header import distinct
 from annograph.loader.tables.table import Table, open_table
+from annograph.loader.tables.vocabulary import normalise_name
 
 _MASS = (
     *("m/z", "mzmed", "row m/z", "average mz", "mass to charge", "mass", "neutral mass"),
@@ -45,7 +46,7 @@ def read_peaks(
         raise table.fault(
             mass, int(np.argmin(valid)), "is not a mass. Correct it or remove the row."
         )
-    positions = [column for column in table.columns if _POSITION.fullmatch(spelling(column))]
+    positions = [column for column in table.columns if _POSITION.fullmatch(normalise_name(column))]
     labels = label_columns(table, options.id_column)
     names = _peak_names(table, [mass, *positions[:1]], labels, options.id_column)
     cells = {c: cells for c, cells in table.cells.items() if c not in (mass, *positions, *labels)}

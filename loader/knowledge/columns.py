@@ -6,44 +6,24 @@ from annograph.core.errors import InputError
 from annograph.core.text import listing
 from annograph.loader.tables.stream import check_size, skipped_rows
 from annograph.loader.tables.table import Table
+from annograph.loader.tables.vocabulary import GENE_COLUMN_NAMES, MISSING_KNOWLEDGE
 
-SYMBOL = (
-    "symbol",
-    "gene symbol",
-    "approved symbol",
-    "hgnc symbol",
-    "gene name",
-    "external gene name",
-)
-GENE = (
-    *("gene", "gene id", "genes", "gene stable id", "ensembl gene id", "ensembl", "entrez gene"),
-    *("entrez id", "entrez", "orf", "locus tag", "locus", "systematic name", "db object id"),
-    *SYMBOL,
-    *(
-        "protein",
-        "protein id",
-        "transcript",
-        "transcript id",
-        "query",
-        "seq name",
-        "entry",
-        "enzyme",
-    ),
-)
 DESCRIPTION = ("description", "gene description", "approved name", "product", "title")
-_NOTHING = r"(?i)-*(na|n/a|#n/a|null|none|\.)?-*"
 
 
 def cells(table: Table, column: str) -> "pd.Series[str]":
     """A column with "" for NA, "-" and the like."""
     text = table.text(column)
-    return text.mask(text.str.fullmatch(_NOTHING), "")
+    return text.mask(text.str.fullmatch(MISSING_KNOWLEDGE), "")
 
 
 def two_columns(table: Table, names: tuple[str, ...], what: str) -> tuple[str, str]:
     """The column of genes, and the one with one of `names`. Unnamed, they are the first two."""
     other = table.find(*names)
-    gene = next((found for name in GENE if (found := table.find(name)) not in (None, other)), None)
+    gene = next(
+        (found for name in GENE_COLUMN_NAMES if (found := table.find(name)) not in (None, other)),
+        None,
+    )
     unnamed = [column for column in table.columns if column not in (gene, other)]
     # R and pandas save row numbers in a first column without a name.
     if table.has_header and unnamed[:1] == ["column 1"] and is_row_numbers(table, unnamed[0]):

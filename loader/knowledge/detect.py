@@ -11,7 +11,6 @@ from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
 from annograph.core.text import listing
 from annograph.loader.knowledge.build import SCORE, kept_note, no_scores, reaching
-from annograph.loader.knowledge.columns import GENE
 from annograph.loader.knowledge.formats import (
     Format,
     aliases,
@@ -43,6 +42,7 @@ from annograph.loader.knowledge.unsupported import (
 )
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table, read_table
+from annograph.loader.tables.vocabulary import GENE_COLUMN_NAMES
 from annograph.loader.tables.workbook import is_workbook
 
 # Within each group, the first format that recognises a file reads it.
@@ -63,7 +63,7 @@ TABLE_FORMATS: dict[str, Format[Table]] = {
     )
 }
 _HEADER_WORDS = (
-    *GENE,
+    *GENE_COLUMN_NAMES,
     *(word for kind in (aliases, edges, gene_substrates, gene_terms) for word in kind.HEADER_WORDS),
 )
 

@@ -21,8 +21,8 @@ from annograph.loader.knowledge.build import (
     sets,
     substrates,
 )
-from annograph.loader.tables.header import spelling
 from annograph.loader.tables.stream import check_size, counted
+from annograph.loader.tables.vocabulary import normalise_name
 from annograph.loader.tables.workbook import cell_text
 
 
@@ -43,8 +43,8 @@ def read_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledg
 
 
 def _scores(frame: pd.DataFrame) -> Floats | None:
-    found = {spelling(str(column)): values for column, values in frame.items()}
-    named = (found[name] for name in map(spelling, SCORE) if name in found)
+    found = {normalise_name(str(column)): values for column, values in frame.items()}
+    named = (found[name] for name in map(normalise_name, SCORE) if name in found)
     numbers = (pd.to_numeric(values, errors="coerce") for values in named)
     return next((n.to_numpy(float, na_value=np.nan) for n in numbers if n.notna().any()), None)
 

@@ -3,9 +3,9 @@
 import re
 
 from annograph.core.errors import InputError
-from annograph.loader.tables.header import spelling
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table
+from annograph.loader.tables.vocabulary import DIFFERENTIAL_COLUMN, normalise_name
 
 _ADD = "Store it with `add`; `load` is for knowledge, such as annotations and networks."
 _STRANGERS = {
@@ -19,9 +19,6 @@ _STRANGERS = {
     r"\Aversion https://git-lfs": "a Git LFS pointer, not the data. Fetch it with `git lfs pull`.",
     r"(?m)^(\^DATASET|!Series_title)\b": f"a GEO experiment. {_ADD}",
 }
-_RESULT_COLUMN = re.compile(
-    r"log2?(fc|foldchange|ratio)|foldchange|^(p|adjp|q)val|^padj|fdr$|^(basemean|aveexpr|tscore)$"
-)
 
 
 def refuse_stranger(file: InputFile) -> None:
@@ -33,7 +30,7 @@ def refuse_stranger(file: InputFile) -> None:
 
 def refuse_results(table: Table) -> None:
     """Stop at a table of fold changes or p-values."""
-    if any(_RESULT_COLUMN.search(spelling(c)) for c in table.columns):
+    if any(DIFFERENTIAL_COLUMN.search(normalise_name(c)) for c in table.columns):
         raise InputError(f"{table.name} is a table of results. {_ADD}")
 
 

@@ -9,17 +9,9 @@ from statistics import median_low
 import pandas as pd
 
 from annograph.loader.tables.numbers import is_missing, is_number, mostly_numbers
+from annograph.loader.tables.vocabulary import ROW_NAME_COLUMN, VALUE_COLUMN, normalise_name
 
 Row = list[str]
-
-_NAMING = re.compile(
-    r"(gene|probe|probeset|protein|feature|transcript|locus|sample|ensembl|ensemblgene|entrez"
-    r"|entrezgene|uniprot|hgnc|orf|systematic|row|go|term)?(id|name|symbol|identifier|accession)s?"
-    r"|(gene|probe|protein|feature|sample|orf|term)s?|uid|yorf|idref|ensembl|entrez|locustag"
-)
-_DESCRIBING = re.compile(
-    r"basemean|log2?(fc|foldchange)|p(val|value|adj)|fdr|scores?|description|group|condition"
-)
 
 
 @dataclass(frozen=True)
@@ -30,11 +22,6 @@ class Layout:
     """The first row of data, among the rows that were looked at."""
     names: Row | None = None
     """The header's cells, each above its own column."""
-
-
-def spelling(name: str) -> str:
-    """A column's name without case or punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def called(column: str) -> str:
@@ -52,7 +39,7 @@ def find_layout(rows: list[Row], words: Iterable[str]) -> Layout:
     plain = [index for index, row in enumerate(rows) if not is_comment(row)]
     if not plain:
         return Layout(len(rows))
-    body = _Body([rows[index] for index in plain], {spelling(word) for word in words})
+    body = _Body([rows[index] for index in plain], {normalise_name(word) for word in words})
     first, header = body.first_row()
     if header:
         names = body.aligned(body.rows[first], first + 1)
@@ -134,7 +121,7 @@ class _Body:
         labels, second = _column(rows, 0), _column(rows, 1)
         if len(set(labels)) < len(labels) or 2 * sum(map(bool, _column(rows, named))) < len(rows):
             return names
-        if _NAMING.fullmatch(spelling(names[0])):
+        if ROW_NAME_COLUMN.fullmatch(normalise_name(names[0])):
             counted = all(map(str.isdigit, labels)) and not mostly_numbers(second)
             moved = counted or labels == second or (1 not in self.numeric and named in self.numeric)
         else:
@@ -142,8 +129,10 @@ class _Body:
         return ["", *names[:named]] if moved else names
 
     def _is_word(self, cell: str) -> bool:
-        word = "" if cell == "#NAME?" else spelling(cell)
-        return word in self.words or bool(_NAMING.fullmatch(word) or _DESCRIBING.fullmatch(word))
+        word = "" if cell == "#NAME?" else normalise_name(cell)
+        return word in self.words or bool(
+            ROW_NAME_COLUMN.fullmatch(word) or VALUE_COLUMN.fullmatch(word)
+        )
 
     def _is_narrow(self, row: Row) -> bool:
         if self.typical == 1:

@@ -11,15 +11,9 @@ import pyarrow.compute as pc
 
 from annograph.core.arrays import Flags, Floats
 from annograph.loader.tables.grid import Cells, flags
+from annograph.loader.tables.vocabulary import MISSING_NUMBERS
 
 Mark = Literal[".", ","]
-
-MISSING = frozenset(
-    {"", "-", "--", "---", "–", "—", ".", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nd"}
-    | {"n.d.", "null", "none", "missing", "\\n", "#n/a", "#na", "#nv", "#n/d", "#n/b", "#num!"}
-    | {"#div/0!", "#value!", "#null!", "#zahl!", "#wert!"}
-)
-"""What stands for a value that was not measured, in lower case."""
 
 _SPACES = " \xa0\u2009\u202f'’"
 _EXPONENT = r"(?:[eE][-+−]?[0-9]+)?"
@@ -34,7 +28,7 @@ def _pattern(decimal: str, thousands: str) -> str:
 
 _PATTERNS: dict[Mark, str] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _WITH_POINT, _WITH_COMMA = (re.compile(pattern) for pattern in _PATTERNS.values())
-_MISSING_CELLS = pa.array(sorted(MISSING))
+_MISSING_CELLS = pa.array(sorted(MISSING_NUMBERS))
 
 
 class UnreadableError(Exception):
@@ -51,7 +45,7 @@ def is_number(cell: str) -> bool:
 
 def is_missing(cell: str) -> bool:
     """Whether a cell among numbers means "not measured"."""
-    return cell.lower() in MISSING
+    return cell.lower() in MISSING_NUMBERS
 
 
 def mostly_numbers(cells: Iterable[str]) -> bool:

@@ -20,7 +20,7 @@ from annograph.core.text import listing
 from annograph.loader.tables.body import check_ending, find_misfit, without_remarks
 from annograph.loader.tables.delimited import split_text
 from annograph.loader.tables.grid import Cells, Grid, check_size, flags, trimmed
-from annograph.loader.tables.header import called, distinct, find_layout, spelling
+from annograph.loader.tables.header import called, distinct, find_layout
 from annograph.loader.tables.input_file import InputFile, check_bytes
 from annograph.loader.tables.numbers import (
     Mark,
@@ -31,6 +31,7 @@ from annograph.loader.tables.numbers import (
     mostly_numbers,
     parse_numbers,
 )
+from annograph.loader.tables.vocabulary import normalise_name
 from annograph.loader.tables.workbook import Workbook, cell_text, is_workbook
 
 _PARQUET = b"PAR1"
@@ -110,7 +111,7 @@ class Table:
     def find(self, *names: str) -> str | None:
         """The column with the first of these names, whatever its case and punctuation."""
         for name in names:
-            if found := name if name in self.cells else self._spellings.get(spelling(name)):
+            if found := name if name in self.cells else self._spellings.get(normalise_name(name)):
                 return found
         return None
 
@@ -133,7 +134,11 @@ class Table:
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
-        return {spelling(column): column for column in reversed(self.cells) if spelling(column)}
+        return {
+            normalise_name(column): column
+            for column in reversed(self.cells)
+            if normalise_name(column)
+        }
 
     @cached_property
     def _mark(self) -> Mark | None:

@@ -10,8 +10,8 @@ from annograph.core.arrays import Integers
 from annograph.core.errors import InputError
 from annograph.core.monitor import parameter
 from annograph.loader.tables.grid import check_size
-from annograph.loader.tables.header import spelling
 from annograph.loader.tables.table import Table
+from annograph.loader.tables.vocabulary import normalise_name
 
 _ALWAYS = re.compile(r"(contrast|comparison)s?(name|id|label)?")
 _USUAL = re.compile(
@@ -30,7 +30,7 @@ class Stack(NamedTuple):
 
 def usual_splits(table: Table) -> list[str]:
     """The columns whose names suggest that they tell contrasts apart."""
-    words = {column: spelling(column) for column in table.columns[:100]}
+    words = {column: normalise_name(column) for column in table.columns[:100]}
     named = [c for c, word in words.items() if _ALWAYS.fullmatch(word) or _USUAL.fullmatch(word)]
     texts = {column: table.text(column) for column in named if table.is_numeric(column)}
     measured = [
@@ -55,7 +55,7 @@ def find_splits(
     for column in usual_splits(table):
         if column not in splits and column not in identifiers:
             remaining = repeats([*splits, column])
-            certain = not splits and (markers or _ALWAYS.fullmatch(spelling(column)))
+            certain = not splits and (markers or _ALWAYS.fullmatch(normalise_name(column)))
             if certain or left - remaining > 0.1 * len(table):
                 splits, left = [*splits, column], remaining
     if left > 0.3 * len(table):

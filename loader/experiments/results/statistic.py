@@ -19,12 +19,11 @@ from annograph.loader.experiments.results.ratios import (
 from annograph.loader.experiments.results.tools import (
     FOLDS,
     Comparison,
-    Role,
     tool_of,
     without_label,
 )
-from annograph.loader.tables.header import spelling
 from annograph.loader.tables.table import Table
+from annograph.loader.tables.vocabulary import Role, normalise_name
 
 _PREFERRED: tuple[Role, ...] = ("signed", "p", "logp", "unsigned", "padj", "logpadj", *FOLDS)
 
@@ -131,7 +130,7 @@ def rank_column(
 
 def _is_position(column: str, values: Floats) -> bool:
     """Whether a column holds places in a list, where GSEA's "rank" holds scores."""
-    if spelling(column) not in ("rank", "ranks", "ranking", "position", "order"):
+    if normalise_name(column) not in ("rank", "ranks", "ranking", "position", "order"):
         return False
     places = values[~np.isnan(values)]
     return bool(
@@ -153,7 +152,7 @@ def _read(table: Table, column: str, role: Role, options: AddOptions) -> Floats:
 def _lacks_sign(values: Floats, effects: Floats | None, column: str, *, tested: bool) -> bool:
     """Whether a statistic does not follow the fold change, as in DESeq2's likelihood ratio test."""
     if effects is None:
-        return tested and "stat" in spelling(column) and not (values < -0.01).any()
+        return tested and "stat" in normalise_name(column) and not (values < -0.01).any()
     # Rounding can leave a likelihood ratio just below zero.
     negative = np.count_nonzero(values < -0.01)
     return bool(np.count_nonzero((values > 0) & (effects < 0)) > 20 * negative)

@@ -5,33 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import pairwise
-from typing import Literal
 
-from annograph.loader.tables.header import spelling
+from annograph.loader.tables.vocabulary import RESULT_ROLES, Role, normalise_name
 
-Role = Literal["signed", "unsigned", "log", "fold", "p", "padj", "logp", "logpadj", "other"]
-
-_WORDS: dict[Role, str] = {
-    "signed": "stat t tstat tstatistic tscore tvalue moderatedt teststat teststatistic statistic "
-    "wald waldstat waldstatistic z zscore zvalue zstat zstd scores",
-    "unsigned": "f fstat fstatistic fvalue lr lrt lrstat chisq chi2 chisquare",
-    "log": "log2foldchange logfc log2fc avglog2fc avglogfc logfoldchanges logfoldchange lfc l2fc "
-    "log2foldchanges log2fold log2ratio logratio summarylogfc foldchangelog2 fclog2 ratiolog2 "
-    "abundanceratiolog2 log10fc avgdiff estimate coefficient beta",
-    "fold": "foldchange fc fold ratio linearfc linearfoldchange abundanceratio",
-    "p": "pvalue pval p pvals pvalues rawp rawpvalue nominalp nominalpvalue prt prf prchisq",
-    "padj": "padj adjpval adjpvalue adjp fdr qvalue qval q pvaladj pvalsadj pvalueadj padjust "
-    "padjusted adjustedp adjustedpval adjustedpvalue correctedpvalue fdrpvalue fdrpval "
-    "fdradjustedpvalue pvaluefdr fdrqvalue padjvalue qvalues fwer bonferroni svalue",
-    "logp": "log10p log10pvalue log10pval neglog10p neglog10pvalue neglog10pval neglogp logp "
-    "logpvalue minuslog10p minuslog10pvalue nlog10p",
-    "logpadj": "log10padj log10fdr log10qvalue log10adjpval neglog10padj neglog10fdr logfdr",
-    "other": "basemean lfcse aveexpr logcpm b pct1 pct2 pctnzgroup pctnzreference se stderr df "
-    "cil cir chr chrom chromosome start end strand length width genelength gweight",
-}
-"""For each role its spellings, the preferred first."""
-_ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
-_PREFERENCE = {word: place for place, word in enumerate(_ROLES)}
+_PREFERENCE = {word: place for place, word in enumerate(RESULT_ROLES)}
 FOLDS: tuple[Role, ...] = ("log", "fold")
 P_VALUES: tuple[Role, ...] = ("p", "logp", "padj", "logpadj")
 
@@ -65,13 +42,13 @@ class Comparison:
 
 def tool_of(columns: Iterable[str]) -> str | None:
     """The program that writes such columns."""
-    words = set(map(spelling, columns))
+    words = set(map(normalise_name, columns))
     return next((tool for tool, needed in _TOOLS.items() if needed <= words), None)
 
 
 def role_of(column: str) -> Role | None:
     """The role that a column's whole name gives it."""
-    return _ROLES.get(spelling(column))
+    return RESULT_ROLES.get(normalise_name(column))
 
 
 def split_name(column: str) -> tuple[str, str] | None:
@@ -81,11 +58,11 @@ def split_name(column: str) -> tuple[str, str] | None:
     for count in range(1, min(len(tokens), 4) + 1):
         head, tail = tokens[count - 1].end(), tokens[-count].start()
         found += [(column[:head], column[head:]), (column[tail:], column[:tail])]
-    known = [(word, rest) for part, rest in found if (word := spelling(part)) in _ROLES]
+    known = [(word, rest) for part, rest in found if (word := normalise_name(part)) in RESULT_ROLES]
     if not known:
         return None
     word, rest = max(known, key=lambda pair: len(pair[0]))
-    label = " ".join(rest.split()).strip(" _.:-|,/") if spelling(rest) else ""
+    label = " ".join(rest.split()).strip(" _.:-|,/") if normalise_name(rest) else ""
     if label.count("(") != label.count(")") or re.fullmatch(r"\([^()]*\)", label):
         label = label.strip("() ")
     return word, label
@@ -97,7 +74,7 @@ def without_label(column: str, label: str) -> str:
     if not label or label == column or (parts := split_name(column)) is None:
         return column
     ends = [column[: token.end()] for token in tokens] + [column[t.start() :] for t in tokens]
-    return next(end for end in ends if spelling(end) == parts[0])
+    return next(end for end in ends if normalise_name(end) == parts[0])
 
 
 def find_comparisons(columns: Iterable[str]) -> list[Comparison]:
@@ -115,7 +92,9 @@ def find_comparisons(columns: Iterable[str]) -> list[Comparison]:
 
 def _has_fold_change(group: Comparison) -> bool:
     column = group.first(*FOLDS)
-    return column is not None and spelling(without_label(column, group.label)) not in _ORDINARY
+    return (
+        column is not None and normalise_name(without_label(column, group.label)) not in _ORDINARY
+    )
 
 
 def _by_label(columns: Iterable[str]) -> list[Comparison]:
@@ -126,9 +105,9 @@ def _by_label(columns: Iterable[str]) -> list[Comparison]:
             word, label = parts
             group = groups.setdefault(re.sub(r"[\s_.:]+", " ", label), Comparison(label))
             places[column] = _PREFERENCE[word]
-            rival = group.columns.setdefault(_ROLES[word], column)
+            rival = group.columns.setdefault(RESULT_ROLES[word], column)
             if places[column] < places[rival]:
-                group.columns[_ROLES[word]] = column
+                group.columns[RESULT_ROLES[word]] = column
     return [group for group in groups.values() if group.columns.keys() != {"other"}]
 
 

@@ -21,7 +21,7 @@ from annograph.loader.experiments.samples.factors import (
     sizes,
 )
 from annograph.loader.experiments.samples.formula import UnknownLevelError, Weights, parse_formula
-from annograph.loader.tables.header import spelling
+from annograph.loader.tables.vocabulary import normalise_name
 
 _MOST_CROSSED = 8
 """Pairs of factors are tried among this many, where --group does not name them."""
@@ -59,7 +59,7 @@ def find_comparisons(sheet: pd.DataFrame, options: AddOptions) -> list[Compariso
 
 def _group_columns(sheet: pd.DataFrame, group: str) -> list[str]:
     """The column that --group names, or several with commas between them."""
-    whole = spelling(group) in map(spelling, sheet.columns)
+    whole = normalise_name(group) in map(normalise_name, sheet.columns)
     return [find_column(sheet, name.strip()) for name in ([group] if whole else group.split(","))]
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from annograph.core.errors import InputError, unknown_name
 from annograph.core.monitor import parameter
 from annograph.core.text import listing
-from annograph.loader.tables.header import spelling
+from annograph.loader.tables.vocabulary import normalise_name
 
 REPLICATE = re.compile(r"(bio|biological|tech|technical)?rep(licate)?s?(no|num|number|id)?")
 _CONTROL = re.compile(
@@ -30,7 +30,7 @@ def factors(sheet: pd.DataFrame) -> list[str]:
         name
         for name in sheet.columns
         if 1 < len(levels := sizes(sheet[name])) < max(3, sum(levels.values()))
-        and not REPLICATE.fullmatch(spelling(name))
+        and not REPLICATE.fullmatch(normalise_name(name))
     ]
 
 
@@ -48,7 +48,7 @@ def find_column(sheet: pd.DataFrame, name: str) -> str:
     if name in sheet.columns:
         return name
     for column in sheet.columns:
-        if spelling(name) and spelling(column) == spelling(name):
+        if normalise_name(name) and normalise_name(column) == normalise_name(name):
             return column
     raise unknown_name("column in the sample sheet", name, sheet.columns)
 
@@ -62,7 +62,7 @@ def find_level(levels: Iterable[str], name: str) -> str | None:
 
 def evident_control(levels: Iterable[str]) -> str | None:
     """The one level whose name says only that it is the control."""
-    controls = [level for level in levels if _CONTROL.fullmatch(spelling(level))]
+    controls = [level for level in levels if _CONTROL.fullmatch(normalise_name(level))]
     return controls[0] if len(controls) == 1 else None
 
 

@@ -17,7 +17,7 @@ from annograph.loader.experiments.samples.factors import (
     find_column,
     sizes,
 )
-from annograph.loader.tables.header import spelling
+from annograph.loader.tables.vocabulary import normalise_name
 
 _INDIVIDUAL = re.compile(
     r"((bio)?sample|specimen|donor|patient|subject|participant|individual|ind|animal|mouse|rat"
@@ -49,7 +49,9 @@ def find_replicates(
     groups = _joined(rows, design)
     if options.replicate:
         # A drafted sheet calls the observations' own names "sample".
-        if spelling(options.replicate) == "sample" and "sample" not in map(spelling, sheet.columns):
+        if normalise_name(options.replicate) == "sample" and "sample" not in map(
+            normalise_name, sheet.columns
+        ):
             return None
         column: str | None = find_column(sheet, options.replicate)
     else:
@@ -100,16 +102,16 @@ def _named(
     Of donors and their samples, the donors are the independent ones.
     """
     found = {}
-    pooled = set(map(spelling, options.pool))
+    pooled = set(map(normalise_name, options.pool))
     for name in filter(_names_replicates, rows.columns):
         given = rows[rows[name] != ""]
         levels = given.groupby([groups, name]).ngroups
-        individual = bool(_INDIVIDUAL.fullmatch(spelling(name)))
+        individual = bool(_INDIVIDUAL.fullmatch(normalise_name(name)))
         # A replicate's number starts again at 1 in each strain or batch.
         apart = [] if cells or individual else factors(rows)
         counts = given.groupby([groups, name, *apart]).size()
         evident = cells or counts.median() >= _MANY
-        asked = individual and not pooled.isdisjoint({"all", spelling(name)})
+        asked = individual and not pooled.isdisjoint({"all", normalise_name(name)})
         # With one level in each group, the column may only describe the groups.
         if (evident or asked) and levels > groups.nunique() and counts.max() > 1:
             found[name] = (not individual, levels)
@@ -117,7 +119,7 @@ def _named(
 
 
 def _names_replicates(name: str) -> bool:
-    plain = spelling(name)
+    plain = normalise_name(name)
     named = _INDIVIDUAL.fullmatch(plain) or REPLICATE.fullmatch(plain)
     return bool(named and not _TECHNICAL.fullmatch(plain))
 
@@ -144,7 +146,7 @@ def _check_mixed(mixed: pd.DataFrame, column: str, options: AddOptions, known: l
         for name in factors(mixed)
         if name not in allowed
         and 2 * len(sizes(mixed[name])) <= len(mixed)
-        and not (_names_replicates(name) or _TECHNICAL.fullmatch(spelling(name)))
+        and not (_names_replicates(name) or _TECHNICAL.fullmatch(normalise_name(name)))
         and not _is_measurement(mixed[name])
     ]
     if unasked:

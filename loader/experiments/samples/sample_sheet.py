@@ -11,14 +11,10 @@ from annograph.core.errors import InputError, unknown_name
 from annograph.core.monitor import parameter
 from annograph.core.text import listing
 from annograph.loader.experiments.identifiers import label_columns
-from annograph.loader.tables.header import spelling
 from annograph.loader.tables.table import Table
+from annograph.loader.tables.vocabulary import GENE_FACT_COLUMNS, MISSING_LEVELS, normalise_name
 
 HEADER_WORDS = ("treatment", "strain", "genotype", "batch", "replicate", "time", "patient", "run")
-_NOT_GIVEN = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>"]
-_GENE_FACTS = re.compile(
-    r"chr|chrom(osome)?|start|end|stop|strand|width|(gene|effective)?length|gweight"
-)
 _FILE_NAME = re.compile(r"^.*[/\\](?=.*\.[bs]am$)|\.(bam|sam|cel|txt)(\.gz)?$", re.IGNORECASE)
 
 
@@ -30,7 +26,7 @@ def sample_columns(table: Table) -> list[str]:
         for column in table.columns
         if column not in labels
         and not table.is_empty(column)
-        and not _GENE_FACTS.fullmatch(spelling(column))
+        and normalise_name(column) not in GENE_FACT_COLUMNS
     ]
 
 
@@ -93,7 +89,7 @@ def _loose(name: str) -> str:
 
 def tidy_sheet(sheet: pd.DataFrame, merges: Sequence[str]) -> pd.DataFrame:
     """The sheet with single spaces, "" for what is not given, and each OLD=NEW applied."""
-    sheet = sheet.map(lambda cell: " ".join(cell.split())).replace(_NOT_GIVEN, "")
+    sheet = sheet.map(lambda cell: " ".join(cell.split())).replace(list(MISSING_LEVELS), "")
     for merge in merges:
         levels = set(np.ravel(sheet)) - {""}
         splits = [(merge[: m.start()], merge[m.end() :]) for m in re.finditer("=", merge)]

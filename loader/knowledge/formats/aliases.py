@@ -11,16 +11,14 @@ from annograph.core.options import LoadOptions
 from annograph.core.text import listing
 from annograph.loader.knowledge.columns import (
     DESCRIPTION,
-    GENE,
-    SYMBOL,
     cells,
     is_row_numbers,
     two_columns,
 )
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table
-from annograph.loader.tables.header import spelling
 from annograph.loader.tables.table import Table
+from annograph.loader.tables.vocabulary import GENE_COLUMN_NAMES, SYMBOL_COLUMNS, normalise_name
 
 HEADER_WORDS = ("alias", "aliases", "synonym", "synonyms", "old name", "old symbol", *DESCRIPTION)
 _ALIAS = re.compile(r"alias|synonym|^(old|prev|other)|probe")
@@ -30,7 +28,9 @@ _SEPARATORS = re.compile(r"\||///|[,;](?!\d)|\s")
 
 def read_aliases(table: Table, _options: LoadOptions) -> Knowledge:
     # The symbol is the name that other sources are most likely to know.
-    gene = table.find(*SYMBOL) or two_columns(table, _alias_columns(table)[:1], "aliases")[0]
+    gene = (
+        table.find(*SYMBOL_COLUMNS) or two_columns(table, _alias_columns(table)[:1], "aliases")[0]
+    )
     described = table.find(*DESCRIPTION)
     others = [column for column in table.columns if column not in (gene, described)]
     columns = [column for column in _name_columns(table) if column != gene]
@@ -61,13 +61,13 @@ def _names(table: Table, genes: pd.DataFrame, chosen: str) -> Knowledge:
 
 
 def _alias_columns(table: Table) -> tuple[str, ...]:
-    return tuple(column for column in table.columns if _ALIAS.search(spelling(column)))
+    return tuple(column for column in table.columns if _ALIAS.search(normalise_name(column)))
 
 
 def _name_columns(table: Table) -> list[str]:
     """The columns whose headers say that they hold some name of a gene."""
-    named = {*_alias_columns(table), *map(table.find, GENE)}
-    return [c for c in table.columns if c in named or _IDENTIFIER.search(spelling(c))]
+    named = {*_alias_columns(table), *map(table.find, GENE_COLUMN_NAMES)}
+    return [c for c in table.columns if c in named or _IDENTIFIER.search(normalise_name(c))]
 
 
 def _has_aliases(table: Table) -> bool:

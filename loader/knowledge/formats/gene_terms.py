@@ -12,8 +12,6 @@ from annograph.core.options import LoadOptions
 from annograph.core.text import listing
 from annograph.loader.knowledge.build import ONTOLOGY_ID, annotations, sets
 from annograph.loader.knowledge.columns import (
-    GENE,
-    SYMBOL,
     cells,
     complete,
     each_gene,
@@ -24,6 +22,7 @@ from annograph.loader.knowledge.columns import (
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.stream import check_size
 from annograph.loader.tables.table import Table
+from annograph.loader.tables.vocabulary import GENE_COLUMN_NAMES, SYMBOL_COLUMNS
 
 _SET = (
     *("term", "terms", "term id", "set", "sets", "gene set", "gs name", "pathway id"),
@@ -42,7 +41,7 @@ HEADER_WORDS = (*_SET, *_NAME, "evidence code", "go", "gos", "go ids", "go terms
 
 
 def recognise(table: Table) -> bool:
-    return bool(_term_columns(table) or (table.find(*GENE) and table.find(*_SET)))
+    return bool(_term_columns(table) or (table.find(*GENE_COLUMN_NAMES) and table.find(*_SET)))
 
 
 def read(table: Table, _options: LoadOptions) -> Knowledge:
@@ -104,7 +103,9 @@ def _annotations(table: Table, columns: list[str]) -> Knowledge:
 
 
 def _gene_column(table: Table, terms: list[str]) -> str:
-    named = next((c for name in GENE if (c := table.find(name)) and c not in terms), None)
+    named = next(
+        (c for name in GENE_COLUMN_NAMES if (c := table.find(name)) and c not in terms), None
+    )
     others = [column for column in table.columns if column not in terms]
     words = [c for c in others if cells(table, c).str.fullmatch(r"\S.*").any()]
     words = [c for c in words if table.text(c).str.contains(r"\w \w").mean() < 0.5]
@@ -123,7 +124,7 @@ def _is_constant(table: Table, column: str) -> bool:
 def _qualifiers(table: Table, gene: str) -> "pd.Series[str]":
     """NOT, in whichever column a row has it, unless that holds genes: the fly has one so named."""
     negated = pd.Series(False, index=range(len(table)))
-    for column in set(table.columns) - {gene, table.find(*SYMBOL)}:
+    for column in set(table.columns) - {gene, table.find(*SYMBOL_COLUMNS)}:
         negated |= table.text(column).str.fullmatch(_NOT)
     return negated.map({True: "NOT", False: ""}).astype("str")
 

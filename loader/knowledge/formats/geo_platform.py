@@ -13,9 +13,9 @@ from annograph.core.text import listing
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table
 from annograph.loader.knowledge.taxa import single_taxon
-from annograph.loader.tables.header import spelling
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.stream import check_size, cut_short
+from annograph.loader.tables.vocabulary import normalise_name
 
 _COLUMNS = {
     "entrez": ("entrezgeneid", "entrezgene", "entrezid", "geneid", "locuslinkid", "gene"),
@@ -54,7 +54,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
 
 def _probes(file: InputFile) -> Iterator[tuple[str, dict[str, str]]]:
     rows = _table(file)
-    header = [spelling(cell) for cell in next(rows, [])]
+    header = [normalise_name(cell) for cell in next(rows, [])]
     places = {
         column: next((header.index(name) for name in names if name in header), None)
         for column, names in _COLUMNS.items()

@@ -9,9 +9,9 @@ from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.formats.enzymes import enzymes
-from annograph.loader.tables.header import spelling
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.stream import Rows
+from annograph.loader.tables.vocabulary import normalise_name
 
 _COLUMNS = {
     "accession": ("entry",),
@@ -47,7 +47,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
 
 
 def _header(file: InputFile) -> list[str]:
-    return [spelling(cell) for cell in file.head.partition("\n")[0].split("\t")]
+    return [normalise_name(cell) for cell in file.head.partition("\n")[0].split("\t")]
 
 
 def _entries(lines: Rows) -> Iterator[pd.DataFrame]:

@@ -99,6 +99,12 @@ def test_a_set_typed_in_several_ways_is_one_set(write):
     assert set(read(write("a.csv", text)).nodes["id"]) == {"Cell cycle", "a", "A"}
 
 
+def test_nan_is_a_gene_and_other_words_for_missing_are_not(write):
+    text = f"gene,go\nnan,{A}\nNAN,{A}\ng1,---NA---\ng2,null\ng3,#N/A\n"
+    found = read(write("a.csv", text))
+    assert (pairs(found), len(found.notes)) == ({("nan", A), ("NAN", A)}, 2)
+
+
 def test_terms_without_genes_are_no_network(write):
     with pytest.raises(InputError, match="no genes"):
         read(write("a.csv", f"{A},{B}\n{B},{A}\n"))

@@ -163,6 +163,8 @@ def test_several_sheets_are_listed_for_the_user_to_choose(write):
         ("ABC1 1,5\nDEF2 -2,25\n", ["ABC1", "1,5"]),
         ("ABC1|7157\nDEF2|1956\n", ["ABC1|7157"]),
         ("ABC1\nDEF2\n", ["ABC1"]),
+        ("ID1\nDEF2\n", ["ID1"]),
+        ("T\t1.5\nDEF2\t-2\n", ["T", "1.5"]),
     ],
 )
 def test_a_table_without_a_header_keeps_its_first_row(text, first):
