@@ -15,12 +15,12 @@ from annograph.loader.experiments.background import Background, with_background
 from annograph.loader.experiments.results.columns import holds_samples
 from annograph.loader.experiments.results.read import from_results
 from annograph.loader.experiments.samples.anndata import AnnData, is_anndata
+from annograph.loader.experiments.samples.geo import is_geo
 from annograph.loader.experiments.samples.read import (
     SampleSheet,
     from_anndata,
     from_geo,
     from_matrix,
-    is_geo,
 )
 from annograph.loader.knowledge.detect import FILE_FORMATS
 from annograph.loader.knowledge.formats import uniprot_tsv

@@ -2,8 +2,8 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from annograph.core.errors import InputError, unknown_name
+from annograph.core.files import replacing
 from annograph.core.monitor import inform, parameter
 from annograph.core.organisms import ORGANISMS, Organism, find_organism
 from annograph.core.settings import cache_folder
@@ -72,8 +73,7 @@ def download(
 
 
 def _remotes(organism: Organism, sources: Sequence[str], release: str | None) -> list[Remote]:
-    given = [sources] if isinstance(sources, str) else sources
-    wanted = set(" ".join(given).replace(",", " ").lower().split() or DEFAULT_SOURCES)
+    wanted = set(" ".join(sources).replace(",", " ").lower().split() or DEFAULT_SOURCES)
     if unknown := sorted(wanted - set(SOURCES)):
         raise unknown_name("source to fetch", unknown[0], SOURCES)
     if release and "go" not in wanted:
@@ -112,9 +112,9 @@ def _refresh(remote: Remote, path: Path) -> _Receipt:
         if cached and response.status_code == 304:
             return cached
         inform(f"Downloading {remote.name} from {remote.url.split('/')[2]}.")
-        with _replacing(path) as partial:
-            receive(response, partial, remote.name)
-            checksum = _checked(partial, remote)
+        with replacing(path) as draft:
+            receive(response, remote.url, draft, remote.name)
+            checksum = _checked(draft, remote)
     headers = response.headers
     asks = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
     conditions = {ask: headers[header] for ask, header in asks.items() if header in headers}
@@ -165,8 +165,8 @@ def _copy(path: Path, receipt: _Receipt, folder: Path) -> Path:
             f"{target} exists, and is not a file that annograph downloaded. "
             "Move it, or choose another folder."
         )
-    with _replacing(target) as partial:
-        shutil.copyfile(path, partial)
+    with replacing(target) as draft:
+        shutil.copyfile(path, draft)
     _record(target, receipt)
     return target
 
@@ -183,14 +183,3 @@ def _record(path: Path, receipt: _Receipt) -> None:
 def _receipt_path(path: Path) -> Path:
     """Hidden, like a partial file, so that DIR/* names only the files to load."""
     return path.with_name(f".{path.name}.json")
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only if all goes well."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

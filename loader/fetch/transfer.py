@@ -27,13 +27,22 @@ def request(url: str, conditions: Mapping[str, str] | None = None) -> Iterator[r
     """A response with the file, or with 304 if `conditions` say that a copy is still right."""
     # Several providers refuse a client that does not name itself.
     headers = {"User-Agent": f"annograph/{version('annograph')}", **(conditions or {})}
-    try:
-        with requests.get(
+    with (
+        _network_errors(url),
+        requests.get(
             address(url), headers=headers, stream=True, timeout=_SILENT_SECONDS
-        ) as response:
-            if response.status_code != 200 and not (conditions and response.status_code == 304):
-                raise _refusal(url, response.status_code)
-            yield response
+        ) as response,
+    ):
+        if response.status_code != 200 and not (conditions and response.status_code == 304):
+            raise _refusal(url, response.status_code)
+        yield response
+
+
+@contextmanager
+def _network_errors(url: str) -> Iterator[None]:
+    """Turn the errors of `requests` into an `InputError` that names the address."""
+    try:
+        yield
     except (requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError):
         raise InputError(f"the download of {_shown(url)} broke off. Try again.") from None
     except requests.RequestException as error:
@@ -57,11 +66,16 @@ def read_text(url: str) -> str:
     return start.decode(errors="replace")
 
 
-def receive(response: requests.Response, path: Path, title: str) -> None:
+def receive(response: requests.Response, url: str, path: Path, title: str) -> None:
     """Write the body to a file, or fail unless it is known to be whole."""
     length = response.headers.get("Content-Length", "")
     total = int(length) if length.isdecimal() else None
-    with path.open("wb") as file, progress(f"Downloading {title}", total) as advance:
+    # Network errors are OSErrors, which the caller would report as a failure to write the file.
+    with (
+        _network_errors(url),
+        path.open("wb") as file,
+        progress(f"Downloading {title}", total) as advance,
+    ):
         done = 0
         for chunk in response.iter_content(_CHUNK):
             file.write(chunk)

@@ -115,10 +115,15 @@ def reaching(name: str, scores: Floats, least: float) -> Flags:
     """Which rows have at least this score. A row without a score does not."""
     keep = scores >= least
     if not keep.any():
-        raise InputError(
-            f"no link in {name} has a score of {least:g}. Lower {parameter('min_score')}."
-        )
+        raise score_too_high(name, least)
     return keep
+
+
+def score_too_high(name: str, least: float) -> InputError:
+    """Make the error for a `min_score` that no link reaches."""
+    return InputError(
+        f"no link in {name} has a score of at least {least:g}. Lower {parameter('min_score')}."
+    )
 
 
 def kept_note(least: float) -> str:

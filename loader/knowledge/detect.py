@@ -41,9 +41,8 @@ from annograph.loader.knowledge.unsupported import (
     refuse_stranger,
 )
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.table import Table, read_table
+from annograph.loader.tables.table import Table, is_text, read_table
 from annograph.loader.tables.vocabulary import GENE_COLUMN_NAMES
-from annograph.loader.tables.workbook import is_workbook
 
 # Within each group, the first format that recognises a file reads it.
 FILE_FORMATS: dict[str, Format[InputFile]] = {
@@ -91,7 +90,7 @@ def knowledge_from_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -
 
 def _file_format(file: InputFile, forced: str | None) -> Format[InputFile] | None:
     """The format of a file that a program wrote, or None for a user's table."""
-    if forced not in FILE_FORMATS and (is_workbook(file) or file.head_bytes.startswith(b"PAR1")):
+    if forced not in FILE_FORMATS and not is_text(file):
         return None
     if not sbml.recognise(file) and not geo_platform.recognise(file):
         refuse_stranger(file)

@@ -10,7 +10,7 @@ from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
-from annograph.core.text import listing
+from annograph.core.text import count, listing
 from annograph.loader.knowledge.build import (
     ONTOLOGY_ID,
     SCORE,
@@ -21,7 +21,7 @@ from annograph.loader.knowledge.build import (
     sets,
     substrates,
 )
-from annograph.loader.tables.stream import check_size, counted
+from annograph.loader.tables.stream import check_size
 from annograph.loader.tables.vocabulary import normalise_name
 from annograph.loader.tables.workbook import cell_text
 
@@ -37,7 +37,7 @@ def read_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledg
     if not complete.any():
         raise InputError(f"{name} has no row with both a gene and its evidence. Check the query.")
     if empty := int((~complete).sum()):
-        notes.append(f"Skipped {counted(empty, 'row')} without a gene or without evidence.")
+        notes.append(f"Skipped {count(empty, 'row')} without a gene or without evidence.")
     knowledge = _knowledge(rows[complete], options.format or "terms")
     return replace(knowledge, scored=scores is not None, notes=tuple(notes))
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from annograph.core.genes import Gene
 from annograph.core.knowledge import KINDS
-from annograph.core.monitor import Advance
+from annograph.core.monitor import Advance, ignore
 from annograph.loader.genes.genomes import Genomes
 from annograph.loader.genes.node_ids import keep_ids
 from annograph.loader.knowledge.ontology import Ontology, rows_by_id
@@ -172,7 +172,7 @@ class Change:
         genes = {*old["start"][moved].tolist(), *new["start"][moved].tolist()}
         self.relinked.add(source.name)
         stored.delete_gene_links(self._tx, source.name, genes)
-        self._link(source, new[new["start"].isin(genes)], lambda _: None)
+        self._link(source, new[new["start"].isin(genes)], ignore)
 
     def _link(self, source: Source, placed: pd.DataFrame, advance: Advance) -> None:
         if placed.empty:

@@ -10,8 +10,8 @@ from annograph.core.errors import InputError
 from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon, find_organism, organism_name
-from annograph.core.text import listing
-from annograph.loader.tables.stream import counted, gather
+from annograph.core.text import count, listing
+from annograph.loader.tables.stream import gather
 
 _OVERWHELMING = 0.9
 _UNDECIDED_ROWS = 2_000_000
@@ -52,7 +52,7 @@ def one_organism(
     counts: Counter[str] = Counter()
     rows = gather(name, _candidates(name, frames, options, counts))
     taxon = choose_taxon(name, counts, options)
-    others = {other: count for other, count in counts.items() if other and other != taxon}
+    others = {other: size for other, size in counts.items() if other and other != taxon}
     if taxon not in counts and others:
         raise InputError(
             f"{name} names its organism {listing(others)}. Give that as {parameter('taxon')}, or "
@@ -60,7 +60,7 @@ def one_organism(
         )
     if taxon is None or not others:
         return rows.drop(columns="taxon"), taxon, []
-    left_out = f"{counted(sum(others.values()), 'row')} of {counted(len(others), 'other organism')}"
+    left_out = f"{count(sum(others.values()), 'row')} of {count(len(others), 'other organism')}"
     note = f"Kept {organism_name(taxon)}, and left out {left_out}."
     return rows[rows["taxon"].isin([taxon, ""])].drop(columns="taxon"), taxon, [note]
 
@@ -72,8 +72,8 @@ def _candidates(
     for frame in frames:
         codes, spellings = frame["taxon"].factorize()
         taxa = pd.Index([canonical_taxon(spelling) for spelling in spellings], dtype="str")
-        for taxon, count in zip(taxa.tolist(), np.bincount(codes).tolist(), strict=True):
-            counts[taxon] += count
+        for taxon, size in zip(taxa.tolist(), np.bincount(codes).tolist(), strict=True):
+            counts[taxon] += size
         rows = frame.assign(taxon=taxa.take(codes))
         if options.taxon:
             rows = rows[taxa.isin([canonical_taxon(options.taxon), ""])[codes]]
@@ -85,5 +85,5 @@ def _candidates(
 def _described(taxon: str, rows: int) -> str:
     organism = find_organism(taxon)
     details = [organism.species] if organism else []
-    details += [counted(rows, "row")] if rows else []
+    details += [count(rows, "row")] if rows else []
     return taxon[:60] + (f" ({', '.join(details)})" if details else "")

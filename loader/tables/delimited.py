@@ -1,6 +1,5 @@
 """Text tables: which character divides the cells, and the cells themselves."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,6 +11,7 @@ import pyarrow.compute as pc
 
 from annograph.core.errors import InputError
 from annograph.loader.tables.grid import Cells, Grid, as_rows, build_grid
+from annograph.loader.tables.lines import split_lines, split_quoted, split_unquoted
 
 _SAMPLE_LINES = 200
 _MAX_LINES_IN_CELL = 100
@@ -93,7 +93,7 @@ def _split(block: str, separator: str, name: str, rows_before: int) -> Cells:
         # ="007" is how an export keeps a spreadsheet from reading text as a number.
         cells = pc.replace_substring_regex(rows.values, _FORMULA_TEXT, r"\1")
         return pa.ListArray.from_arrays(rows.offsets, cells)
-    lines = pc.split_pattern(pa.array([block], pa.string()), "\n").flatten()
+    lines = split_lines(block).cast(pa.string())
     if separator == " ":
         return pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
     return pc.split_pattern(lines, separator or "\t")
@@ -109,7 +109,7 @@ def _records(lines: list[str], separator: str, name: str, rows_before: int) -> I
         if record := '"' in line and _quoted_record(lines, at, separator):
             cells, used = record
         elif separator == "\t" or '"' not in line or line.startswith("#"):
-            cells, used = line.split(None if separator == " " else separator), 1
+            cells, used = split_unquoted(line, separator), 1
         else:
             raise InputError(
                 f"{name}, row {rows_before}: a quotation mark is not closed in {line[:60]!r}. "
@@ -124,13 +124,11 @@ def _quoted_record(lines: list[str], at: int, separator: str) -> tuple[list[str]
     line = lines[at]
     end = at + 1 if line.count('"') % 2 == 0 else min(at + _MAX_LINES_IN_CELL, len(lines))
     following = (lines[index] + "\n" for index in range(at, end))
-    reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=end > at + 1)
-    try:
-        cells = next(reader)
-    except csv.Error:
+    if (record := split_quoted(following, separator, strict=end > at + 1)) is None:
         return None
-    spanned = lines[at : at + reader.line_num]
+    cells, used = record
+    spanned = lines[at : at + used]
     # Two stray quotation marks would otherwise swallow the whole rows between them.
-    if len(spanned) > 1 and all(part.count(separator) >= len(cells) - 1 for part in spanned):
+    if used > 1 and all(part.count(separator) >= len(cells) - 1 for part in spanned):
         return None
-    return cells, len(spanned)
+    return record

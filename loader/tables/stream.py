@@ -1,6 +1,5 @@
 """Large files that programs write, a block of lines at a time."""
 
-import csv
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -11,25 +10,25 @@ import pyarrow.compute as pc
 
 from annograph.core.errors import InputError
 from annograph.core.monitor import parameter
-from annograph.core.text import listing
+from annograph.core.text import count, listing
 from annograph.loader.tables.input_file import InputFile
+from annograph.loader.tables.lines import split_lines, split_quoted, split_unquoted
+from annograph.loader.tables.vocabulary import normalise_name
 
 MAX_STREAMED_BYTES = 2**35
 """The most that is read of a file whose rows are filtered as they pass."""
 MAX_ROWS = 20_000_000
 """The most rows, or links, that are kept of one file."""
 NCBI_HEADERS = ("#", "tax_id")
+_COMMENTS = ("!", "#")
+_SNIFFED_ROWS = 50
 _MANY_ROWS = 1_000_000
 
 
-def split_lines(block: str) -> pa.Array:
-    return pc.split_pattern(pa.array([block], pa.large_string()), "\n").flatten()
-
-
-def first_rows(file: InputFile, comments: tuple[str, ...] = ("!", "#")) -> list[list[str]]:
+def first_rows(file: InputFile) -> list[list[str]]:
     """The cells of the first tab-separated lines that are not comments."""
     lines = (line for line in file.head.split("\n") if line.strip())
-    return [line.split("\t") for line in lines if not line.startswith(comments)][:50]
+    return [line.split("\t") for line in lines if not line.startswith(_COMMENTS)][:_SNIFFED_ROWS]
 
 
 def mostly(checks: Sequence[bool]) -> bool:
@@ -37,8 +36,15 @@ def mostly(checks: Sequence[bool]) -> bool:
     return any(checks) and 2 * sum(checks) >= len(checks)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def column_positions(
+    header: Sequence[str], names: Mapping[str, Sequence[str]]
+) -> dict[str, int | None]:
+    """Find each column in a header by the first of its normalised names that is there."""
+    found = [normalise_name(cell) for cell in header]
+    return {
+        column: next((found.index(name) for name in choices if name in found), None)
+        for column, choices in names.items()
+    }
 
 
 def cut_short(file: InputFile) -> InputError:
@@ -66,7 +72,7 @@ def skipped_rows(name: str, lines: Sequence[int], good: int, expected: str) -> l
             f"({where}). Each needs {expected}. Mend them, or name the right "
             f"{parameter('format')}."
         )
-    return [f"Skipped {counted(len(lines), 'malformed row')} ({where})."]
+    return [f"Skipped {count(len(lines), 'malformed row')} ({where})."]
 
 
 @dataclass
@@ -81,7 +87,7 @@ class Rows:
     expected: str
     """The same in words."""
     separator: str = "\t"
-    comments: tuple[str, ...] = ("!", "#")
+    comments: tuple[str, ...] = _COMMENTS
     skip: int = 0
     """How many lines stand before the first row."""
     required: int | None = None
@@ -175,10 +181,7 @@ def line_cells(file: InputFile) -> dict[int, list[str]]:
 
 def _split(line: str, separator: str) -> list[str]:
     if '"' not in line:
-        return line.split(None if separator == " " else separator)
-    try:
-        reader = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
-        return next(reader)
-    except csv.Error:
-        # Neither GMT nor SIF knows quoting, so a lone quotation mark is part of a name.
-        return line.split(separator)
+        return split_unquoted(line, separator)
+    record = split_quoted([line], separator, strict=True)
+    # Neither GMT nor SIF defines quoting, so a lone quotation mark is part of a name.
+    return record[0] if record else line.split(separator)

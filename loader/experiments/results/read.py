@@ -11,7 +11,7 @@ from annograph.core.experiment import Contrast, Experiment
 from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
 from annograph.core.ranking import Ranking
-from annograph.core.text import listing
+from annograph.core.text import count, listing
 from annograph.loader.experiments.background import ask_for_background, filtering
 from annograph.loader.experiments.identifiers import find_identifiers, without_placeholders
 from annograph.loader.experiments.results import cuffdiff
@@ -116,8 +116,7 @@ def _flipped(table: Table, ranked: Ranked) -> Ranking:
 def _summary(table: Table, tool: str | None, contrasts: int, splits: list[str]) -> str:
     origin = f" as {tool} results" if tool else ""
     split = f", split by {' and '.join(splits)}" if splits else ""
-    count = "1 contrast" if contrasts == 1 else f"{contrasts:,} contrasts"
-    return f"Read {table.name}{origin}: {len(table):,} rows, {count}{split}."
+    return f"Read {table.name}{origin}: {len(table):,} rows, {count(contrasts, 'contrast')}{split}."
 
 
 def _rules(rankings: list[Ranked]) -> Iterator[str]:

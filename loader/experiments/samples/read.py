@@ -25,8 +25,6 @@ from annograph.loader.experiments.samples.sample_sheet import (
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table, read_table, table_from_frame
 
-__all__ = ["SampleSheet", "draft_sheet", "from_anndata", "from_geo", "from_matrix", "is_geo"]
-
 SampleSheet = str | os.PathLike[str] | pd.DataFrame
 _ROWS_SHOWN = 12
 

@@ -11,12 +11,13 @@ from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
+from annograph.core.text import count
 from annograph.loader.knowledge.build import kept_note, network, reaching
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table, locus_names
 from annograph.loader.knowledge.taxa import one_organism
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import Rows, counted
+from annograph.loader.tables.stream import Rows
 
 _COLUMNS = {
     "start": 1,
@@ -44,7 +45,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     if rows.empty:
         raise InputError(f"{file.name} has no interaction between two genes of one organism.")
     if any(across):
-        notes.append(f"Left out {counted(sum(across), 'interaction')} between two organisms.")
+        notes.append(f"Left out {count(sum(across), 'interaction')} between two organisms.")
     # Each study scores in its own way, so the scores can choose links but are not stored.
     scores = pd.to_numeric(rows["reported"], errors="coerce")
     scored = bool(scores.notna().any())

@@ -10,6 +10,7 @@ from annograph.core.errors import InputError
 from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
+from annograph.core.text import count
 from annograph.loader.knowledge.build import TERM_ID, annotations
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import (
@@ -21,7 +22,7 @@ from annograph.loader.knowledge.gene_table import (
 )
 from annograph.loader.knowledge.taxa import one_organism
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import Rows, counted, first_rows, mostly
+from annograph.loader.tables.stream import Rows, first_rows, mostly
 
 _GENE = {"database": 0, "gene": 1, "symbol": 2, "title": 9, "synonyms": 10, "product": 16}
 _ANNOTATION = {"qualifier": 3, "evidence": 4, "codes": 6, "aspect": 8}
@@ -91,7 +92,7 @@ def _only_genes(name: str, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]
         "RNAcentral sequences": database == "rnacentral",
     }
     found = " and ".join(
-        f"{counted(int(chosen.sum()), 'row')} about {kind}"
+        f"{count(int(chosen.sum()), 'row')} about {kind}"
         for kind, chosen in others.items()
         if chosen.any()
     )

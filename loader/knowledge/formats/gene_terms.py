@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from annograph.core.errors import InputError
-from annograph.core.knowledge import Knowledge
+from annograph.core.knowledge import EVIDENCE_CODES, Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.text import listing
 from annograph.loader.knowledge.build import ONTOLOGY_ID, annotations, sets
@@ -30,9 +30,7 @@ _SET = (
     *("module", "cluster", "group", "function", "annotation", "evidence"),
 )
 _NAME = ("term name", "go term name", "go name", "go term", "set name", "pathway name")
-_EVIDENCE_CODE = (
-    r"(?i)EXP|I(?:[DPM][AIP]|G[IC]|E[AP]|S[SOAM]|B[AD]|KR|RD|C)|H(?:TP|DA|MP|GI|EP)|RCA|[TN]AS|ND"
-)
+_EVIDENCE_CODE = f"(?i){'|'.join(EVIDENCE_CODES)}"
 _NOT = r"(?i)not(?:\|[a-z_]+|[_ ](?:enables|[a-z_]+_(?:to|in|of|with|within|effect)))?|[a-z_]+\|not"
 _CUT_ID = r"(?i)\bGO:\d{0,6}(?:\D|$)"
 _SAMPLE = 2000

@@ -14,8 +14,7 @@ from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table
 from annograph.loader.knowledge.taxa import single_taxon
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import check_size, cut_short
-from annograph.loader.tables.vocabulary import normalise_name
+from annograph.loader.tables.stream import check_size, column_positions, cut_short
 
 _COLUMNS = {
     "entrez": ("entrezgeneid", "entrezgene", "entrezid", "geneid", "locuslinkid", "gene"),
@@ -54,11 +53,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
 
 def _probes(file: InputFile) -> Iterator[tuple[str, dict[str, str]]]:
     rows = _table(file)
-    header = [normalise_name(cell) for cell in next(rows, [])]
-    places = {
-        column: next((header.index(name) for name in names if name in header), None)
-        for column, names in _COLUMNS.items()
-    }
+    places = column_positions(next(rows, []), _COLUMNS)
     for count, row in enumerate(rows):
         check_size(file.name, count)
         cells = {k: "" if at is None or at >= len(row) else row[at] for k, at in places.items()}

@@ -8,11 +8,12 @@ import pandas as pd
 from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
+from annograph.core.text import count
 from annograph.loader.knowledge.build import sets
 from annograph.loader.knowledge.formats import Format, gaf
 from annograph.loader.knowledge.taxa import one_organism
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import NCBI_HEADERS, Rows, counted
+from annograph.loader.tables.stream import NCBI_HEADERS, Rows
 
 
 def recognise(file: InputFile) -> bool:
@@ -41,7 +42,7 @@ def _papers(name: str, rows: pd.DataFrame) -> Knowledge:
     if not shared.any():
         raise InputError(f"no PubMed reference in {name} has two genes, so it would link none.")
     alone = int((~shared).sum())
-    notes = (f"Left out {counted(alone, 'paper')} on a single gene.",) if alone else ()
+    notes = (f"Left out {count(alone, 'paper')} on a single gene.",) if alone else ()
     return replace(sets(rows[shared]), notes=notes)
 
 

@@ -10,11 +10,12 @@ import pyarrow.compute as pc
 from annograph.core.errors import InputError
 from annograph.core.knowledge import SEPARATOR, Knowledge
 from annograph.core.options import LoadOptions
-from annograph.core.text import listing
+from annograph.core.text import count, listing
 from annograph.loader.knowledge.build import distinct
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import counted, cut_short, gather, split_lines
+from annograph.loader.tables.lines import split_lines
+from annograph.loader.tables.stream import cut_short, gather
 
 _TAGS = "id|name|namespace|def|is_a|relationship|is_obsolete|alt_id|replaced_by"
 _RELATIONS = {
@@ -46,7 +47,7 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
         if last_line:
             raise cut_short(file)
         notes.append(
-            f"Dropped {counted(int((~known).sum()), 'link')} to parents that the file lacks "
+            f"Dropped {count(int((~known).sum()), 'link')} to parents that the file lacks "
             f"({listing(missing, 3)})."
         )
     version = _header(file, "data-version") or _header(file, "date")

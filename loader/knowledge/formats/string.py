@@ -11,7 +11,7 @@ from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.build import kept_note, network
+from annograph.loader.knowledge.build import kept_note, network, score_too_high
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table
 from annograph.loader.knowledge.taxa import one_organism
@@ -43,9 +43,7 @@ def read_links(file: InputFile, options: LoadOptions) -> Knowledge:
     )
     rows, taxon, notes = one_organism(file.name, _confident(lines, least), options)
     if rows.empty:
-        raise InputError(
-            f"no link in {file.name} has a score of {least:g}. Lower {parameter('min_score')}."
-        )
+        raise score_too_high(file.name, least)
     notes = [kept_note(least), *notes, *lines.notes]
     return replace(
         network(rows), taxon=taxon, release=_release(file), scored=True, notes=tuple(notes)

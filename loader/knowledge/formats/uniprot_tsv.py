@@ -10,7 +10,7 @@ from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.formats.enzymes import enzymes
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import Rows
+from annograph.loader.tables.stream import Rows, column_positions
 from annograph.loader.tables.vocabulary import normalise_name
 
 _COLUMNS = {
@@ -35,11 +35,7 @@ def recognise(file: InputFile) -> bool:
 
 
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
-    header = _header(file)
-    columns = {
-        column: next((header.index(name) for name in names if name in header), None)
-        for column, names in _COLUMNS.items()
-    }
+    columns = column_positions(_header(file), _COLUMNS)
     expected = "an accession in the column Entry"
     lines = Rows(file, columns, {"accession": r"[A-Z]\d[A-Z\d]{4,8}"}, expected, skip=1)
     found = enzymes(file.name, _entries(lines), options)

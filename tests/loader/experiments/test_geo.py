@@ -3,7 +3,8 @@ import pytest
 
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.loader.experiments.samples.read import draft_sheet, from_geo, is_geo
+from annograph.loader.experiments.samples.geo import is_geo
+from annograph.loader.experiments.samples.read import draft_sheet, from_geo
 from annograph.loader.tables.input_file import InputFile
 
 pytestmark = pytest.mark.usefixtures("shell_syntax")
