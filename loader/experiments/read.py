@@ -1,15 +1,15 @@
 """Any experiment that a user brings, recognised from its content."""
 
 import os
-import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, TypeAlias
 
 import pandas as pd
 
 from annograph.core.errors import InputError
 from annograph.core.experiment import Experiment
-from annograph.core.monitor import command, parameter
+from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
 from annograph.loader.experiments.background import Background, with_background
 from annograph.loader.experiments.results.columns import holds_samples
@@ -22,8 +22,7 @@ from annograph.loader.experiments.samples.read import (
     from_geo,
     from_matrix,
 )
-from annograph.loader.knowledge.detect import FILE_FORMATS
-from annograph.loader.knowledge.formats import uniprot_tsv
+from annograph.loader.experiments.unsupported import checking_file_kind, not_an_experiment
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table, is_text, read_table, table_from_frame
 
@@ -55,14 +54,19 @@ def _read(
         return from_anndata(source, samples, options, has_background=has_background)
     if options.layer:
         raise InputError(f"only an AnnData has layers. Leave out {parameter('layer')}.")
-    if isinstance(source, InputFile):
-        if is_text(source):
-            if is_geo(source):
-                return from_geo(source, samples, options)
-            _refuse_other_kinds(source)
+    if not isinstance(source, InputFile):
+        return _from_table(_object_table(source), options, samples, name, has_background)
+    text = is_text(source)
+    if text and is_geo(source):
+        return from_geo(source, samples, options)
+    with checking_file_kind(source) if text else nullcontext():
         table = read_table(source, options.sheet)
-    else:
-        table = _object_table(source)
+        return _from_table(table, options, samples, name, has_background)
+
+
+def _from_table(
+    table: Table, options: AddOptions, samples: SampleSheet | None, name: str, has_background: bool
+) -> Experiment:
     if samples is not None or _has_design(options) or holds_samples(table, options):
         return from_matrix(table, samples, options)
     if not any(map(table.is_numeric, table.columns)):
@@ -94,25 +98,7 @@ def _object_table(source: object) -> Table:
 def _gene_list(table: Table) -> Table:
     """A table without numbers, with a row for each gene even if they were typed on one line."""
     if any(table.text(column).str.match(r"GO:\d{7}").mean() > 0.5 for column in table.columns[:2]):
-        raise _not_an_experiment(table.name, "GO annotations")
+        raise not_an_experiment(table.name, "GO annotations")
     if len(table) == 1 and not table.has_header:
         return table_from_frame(pd.DataFrame({"gene": table.frame.to_numpy()[0]}), table.name)
     return table
-
-
-def _refuse_other_kinds(file: InputFile) -> None:
-    for form in FILE_FORMATS.values():
-        # Results of proteomics are often added to a UniProt table.
-        if form is not uniprot_tsv.FORMAT and form.recognise(file):
-            raise _not_an_experiment(file.name, form.description)
-    if re.match(r'\s*(<[!?]?[a-zA-Z]+[\s>]|\[?\s*\{\s*"|%PDF)', file.head):
-        raise InputError(
-            f"{file.name} is a web page or another document, not a table. "
-            "Download the table itself, or save it as CSV."
-        )
-
-
-def _not_an_experiment(name: str, content: str) -> InputError:
-    return InputError(
-        f"{name} holds {content}, not an experiment. Use {command('load', 'FILE')} for it."
-    )

@@ -20,7 +20,7 @@ from annograph.core.text import listing
 from annograph.loader.fetch import providers
 from annograph.loader.fetch.providers import Remote
 from annograph.loader.fetch.transfer import address, receive, request
-from annograph.loader.knowledge.detect import FILE_FORMATS
+from annograph.loader.knowledge.registry import FILE_FORMATS
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.stream import MAX_STREAMED_BYTES
 

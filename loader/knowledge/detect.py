@@ -13,28 +13,14 @@ from annograph.core.text import listing
 from annograph.loader.knowledge.build import SCORE, kept_note, no_scores, reaching
 from annograph.loader.knowledge.formats import (
     Format,
-    aliases,
-    biogrid,
     edges,
-    gaf,
-    gene2go,
-    gene_info,
-    gene_substrates,
-    gene_terms,
     geo_platform,
     gmt,
-    literature,
-    obo,
-    predictions,
-    reactome,
     sbml,
-    sgd_features,
     sif,
-    string,
-    uniprot_flat,
-    uniprot_tsv,
 )
 from annograph.loader.knowledge.frames import read_frame
+from annograph.loader.knowledge.registry import FILE_FORMATS, TABLE_FORMATS
 from annograph.loader.knowledge.unsupported import (
     refuse_measurements,
     refuse_results,
@@ -44,26 +30,9 @@ from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table, is_text, read_table
 from annograph.loader.tables.vocabulary import GENE_COLUMN_NAMES
 
-# Within each group, the first format that recognises a file reads it.
-FILE_FORMATS: dict[str, Format[InputFile]] = {
-    form.name: form
-    for form in (
-        *(obo.FORMAT, sbml.FORMAT, gaf.FORMAT, gene2go.FORMAT, literature.FORMAT),
-        *(predictions.EGGNOG, predictions.INTERPROSCAN, gene_info.FORMAT, sgd_features.FORMAT),
-        *(geo_platform.FORMAT, string.LINKS, string.INFO, uniprot_tsv.FORMAT, uniprot_flat.FORMAT),
-        *(biogrid.FORMAT, reactome.FORMAT, sif.FORMAT, gmt.FORMAT),
-    )
-}
-TABLE_FORMATS: dict[str, Format[Table]] = {
-    form.name: form
-    for form in (
-        *(gene_substrates.FORMAT, gene_terms.FORMAT, aliases.ALIASES, aliases.DESCRIPTIONS),
-        edges.FORMAT,
-    )
-}
 _HEADER_WORDS = (
     *GENE_COLUMN_NAMES,
-    *(word for kind in (aliases, edges, gene_substrates, gene_terms) for word in kind.HEADER_WORDS),
+    *(word for form in TABLE_FORMATS.values() for word in form.header_words),
 )
 
 
@@ -120,7 +89,7 @@ def _table_format(table: Table) -> Format[Table]:
 
 def _read_table(form: Format[Table], table: Table, options: LoadOptions) -> Knowledge:
     """A table of terms or substrates may score its rows. An edge list finds its own scores."""
-    score = table.find(*SCORE) if form in (gene_terms.FORMAT, gene_substrates.FORMAT) else None
+    score = table.find(*SCORE) if form.filter_by_score else None
     if not score or not table.is_numeric(score):
         return form.read(table, options)
     notes = []

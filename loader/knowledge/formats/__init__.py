@@ -1,4 +1,4 @@
-"""What each format's module provides."""
+"""The readers of knowledge files. Each module defines a `Format`, and `registry` lists them."""
 
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
@@ -13,9 +13,16 @@ class Format(NamedTuple, Generic[Content]):
     """A reader of an `InputFile` that a program wrote, or of a `Table` that a user made."""
 
     name: str
-    """As `--format` takes it."""
+    """The value of the `format` parameter that selects it."""
     description: str
     """Completes "Read the file as ..."."""
     read: Callable[[Content, LoadOptions], Knowledge]
     recognise: Callable[[Content], bool]
-    """Whether the content shows this format beyond doubt."""
+    """Returns whether the content is certainly in this format."""
+    refused_by_add: bool = False
+    """For a file format: whether `add` tests every file for it before reading. Set it if such a
+    file could be misread as an experiment, and `recognise` never accepts a real one."""
+    header_words: tuple[str, ...] = ()
+    """For a table format: the column names that mark a table's first row as its header."""
+    filter_by_score: bool = False
+    """For a table format: whether rows below `min_score` are removed before `read` is called."""

@@ -20,7 +20,7 @@ from annograph.loader.knowledge.gene_table import gene_table
 from annograph.loader.tables.table import Table
 from annograph.loader.tables.vocabulary import GENE_COLUMN_NAMES, SYMBOL_COLUMNS, normalise_name
 
-HEADER_WORDS = ("alias", "aliases", "synonym", "synonyms", "old name", "old symbol", *DESCRIPTION)
+_HEADER_WORDS = ("alias", "aliases", "synonym", "synonyms", "old name", "old symbol", *DESCRIPTION)
 _ALIAS = re.compile(r"alias|synonym|^(old|prev|other)|probe")
 _IDENTIFIER = re.compile(r"entrez|ncbigene|ensembl|uniprot|swissprot|refseq|stableid")
 _SEPARATORS = re.compile(r"\||///|[,;](?!\d)|\s")
@@ -83,7 +83,17 @@ def _has_descriptions(table: Table) -> bool:
     return bool(len(table) >= 100 and varied and texts.str.contains(" ").mean() > 0.7)
 
 
-ALIASES = Format("aliases", "a table of genes and their other names", read_aliases, _has_aliases)
+ALIASES = Format(
+    "aliases",
+    "a table of genes and their other names",
+    read_aliases,
+    _has_aliases,
+    header_words=_HEADER_WORDS,
+)
 DESCRIPTIONS = Format(
-    "descriptions", "a table of genes and their descriptions", read_descriptions, _has_descriptions
+    "descriptions",
+    "a table of genes and their descriptions",
+    read_descriptions,
+    _has_descriptions,
+    header_words=_HEADER_WORDS,
 )

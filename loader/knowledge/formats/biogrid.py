@@ -79,4 +79,4 @@ def _within_organisms(lines: Rows, across: list[int]) -> Iterator[pd.DataFrame]:
         yield rows[same]
 
 
-FORMAT = Format("biogrid", "a network (BioGRID)", read, recognise)
+FORMAT = Format("biogrid", "a network (BioGRID)", read, recognise, refused_by_add=True)

@@ -24,7 +24,7 @@ _ENDS = (
 _LABEL = ("label", "interaction", "interaction type", "type", "relation", "substrate", "evidence")
 _SHARED = 0.2
 
-HEADER_WORDS = (*(word for pair in _ENDS for word in pair), *SCORE, *_LABEL)
+_HEADER_WORDS = (*(word for pair in _ENDS for word in pair), *SCORE, *_LABEL)
 
 
 def named_ends(table: Table) -> tuple[str, str] | None:
@@ -87,4 +87,6 @@ def _properties(table: Table, ends: tuple[str, ...]) -> tuple[str | None, str | 
     return score, label
 
 
-FORMAT = Format("edges", "a network, with two genes a row", read, recognise)
+FORMAT = Format(
+    "edges", "a network, with two genes a row", read, recognise, header_words=_HEADER_WORDS
+)

@@ -127,4 +127,4 @@ def _release(file: InputFile) -> str | None:
     return None
 
 
-FORMAT = Format("gaf", "GO annotations (GAF)", read, recognise)
+FORMAT = Format("gaf", "GO annotations (GAF)", read, recognise, refused_by_add=True)

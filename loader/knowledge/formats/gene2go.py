@@ -34,4 +34,4 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     return replace(annotations(rows), taxon=taxon, notes=(*notes, *lines.notes))
 
 
-FORMAT = Format("gene2go", "GO annotations (NCBI gene2go)", read, recognise)
+FORMAT = Format("gene2go", "GO annotations (NCBI gene2go)", read, recognise, refused_by_add=True)

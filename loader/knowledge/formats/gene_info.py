@@ -69,4 +69,4 @@ def _genes(rows: pd.DataFrame) -> Iterator[Gene]:
         yield Gene(key, key if displaced else official or symbol, name, tuple(xrefs), aliases)
 
 
-FORMAT = Format("gene-info", "gene names (NCBI gene_info)", read, recognise)
+FORMAT = Format("gene-info", "gene names (NCBI gene_info)", read, recognise, refused_by_add=True)

@@ -11,18 +11,18 @@ from annograph.loader.knowledge.columns import cells, complete, each_gene, one_a
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.table import Table
 
-HEADER_WORDS = (
+_HEADER_WORDS = (
     *("substrate", "substrates", "metabolite", "metabolites", "compound", "compounds"),
     *("substrate name", "metabolite name", "compound name", "chebi", "chebi id"),
 )
 
 
 def recognise(table: Table) -> bool:
-    return bool(table.find(*HEADER_WORDS))
+    return bool(table.find(*_HEADER_WORDS))
 
 
 def read(table: Table, _options: LoadOptions) -> Knowledge:
-    gene, substrate = two_columns(table, HEADER_WORDS, "substrates")
+    gene, substrate = two_columns(table, _HEADER_WORDS, "substrates")
     # Na is sodium, and no missing value.
     names = cells(table, substrate).mask(table.text(substrate) == "Na", "Na")
     rows = pd.DataFrame({"gene": cells(table, gene), "name": names})
@@ -34,4 +34,11 @@ def read(table: Table, _options: LoadOptions) -> Knowledge:
     return replace(substrates(rows), notes=(chosen, *notes))
 
 
-FORMAT = Format("substrates", "a table of genes and their substrates", read, recognise)
+FORMAT = Format(
+    "substrates",
+    "a table of genes and their substrates",
+    read,
+    recognise,
+    header_words=_HEADER_WORDS,
+    filter_by_score=True,
+)

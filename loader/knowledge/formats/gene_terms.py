@@ -35,7 +35,7 @@ _NOT = r"(?i)not(?:\|[a-z_]+|[_ ](?:enables|[a-z_]+_(?:to|in|of|with|within|effe
 _CUT_ID = r"(?i)\bGO:\d{0,6}(?:\D|$)"
 _SAMPLE = 2000
 
-HEADER_WORDS = (*_SET, *_NAME, "evidence code", "go", "gos", "go ids", "go terms", "qualifier")
+_HEADER_WORDS = (*_SET, *_NAME, "evidence code", "go", "gos", "go ids", "go terms", "qualifier")
 
 
 def recognise(table: Table) -> bool:
@@ -161,4 +161,11 @@ def _one_spelling(names: list[str]) -> dict[str, str]:
     return spellings
 
 
-FORMAT = Format("terms", "a table of genes and their terms or sets", read, recognise)
+FORMAT = Format(
+    "terms",
+    "a table of genes and their terms or sets",
+    read,
+    recognise,
+    header_words=_HEADER_WORDS,
+    filter_by_score=True,
+)

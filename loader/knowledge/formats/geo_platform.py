@@ -114,4 +114,4 @@ def _release(file: InputFile) -> str | None:
     return stated or None
 
 
-FORMAT = Format("geo-platform", "gene names (a GEO platform)", read, recognise)
+FORMAT = Format("geo-platform", "gene names (a GEO platform)", read, recognise, refused_by_add=True)

@@ -60,4 +60,4 @@ def _only(values: "pd.Series[str]") -> str | None:
     return str(values.iloc[0]) if values.nunique() == 1 and not values.hasnans else None
 
 
-FORMAT = Format("gmt", "gene sets (GMT)", read, recognise)
+FORMAT = Format("gmt", "gene sets (GMT)", read, recognise, refused_by_add=True)

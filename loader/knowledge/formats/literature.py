@@ -46,4 +46,4 @@ def _papers(name: str, rows: pd.DataFrame) -> Knowledge:
     return replace(sets(rows[shared]), notes=notes)
 
 
-FORMAT = Format("literature", "gene sets, one for each paper", read, recognise)
+FORMAT = Format("literature", "gene sets, one for each paper", read, recognise, refused_by_add=True)

@@ -164,4 +164,4 @@ def _unescaped(values: "pd.Series[str]") -> "pd.Series[str]":
     return pd.concat([values[~escaped], plain])
 
 
-FORMAT = Format("obo", "an OBO ontology", read, recognise)
+FORMAT = Format("obo", "an OBO ontology", read, recognise, refused_by_add=True)

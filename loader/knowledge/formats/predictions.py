@@ -57,7 +57,13 @@ def _is_interproscan(file: InputFile) -> bool:
     )
 
 
-EGGNOG = Format("eggnog", "GO annotations (eggNOG-mapper)", read_eggnog, _is_eggnog)
+EGGNOG = Format(
+    "eggnog", "GO annotations (eggNOG-mapper)", read_eggnog, _is_eggnog, refused_by_add=True
+)
 INTERPROSCAN = Format(
-    "interproscan", "GO annotations (InterProScan)", read_interproscan, _is_interproscan
+    "interproscan",
+    "GO annotations (InterProScan)",
+    read_interproscan,
+    _is_interproscan,
+    refused_by_add=True,
 )

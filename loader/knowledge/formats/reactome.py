@@ -31,4 +31,4 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     return replace(sets(rows), taxon=taxon, notes=(*notes, *lines.notes))
 
 
-FORMAT = Format("reactome", "gene sets (Reactome)", read, recognise)
+FORMAT = Format("reactome", "gene sets (Reactome)", read, recognise, refused_by_add=True)

@@ -171,4 +171,4 @@ def _decoded(identifier: str) -> str:
     return re.sub(r"__(3[3-9]|[4-9]\d|1[01]\d|12[0-6])__", lambda m: chr(int(m[1])), identifier)
 
 
-FORMAT = Format("sbml", "substrates (an SBML model)", read, recognise)
+FORMAT = Format("sbml", "substrates (an SBML model)", read, recognise, refused_by_add=True)

@@ -36,4 +36,4 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     return Knowledge("names", genes, taxon=taxon, notes=tuple(lines.notes))
 
 
-FORMAT = Format("sgd-features", "gene names (SGD features)", read, recognise)
+FORMAT = Format("sgd-features", "gene names (SGD features)", read, recognise, refused_by_add=True)

@@ -39,4 +39,4 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
     return replace(network(rows, lone), notes=tuple(notes))
 
 
-FORMAT = Format("sif", "a network (SIF)", read, recognise)
+FORMAT = Format("sif", "a network (SIF)", read, recognise, refused_by_add=True)

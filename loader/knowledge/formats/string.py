@@ -104,5 +104,7 @@ def _is_info(file: InputFile) -> bool:
     return bool(re.match(r"#?(string_protein|protein_external)_id\tpreferred_name", file.head))
 
 
-LINKS = Format("string", "a network (STRING links)", read_links, _is_links)
-INFO = Format("string-info", "gene names (STRING protein info)", read_info, _is_info)
+LINKS = Format("string", "a network (STRING links)", read_links, _is_links, refused_by_add=True)
+INFO = Format(
+    "string-info", "gene names (STRING protein info)", read_info, _is_info, refused_by_add=True
+)

@@ -73,4 +73,4 @@ def _unwrapped(comment: str) -> str:
     return re.sub(r"\nCC +", " ", re.sub(r"(?<=\S-)\nCC +", "", comment))
 
 
-FORMAT = Format("uniprot-flat", "UniProt entries", read, recognise)
+FORMAT = Format("uniprot-flat", "UniProt entries", read, recognise, refused_by_add=True)

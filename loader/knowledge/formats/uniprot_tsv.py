@@ -61,4 +61,5 @@ def _entries(lines: Rows) -> Iterator[pd.DataFrame]:
         )
 
 
+# `add` does not refuse it, because proteomics results are often appended to a UniProt table.
 FORMAT = Format("uniprot", "a UniProt table", read, recognise)

@@ -11,7 +11,10 @@ from hypothesis import strategies as st
 
 from annograph.core.errors import InputError
 from annograph.core.knowledge import GENE_COLUMNS
-from annograph.loader.knowledge.detect import FILE_FORMATS, TABLE_FORMATS
+from annograph.core.options import AddOptions
+from annograph.loader.experiments.read import read_experiment
+from annograph.loader.knowledge.formats import Format
+from annograph.loader.knowledge.registry import FILE_FORMATS, TABLE_FORMATS
 from annograph.loader.tables import input_file as files
 from annograph.loader.tables import stream as streaming
 from tests.loader.knowledge.samples import SAMPLES, contents, gaf_row, read, rows
@@ -105,6 +108,21 @@ def test_damage_gives_a_sound_result_or_a_message(write, name):
         except InputError:
             continue
         check_contract(found)
+
+
+@pytest.mark.parametrize("background", [None, "genome"])
+@pytest.mark.parametrize("name", [name for name in FILE_FORMATS if name != "uniprot"])
+def test_add_sends_a_file_of_knowledge_to_load(write, name, background):
+    """If a new format fails this, mark it `refused_by_add`."""
+    with pytest.raises(InputError, match=r"graph\.load"):
+        read_experiment(write("a", SAMPLES[name]), AddOptions(), background=background)
+
+
+def test_a_new_format_that_claims_every_file_only_adds_a_hint_to_errors(write, monkeypatch):
+    monkeypatch.setitem(FILE_FORMATS, "new", Format("new", "anything", None, lambda _: True))
+    assert read_experiment(write("a", "gene,t\nA,1\nB,-2\n"), AddOptions()).contrasts
+    with pytest.raises(InputError, match=r"is constant.*as anything instead, use graph\.load"):
+        read_experiment(write("b", "gene,t\nA,1\nB,1\n"), AddOptions())
 
 
 def zipped():
