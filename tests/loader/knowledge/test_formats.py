@@ -99,15 +99,18 @@ def test_a_gaf_read_in_blocks_equals_a_plain_reading(tmp_path_factory, records, 
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_damage_gives_a_sound_result_or_a_message(write, name):
-    chance = random.Random(name)
-    for _ in range(12):
+def test_a_damaged_file_gives_a_valid_result_or_an_input_error(write, name):
+    chance, outcomes = random.Random(name), set()
+    for _ in range(20):
         path = write("damaged", damaged(SAMPLES[name], chance))
         try:
             found = read(path, format=chance.choice([None, name, chance.choice(list(FORMATS))]))
         except InputError:
-            continue
-        check_contract(found)
+            outcomes.add("refused")
+        else:
+            check_contract(found)
+            outcomes.add("read")
+    assert outcomes == {"read", "refused"}
 
 
 @pytest.mark.parametrize("background", [None, "genome"])
