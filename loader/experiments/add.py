@@ -15,18 +15,31 @@ from annograph.core.ranking import Ranking
 from annograph.core.results import Outcome
 from annograph.core.tables import batches
 from annograph.core.text import listing
-from annograph.loader.experiments.summary import nothing_maps, summarise
+from annograph.loader.experiments.summary import mapping_notes, no_match_error
 from annograph.loader.experiments.vectors import (
-    Organism,
-    Placement,
+    OrganismGenes,
+    SlotMap,
     is_edited,
     same_samples,
     same_values,
 )
 from annograph.loader.genes.organism import fitting_organism
-from annograph.queries import experiments as stored
 from annograph.queries.cypher import Properties, delete_retired
-from annograph.queries.experiments import META, ContrastUpdate, StoredContrast
+from annograph.queries.experiments import (
+    META,
+    ContrastUpdate,
+    StoredContrast,
+    as_read,
+    read_contrasts,
+    read_experiments,
+    read_expression,
+    read_vectors,
+    retire_contrasts,
+    retire_experiment,
+    write_contrasts,
+    write_experiment,
+    write_mapping,
+)
 from annograph.queries.runs import retire_runs
 from annograph.queries.sources import read_sources, taxa_of
 from annograph.store.client.store import Store
@@ -52,7 +65,7 @@ class Addition:
         digest.update(experiment.identifiers.to_csv(index=False).encode())
         for contrast in experiment.contrasts:
             digest.update(json.dumps([contrast.name, contrast.statistic, contrast.meta]).encode())
-            for part in stored.as_read(contrast).values():
+            for part in as_read(contrast).values():
                 digest.update(part.encode() if isinstance(part, str) else part or b"-")
         return digest.hexdigest()
 
@@ -61,12 +74,12 @@ def add_experiment(store: Store, addition: Addition, *, may_replace: bool) -> Ou
     checksum = addition.checksum()
 
     def is_stored(tx: Transaction) -> bool:
-        old = stored.read_experiments(tx).get(addition.name)
+        old = read_experiments(tx).get(addition.name)
         taxon = addition.taxon and canonical_taxon(addition.taxon)
         if old and old["sha256"] == checksum and taxon in (None, old["taxon"]):
             # One whose organism has lost all its sources may be matched to another.
-            placed = old["taxon"] in taxa_of(read_sources(tx).values())
-            return not may_replace or (placed and not old.get("edited"))
+            has_sources = old["taxon"] in taxa_of(read_sources(tx).values())
+            return not may_replace or (has_sources and not old.get("edited"))
         if old and not may_replace:
             raise InputError(
                 f"an experiment named {addition.name} is stored already, with other content. Give "
@@ -86,9 +99,9 @@ def add_experiment(store: Store, addition: Addition, *, may_replace: bool) -> Ou
 
 def remove_experiment(store: Store, name: str) -> None:
     def remove(tx: Transaction) -> None:
-        if name not in (experiments := stored.read_experiments(tx)):
+        if name not in (experiments := read_experiments(tx)):
             raise unknown_name("experiment", name, experiments)
-        retire_runs(tx, stored.retire_experiment(tx, name))
+        retire_runs(tx, retire_experiment(tx, name))
         delete_retired(tx)
 
     with progress(f"Removing {name}"):
@@ -99,12 +112,14 @@ def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -
     experiment, name = addition.experiment, addition.name
     organism = _organism(tx, addition)
     background = list(experiment.background)
-    placement = Placement(
+    slot_map = SlotMap(
         organism, experiment.identifiers, background, experiment.genome, addition.collapse
     )
-    mapping = placement.rows.table()
-    previous = stored.read_experiments(tx).get(name)
-    summary = summarise(addition.file, experiment, organism, placement, mapping, addition.collapse)
+    mapping = slot_map.rows.table()
+    previous = read_experiments(tx).get(name)
+    summary = mapping_notes(
+        addition.file, experiment, organism, slot_map, mapping, addition.collapse
+    )
     properties = {
         "name": name,
         "file": addition.file,
@@ -116,15 +131,18 @@ def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -
         "notes": list(experiment.notes),
         "edited": None,
     }
-    expression = stored.read_expression(tx, name) if previous else None
-    stored.write_experiment(tx, properties | _meta(addition.meta), experiment)
-    stored.write_mapping(tx, name, mapping, placement.background_slots)
+    expression = read_expression(tx, name) if previous else None
+    write_experiment(tx, properties | _meta(addition.meta), experiment)
+    write_mapping(tx, name, mapping, slot_map.background_slots)
 
-    olds = {c.name: c for c in stored.read_contrasts(tx) if c.experiment == name}
+    previous_contrasts = {c.name: c for c in read_contrasts(tx) if c.experiment == name}
     for batch in batches(list(enumerate(experiment.contrasts))):
         updates = []
         for position, contrast in batch:
-            old, vectors = olds.pop(contrast.name, None), placement.vectors(contrast.ranking)
+            old, vectors = (
+                previous_contrasts.pop(contrast.name, None),
+                slot_map.vectors(contrast.ranking),
+            )
             new = replace(
                 vectors.ranking,
                 expression=contrast.ranking.expression,
@@ -134,20 +152,20 @@ def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -
                 ContrastUpdate(
                     old.node if old else None,
                     _contrast_properties(addition, organism.taxon, position, contrast),
-                    stored.as_read(contrast),
+                    as_read(contrast),
                     vectors,
                     changed=old is None or _differs(tx, old, expression, new),
                 )
             )
-        stored.write_contrasts(tx, name, updates)
+        write_contrasts(tx, name, updates)
         advance(len(batch))
-    if olds:
-        stored.retire_contrasts(tx, list(olds.values()))
+    if previous_contrasts:
+        retire_contrasts(tx, list(previous_contrasts.values()))
         delete_retired(tx)
     return Outcome(name, "replaced" if previous else "added", summary)
 
 
-def _organism(tx: Transaction, addition: Addition) -> Organism:
+def _organism(tx: Transaction, addition: Addition) -> OrganismGenes:
     sources = list(read_sources(tx).values())
     taxa = taxa_of(sources)
     stated = addition.taxon or addition.experiment.taxon
@@ -157,7 +175,7 @@ def _organism(tx: Transaction, addition: Addition) -> Organism:
             f"the graph has no genes of {organism_name(taxon or '')}, only of "
             f"{listing(map(organism_name, taxa))}. Fetch or load its annotations first."
         )
-    organisms = {t: Organism(tx, t) for t in ([taxon] if taxon and taxon in taxa else taxa)}
+    organisms = {t: OrganismGenes(tx, t) for t in ([taxon] if taxon and taxon in taxa else taxa)}
     columns = [column.tolist() for _, column in addition.experiment.identifiers.items()]
     if addition.taxon and taxon in organisms:
         index = organisms[taxon].index
@@ -166,7 +184,7 @@ def _organism(tx: Transaction, addition: Addition) -> Organism:
     indexes = {taxon: organism.index for taxon, organism in organisms.items()}
     if found := fitting_organism(columns, indexes, addition.file):
         return organisms[found]
-    raise nothing_maps(addition.file, columns, indexes, sources)
+    raise no_match_error(addition.file, columns, indexes, sources)
 
 
 def _contrast_properties(
@@ -187,7 +205,7 @@ def _contrast_properties(
 
 def _differs(tx: Transaction, old: StoredContrast, expression: Floats | None, new: Ranking) -> bool:
     """Whether a contrast's runs are outdated, given its experiment's former sample matrix."""
-    former = replace(stored.read_vectors(tx, [old])[0].ranking, expression=expression)
+    former = replace(read_vectors(tx, [old])[0].ranking, expression=expression)
     return is_edited(old, former) or not (same_values(former, new) and same_samples(former, new))
 
 

@@ -17,18 +17,20 @@ from annograph.loader.tables.table import read_table
 
 Background = str | os.PathLike[str] | Iterable[str]
 
-_FEWEST_P_VALUES, _FEWEST_EFFECTS = 10, 50
+_MIN_P_VALUES, _MIN_EFFECTS = 10, 50
 """With fewer rows than these, a whole table could look filtered by chance."""
 
 
-def filtering(effects: Floats | None, p_values: Floats | None, tool: str | None) -> str | None:
+def sign_of_filtering(
+    effects: Floats | None, p_values: Floats | None, tool: str | None
+) -> str | None:
     """What shows that a contrast holds selected genes only, if anything does."""
     p_values = np.zeros(0) if p_values is None else p_values[~np.isnan(p_values)]
     effects = np.zeros(0) if effects is None else effects[np.isfinite(effects)]
     sizes, seurat = np.abs(effects), tool == "Seurat"
-    if len(p_values) >= (1 if seurat else _FEWEST_P_VALUES) and p_values.max() <= 0.1:
+    if len(p_values) >= (1 if seurat else _MIN_P_VALUES) and p_values.max() <= 0.1:
         return f"no p-value is above {p_values.max():.2g}"
-    if len(sizes) >= (1 if seurat else _FEWEST_EFFECTS):
+    if len(sizes) >= (1 if seurat else _MIN_EFFECTS):
         # Seurat leaves out fold changes below 0.1 unless it is told not to.
         if sizes.min() >= (0.099 if seurat else max(0.25, np.median(sizes) / 4)):
             return f"no log fold change is within {sizes.min():.2g} of zero"
@@ -37,7 +39,7 @@ def filtering(effects: Floats | None, p_values: Floats | None, tool: str | None)
     return None
 
 
-def ask_for_background(problem: str) -> InputError:
+def background_error(problem: str) -> InputError:
     """The error for a table whose other genes are unknown."""
     return InputError(
         f"{problem} Give the genes that were measured with {parameter(background='FILE')}, or use "

@@ -17,15 +17,15 @@ from annograph.loader.tables.vocabulary import (
     normalise_name,
 )
 
-_DESCRIBING = re.compile(
+_DESCRIPTION_COLUMN = re.compile(
     r"title|descr|definition|function|product|biotype|genetype|note|comment|sequence|location"
     r"|^(locus|status|direction|regulation|significant|sig|go|goid|goterms?|platformorf)$"
 )
-_COUNTING = re.compile(r"column\d+|x|index|row|rownumber|no|nr|n|number|")
+_ROW_NUMBER_COLUMN = re.compile(r"column\d+|x|index|row|rownumber|no|nr|n|number|")
 _UNNAMED = re.compile(r"column \d+|X|\.\.\.1")
-_MEASURED = r"[-+(<>~≤≥ ]*\d*[.,]\d+([eE][-+]?\d+)?[-)%*x ]*|[-+<>]?\d+ ?%|[-<>]\d+"
+_DECORATED_NUMBER = r"[-+(<>~≤≥ ]*\d*[.,]\d+([eE][-+]?\d+)?[-)%*x ]*|[-+<>]?\d+ ?%|[-<>]\d+"
 _SAMPLE_ROWS = 2000
-_MOST_ROW_NUMBER = 100_000
+_MAX_ROW_NUMBER = 100_000
 """No results table is longer, and a genome's Entrez ids go far beyond it."""
 
 
@@ -35,9 +35,9 @@ def label_columns(table: Table, id_column: str | None) -> list[str]:
     if id_column:
         labels.add(table.require(id_column))
     first = table.columns[0]
-    if first not in labels and not role_of(first) and _is_whole(_sample(table, first)):
+    if first not in labels and not role_of(first) and _is_integers(_sample(table, first)):
         unnamed = _is_unnamed(first) and len(table.columns) > len(labels) + 1
-        counting = len(table.columns) > 2 and _counts_rows(table.text(first))
+        counting = len(table.columns) > 2 and _is_row_numbers(table.text(first))
         if not labels or unnamed or counting:
             labels.add(first)
     return [column for column in table.columns if column in labels]
@@ -50,13 +50,14 @@ def _is_label(table: Table, column: str) -> bool:
         return True
     if table.is_numeric(column):
         return False
-    if _DESCRIBING.search(word):
+    if _DESCRIPTION_COLUMN.search(word):
         return True
     if role_of(column) or table.is_empty(column):
         return False
     # A column of 5%, <0.01 or (1.5) is meant as numbers, and its fault must be told.
     return (
-        column == table.columns[0] or _sample(table, column).str.fullmatch(_MEASURED).mean() < 0.3
+        column == table.columns[0]
+        or _sample(table, column).str.fullmatch(_DECORATED_NUMBER).mean() < 0.3
     )
 
 
@@ -68,7 +69,7 @@ def find_identifiers(
         return pd.DataFrame({table.require(id_column): _names(table, table.require(id_column))})
     labels = [column for column in label_columns(table, None) if column not in taken]
     samples = {column: _sample(table, column) for column in labels}
-    found = [column for column in labels if _may_name(column, samples[column])]
+    found = [column for column in labels if _may_hold_identifiers(column, samples[column])]
     found = found or [column for column in labels[:1] if len(samples[column])]
     if not found:
         raise InputError(
@@ -79,7 +80,9 @@ def find_identifiers(
     first, *others = found
     if others and _is_row_label(first, names[first], [names[column] for column in others]):
         del names[first]
-    names = {c: text for c, text in names.items() if not _counts_rows(text, unnamed=_is_unnamed(c))}
+    names = {
+        c: text for c, text in names.items() if not _is_row_numbers(text, unnamed=_is_unnamed(c))
+    }
     if not names:
         raise InputError(
             f"{table.name} names its rows only by their numbers ({listing(samples[first][:3])}), "
@@ -115,13 +118,13 @@ def _names(table: Table, column: str) -> "pd.Series[str]":
     )
 
 
-def _is_whole(text: "pd.Series[str]") -> bool:
+def _is_integers(text: "pd.Series[str]") -> bool:
     return bool(text.str.fullmatch(r"\d+(\.0)?|\d[.,]\d+E\+\d+").mean() > 0.9)
 
 
-def _may_name(column: str, sample: "pd.Series[str]") -> bool:
+def _may_hold_identifiers(column: str, sample: "pd.Series[str]") -> bool:
     word = normalise_name(column)
-    if sample.empty or _DESCRIBING.search(word):
+    if sample.empty or _DESCRIPTION_COLUMN.search(word):
         return False
     prose = sample.str.replace(r"\s*(///?|[,;|])\s*", "", regex=True).str.contains(r"\s")
     varied = sample.nunique() > min(len(sample) / 2, 100)
@@ -129,10 +132,10 @@ def _may_name(column: str, sample: "pd.Series[str]") -> bool:
 
 
 def _is_unnamed(column: str) -> bool:
-    return bool(_COUNTING.fullmatch(normalise_name(column)))
+    return bool(_ROW_NUMBER_COLUMN.fullmatch(normalise_name(column)))
 
 
-def _counts_rows(text: "pd.Series[str]", *, unnamed: bool = False) -> bool:
+def _is_row_numbers(text: "pd.Series[str]", *, unnamed: bool = False) -> bool:
     """Whether a column holds 1, 2, 3 and so on, perhaps sorted otherwise or with some left out."""
     if not text.str.fullmatch(r"0|[1-9][0-9]{0,8}").all() or not text.is_unique:
         return False
@@ -140,7 +143,7 @@ def _counts_rows(text: "pd.Series[str]", *, unnamed: bool = False) -> bool:
     spacing = numbers.max() / len(numbers)
     # A filtered table's row numbers are sparse, but start early and end before Entrez ids do.
     filtered = len(numbers) >= 100 and numbers.min() <= 10 * spacing
-    sparse = spacing <= 5 or (filtered and numbers.max() < _MOST_ROW_NUMBER)
+    sparse = spacing <= 5 or (filtered and numbers.max() < _MAX_ROW_NUMBER)
     return bool(spacing <= 1.5 or (unnamed and sparse))
 
 
@@ -148,7 +151,7 @@ def _is_row_label(column: str, text: "pd.Series[str]", others: list["pd.Series[s
     """Whether a column is R's row names: numbers, or another column's names made unique."""
     if not _is_unnamed(column):
         return False
-    if text.str.fullmatch(r"[0-9]{1,9}").all() and text.astype("int64").max() < _MOST_ROW_NUMBER:
+    if text.str.fullmatch(r"[0-9]{1,9}").all() and text.astype("int64").max() < _MAX_ROW_NUMBER:
         return True
     if not _UNNAMED.fullmatch(column):
         return False

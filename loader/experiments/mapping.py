@@ -19,39 +19,42 @@ class RowMapping:
     def __init__(self, identifiers: pd.DataFrame, index: NameIndex) -> None:
         columns = {str(name): column.tolist() for name, column in identifiers.items()}
         matches = {name: [index.match(cell) for cell in cells] for name, cells in columns.items()}
-        doubts = {
+        priorities = {
             name: [
-                _doubt(cell, match, index) for cell, match in zip(cells, matches[name], strict=True)
+                _match_priority(cell, match, index)
+                for cell, match in zip(cells, matches[name], strict=True)
             ]
             for name, cells in columns.items()
         }
         order = sorted(columns, key=lambda name: -len({match.gene for match in matches[name]}))
-        sources = [
-            min(order, key=lambda name: doubts[name][row]) for row in range(len(identifiers))
+        best_columns = [
+            min(order, key=lambda name: priorities[name][row]) for row in range(len(identifiers))
         ]
         self._index = index
-        self._matches = [matches[name][row] for row, name in enumerate(sources)]
-        self._spellings = [columns[name][row] for row, name in enumerate(sources)]
-        self.columns = pd.Series(sources, dtype="str")
+        self._matches = [matches[name][row] for row, name in enumerate(best_columns)]
+        self._input_ids = [columns[name][row] for row, name in enumerate(best_columns)]
+        self.columns = pd.Series(best_columns, dtype="str")
         """For each row, the column that names it."""
         self.gene_of_row = np.array([match.gene for match in self._matches], np.int64)
         """A position in the index's genes, or -1."""
-        rows = np.array(sorted(range(len(sources)), key=self._spellings.__getitem__), np.int64)
+        rows = np.array(sorted(range(len(best_columns)), key=self._input_ids.__getitem__), np.int64)
         rows = rows[self.gene_of_row[rows] >= 0]
         self.genes, first, counts = np.unique(
             self.gene_of_row[rows], return_index=True, return_counts=True
         )
         """The genes that have a row."""
         self._rows = rows[first]
-        self._shared = counts > 1
-        self._rivals = rows[np.isin(self.gene_of_row[rows], self.genes[self._shared])]
+        self._has_duplicates = counts > 1
+        self._duplicate_rows = rows[
+            np.isin(self.gene_of_row[rows], self.genes[self._has_duplicates])
+        ]
 
     def table(self) -> pd.DataFrame:
         """The `mapping` result: a row for each of the user's rows."""
         genes = self._index.genes
         found = [None if match.failure else genes[match.gene] for match in self._matches]
         status = np.array([match.failure or "mapped" for match in self._matches], object)
-        status[np.setdiff1d(self._rivals, self._rows)] = "duplicate"
+        status[np.setdiff1d(self._duplicate_rows, self._rows)] = "duplicate"
         candidates = [
             ";".join(sorted(genes[gene].symbol for gene in match.candidates))
             if match.failure
@@ -59,7 +62,7 @@ class RowMapping:
             for match in self._matches
         ]
         columns = [
-            self._spellings,
+            self._input_ids,
             [gene.id if gene else "" for gene in found],
             [gene.symbol if gene else "" for gene in found],
             [match.matched_by for match in self._matches],
@@ -70,10 +73,10 @@ class RowMapping:
 
     def collapse(self, ranking: Ranking, rule: Collapse) -> tuple[Ranking, Integers]:
         """A value for each of `genes`, and the strongest row of each gene that has several."""
-        rivals = self._by_strength(ranking)
-        starts = np.flatnonzero(np.diff(self.gene_of_row[rivals], prepend=-1))
+        duplicates = self._sort_duplicates(ranking)
+        starts = np.flatnonzero(np.diff(self.gene_of_row[duplicates], prepend=-1))
         rows = self._rows.copy()
-        rows[self._shared] = rivals[starts]
+        rows[self._has_duplicates] = duplicates[starts]
         collapsed = replace(ranking, expression=None).take(rows)
         if rule != "strongest":
             for column, pooled in (
@@ -81,24 +84,24 @@ class RowMapping:
                 (ranking.effects, collapsed.effects),
             ):
                 if column is not None and pooled is not None:
-                    groups = pd.Series(column[rivals]).groupby(self.gene_of_row[rivals])
-                    pooled[self._shared] = groups.agg(rule)
-        return collapsed, rivals[starts]
+                    groups = pd.Series(column[duplicates]).groupby(self.gene_of_row[duplicates])
+                    pooled[self._has_duplicates] = groups.agg(rule)
+        return collapsed, duplicates[starts]
 
-    def _by_strength(self, ranking: Ranking) -> Integers:
+    def _sort_duplicates(self, ranking: Ranking) -> Integers:
         """The rows that share a gene: by gene, and then in an order that the file's cannot sway."""
-        keys: list[Floats] = [] if ranking.padj is None else [ranking.padj[self._rivals]]
+        keys: list[Floats] = [] if ranking.padj is None else [ranking.padj[self._duplicate_rows]]
         for column in (ranking.effects, ranking.values):
             if column is not None:
-                keys += [-column[self._rivals], -np.abs(column[self._rivals])]
-        return self._rivals[np.lexsort([*keys, self.gene_of_row[self._rivals]])]
+                keys += [-column[self._duplicate_rows], -np.abs(column[self._duplicate_rows])]
+        return self._duplicate_rows[np.lexsort([*keys, self.gene_of_row[self._duplicate_rows]])]
 
 
-def _doubt(spelling: str, match: Match, index: NameIndex) -> int:
+def _match_priority(identifier: str, match: Match, index: NameIndex) -> int:
     """How little a cell says of its row's gene. The least doubtful column names the row."""
     if not match.failure:
         return int(index.genes[match.gene].is_bare)
-    return 2 if match.failure != "unmapped" else 3 if spelling else 4
+    return 2 if match.failure != "unmapped" else 3 if identifier else 4
 
 
 def background_genes(

@@ -7,7 +7,7 @@ import pandas as pd
 
 from annograph.core.errors import InputError
 from annograph.core.text import listing
-from annograph.loader.tables.header import distinct
+from annograph.loader.tables.header import unique_names
 from annograph.loader.tables.table import open_table
 
 _HEADER_WORDS = ("contrast", "comparison", "column", "array", "treatment", "time", "tissue")
@@ -29,7 +29,7 @@ def read_contrast_meta(
     if not table.has_header:
         if names.iloc[0] in contrasts:
             raise InputError(f"{table.name} has no header. Add a first row that names each column.")
-        frame.columns = pd.Index(distinct(frame.iloc[0]))
+        frame.columns = pd.Index(unique_names(frame.iloc[0]))
         key = frame.columns[table.columns.index(key)]
     rows = frame[names.isin(contrasts)].drop_duplicates().set_index(key)
     if rows.index.has_duplicates:

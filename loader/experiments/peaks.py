@@ -18,7 +18,7 @@ from annograph.core.text import listing
 from annograph.loader.experiments.identifiers import label_columns
 from annograph.loader.experiments.results.columns import holds_samples
 from annograph.loader.experiments.results.read import from_results
-from annograph.loader.tables.header import distinct
+from annograph.loader.tables.header import unique_names
 from annograph.loader.tables.table import Table, open_table
 from annograph.loader.tables.vocabulary import normalise_name
 
@@ -43,7 +43,7 @@ def read_peaks(
         )
     masses = table.numbers(mass)
     if not (valid := np.isfinite(masses) & (masses > 0)).all():
-        raise table.fault(
+        raise table.cell_error(
             mass, int(np.argmin(valid)), "is not a mass. Correct it or remove the row."
         )
     positions = [column for column in table.columns if _POSITION.fullmatch(normalise_name(column))]
@@ -52,7 +52,7 @@ def read_peaks(
     cells = {c: cells for c, cells in table.cells.items() if c not in (mass, *positions, *labels)}
     if not cells:
         raise InputError(f"{table.name} has no values to rank the peaks by. Add a statistic.")
-    values = replace(table, cells={**cells, "peak": pa.array(distinct(names))})
+    values = replace(table, cells={**cells, "peak": pa.array(unique_names(names))})
     options = replace(options, id_column="peak")
     if holds_samples(values, options):
         raise InputError(

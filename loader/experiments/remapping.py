@@ -10,58 +10,72 @@ from annograph.core.arrays import Floats, Integers
 from annograph.core.options import Collapse
 from annograph.core.ranking import Ranking
 from annograph.core.tables import batches
-from annograph.loader.experiments.vectors import Organism, Placement, is_edited, resized
-from annograph.queries import experiments as stored
+from annograph.loader.experiments.vectors import OrganismGenes, SlotMap, is_edited, resized
 from annograph.queries.cypher import Properties
-from annograph.queries.experiments import ContrastUpdate, StoredContrast, Vectors
+from annograph.queries.experiments import (
+    ContrastUpdate,
+    StoredContrast,
+    Vectors,
+    read_background_slots,
+    read_columns,
+    read_contrasts,
+    read_experiments,
+    read_identifiers,
+    read_mapping,
+    read_vectors,
+    write_contrasts,
+    write_mapping,
+)
 from annograph.store.client.transaction import Transaction
 
 
-def map_again(tx: Transaction, taxon: str, *, renamed: bool) -> list[str]:
+def remap_experiments(tx: Transaction, taxon: str, *, renamed: bool) -> list[str]:
     """Bring an organism's experiments in line with its genes, and name those that changed.
 
     Unless genes were `renamed`, only a background of all annotated genes can differ.
     """
     experiments = [
         experiment
-        for experiment in stored.read_experiments(tx).values()
+        for experiment in read_experiments(tx).values()
         if experiment["taxon"] == taxon and (renamed or experiment["genome"])
     ]
     if not experiments:
         return []
-    organism, contrasts = Organism(tx, taxon), stored.read_contrasts(tx)
+    organism, contrasts = OrganismGenes(tx, taxon), read_contrasts(tx)
     return [
         experiment["name"]
         for experiment in experiments
-        if _map_again(
+        if _remap_experiment(
             organism, experiment, [c for c in contrasts if c.experiment == experiment["name"]]
         )
     ]
 
 
-def _map_again(organism: Organism, experiment: Properties, contrasts: list[StoredContrast]) -> bool:
+def _remap_experiment(
+    organism: OrganismGenes, experiment: Properties, contrasts: list[StoredContrast]
+) -> bool:
     tx, name, collapse = organism.tx, experiment["name"], experiment["collapse"]
-    identifiers, background = stored.read_identifiers(tx, name)
-    placement = Placement(organism, identifiers, background, experiment["genome"], collapse)
-    before, after = stored.read_mapping(tx, name), placement.rows.table()
-    filled = stored.read_background_slots(tx, name)
-    same_background = np.array_equal(filled, placement.background_slots)
+    identifiers, background = read_identifiers(tx, name)
+    slot_map = SlotMap(organism, identifiers, background, experiment["genome"], collapse)
+    before, after = read_mapping(tx, name), slot_map.rows.table()
+    filled = read_background_slots(tx, name)
+    same_background = np.array_equal(filled, slot_map.background_slots)
     if not (same_background and before.equals(after)):
-        stored.write_mapping(tx, name, after, placement.background_slots)
+        write_mapping(tx, name, after, slot_map.background_slots)
     if same_background and before["gene_id"].equals(after["gene_id"]):
         return False
     slots = organism.genes.slots
     edits = _Edits(_row_slots(before, slots), _row_slots(after, slots), filled, collapse)
     changed = False
     for batch in batches(contrasts):
-        olds, updates = stored.read_vectors(tx, batch, with_padj=True), []
-        for contrast, old, rows in zip(batch, olds, stored.read_columns(tx, batch), strict=True):
-            placed, chosen = placement.vectors(rows)
-            new = edits.carried_over(rows, old, placed)
-            outdated = is_edited(contrast, old.ranking) or placement.outdates(old.ranking, new)
+        old_vectors, updates = read_vectors(tx, batch, with_padj=True), []
+        for contrast, old, rows in zip(batch, old_vectors, read_columns(tx, batch), strict=True):
+            remapped, chosen = slot_map.vectors(rows)
+            new = edits.apply(rows, old, remapped)
+            outdated = is_edited(contrast, old.ranking) or slot_map.outdates(old.ranking, new)
             updates.append(ContrastUpdate(contrast.node, {}, {}, Vectors(new, chosen), outdated))
             changed |= outdated
-        stored.write_contrasts(tx, name, updates)
+        write_contrasts(tx, name, updates)
     return changed
 
 
@@ -80,31 +94,31 @@ class _Edits:
         self._background, self._collapse = background, collapse
         self._mapped = np.flatnonzero(before >= 0)
 
-    def carried_over(self, rows: Ranking, old: Vectors, placed: Ranking) -> Ranking:
+    def apply(self, rows: Ranking, old: Vectors, remapped: Ranking) -> Ranking:
         """The newly placed vectors with the edits. An edit follows its row to another gene."""
-        length = max(len(old.ranking.values), len(placed.values), self._before.max() + 1)
-        edited, placed = resized(old.ranking, length), resized(placed, length)
+        length = max(len(old.ranking.values), len(remapped.values), self._before.max() + 1)
+        edited, remapped = resized(old.ranking, length), resized(remapped, length)
         # The row that stood for each slot's gene, and the slot that it has now.
         row = np.full(length, -1)
-        for standing in (self._mapped, old.chosen[self._before[old.chosen] >= 0]):
-            row[self._before[standing]] = standing
+        for representatives in (self._mapped, old.chosen[self._before[old.chosen] >= 0]):
+            row[self._before[representatives]] = representatives
         moved = np.where(row >= 0, self._after[row], -1)
         target = np.where(moved >= 0, moved, np.arange(length))
         former, columns = rows.take(row), {}
         for name in ("values", "effects", "padj"):
-            read, was, kept, new = (getattr(r, name) for r in (rows, former, edited, placed))
+            read, was, kept, new = (getattr(r, name) for r in (rows, former, edited, remapped))
             if read is None or kept is None:
                 # The whole vector is absent, or it was added or removed in Cypher.
                 columns[name] = kept
                 continue
             slots = np.flatnonzero(
-                ~np.isclose(kept, self._as_placed(name, read, was), 1e-12, 1e-300, equal_nan=True)
+                ~np.isclose(kept, self._unedited(name, read, was), 1e-12, 1e-300, equal_nan=True)
             )
             new[target[slots]] = kept[slots]
             columns[name] = new
         return replace(edited, **columns)
 
-    def _as_placed(self, name: str, rows: Floats, strongest: Floats) -> Floats:
+    def _unedited(self, name: str, rows: Floats, strongest: Floats) -> Floats:
         """A vector as the former mapping made it, given each gene's strongest row."""
         if self._collapse != "strongest" and name != "padj":
             groups = pd.Series(rows[self._mapped]).groupby(self._before[self._mapped])

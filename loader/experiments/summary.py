@@ -11,7 +11,7 @@ from annograph.core.monitor import command, parameter
 from annograph.core.options import Collapse
 from annograph.core.organisms import organism_name
 from annograph.core.text import listing
-from annograph.loader.experiments.vectors import Organism, Placement
+from annograph.loader.experiments.vectors import OrganismGenes, SlotMap
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.spelling import advice_on
 from annograph.queries.genes import annotated_genes
@@ -25,18 +25,18 @@ _RULES = {
 }
 
 
-def summarise(
+def mapping_notes(
     file: str,
     experiment: Experiment,
-    organism: Organism,
-    placement: Placement,
+    organism: OrganismGenes,
+    slot_map: SlotMap,
     mapping: pd.DataFrame,
     collapse: Collapse,
 ) -> list[str]:
     """Sentences on what was read and what mapped."""
     status, mapped = mapping["status"], mapping["gene_id"] != ""
     genes = set(mapping["gene_id"][mapped].tolist())
-    columns = placement.rows.columns[mapped].value_counts()
+    columns = slot_map.rows.columns[mapped].value_counts()
     by_column = " and ".join(f"{column!r} ({count:,})" for column, count in columns.items())
     contrasts = [contrast.name for contrast in experiment.contrasts]
     derived = any(contrast.name != contrast.statistic for contrast in experiment.contrasts)
@@ -49,29 +49,31 @@ def summarise(
     ]
     if repeated := (status == "duplicate").sum():
         notes.append(f"{repeated:,} rows repeat a gene, which keeps {_RULES[collapse]}.")
-    if bare := len(genes - annotated_genes(organism.tx, organism.taxon)):
-        notes.append(f"{bare:,} of the genes have no evidence yet, and stay out of the analyses.")
-    for rows, fate in (
+    if unannotated := len(genes - annotated_genes(organism.tx, organism.taxon)):
+        notes.append(
+            f"{unannotated:,} of the genes have no evidence yet, and stay out of the analyses."
+        )
+    for rows, outcome in (
         (mapping["matched_by"] == "repair", "Repaired after a spreadsheet damaged them"),
         (status == "damaged", "Left out, as a spreadsheet damaged them"),
         (status == "ambiguous", "Left out, as they fit several genes"),
     ):
         if rows.any():
             notes.append(
-                f"{fate} ({rows.sum():,} of the rows): {_examples(mapping['input_id'][rows])}."
+                f"{outcome} ({rows.sum():,} of the rows): {_examples(mapping['input_id'][rows])}."
             )
     strongest = np.argsort(-np.abs(experiment.contrasts[0].ranking.values), kind="stable")[:_TOP]
-    if len(lost := mapping["input_id"].iloc[strongest][~mapped.iloc[strongest]]):
-        notes.append(f"Unmapped among the top {_TOP} of {contrasts[0]}: {_examples(lost)}.")
+    if len(unmapped := mapping["input_id"].iloc[strongest][~mapped.iloc[strongest]]):
+        notes.append(f"Unmapped among the top {_TOP} of {contrasts[0]}: {_examples(unmapped)}.")
     if experiment.background or experiment.genome:
-        others = len(np.setdiff1d(placement.background, placement.rows.genes))
-        _check_background(file, experiment, placement)
+        others = len(np.setdiff1d(slot_map.background, slot_map.rows.genes))
+        _check_background(file, experiment, slot_map)
         notes.append(f"{others:,} further genes of the background tie last.")
     return notes
 
 
-def _check_background(file: str, experiment: Experiment, placement: Placement) -> None:
-    if experiment.background and not len(placement.background):
+def _check_background(file: str, experiment: Experiment, slot_map: SlotMap) -> None:
+    if experiment.background and not len(slot_map.background):
         raise InputError(
             f"none of the background's identifiers ({listing(experiment.background, 3)}) is a "
             f"known gene. Give the measured genes, named as in {file}, or "
@@ -83,7 +85,7 @@ def _examples(identifiers: "pd.Series[str]") -> str:
     return listing(dict.fromkeys(name or "(empty)" for name in identifiers.tolist()), 5)
 
 
-def nothing_maps(
+def no_match_error(
     file: str,
     columns: Sequence[Sequence[str]],
     indexes: Mapping[str, NameIndex],

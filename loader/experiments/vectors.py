@@ -16,7 +16,7 @@ from annograph.store.client.checksums import vector_checksum
 from annograph.store.client.transaction import Transaction
 
 
-class Organism:
+class OrganismGenes:
     """The genes of one taxon, within a transaction."""
 
     def __init__(self, tx: Transaction, taxon: str) -> None:
@@ -25,12 +25,12 @@ class Organism:
         self.index = NameIndex(self.genes.current)
 
 
-class Placement:
+class SlotMap:
     """Where an experiment's rows go."""
 
     def __init__(
         self,
-        organism: Organism,
+        organism: OrganismGenes,
         identifiers: pd.DataFrame,
         background: list[str],
         genome: bool,
@@ -43,15 +43,17 @@ class Placement:
         self.background = background_genes(index, background, annotated)
         measured = np.union1d(self.rows.genes, self.background)
         ids = [index.genes[gene].id for gene in measured.tolist()]
-        if unplaced := sorted(gene for gene in ids if gene not in slots):
-            slots.update(give_slots(tx, unplaced))
+        if without_slot := sorted(gene for gene in ids if gene not in slots):
+            slots.update(give_slots(tx, without_slot))
         self._slots = np.array([slots[gene] for gene in ids], np.int64)
         self.background_slots = np.sort(self._slots if genome or background else self._slots[:0])
         """The slots in which a gene without a value ties at zero."""
         self._row_slots = self._slots[np.searchsorted(measured, self.rows.genes)]
-        bare = [gene for gene in (index.genes[n] for n in measured.tolist()) if gene.is_bare]
-        self._bare = [slots[gene.id] for gene in bare]
-        self._retired = [slots[gene] for gene in organism.genes.retired if gene in slots]
+        placeholders = [
+            gene for gene in (index.genes[n] for n in measured.tolist()) if gene.is_bare
+        ]
+        self._placeholder_slots = [slots[gene.id] for gene in placeholders]
+        self._retired_slots = [slots[gene] for gene in organism.genes.retired if gene in slots]
 
     def vectors(self, as_read: Ranking) -> Vectors:
         collapsed, chosen = self.rows.collapse(as_read, self._collapse)
@@ -68,10 +70,10 @@ class Placement:
         Results outlive their sources, so a gene that is retired does not count. Nor does one that
         a colleague's gene set or network has just brought.
         """
-        length = max(len(old.values), len(new.values), *self._retired, 0) + 1
+        length = max(len(old.values), len(new.values), *self._retired_slots, 0) + 1
         old, new = resized(old, length), resized(new, length)
-        slots, bare = np.arange(length), np.array(self._bare, np.int64)
-        slots[self._retired] = slots[bare[np.isnan(old.values[bare])]] = -1
+        slots, placeholders = np.arange(length), np.array(self._placeholder_slots, np.int64)
+        slots[self._retired_slots] = slots[placeholders[np.isnan(old.values[placeholders])]] = -1
         return not same_values(old.take(slots), new.take(slots))
 
 

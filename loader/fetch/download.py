@@ -82,12 +82,12 @@ def _remotes(organism: Organism, sources: Sequence[str], release: str | None) ->
             f"fetched as they are now. Leave it out, or add go to {parameter('sources')}."
         )
     others = {
-        "names": providers.names,
-        "substrates": providers.substrates,
-        "reactome": providers.reactome,
-        "string": providers.string,
+        "names": providers.name_files,
+        "substrates": providers.substrate_files,
+        "reactome": providers.reactome_files,
+        "string": providers.string_files,
     }
-    remotes = providers.go(organism, release) if "go" in wanted else []
+    remotes = providers.go_files(organism, release) if "go" in wanted else []
     return remotes + [r for name, find in others.items() if name in wanted for r in find(organism)]
 
 
@@ -114,13 +114,15 @@ def _refresh(remote: Remote, path: Path) -> _Receipt:
         inform(f"Downloading {remote.name} from {remote.url.split('/')[2]}.")
         with replacing(path) as draft:
             receive(response, remote.url, draft, remote.name)
-            checksum = _checked(draft, remote)
+            checksum = _verify(draft, remote)
     headers = response.headers
-    asks = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
-    conditions = {ask: headers[header] for ask, header in asks.items() if header in headers}
+    validators = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
+    conditions = {
+        condition: headers[header] for condition, header in validators.items() if header in headers
+    }
     release = remote.release or _release(headers)
     receipt = _Receipt(url=remote.url, release=release, sha256=checksum, conditions=conditions)
-    _record(path, receipt)
+    _write_receipt(path, receipt)
     return receipt
 
 
@@ -128,12 +130,12 @@ def _cached(path: Path) -> _Receipt | None:
     """The receipt of a file that is still what was downloaded."""
     with suppress(OSError, ValueError):
         receipt = _Receipt.model_validate_json(_receipt_path(path).read_bytes())
-        if _same(path, receipt):
+        if _matches_receipt(path, receipt):
             return receipt
     return None
 
 
-def _checked(path: Path, remote: Remote) -> str:
+def _verify(path: Path, remote: Remote) -> str:
     """The checksum of a file that is in the expected format, and decompresses to its end."""
     form = FILE_FORMATS[remote.format]
     with suppress(InputError):
@@ -160,23 +162,23 @@ def _release(headers: Mapping[str, str]) -> str | None:
 def _copy(path: Path, receipt: _Receipt, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     target = folder / path.name
-    if target.exists() and not _cached(target) and not _same(target, receipt):
+    if target.exists() and not _cached(target) and not _matches_receipt(target, receipt):
         raise InputError(
             f"{target} exists, and is not a file that annograph downloaded. "
             "Move it, or choose another folder."
         )
     with replacing(target) as draft:
         shutil.copyfile(path, draft)
-    _record(target, receipt)
+    _write_receipt(target, receipt)
     return target
 
 
-def _same(path: Path, receipt: _Receipt) -> bool:
+def _matches_receipt(path: Path, receipt: _Receipt) -> bool:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest() == receipt.sha256
 
 
-def _record(path: Path, receipt: _Receipt) -> None:
+def _write_receipt(path: Path, receipt: _Receipt) -> None:
     _receipt_path(path).write_text(receipt.model_dump_json(indent=2), encoding="utf-8")
 
 

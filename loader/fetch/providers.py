@@ -28,75 +28,75 @@ class Remote(NamedTuple):
     """Set where the address names a release, so that what it holds never changes."""
 
 
-class _Spelling(NamedTuple):
+class _ProviderNames(NamedTuple):
     """How the providers name an organism."""
 
     gaf: str
     old_gaf: str
     gene_info: str
     uniprot: str
-    string: str
+    string_files: str
     reviewed: bool = True
     """Whether Swiss-Prot covers the organism's enzymes, or unreviewed entries are needed too."""
-    reactome: bool = True
+    reactome_files: bool = True
 
 
-_SPELLINGS = {
-    "human": _Spelling("HUMAN-uniprot", "goa_human", "Mammalia/Homo_sapiens", "9606", "9606"),
-    "mouse": _Spelling("MOUSE-mod", "mgi", "Mammalia/Mus_musculus", "10090", "10090"),
-    "rat": _Spelling(
+_PROVIDER_NAMES = {
+    "human": _ProviderNames("HUMAN-uniprot", "goa_human", "Mammalia/Homo_sapiens", "9606", "9606"),
+    "mouse": _ProviderNames("MOUSE-mod", "mgi", "Mammalia/Mus_musculus", "10090", "10090"),
+    "rat": _ProviderNames(
         "RAT-mod", "rgd", "Mammalia/Rattus_norvegicus", "10116", "10116", reviewed=False
     ),
-    "yeast": _Spelling("YEAST-mod", "sgd", "Fungi/Saccharomyces_cerevisiae", "559292", "4932"),
-    "pombe": _Spelling("SCHPO-mod", "pombase", "Fungi/Ascomycota", "284812", "284812"),
-    "fly": _Spelling(
+    "yeast": _ProviderNames("YEAST-mod", "sgd", "Fungi/Saccharomyces_cerevisiae", "559292", "4932"),
+    "pombe": _ProviderNames("SCHPO-mod", "pombase", "Fungi/Ascomycota", "284812", "284812"),
+    "fly": _ProviderNames(
         "DROME-mod", "fb", "Invertebrates/Drosophila_melanogaster", "7227", "7227", reviewed=False
     ),
-    "worm": _Spelling(
+    "worm": _ProviderNames(
         "CAEEL-mod", "wb", "Invertebrates/Caenorhabditis_elegans", "6239", "6239", reviewed=False
     ),
-    "zebrafish": _Spelling(
+    "zebrafish": _ProviderNames(
         "DANRE-mod", "zfin", "Non-mammalian_vertebrates/Danio_rerio", "7955", "7955", reviewed=False
     ),
-    "arabidopsis": _Spelling(
-        "ARATH-mod", "tair", "Plants/Arabidopsis_thaliana", "3702", "3702", reactome=False
+    "arabidopsis": _ProviderNames(
+        "ARATH-mod", "tair", "Plants/Arabidopsis_thaliana", "3702", "3702", reactome_files=False
     ),
-    "ecoli": _Spelling(
+    "ecoli": _ProviderNames(
         "ECOLI-mod",
         "ecocyc",
         "Archaea_Bacteria/Escherichia_coli_str._K-12_substr._MG1655",
         "83333",
         "511145",
-        reactome=False,
+        reactome_files=False,
     ),
 }
 
 
-def go(organism: Organism, release: str | None) -> list[Remote]:
+def go_files(organism: Organism, release: str | None) -> list[Remote]:
     """Both files come from one dated folder: an old address under "current" serves old data."""
     date = release or read_text(_GO_DATE).strip()
     if not re.fullmatch(r"\d{4}-\d\d-\d\d", date):
-        fault = f"{parameter('release')} is {date!r}" if release else f"{_GO_DATE} gives no date"
+        problem = f"{parameter('release')} is {date!r}" if release else f"{_GO_DATE} gives no date"
         raise InputError(
-            f"{fault}. Give the date of a GO release, such as {parameter(release='2026-08-05')}."
+            f"{problem}. Give the date of a GO release, such as {parameter(release='2026-08-05')}."
         )
-    spelling, folder = _SPELLINGS[organism.name], f"https://release.geneontology.org/{date}"
-    gaf = f"gaf/{spelling.gaf}" if date >= _GO_RENAMING else spelling.old_gaf
+    known_as, folder = _PROVIDER_NAMES[organism.name], f"https://release.geneontology.org/{date}"
+    gaf = f"gaf/{known_as.gaf}" if date >= _GO_RENAMING else known_as.old_gaf
     return [
         Remote("go-basic", ".obo", "obo", f"{folder}/ontology/go-basic.obo", date),
         Remote(f"{organism.name}-go", ".gaf.gz", "gaf", f"{folder}/annotations/{gaf}.gaf.gz", date),
     ]
 
 
-def names(organism: Organism) -> list[Remote]:
-    path = _SPELLINGS[organism.name].gene_info
+def name_files(organism: Organism) -> list[Remote]:
+    path = _PROVIDER_NAMES[organism.name].gene_info
     url = f"https://ftp.ncbi.nlm.nih.gov/gene/DATA/GENE_INFO/{path}.gene_info.gz"
     return [Remote(f"{organism.name}-names", ".gene_info.gz", "gene-info", url)]
 
 
-def substrates(organism: Organism) -> list[Remote]:
-    spelling = _SPELLINGS[organism.name]
-    query = f"organism_id:{spelling.uniprot}" + "+AND+reviewed:true" * spelling.reviewed
+def substrate_files(organism: Organism) -> list[Remote]:
+    known_as = _PROVIDER_NAMES[organism.name]
+    query = f"organism_id:{known_as.uniprot}" + "+AND+reviewed:true" * known_as.reviewed
     url = (
         "https://rest.uniprot.org/uniprotkb/stream"
         f"?query={query}&format=tsv&compressed=true&fields={_UNIPROT_FIELDS}"
@@ -104,9 +104,9 @@ def substrates(organism: Organism) -> list[Remote]:
     return [Remote(f"{organism.name}-substrates", ".tsv.gz", "uniprot", url)]
 
 
-def string(organism: Organism) -> list[Remote]:
+def string_files(organism: Organism) -> list[Remote]:
     """The links, and the names without which their protein ids match no gene."""
-    version, taxon = _string_version(), _SPELLINGS[organism.name].string
+    version, taxon = _string_version(), _PROVIDER_NAMES[organism.name].string_files
     parts = [("string-names", "string-info", "protein.info"), ("string", "string", "protein.links")]
     return [
         Remote(
@@ -120,8 +120,8 @@ def string(organism: Organism) -> list[Remote]:
     ]
 
 
-def reactome(organism: Organism) -> list[Remote]:
-    if not _SPELLINGS[organism.name].reactome:
+def reactome_files(organism: Organism) -> list[Remote]:
+    if not _PROVIDER_NAMES[organism.name].reactome_files:
         raise InputError(
             f"Reactome has no pathways of {organism.species}. Leave it out of "
             f"{parameter('sources')}."

@@ -12,7 +12,7 @@ from annograph.core.errors import InputError
 from annograph.core.monitor import command, parameter, progress
 
 MAX_DOWNLOAD_BYTES = 2**32
-_SILENT_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 _CHUNK = 2**16
 
 
@@ -30,11 +30,11 @@ def request(url: str, conditions: Mapping[str, str] | None = None) -> Iterator[r
     with (
         _network_errors(url),
         requests.get(
-            address(url), headers=headers, stream=True, timeout=_SILENT_SECONDS
+            address(url), headers=headers, stream=True, timeout=_TIMEOUT_SECONDS
         ) as response,
     ):
         if response.status_code != 200 and not (conditions and response.status_code == 304):
-            raise _refusal(url, response.status_code)
+            raise _status_error(url, response.status_code)
         yield response
 
 
@@ -96,7 +96,7 @@ def receive(response: requests.Response, url: str, path: Path, title: str) -> No
         )
 
 
-def _refusal(url: str, status: int) -> InputError:
+def _status_error(url: str, status: int) -> InputError:
     remedy = (
         f"Check {parameter('release')}, if given. If the file has moved, download it yourself and "
         "load it."

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from annograph.core.genes import Gene
 from annograph.core.knowledge import KINDS
 from annograph.loader.genes.index import NameIndex
-from annograph.loader.genes.merge import Records, unify
+from annograph.loader.genes.merge import SourceGenes, merge_genes
 from annograph.loader.genes.organism import fitting_organism
 from annograph.queries.sources import Source, taxa_of
 
 
 class Genome(NamedTuple):
     genes: list[Gene]
-    places: dict[str, dict[str, int]]
+    gene_of_record: dict[str, dict[str, int]]
     """For each source by name, the gene of each record."""
 
 
@@ -38,14 +38,14 @@ class Genomes:
         )
         key = tuple((s.name, s.table) for s in members)
         if key not in self._known:
-            genes, places = unify(
+            genes, gene_of_record = merge_genes(
                 [
-                    Records(s.table("genes"), s.properties["products"], s.kind == "annotations")
+                    SourceGenes(s.table("genes"), s.properties["products"], s.kind == "annotations")
                     for s in members
                 ]
             )
             self._known[key] = Genome(
-                genes, dict(zip((s.name for s in members), places, strict=True))
+                genes, dict(zip((s.name for s in members), gene_of_record, strict=True))
             )
         return self._known[key]
 
@@ -60,7 +60,7 @@ class Genomes:
         names = ("unknown" if number == 1 else f"unknown-{number}" for number in count(1))
         return replace(source, taxon=next(name for name in names if name not in taken))
 
-    def adopted(self, taxon: str, sources: list[Source]) -> list[str]:
+    def matching_unidentified(self, taxon: str, sources: list[Source]) -> list[str]:
         """The unidentified organisms whose genes turn out to be this one's."""
         candidates = [t for t in taxa_of(sources) if is_unidentified(t) and t != taxon]
         if not candidates:

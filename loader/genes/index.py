@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from annograph.core.genes import Gene
-from annograph.loader.genes.spelling import before_damage, undecorated
+from annograph.loader.genes.spelling import names_before_spreadsheet, strip_version_and_prefix
 
 _Lookup = dict[str, list[int]]
 
@@ -44,33 +44,38 @@ class NameIndex:
         return self._matches[identifier]
 
     def _match(self, identifier: str) -> Match:
-        if found := self._as_spelled(identifier):
+        if found := self._match_name(identifier):
             return found
         if "///" in identifier:
             parts = [self.match(part) for part in identifier.split("///")]
             genes = sorted({gene for part in parts for gene in part.candidates})
             return Match(genes, failure="ambiguous")
-        if (names := before_damage(identifier)) is not None:
+        if (names := names_before_spreadsheet(identifier)) is not None:
             # The former symbols that spreadsheets damage are aliases by now, so all names count.
             genes = sorted(
-                {g for name in names for by in self._folded for g in by.get(name.casefold(), ())}
+                {
+                    g
+                    for name in names
+                    for by in self._casefolded
+                    for g in by.get(name.casefold(), ())
+                }
             )
             return Match(genes, "repair", "") if len(genes) == 1 else Match(genes, "", "damaged")
         return Match()
 
-    def _as_spelled(self, identifier: str) -> Match | None:
+    def _match_name(self, identifier: str) -> Match | None:
         for matched_by, lookup in self._exact:
             if genes := lookup.get(identifier):
-                return _only(genes, matched_by)
-        if (plain := undecorated(identifier)) != identifier:
-            return self._as_spelled(plain)
-        for lookup in self._folded:
+                return _unique_match(genes, matched_by)
+        if (plain := strip_version_and_prefix(identifier)) != identifier:
+            return self._match_name(plain)
+        for lookup in self._casefolded:
             if genes := lookup.get(identifier.casefold()):
-                return _only(genes, "case")
+                return _unique_match(genes, "case")
         return None
 
     @cached_property
-    def _folded(self) -> list[_Lookup]:
+    def _casefolded(self) -> list[_Lookup]:
         # A gene keeps its first id when the source of that id goes, so the id is the last resort.
         lookups = [lookup for _, lookup in self._exact] + [
             _lookup((gene.id,) for gene in self.genes)
@@ -92,5 +97,5 @@ def _lookup(names_of_genes: Iterable[Iterable[str]]) -> _Lookup:
     return lookup
 
 
-def _only(genes: list[int], matched_by: str) -> Match:
+def _unique_match(genes: list[int], matched_by: str) -> Match:
     return Match(genes, matched_by, "") if len(genes) == 1 else Match(genes, "", "ambiguous")

@@ -14,10 +14,10 @@ from annograph.core.genes import Gene
 from annograph.core.knowledge import GENE_COLUMNS, SEPARATOR
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.shared_ids import assign_shared_ids
-from annograph.loader.genes.spelling import undecorated
+from annograph.loader.genes.spelling import strip_version_and_prefix
 
 
-class Records(NamedTuple):
+class SourceGenes(NamedTuple):
     """A source's `Knowledge.genes`, whether they are products, and whether it annotates them."""
 
     table: pd.DataFrame
@@ -25,10 +25,10 @@ class Records(NamedTuple):
     annotated: bool = False
 
 
-class Identity(NamedTuple):
+class MergedGenes(NamedTuple):
     genes: list[Gene]
     """Each has the id of its first record."""
-    places: list[dict[str, int]]
+    gene_of_record: list[dict[str, int]]
     """For each source, the gene of each record. An ambiguous mention has none."""
 
 
@@ -40,7 +40,7 @@ class _Entry(NamedTuple):
     records: list[str]
 
 
-def unify(sources: Sequence[Records]) -> Identity:
+def merge_genes(sources: Sequence[SourceGenes]) -> MergedGenes:
     """Join the sources' records into genes. Earlier sources have the say on symbols and names."""
     records = [_read(source.table) for source in sources]
     entries = [
@@ -48,36 +48,43 @@ def unify(sources: Sequence[Records]) -> Identity:
         for number, source in enumerate(sources)
         for entry in _entries(number, records[number], source.products)
     ]
-    identity = Identity([], [{} for _ in sources])
+    merged = MergedGenes([], [{} for _ in sources])
     groups = list(_groups(entries))
     for group, gene in zip(groups, _genes_of(groups), strict=True):
         for entry in group:
-            identity.places[entry.source].update(dict.fromkeys(entry.records, len(identity.genes)))
-        identity.genes.append(gene)
+            merged.gene_of_record[entry.source].update(
+                dict.fromkeys(entry.records, len(merged.genes))
+            )
+        merged.genes.append(gene)
 
-    mentions = [
+    references = [
         (number, record)
         for number, table in enumerate(records)
         for record in table
-        if not _defines(record)
+        if not _defines_gene(record)
     ]
     # Alias tables go first, so that a network may use the names that they bring.
-    _place([mention for mention in mentions if mention[1].aliases], identity)
-    bare = [mention for mention in mentions if not mention[1].aliases]
-    identity.genes[:] = assign_shared_ids(identity.genes, _annotated(sources, bare, identity))
-    _place(bare, identity)
-    genes = [gene if gene.symbol else gene._replace(symbol=gene.id) for gene in identity.genes]
-    return Identity(genes, identity.places)
+    _resolve([reference for reference in references if reference[1].aliases], merged)
+    without_aliases = [reference for reference in references if not reference[1].aliases]
+    merged.genes[:] = assign_shared_ids(merged.genes, _annotated(sources, without_aliases, merged))
+    _resolve(without_aliases, merged)
+    genes = [gene if gene.symbol else gene._replace(symbol=gene.id) for gene in merged.genes]
+    return MergedGenes(genes, merged.gene_of_record)
 
 
 def _annotated(
-    sources: Sequence[Records], mentions: list[tuple[int, Gene]], identity: Identity
+    sources: Sequence[SourceGenes], references: list[tuple[int, Gene]], merged: MergedGenes
 ) -> set[int]:
     """The genes that annotations define, or mention beyond doubt."""
-    placed = zip(sources, identity.places, strict=True)
-    genes = {gene for source, places in placed if source.annotated for gene in places.values()}
-    if names := [mention.id for source, mention in mentions if sources[source].annotated]:
-        index = NameIndex(identity.genes)
+    by_source = zip(sources, merged.gene_of_record, strict=True)
+    genes = {
+        gene
+        for source, gene_of_record in by_source
+        if source.annotated
+        for gene in gene_of_record.values()
+    }
+    if names := [reference.id for source, reference in references if sources[source].annotated]:
+        index = NameIndex(merged.genes)
         genes.update(index.match(name).gene for name in names)
     return genes
 
@@ -90,20 +97,20 @@ def _read(table: pd.DataFrame) -> list[Gene]:
     return [Gene(row[0], row[1], row[2], items(row[3]), items(row[4])) for row in rows]
 
 
-def _defines(record: Gene) -> bool:
+def _defines_gene(record: Gene) -> bool:
     return bool(record.symbol or record.xrefs)
 
 
 def _entries(source: int, records: list[Gene], products: bool) -> Iterator[_Entry]:
     genes: dict[str, list[Gene]] = defaultdict(list)
-    for record in filter(_defines, records):
+    for record in filter(_defines_gene, records):
         key = record.symbol if products and record.symbol else f"\t{record.id}"
         genes[key].append(record._replace(xrefs=(record.id, *record.xrefs)))
     for parts in genes.values():
-        yield _Entry(source, _merged(parts), [part.id for part in parts])
+        yield _Entry(source, _combine(parts), [part.id for part in parts])
 
 
-def _merged(parts: Sequence[Gene]) -> Gene:
+def _combine(parts: Sequence[Gene]) -> Gene:
     xrefs = {xref for part in parts for xref in part.xrefs}
     symbols = [part.symbol for part in parts if part.symbol]
     # A locus name stands in for a symbol only until a source has a real one.
@@ -117,7 +124,7 @@ def _merged(parts: Sequence[Gene]) -> Gene:
 
 def _genes_of(groups: list[list[_Entry]]) -> Iterator[Gene]:
     """Where unjoined genes have one symbol, the earlier source's keeps it."""
-    genes = [_merged([entry.gene for entry in group]) for group in groups]
+    genes = [_combine([entry.gene for entry in group]) for group in groups]
     first: dict[str, int] = {}
     for gene, group in zip(genes, groups, strict=True):
         first.setdefault(gene.symbol, group[0].source)
@@ -163,21 +170,21 @@ def _one_to_one(entries: list[_Entry], names: list[tuple[str, ...]]) -> list[tup
     )
 
 
-def _place(mentions: list[tuple[int, Gene]], identity: Identity) -> None:
+def _resolve(references: list[tuple[int, Gene]], merged: MergedGenes) -> None:
     """Give each mention the gene that it names, or a new gene if it names none."""
-    if not mentions:
+    if not references:
         return
-    genes, index = identity.genes, NameIndex(tuple(identity.genes))
+    genes, index = merged.genes, NameIndex(tuple(merged.genes))
     new: dict[str, int] = {}
-    for source, mention in mentions:
-        match = index.match(mention.id)
+    for source, reference in references:
+        match = index.match(reference.id)
         if match.failure and match.candidates:
             continue
-        plain = undecorated(mention.id)
+        plain = strip_version_and_prefix(reference.id)
         if match.failure and plain not in new:
             new[plain] = len(genes)
             genes.append(Gene(plain, "", xrefs=(plain,)))
         gene = new[plain] if match.failure else match.gene
-        if mention.aliases or mention.name:
-            genes[gene] = _merged([genes[gene], mention])
-        identity.places[source][mention.id] = gene
+        if reference.aliases or reference.name:
+            genes[gene] = _combine([genes[gene], reference])
+        merged.gene_of_record[source][reference.id] = gene

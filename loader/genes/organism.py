@@ -7,12 +7,12 @@ from annograph.core.monitor import parameter
 from annograph.core.organisms import organism_name
 from annograph.loader.genes.index import NameIndex
 
-ENOUGH = 0.25
+MIN_MATCHING_SHARE = 0.25
 """The share of the identifiers, or of an organism's genes, that must match. Symbols that yeast
 and human have in common stay below it."""
 
 # These organisms' orthologs differ in letter case alone: TP53, Tp53.
-_CASE_TELLS = {"9606", "10090", "10116"}
+_CASE_SENSITIVE_TAXA = {"9606", "10090", "10116"}
 
 
 def fitting_organism(
@@ -24,7 +24,8 @@ def fitting_organism(
         for taxon, index in indexes.items()
     }
     fitting = sorted(
-        ((count, taxon) for taxon, (count, share) in fits.items() if share >= ENOUGH), reverse=True
+        ((count, taxon) for taxon, (count, share) in fits.items() if share >= MIN_MATCHING_SHARE),
+        reverse=True,
     )
     close = [taxon for count, taxon in fitting if count > 0.9 * fitting[0][0]]
     if len(close) > 1:
@@ -37,14 +38,18 @@ def fitting_organism(
 
 def _matched(identifiers: Sequence[str], index: NameIndex, taxon: str) -> tuple[float, float]:
     """How many genes match, and what share that is of the smaller side."""
-    distinct = set(identifiers) - {""}
+    unique = set(identifiers) - {""}
     support: dict[int, float] = {}
-    for identifier in distinct:
+    for identifier in unique:
         match = index.match(identifier)
-        foreign = match.matched_by == "case" and taxon in _CASE_TELLS and not identifier.islower()
+        foreign = (
+            match.matched_by == "case"
+            and taxon in _CASE_SENSITIVE_TAXA
+            and not identifier.islower()
+        )
         if match.gene >= 0 and not foreign:
             # Short aliases recur across organisms by chance.
             weight = 0.5 if match.matched_by == "alias" else 1.0
             support[match.gene] = max(weight, support.get(match.gene, 0))
     count = sum(support.values())
-    return count, count / max(1, min(len(distinct), len(index.genes)))
+    return count, count / max(1, min(len(unique), len(index.genes)))

@@ -52,13 +52,13 @@ _KINDS = {
 }
 
 
-def undecorated(identifier: str) -> str:
+def strip_version_and_prefix(identifier: str) -> str:
     """The identifier without a version or database prefix of a known form."""
     match = _DECORATED.fullmatch(identifier)
-    return undecorated(match[match.lastindex or 0]) if match else identifier
+    return strip_version_and_prefix(match[match.lastindex or 0]) if match else identifier
 
 
-def before_damage(identifier: str) -> list[str] | None:
+def names_before_spreadsheet(identifier: str) -> list[str] | None:
     """The names that a spreadsheet could have turned into this; None if it is not damage."""
     for pattern in _NAMED_DATES:
         if match := pattern.fullmatch(identifier):

@@ -10,7 +10,7 @@ from annograph.core.errors import InputError
 from annograph.core.knowledge import KINDS, Knowledge
 from annograph.core.monitor import parameter
 from annograph.core.text import listing
-from annograph.loader.knowledge.gene_table import mentions
+from annograph.loader.knowledge.gene_table import unresolved_genes
 
 TERM_ID = r"[A-Za-z][A-Za-z_]*:[A-Za-z]?\d+"
 ONTOLOGY_ID = (
@@ -26,7 +26,7 @@ _NAMESPACES = {
 }
 
 
-def annotations(rows: pd.DataFrame) -> Knowledge:
+def build_annotations(rows: pd.DataFrame) -> Knowledge:
     """From `gene` and `evidence`, with any of `name`, `aspect`, `qualifier` and `codes`."""
     rows = _filled(rows, "name", "aspect", "qualifier", "codes")
     types = pd.Index([KINDS["annotations"].relationship, KINDS["annotations"].negation])
@@ -35,27 +35,27 @@ def annotations(rows: pd.DataFrame) -> Knowledge:
     links = _links(rows, type=types.take(negated), codes=rows["codes"].str.upper())
     terms = _nodes(rows, "name", "aspect")
     terms["namespace"] = terms.pop("aspect").map(_NAMESPACES).fillna("").astype("str")
-    return Knowledge("annotations", mentions(rows["gene"]), terms, links)
+    return Knowledge("annotations", unresolved_genes(rows["gene"]), terms, links)
 
 
-def sets(rows: pd.DataFrame) -> Knowledge:
+def build_gene_sets(rows: pd.DataFrame) -> Knowledge:
     """From `gene` and `evidence`, with any of `name` and `description`."""
     rows = _filled(rows, "name", "description")
     nodes = _nodes(rows, "name", "description")
     nodes["name"] = nodes["name"].where(nodes["name"] != "", nodes["id"])
     return Knowledge(
-        "sets", mentions(rows["gene"]), nodes, _links(rows, type=KINDS["sets"].relationship)
+        "sets", unresolved_genes(rows["gene"]), nodes, _links(rows, type=KINDS["sets"].relationship)
     )
 
 
-def substrates(rows: pd.DataFrame) -> Knowledge:
+def build_substrates(rows: pd.DataFrame) -> Knowledge:
     """From `gene` and the substrate's `name`, with its `formula` if known."""
     ids = {name: substrate_id(name) for name in rows["name"].unique()}
     rows = _filled(rows, "formula").assign(evidence=rows["name"].map(ids).astype("str"))
     nodes = _nodes(rows, "name", "formula")
     return Knowledge(
         "substrates",
-        mentions(rows["gene"]),
+        unresolved_genes(rows["gene"]),
         nodes,
         _links(rows, type=KINDS["substrates"].relationship),
     )
@@ -66,8 +66,8 @@ def substrate_id(name: str) -> str:
     return re.sub(r"(?<=\w)\((\d*[+-]|\d+)\)", r"\1", " ".join(name.casefold().split()))
 
 
-def network(rows: pd.DataFrame, lone: Iterable[str] = ()) -> Knowledge:
-    """From `start` and `end`, with any of `score` and `label`. `lone` genes have no partner."""
+def build_network(rows: pd.DataFrame, isolated: Iterable[str] = ()) -> Knowledge:
+    """From `start` and `end`, with any of `score` and `label`. `isolated` genes have no partner."""
     rows = _filled(rows, "label")
     ordered = rows["start"] <= rows["end"]
     links = pd.DataFrame(
@@ -79,11 +79,11 @@ def network(rows: pd.DataFrame, lone: Iterable[str] = ()) -> Knowledge:
             "label": rows["label"],
         }
     )
-    genes = mentions(rows["start"], rows["end"], pd.Series(list(lone), dtype="str"))
-    return Knowledge("network", genes, links=distinct(links))
+    genes = unresolved_genes(rows["start"], rows["end"], pd.Series(list(isolated), dtype="str"))
+    return Knowledge("network", genes, links=sorted_unique_rows(links))
 
 
-def distinct(table: pd.DataFrame) -> pd.DataFrame:
+def sorted_unique_rows(table: pd.DataFrame) -> pd.DataFrame:
     """Each row once, in an order that does not depend on the file's."""
     return table.drop_duplicates().sort_values(list(table.columns), ignore_index=True)
 
@@ -94,13 +94,15 @@ def _filled(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
 
 
 def _links(rows: pd.DataFrame, **properties: object) -> pd.DataFrame:
-    return distinct(pd.DataFrame({"start": rows["gene"], "end": rows["evidence"], **properties}))
+    return sorted_unique_rows(
+        pd.DataFrame({"start": rows["gene"], "end": rows["evidence"], **properties})
+    )
 
 
 def _nodes(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
     """One row a node. Of several spellings, the last in the alphabet wins, so never a blank."""
-    spellings = rows[["evidence", *columns]].drop_duplicates().set_index("evidence")
-    best = {column: spellings[column].sort_values() for column in columns}
+    variants = rows[["evidence", *columns]].drop_duplicates().set_index("evidence")
+    best = {column: variants[column].sort_values() for column in columns}
     nodes = pd.DataFrame(
         {k: v[~v.index.duplicated(keep="last")].sort_index() for k, v in best.items()}
     )
@@ -111,7 +113,7 @@ SCORE = ("combined score", "score", "weight", "confidence", "correlation")
 """The names of a column of scores."""
 
 
-def reaching(name: str, scores: Floats, least: float) -> Flags:
+def passes_min_score(name: str, scores: Floats, least: float) -> Flags:
     """Which rows have at least this score. A row without a score does not."""
     keep = scores >= least
     if not keep.any():
@@ -126,7 +128,7 @@ def score_too_high(name: str, least: float) -> InputError:
     )
 
 
-def kept_note(least: float) -> str:
+def min_score_note(least: float) -> str:
     return f"Kept the links with a score of at least {least:g} ({parameter('min_score')})."
 
 

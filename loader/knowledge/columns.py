@@ -4,14 +4,14 @@ import pandas as pd
 
 from annograph.core.errors import InputError
 from annograph.core.text import listing
-from annograph.loader.tables.stream import check_size, skipped_rows
+from annograph.loader.tables.stream import check_row_limit, skipped_rows
 from annograph.loader.tables.table import Table
 from annograph.loader.tables.vocabulary import GENE_COLUMN_NAMES, MISSING_KNOWLEDGE
 
 DESCRIPTION = ("description", "gene description", "approved name", "product", "title")
 
 
-def cells(table: Table, column: str) -> "pd.Series[str]":
+def text_cells(table: Table, column: str) -> "pd.Series[str]":
     """A column with "" for NA, "-" and the like."""
     text = table.text(column)
     return text.mask(text.str.fullmatch(MISSING_KNOWLEDGE), "")
@@ -44,7 +44,7 @@ def is_row_numbers(table: Table, column: str) -> bool:
     return len(table) > 1 and bool(text.astype(int).max() <= 2 * len(table))
 
 
-def complete(
+def drop_malformed_rows(
     table: Table, rows: pd.DataFrame, bad: "pd.Series[bool]", expected: str
 ) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """The rows that are not `bad`, and the note on the others."""
@@ -52,22 +52,22 @@ def complete(
     return rows[~bad], tuple(skipped_rows(table.name, lines, len(rows) - len(lines), expected))
 
 
-def one_a_row(name: str, rows: pd.DataFrame, column: str, separator: str) -> pd.DataFrame:
+def split_list_cells(name: str, rows: pd.DataFrame, column: str, separator: str) -> pd.DataFrame:
     """A row for each item of the cells that hold several."""
     several = rows[column].str.contains(separator)
     split = rows[several].assign(**{column: rows[column][several].str.split(separator, regex=True)})
-    check_size(name, int(split[column].map(len).astype(int).sum()))
+    check_row_limit(name, int(split[column].map(len).astype(int).sum()))
     split = split.explode(column).astype({column: "str"})
     rows = pd.concat([rows[~several], split.assign(**{column: split[column].str.strip()})])
     return rows[rows[column] != ""].reset_index(drop=True)
 
 
-def each_gene(name: str, rows: pd.DataFrame) -> pd.DataFrame:
+def split_gene_lists(name: str, rows: pd.DataFrame) -> pd.DataFrame:
     """A row for each gene of a list. ADE5,7 and PIP1;2 are single genes."""
     numbers = rows["gene"].str.fullmatch(r"[\d,; ]+")
     genes = rows["gene"].mask(numbers, rows["gene"].str.replace(r"[,; ]+", "///", regex=True))
     genes = genes.str.replace(r"[,;](\D|$)", r"///\1", regex=True)
-    rows = one_a_row(name, rows.assign(gene=genes), "gene", "///")
+    rows = split_list_cells(name, rows.assign(gene=genes), "gene", "///")
     if rows.empty:
         raise InputError(f"no row of {name} links a gene to anything. Check its columns.")
     return rows

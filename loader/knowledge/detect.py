@@ -10,7 +10,7 @@ from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
 from annograph.core.text import listing
-from annograph.loader.knowledge.build import SCORE, kept_note, no_scores, reaching
+from annograph.loader.knowledge.build import SCORE, min_score_note, no_scores, passes_min_score
 from annograph.loader.knowledge.formats import (
     Format,
     edges,
@@ -24,7 +24,7 @@ from annograph.loader.knowledge.registry import FILE_FORMATS, TABLE_FORMATS
 from annograph.loader.knowledge.unsupported import (
     refuse_measurements,
     refuse_results,
-    refuse_stranger,
+    refuse_unsupported_format,
 )
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table, is_text, read_table
@@ -45,8 +45,8 @@ def read_knowledge(file: InputFile, options: LoadOptions) -> Knowledge:
         description, knowledge = form.description, form.read(file, options)
     else:
         table = read_table(file, header_words=_HEADER_WORDS)
-        plain = TABLE_FORMATS[forced] if forced else _table_format(table)
-        description, knowledge = plain.description, _read_table(plain, table, options)
+        table_format = TABLE_FORMATS[forced] if forced else _table_format(table)
+        description, knowledge = table_format.description, _read_table(table_format, table, options)
     return _finished(knowledge, file.name, description, options)
 
 
@@ -62,7 +62,7 @@ def _file_format(file: InputFile, forced: str | None) -> Format[InputFile] | Non
     if forced not in FILE_FORMATS and not is_text(file):
         return None
     if not sbml.recognise(file) and not geo_platform.recognise(file):
-        refuse_stranger(file)
+        refuse_unsupported_format(file)
     if forced:
         return FILE_FORMATS.get(forced)
     return next((form for form in FILE_FORMATS.values() if form.recognise(file)), None)
@@ -94,8 +94,8 @@ def _read_table(form: Format[Table], table: Table, options: LoadOptions) -> Know
         return form.read(table, options)
     notes = []
     if options.min_score is not None:
-        table = table.take(reaching(table.name, table.numbers(score), options.min_score))
-        notes.append(kept_note(options.min_score))
+        table = table.take(passes_min_score(table.name, table.numbers(score), options.min_score))
+        notes.append(min_score_note(options.min_score))
     knowledge = form.read(table, options)
     return replace(knowledge, scored=True, notes=(*knowledge.notes, *notes))
 

@@ -14,24 +14,24 @@ from annograph.core.text import count, listing
 from annograph.loader.knowledge.build import (
     ONTOLOGY_ID,
     SCORE,
-    annotations,
-    kept_note,
-    network,
-    reaching,
-    sets,
-    substrates,
+    build_annotations,
+    build_gene_sets,
+    build_network,
+    build_substrates,
+    min_score_note,
+    passes_min_score,
 )
-from annograph.loader.tables.stream import check_size
+from annograph.loader.tables.stream import check_row_limit
 from annograph.loader.tables.vocabulary import normalise_name
-from annograph.loader.tables.workbook import cell_text
+from annograph.loader.tables.workbook import cell_as_text
 
 
 def read_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledge:
     """Cells are taken as they are: only a list holds several genes or terms."""
     scores, notes = _scores(frame), []
     if scores is not None and options.min_score is not None:
-        frame = frame[reaching(name, scores, options.min_score)]
-        notes.append(kept_note(options.min_score))
+        frame = frame[passes_min_score(name, scores, options.min_score)]
+        notes.append(min_score_note(options.min_score))
     rows = _rows(frame, name)
     complete = (rows["gene"] != "") & (rows["evidence"] != "")
     if not complete.any():
@@ -53,11 +53,11 @@ def _knowledge(rows: pd.DataFrame, form: str) -> Knowledge:
     match form.lower():
         case "terms":
             are_ids = rows["evidence"].drop_duplicates().str.fullmatch(ONTOLOGY_ID).all()
-            return annotations(rows) if are_ids else sets(rows)
+            return build_annotations(rows) if are_ids else build_gene_sets(rows)
         case "substrates":
-            return substrates(rows.assign(name=rows["evidence"]))
+            return build_substrates(rows.assign(name=rows["evidence"]))
         case "edges":
-            return network(
+            return build_network(
                 rows.rename(columns={"gene": "start", "evidence": "end", "name": "label"})
             )
     raise InputError(
@@ -80,7 +80,7 @@ def _rows(frame: pd.DataFrame, name: str) -> pd.DataFrame:
                 "Return a property, such as g.symbol AS gene."
             )
     rows = rows.explode("gene").explode("evidence", ignore_index=True)
-    check_size(name, len(rows))
+    check_row_limit(name, len(rows))
     return pd.DataFrame({column: _text(rows[column]) for column in rows.columns})
 
 
@@ -91,5 +91,5 @@ def _is_plain(cell: object) -> bool:
 
 def _text(column: pd.Series) -> "pd.Series[str]":
     if not isinstance(column.dtype, pd.StringDtype):
-        column = column.astype(object).map(cell_text, na_action="ignore")
+        column = column.astype(object).map(cell_as_text, na_action="ignore")
     return column.astype("str").fillna("").str.strip()

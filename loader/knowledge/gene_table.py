@@ -49,7 +49,7 @@ def _cell(items: set[str]) -> str:
     return SEPARATOR.join(sorted(item for item in items if item and SEPARATOR not in item))
 
 
-def mentions(*columns: "pd.Series[str]") -> pd.DataFrame:
+def unresolved_genes(*columns: "pd.Series[str]") -> pd.DataFrame:
     """The genes of a file that gives only their bare names."""
     names = pd.concat(columns).drop_duplicates().sort_values(ignore_index=True)
     return pd.DataFrame({"id": names, **dict.fromkeys(GENE_COLUMNS[1:], "")}, dtype="str")
@@ -69,7 +69,7 @@ def locus_names(names: Iterable[str], taxon: str | None) -> list[str]:
     return list(dict.fromkeys(name.upper() if taxon == "3702" else name for name in found))
 
 
-def own_locus(symbol: str, others: Iterable[str], taxon: str | None) -> list[str]:
+def unique_locus_name(symbol: str, others: Iterable[str], taxon: str | None) -> list[str]:
     """A gene's systematic name, unless it cannot be told from those of merged or twin genes."""
     loci = locus_names([symbol], taxon) or locus_names(others, taxon)
     return loci if len(loci) == 1 else []

@@ -9,11 +9,11 @@ from annograph.core.monitor import Advance, ignore, parameter, progress, warn
 from annograph.core.organisms import organism_name
 from annograph.core.results import Outcome
 from annograph.core.text import listing
-from annograph.loader.experiments.remapping import map_again
+from annograph.loader.experiments.remapping import remap_experiments
 from annograph.loader.genes.genomes import Genomes, is_unidentified
 from annograph.loader.knowledge.incoming import Incoming
-from annograph.loader.knowledge.origin import displaced, new_source, refusal
-from annograph.loader.knowledge.sync import Change
+from annograph.loader.knowledge.origin import conflict_error, new_source, replaced_source
+from annograph.loader.knowledge.sync import SourceChange
 from annograph.queries.changes import review_evidence
 from annograph.queries.cypher import delete_retired
 from annograph.queries.experiments import read_experiments
@@ -29,10 +29,10 @@ MAX_ID = 1000
 def load_sources(store: Store, incoming: Sequence[Incoming], *, may_replace: bool) -> list[Outcome]:
     """Load all of these, or none."""
     stored = store.read(read_sources).values()
-    twins = [item.origin.twin(stored) for item in incoming]
-    if all(twins):
-        return [Outcome(twin.name, "unchanged") for twin in twins if twin]
-    _check_size(store, incoming)
+    already_loaded = [item.origin.find_identical(stored) for item in incoming]
+    if all(already_loaded):
+        return [Outcome(identical.name, "unchanged") for identical in already_loaded if identical]
+    _check_capacity(store, incoming)
     total = sum(len(item.knowledge.links) for item in incoming)
     with progress("Writing the graph", total or None) as advance:
         return store.write(lambda tx: _load(tx, incoming, may_replace, advance))
@@ -44,13 +44,13 @@ def remove_source(store: Store, name: str) -> None:
         if name not in before:
             raise unknown_name("source", name, before)
         after = {other: source for other, source in before.items() if other != name}
-        _apply(tx, Change(tx, before, after, Genomes()), ignore)
+        _apply(tx, SourceChange(tx, before, after, Genomes()), ignore)
 
     with progress(f"Removing {name}"):
         store.write(remove)
 
 
-def _check_size(store: Store, incoming: Sequence[Incoming]) -> None:
+def _check_capacity(store: Store, incoming: Sequence[Incoming]) -> None:
     size = 0
     for origin, knowledge, _ in incoming:
         size += len(knowledge.links) + len(knowledge.genes) + len(knowledge.nodes)
@@ -81,34 +81,36 @@ def _load(
     used = {experiment["taxon"] for experiment in read_experiments(tx).values()}
     reports = {}
     # Files that state their organism go first, so that the others can be matched against them.
-    open_taxon = [not (i.knowledge.taxon or i.knowledge.kind == "ontology") for i in incoming]
-    for number, item in sorted(enumerate(incoming), key=lambda entry: open_taxon[entry[0]]):
-        if twin := item.origin.twin(after.values()):
-            reports[number] = Outcome(twin.name, "unchanged")
+    lacks_taxon = [not (i.knowledge.taxon or i.knowledge.kind == "ontology") for i in incoming]
+    for number, item in sorted(enumerate(incoming), key=lambda entry: lacks_taxon[entry[0]]):
+        if identical := item.origin.find_identical(after.values()):
+            reports[number] = Outcome(identical.name, "unchanged")
             continue
         source = new_source(item.origin, item.knowledge, after, **item.properties)
         if source.taxon is None and source.kind != "ontology":
             source = genomes.identify(source, list(after.values()), used)
-        if old := displaced(source, item.origin, after):
+        if old := replaced_source(source, item.origin, after):
             if not (may_replace or item.origin.outdated) or old is not before.get(old.name):
-                raise refusal(source, old)
+                raise conflict_error(source, old)
             del after[old.name]
         after[source.name] = source
         outcome = f"replaced {old.name}" if old else "loaded"
         reports[number] = Outcome(source.name, outcome, list(item.knowledge.notes))
-    adopted = _adopt(tx, before, after, genomes)
-    change = Change(tx, before, after, genomes)
-    change.relinked |= adopted
+    moved = _identify_organisms(tx, before, after, genomes)
+    change = SourceChange(tx, before, after, genomes)
+    change.relinked |= moved
     _apply(tx, change, advance)
     for report in reports.values():
         if report.status != "unchanged":
             source = after[report.name]
-            report.notes += _remarks(source, genomes, after)
-            report.notes += change.ontology.remarks(source) if source.kind == "annotations" else []
+            report.notes += _load_notes(source, genomes, after)
+            report.notes += (
+                change.ontology.annotation_notes(source) if source.kind == "annotations" else []
+            )
     return [reports[number] for number in sorted(reports)]
 
 
-def _adopt(
+def _identify_organisms(
     tx: Transaction, before: dict[str, Source], after: dict[str, Source], genomes: Genomes
 ) -> set[str]:
     """Move unidentified organisms into those that the new sources show them to be.
@@ -124,7 +126,7 @@ def _adopt(
             for name, source in before.items()
             if source.taxon not in taxa_of(after.values()) and after.get(name) is not source
         ]
-        for former in genomes.adopted(taxon, [*after.values(), *replaced]):
+        for former in genomes.matching_unidentified(taxon, [*after.values(), *replaced]):
             rename_taxon(tx, former, taxon)
             for sources in (before, after):
                 for name, source in sources.items():
@@ -134,30 +136,30 @@ def _adopt(
     return moved
 
 
-def _apply(tx: Transaction, change: Change, advance: Advance) -> None:
+def _apply(tx: Transaction, change: SourceChange, advance: Advance) -> None:
     change.apply(advance)
     for taxon in change.taxa:
-        if outdated := map_again(tx, taxon, renamed=taxon in change.renamed):
+        if outdated := remap_experiments(tx, taxon, renamed=taxon in change.renamed):
             warn(f"Rows of {listing(outdated)} now map to other genes. Analyse them again.")
     review_evidence(tx, change.relinked)
     if change.retired:
         delete_retired(tx)
 
 
-def _remarks(source: Source, genomes: Genomes, sources: dict[str, Source]) -> list[str]:
+def _load_notes(source: Source, genomes: Genomes, sources: dict[str, Source]) -> list[str]:
     counts = {"genes": "genes", "nodes": KINDS[source.kind].nodes, "links": "links"}
     held = [f"{source.properties[k]:,} {n}" for k, n in counts.items() if source.properties[k]]
     about = [organism_name(source.taxon)] if source.taxon else []
     about += [f"release {release}"] if (release := source.properties["release"]) else []
-    remarks = [", ".join(held) + (f" ({', '.join(about)})." if about else ".")]
+    notes = [", ".join(held) + (f" ({', '.join(about)})." if about else ".")]
     if source.taxon:
-        placed = genomes.of(source.taxon, sources.values()).places[source.name]
-        if lost := source.properties["genes"] - len(placed):
-            remarks.append(f"{lost:,} names that fit several genes are left out.")
+        resolved = genomes.of(source.taxon, sources.values()).gene_of_record[source.name]
+        if ambiguous := source.properties["genes"] - len(resolved):
+            notes.append(f"{ambiguous:,} names that fit several genes are left out.")
         if is_unidentified(source.taxon):
-            remarks.append(
+            notes.append(
                 f"Its genes match no named organism, so they are kept under {source.taxon!r} "
                 f"until annotations or gene names identify them. {parameter('taxon')} names the "
                 "organism."
             )
-    return remarks
+    return notes

@@ -11,7 +11,12 @@ from annograph.queries.sources import Source
 
 # Known as roots even while no ontology is loaded.
 _GO_ROOTS = {"GO:0003674", "GO:0005575", "GO:0008150"}
-_BARE_TERM: Properties = {"definition": None, "obsolete": False, "altIds": [], "replacedBy": None}
+_PLACEHOLDER_TERM: Properties = {
+    "definition": None,
+    "obsolete": False,
+    "altIds": [],
+    "replacedBy": None,
+}
 
 
 def rows_by_id(sources: Iterable[Source]) -> dict[str, Properties]:
@@ -26,7 +31,7 @@ def rows_by_id(sources: Iterable[Source]) -> dict[str, Properties]:
     return nodes
 
 
-class Ontology:
+class LoadedOntologies:
     """All the loaded ontologies, read when first needed."""
 
     def __init__(self, sources: Iterable[Source]) -> None:
@@ -62,14 +67,19 @@ class Ontology:
 
     def terms(self, sources: Iterable[Source]) -> dict[str, Properties]:
         """Its terms, and those that the sources annotate and it does not know."""
-        bare = {
-            term: {**row, **_BARE_TERM, "name": row["name"] or term, "root": term in _GO_ROOTS}
+        placeholders = {
+            term: {
+                **row,
+                **_PLACEHOLDER_TERM,
+                "name": row["name"] or term,
+                "root": term in _GO_ROOTS,
+            }
             for term, row in rows_by_id(s for s in sources if s.kind == "annotations").items()
             if term not in self.rows and term not in self.successors
         }
-        return self.rows | bare
+        return self.rows | placeholders
 
-    def remarks(self, annotations: Source) -> list[str]:
+    def annotation_notes(self, annotations: Source) -> list[str]:
         """What the user should know of how these annotations fit the ontology."""
         prefix = annotations.properties["ontology"]
         matching = [s for s in self.sources if s.properties.get("ontology") == prefix]
@@ -84,11 +94,12 @@ class Ontology:
             obsolete += count * bool(row and row["obsolete"])
         if not moved + obsolete + unknown:
             return []
-        theirs, ours = (
+        ontology_release, annotation_release = (
             s.properties.get("release") or "undated" for s in (matching[-1], annotations)
         )
         return [
-            f"Against the ontology ({theirs}), of these annotations ({ours}) {moved:,} follow a "
-            f"secondary or replaced id, {obsolete:,} are to obsolete terms and are no evidence, "
-            f"and {unknown:,} are to unknown terms, which count without ancestors."
+            f"Checked against the ontology ({ontology_release}), of these annotations "
+            f"({annotation_release}) {moved:,} follow a secondary or replaced id, "
+            f"{obsolete:,} are to obsolete terms and are not used as evidence, "
+            f"and {unknown:,} are to unknown terms, which are used without ancestors."
         ]

@@ -42,7 +42,7 @@ class Origin:
         given = {"format": self.options.format, "min_score": self.options.min_score}
         return to_json({name: value for name, value in given.items() if value is not None}).decode()
 
-    def twin(self, sources: Iterable[Source]) -> Source | None:
+    def find_identical(self, sources: Iterable[Source]) -> Source | None:
         """The stored source that already is these bytes, read in this way."""
         taxon = self.options.taxon and canonical_taxon(self.options.taxon)
         for source in () if self.outdated else sources:
@@ -104,7 +104,7 @@ def new_source(
     )
 
 
-def displaced(new: Source, origin: Origin, sources: dict[str, Source]) -> Source | None:
+def replaced_source(new: Source, origin: Origin, sources: dict[str, Source]) -> Source | None:
     """The source whose place a new one would take: its namesake, or another release of it."""
     if new.name in sources or origin.name or new.kind not in ("ontology", "annotations"):
         return sources.get(new.name)
@@ -124,7 +124,7 @@ def displaced(new: Source, origin: Origin, sources: dict[str, Source]) -> Source
     return releases[0] if releases else None
 
 
-def refusal(new: Source, old: Source) -> InputError:
+def conflict_error(new: Source, old: Source) -> InputError:
     """The error for a source that would take the place of another unasked."""
     if new.name == old.name:
         cause = f"a source named {old.name} is loaded already, with other content"

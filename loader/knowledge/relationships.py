@@ -15,8 +15,8 @@ from annograph.queries.sources import Source
 _JOINED_BY = {"codes": "list", "label": "list", "score": "max"}
 
 
-def place_links(
-    source: Source, places: Mapping[str, str], successors: Mapping[str, str]
+def map_link_ends(
+    source: Source, gene_ids: Mapping[str, str], successors: Mapping[str, str]
 ) -> pd.DataFrame:
     """The links row for row, with node ids at their ends; "" where a record has no gene."""
     links = source.table("links")
@@ -25,13 +25,13 @@ def place_links(
 
     def translate(column: str, ids: Mapping[str, str], keep: bool) -> "pd.Series[str]":
         rows, names = pd.factorize(links[column])
-        placed = [ids.get(name, name if keep else "") for name in names.tolist()]
-        return pd.Series(pd.array(placed, dtype="str").take(rows), index=links.index)
+        translated = [ids.get(name, name if keep else "") for name in names.tolist()]
+        return pd.Series(pd.array(translated, dtype="str").take(rows), index=links.index)
 
-    start = translate("start", places, keep=False)
+    start = translate("start", gene_ids, keep=False)
     if not KINDS[source.kind].between_genes:
         return links.assign(start=start, end=translate("end", successors, keep=True))
-    end = translate("end", places, keep=False)
+    end = translate("end", gene_ids, keep=False)
     # An interaction has no direction, and is stored once.
     return links.assign(start=start.where(start < end, end), end=end.where(start < end, start))
 
@@ -62,10 +62,10 @@ def link_properties(links: pd.DataFrame, source: str) -> tuple[list[Properties],
     if not extra:
         return [{"source": source}], np.zeros(len(links), np.int64)
     picks = links.groupby(extra, dropna=False, sort=False).ngroup().to_numpy()
-    distinct = links[extra].iloc[np.unique(picks, return_index=True)[1]]
+    unique = links[extra].iloc[np.unique(picks, return_index=True)[1]]
     return [
         {"source": source} | {str(key): _property(str(key), value) for key, value in row.items()}
-        for row in distinct.to_dict("records")
+        for row in unique.to_dict("records")
     ], picks.astype(np.int64)
 
 

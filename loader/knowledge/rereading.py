@@ -16,16 +16,29 @@ from annograph.store.client.transaction import Transaction
 def mark_outdated(tx: Transaction, incoming: Sequence[Incoming]) -> list[Incoming]:
     """The same items. Those whose stored source is not what they give now will replace it."""
     sources = list(read_sources(tx).values())
-    twins = {n: twin for n, item in enumerate(incoming) if (twin := item.origin.twin(sources))}
-    outdated = {n for n, twin in twins.items() if not _same_tables(incoming[n].knowledge, twin)}
+    already_loaded = {
+        n: identical
+        for n, item in enumerate(incoming)
+        if (identical := item.origin.find_identical(sources))
+    }
+    outdated = {
+        n
+        for n, identical in already_loaded.items()
+        if not _same_tables(incoming[n].knowledge, identical)
+    }
     # Writing any one source works out all of its organism's genes, so the smallest will do.
-    checked = {None, *(twins[number].taxon for number in outdated)}
-    for number in sorted(twins, key=lambda number: twins[number].properties["links"]):
-        taxon = twins[number].taxon
+    checked = {None, *(already_loaded[number].taxon for number in outdated)}
+    for number in sorted(
+        already_loaded, key=lambda number: already_loaded[number].properties["links"]
+    ):
+        taxon = already_loaded[number].taxon
         if taxon and taxon not in checked and not _same_genes(tx, taxon, sources):
             outdated.add(number)
         checked.add(taxon)
-    return [_again(item, twins[n]) if n in outdated else item for n, item in enumerate(incoming)]
+    return [
+        _as_replacement(item, already_loaded[n]) if n in outdated else item
+        for n, item in enumerate(incoming)
+    ]
 
 
 def _same_tables(knowledge: Knowledge, source: Source) -> bool:
@@ -43,9 +56,9 @@ def _same_genes(tx: Transaction, taxon: str, sources: list[Source]) -> bool:
     return current == set(map(names_checksum, Genomes().of(taxon, sources).genes))
 
 
-def _again(item: Incoming, twin: Source) -> Incoming:
-    options = replace(item.origin.options, taxon=twin.taxon)
-    origin = replace(item.origin, name=twin.name, options=options, outdated=True)
+def _as_replacement(item: Incoming, identical: Source) -> Incoming:
+    options = replace(item.origin.options, taxon=identical.taxon)
+    origin = replace(item.origin, name=identical.name, options=options, outdated=True)
     note = "The file is the same, but this version of annograph reads it differently."
     knowledge = replace(item.knowledge, notes=(*item.knowledge.notes, note))
     return Incoming(origin, knowledge, item.properties)

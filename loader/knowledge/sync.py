@@ -15,12 +15,20 @@ from annograph.core.knowledge import KINDS
 from annograph.core.monitor import Advance, ignore
 from annograph.loader.genes.genomes import Genomes
 from annograph.loader.genes.node_ids import keep_ids
-from annograph.loader.knowledge.ontology import Ontology, rows_by_id
-from annograph.loader.knowledge.relationships import join_links, link_properties, place_links
-from annograph.queries import sources as stored
+from annograph.loader.knowledge.ontology import LoadedOntologies, rows_by_id
+from annograph.loader.knowledge.relationships import join_links, link_properties, map_link_ends
 from annograph.queries.cypher import Properties, create_links, merge_nodes
 from annograph.queries.genes import all_gene_ids, read_genes
-from annograph.queries.sources import Source, taxa_of
+from annograph.queries.sources import (
+    Source,
+    delete_gene_links,
+    delete_ontology_links,
+    read_places,
+    retire_source,
+    taxa_of,
+    write_places,
+    write_source,
+)
 from annograph.store.client.transaction import Transaction
 
 
@@ -34,7 +42,7 @@ def _owner(source: Source) -> str | None:
     return source.name if KINDS[source.kind].own_nodes else None
 
 
-class Change:
+class SourceChange:
     """Takes the graph from the sources `before` to those `after`, within one transaction."""
 
     def __init__(
@@ -47,27 +55,27 @@ class Change:
         self._tx, self._before, self._after, self._genomes = tx, before, after, genomes
         # A source that only moves to another organism still reads the same tables.
         kept = {n for n, s in after.items() if n in before and s.table is before[n].table}
-        self._gone = [source for name, source in before.items() if name not in kept]
+        self._removed = [source for name, source in before.items() if name not in kept]
         self._new = [source for name, source in after.items() if name not in kept]
         self._kept = [after[name] for name in sorted(kept)]
-        self._kinds = {source.kind for source in self._gone + self._new}
-        self.ontology = Ontology(after.values())
+        self._kinds = {source.kind for source in self._removed + self._new}
+        self.ontology = LoadedOntologies(after.values())
         self._old_ontology = (
-            Ontology(before.values()) if "ontology" in self._kinds else self.ontology
+            LoadedOntologies(before.values()) if "ontology" in self._kinds else self.ontology
         )
-        self._places: dict[str, dict[str, str]] = {}
+        self._gene_maps: dict[str, dict[str, str]] = {}
         self._elements: dict[tuple[str, str | None], dict[str, str]] = defaultdict(dict)
-        self.taxa = taxa_of(self._gone + self._new)
+        self.taxa = taxa_of(self._removed + self._new)
         """The organisms whose sources change."""
         self.renamed: set[str] = set()
         """Those of them whose genes or gene names differ afterwards."""
-        self.relinked = {source.name for source in self._gone + self._new}
+        self.relinked = {source.name for source in self._removed + self._new}
         """The sources whose relationships are written or deleted."""
         self.retired = False
         """Whether any node is out of use afterwards."""
 
     def apply(self, advance: Advance) -> None:
-        for source in self._gone:
+        for source in self._removed:
             self._unlink(source)
         for taxon in self.taxa:
             self._update_genes(taxon)
@@ -75,25 +83,27 @@ class Change:
         for source in self._kept:
             self._move_links(source)
         for source in self._new:
-            links = place_links(source, self._places.get(source.name, {}), self._successors(source))
+            links = map_link_ends(
+                source, self._gene_maps.get(source.name, {}), self._successors(source)
+            )
             self._link(source, links, advance)
         self._record_sources()
 
     def _unlink(self, source: Source) -> None:
         if source.kind == "ontology":
-            stored.delete_ontology_links(self._tx, source.name)
+            delete_ontology_links(self._tx, source.name)
         elif KINDS[source.kind].relationship:
-            stored.delete_gene_links(self._tx, source.name, {*stored.read_places(source).values()})
+            delete_gene_links(self._tx, source.name, {*read_places(source).values()})
 
     def _update_genes(self, taxon: str) -> None:
-        genes, places = self._genomes.of(taxon, self._after.values())
+        genes, gene_map = self._genomes.of(taxon, self._after.values())
         present = read_genes(self._tx, taxon)
         former = (
-            (places[name][record], node)
-            for name in places.keys() & self._before.keys()
+            (gene_map[name][record], node)
+            for name in gene_map.keys() & self._before.keys()
             if self._before[name].kind != "ontology"
-            for record, node in stored.read_places(self._before[name]).items()
-            if record in places[name]
+            for record, node in read_places(self._before[name]).items()
+            if record in gene_map[name]
         )
         ids = keep_ids(
             genes,
@@ -116,15 +126,15 @@ class Change:
         self._retire("genes", gone)
         if rows or gone:
             self.renamed.add(taxon)
-        for name, records in places.items():
-            self._places[name] = {record: ids[gene] for record, gene in records.items()}
+        for name, records in gene_map.items():
+            self._gene_maps[name] = {record: ids[gene] for record, gene in records.items()}
 
     def _update_evidence_nodes(self) -> None:
         before, after = self._before.values(), self._after.values()
         if self._kinds & {"ontology", "annotations"}:
             self._update("terms", self._old_ontology.terms(before), self.ontology.terms(after))
         # A kind's nodes are shared by all its sources, or else each source has its own.
-        for kind, owner in sorted({(s.kind, _owner(s) or "") for s in self._gone + self._new}):
+        for kind, owner in sorted({(s.kind, _owner(s) or "") for s in self._removed + self._new}):
             if (nodes := KINDS[kind].nodes) and nodes not in ("terms", "genes"):
                 old, new = (
                     rows_by_id(s for s in side if (s.kind, _owner(s) or "") == (kind, owner))
@@ -154,34 +164,36 @@ class Change:
             zip((row["id"] for row in rows), elements, strict=True)
         )
 
-    def _successors(self, source: Source, ontology: Ontology | None = None) -> dict[str, str]:
+    def _successors(
+        self, source: Source, ontology: LoadedOntologies | None = None
+    ) -> dict[str, str]:
         return (ontology or self.ontology).successors if source.kind == "annotations" else {}
 
     def _move_links(self, source: Source) -> None:
         """Write again the links of the genes that have a link with a new end."""
         terms_move = source.kind == "annotations" and "ontology" in self._kinds
-        if not KINDS[source.kind].nodes or not (terms_move or source.name in self._places):
+        if not KINDS[source.kind].nodes or not (terms_move or source.name in self._gene_maps):
             return
-        old_places = stored.read_places(source)
-        places = self._places.get(source.name, old_places)
-        if places == old_places and not terms_move:
+        old_gene_map = read_places(source)
+        gene_map = self._gene_maps.get(source.name, old_gene_map)
+        if gene_map == old_gene_map and not terms_move:
             return
-        old = place_links(source, old_places, self._successors(source, self._old_ontology))
-        new = place_links(source, places, self._successors(source))
+        old = map_link_ends(source, old_gene_map, self._successors(source, self._old_ontology))
+        new = map_link_ends(source, gene_map, self._successors(source))
         moved = (old["start"] != new["start"]) | (old["end"] != new["end"])
         genes = {*old["start"][moved].tolist(), *new["start"][moved].tolist()}
         self.relinked.add(source.name)
-        stored.delete_gene_links(self._tx, source.name, genes)
+        delete_gene_links(self._tx, source.name, genes)
         self._link(source, new[new["start"].isin(genes)], ignore)
 
-    def _link(self, source: Source, placed: pd.DataFrame, advance: Advance) -> None:
-        if placed.empty:
+    def _link(self, source: Source, mapped: pd.DataFrame, advance: Advance) -> None:
+        if mapped.empty:
             return
         sides = {
             "start": ("terms" if source.kind == "ontology" else "genes", None),
             "end": (str(KINDS[source.kind].nodes), _owner(source)),
         }
-        joined = join_links(placed)
+        joined = join_links(mapped)
         for link_type, links in joined.groupby("type"):
             ends = []
             for side, (nodes, owner) in sides.items():
@@ -191,14 +203,14 @@ class Change:
                 ends.append(([known[node] for node in ids.tolist()], positions))
             properties = link_properties(links, source.name)
             create_links(self._tx, str(link_type), ends[0], ends[1], properties, advance)
-        advance(len(placed) - len(joined))
+        advance(len(mapped) - len(joined))
 
     def _record_sources(self) -> None:
-        for source in self._gone:
+        for source in self._removed:
             if source.name not in self._after:
-                stored.retire_source(self._tx, source.name)
+                retire_source(self._tx, source.name)
                 self.retired = True
         for source in self._new:
-            stored.write_source(self._tx, source)
-        for name, places in self._places.items():
-            stored.write_places(self._tx, self._after[name], places)
+            write_source(self._tx, source)
+        for name, gene_map in self._gene_maps.items():
+            write_places(self._tx, self._after[name], gene_map)

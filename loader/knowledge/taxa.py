@@ -11,9 +11,9 @@ from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon, find_organism, organism_name
 from annograph.core.text import count, listing
-from annograph.loader.tables.stream import gather
+from annograph.loader.tables.stream import concat_blocks
 
-_OVERWHELMING = 0.9
+_DOMINANT_SHARE = 0.9
 _UNDECIDED_ROWS = 2_000_000
 """A file that is still a mixture after so many rows needs --taxon, and is read no further."""
 
@@ -26,7 +26,7 @@ def choose_taxon(name: str, counts: Mapping[str, int], options: LoadOptions) -> 
         return stated
     choices = listing(_described(taxon, counts[taxon]) for taxon in ranked)
     if stated is None:
-        if counts[ranked[0]] >= _OVERWHELMING * sum(counts[taxon] for taxon in ranked):
+        if counts[ranked[0]] >= _DOMINANT_SHARE * sum(counts[taxon] for taxon in ranked):
             return ranked[0]
         raise InputError(
             f"{name} holds several organisms: {choices}. Choose one with {parameter('taxon')}."
@@ -45,12 +45,12 @@ def single_taxon(name: str, given: str | None, options: LoadOptions) -> str | No
     return choose_taxon(name, {canonical_taxon(given): 0} if given else {}, options)
 
 
-def one_organism(
+def keep_one_organism(
     name: str, frames: Iterable[pd.DataFrame], options: LoadOptions
 ) -> tuple[pd.DataFrame, str | None, list[str]]:
     """The rows of one organism by their `taxon` column, that organism, and a note on the rest."""
     counts: Counter[str] = Counter()
-    rows = gather(name, _candidates(name, frames, options, counts))
+    rows = concat_blocks(name, _candidates(name, frames, options, counts))
     taxon = choose_taxon(name, counts, options)
     others = {other: size for other, size in counts.items() if other and other != taxon}
     if taxon not in counts and others:
@@ -70,8 +70,8 @@ def _candidates(
 ) -> Iterator[pd.DataFrame]:
     """Count each organism's rows, and pass on those that may be kept."""
     for frame in frames:
-        codes, spellings = frame["taxon"].factorize()
-        taxa = pd.Index([canonical_taxon(spelling) for spelling in spellings], dtype="str")
+        codes, written = frame["taxon"].factorize()
+        taxa = pd.Index([canonical_taxon(name_in_file) for name_in_file in written], dtype="str")
         for taxon, size in zip(taxa.tolist(), np.bincount(codes).tolist(), strict=True):
             counts[taxon] += size
         rows = frame.assign(taxon=taxa.take(codes))

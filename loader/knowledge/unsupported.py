@@ -8,7 +8,7 @@ from annograph.loader.tables.table import Table
 from annograph.loader.tables.vocabulary import DIFFERENTIAL_COLUMN, normalise_name
 
 _ADD = "Store it with `add`; `load` is for knowledge, such as annotations and networks."
-_STRANGERS = {
+_UNSUPPORTED_FORMATS = {
     r"(?i)\A\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|error)\b": (
         "a web page, perhaps an error in place of a download. Download the raw file again."
     ),
@@ -21,9 +21,9 @@ _STRANGERS = {
 }
 
 
-def refuse_stranger(file: InputFile) -> None:
+def refuse_unsupported_format(file: InputFile) -> None:
     """Stop at a text that is of a known kind, and no knowledge."""
-    for start, message in _STRANGERS.items():
+    for start, message in _UNSUPPORTED_FORMATS.items():
         if re.search(start, file.head):
             raise InputError(f"{file.name} is {message}")
 

@@ -10,12 +10,12 @@ from annograph.core.errors import InputError
 from annograph.loader.tables.grid import Grid, flags
 
 
-def without_remarks(grid: Grid, rows: Integers) -> Integers:
+def data_rows(grid: Grid, rows: Integers) -> Integers:
     """The rows that are neither comments nor notes below the table."""
     first = grid.columns[0]
     comments = flags(pc.match_substring_regex(first, r"^#[# ]|^#$|^```"))
-    lone = flags(pc.match_substring_regex(first, r"^#[^0-9]")) & (grid.filled == 1)
-    rows = rows[~(comments | lone)[rows]]
+    single_cell = flags(pc.match_substring_regex(first, r"^#[^0-9]")) & (grid.filled == 1)
+    rows = rows[~(comments | single_cell)[rows]]
     if len(rows) and re.fullmatch(r"(?i)(grand )?totals?:?", first[rows[-1]].as_py()):
         rows = rows[:-1]
     full = np.flatnonzero(grid.filled[rows] > 1)
@@ -37,7 +37,7 @@ def check_ending(grid: Grid, rows: Integers, name: str) -> None:
         )
 
 
-def find_misfit(grid: Grid, rows: Integers, named: int, used: int, name: str) -> str:
+def find_ragged_row(grid: Grid, rows: Integers, named: int, used: int, name: str) -> str:
     """The message for a row whose cells cannot be matched to the columns."""
     widths = grid.widths[rows]
     expected = named or int(np.bincount(widths).argmax())
@@ -45,7 +45,7 @@ def find_misfit(grid: Grid, rows: Integers, named: int, used: int, name: str) ->
     for column in grid.columns[expected:used]:
         wrong |= flags(pc.not_equal(column, ""))[rows]
     if (short := widths < expected).any():
-        wrong |= _moved_left(grid, rows, short)
+        wrong |= _shifted_left(grid, rows, short)
     if not wrong.any():
         return ""
     row = int(np.argmax(wrong))
@@ -55,12 +55,12 @@ def find_misfit(grid: Grid, rows: Integers, named: int, used: int, name: str) ->
     )
 
 
-def _moved_left(grid: Grid, rows: Integers, short: Flags) -> Flags:
+def _shifted_left(grid: Grid, rows: Integers, short: Flags) -> Flags:
     """Short rows with a number where whole rows have text: a cell is missing before their end."""
-    moved = np.zeros(len(rows), dtype=bool)
+    shifted = np.zeros(len(rows), dtype=bool)
     for column in grid.columns[:20]:
         numbers = flags(pc.match_substring_regex(column, r"^-?[0-9]*[.,][0-9]+$|^-[0-9]+$"))[rows]
         words = flags(pc.match_substring_regex(column, "^[A-Za-z].{2}"))[rows]
         if words[~short].any() and not numbers[~short].any():
-            moved |= numbers & short
-    return moved
+            shifted |= numbers & short
+    return shifted

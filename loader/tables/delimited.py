@@ -24,9 +24,9 @@ def split_text(blocks: Iterable[str], name: str) -> Grid:
     """The cells of a text that arrives in blocks of whole lines."""
     blocks = _whole_records(blocks)
     first = next(blocks, "")
-    if stated := re.match(r'"?sep=(.)"?[,;\t]*\n', first, re.IGNORECASE):
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', first, re.IGNORECASE):
         # The line stays, blank, so that rows keep their numbers.
-        separator, first = stated[1], first[stated.end() - 1 :]
+        separator, first = declared[1], first[declared.end() - 1 :]
     else:
         separator = _separator(first)
     ended = True
@@ -63,7 +63,9 @@ def _separator(text: str) -> str:
         return "\t"
     if sum("\t" in line.strip() for line in lines) > 0.8 * len(lines):
         return "\t"
-    scores = {mark: _evenness([line.count(mark) for line in lines]) for mark in "\t;,"}
+    scores = {
+        separator: _evenness([line.count(separator) for line in lines]) for separator in "\t;,"
+    }
     spaces = _evenness([len(line.split()) - 1 for line in lines])
     if any(_COMMA_OUTSIDE_NUMBER.search(line.partition(";")[0]) for line in lines[-3:]):
         scores[";"] -= 0.01
@@ -73,8 +75,8 @@ def _separator(text: str) -> str:
     # Names and titles hold spaces and bars, so these divide cells only where nothing else does.
     if scores[best] >= 0.7 and (best in lines[-1] or scores[best] >= spaces - 0.25):
         return best
-    barred = [line for line in lines if "|" in line]
-    if len(barred) > 0.8 * len(lines) and not re.search(r"\d$", barred[0]):
+    with_bars = [line for line in lines if "|" in line]
+    if len(with_bars) > 0.8 * len(lines) and not re.search(r"\d$", with_bars[0]):
         return "|"
     return " " if spaces >= 0.95 else "\t" if scores["\t"] else ""
 

@@ -45,7 +45,7 @@ class Grid:
         return [list(row[:width]) for row, width in zip(rows, self.widths[numbers], strict=True)]
 
 
-def check_size(name: str, rows: int, columns: int) -> None:
+def check_table_size(name: str, rows: int, columns: int) -> None:
     """Refuse a table past the stated limits."""
     for count, limit, what in (
         (rows, MAX_ROWS, "rows"),
@@ -81,7 +81,7 @@ def build_grid(batches: Iterable[Cells], name: str) -> Grid:
     for batch in batches:
         lengths = pc.list_value_length(batch).to_numpy()
         height, width = height + len(batch), max(width, int(lengths.max(initial=0)))
-        check_size(name, height, width)
+        check_table_size(name, height, width)
         cells = _by_column(trimmed(batch.flatten()), lengths)
         pieces.append((cells, len(batch)))
         widths.append(lengths)
@@ -98,7 +98,7 @@ def build_grid(batches: Iterable[Cells], name: str) -> Grid:
 
 def _by_column(cells: Cells, lengths: Integers) -> Cells:
     """Cells in row order, put in column order with "" where a row is short."""
-    places = np.arange(lengths.max(initial=0), dtype=np.int32)[:, np.newaxis]
+    positions = np.arange(lengths.max(initial=0), dtype=np.int32)[:, np.newaxis]
     starts = np.cumsum(lengths, dtype=np.int32) - lengths
-    picks = np.where(places < lengths, starts + places, len(cells))
+    picks = np.where(positions < lengths, starts + positions, len(cells))
     return pa.concat_arrays([cells, pa.array([""])]).take(picks.ravel())

@@ -24,7 +24,7 @@ class Layout:
     """The header's cells, each above its own column."""
 
 
-def called(column: str) -> str:
+def column_label(column: str) -> str:
     """A column as a message speaks of it."""
     return column if re.fullmatch(r"column \d+", column) else f"column {column}"
 
@@ -36,25 +36,27 @@ def is_comment(row: Row) -> bool:
 
 def find_layout(rows: list[Row], words: Iterable[str]) -> Layout:
     """The layout of a table from its first rows that are not blank."""
-    plain = [index for index, row in enumerate(rows) if not is_comment(row)]
-    if not plain:
+    uncommented = [index for index, row in enumerate(rows) if not is_comment(row)]
+    if not uncommented:
         return Layout(len(rows))
-    body = _Body([rows[index] for index in plain], {normalise_name(word) for word in words})
-    first, header = body.first_row()
+    first_rows = _FirstRows(
+        [rows[index] for index in uncommented], {normalise_name(word) for word in words}
+    )
+    first, header = first_rows.first_row()
     if header:
-        names = body.aligned(body.rows[first], first + 1)
+        names = first_rows.aligned(first_rows.rows[first], first + 1)
         if first and len(set(names)) < len(names):
-            names = _under_labels(body.rows[first - 1], names)
-        return Layout(plain[first] + 1, names)
-    start = plain[first]
+            names = _join_spanning_labels(first_rows.rows[first - 1], names)
+        return Layout(uncommented[first] + 1, names)
+    start = uncommented[first]
     if start and is_comment(rows[start - 1]):
         names = [rows[start - 1][0].lstrip("# "), *rows[start - 1][1:]]
-        if body.is_commented_header(names):
-            return Layout(start, body.aligned(names, first))
+        if first_rows.is_commented_header(names):
+            return Layout(start, first_rows.aligned(names, first))
     return Layout(start)
 
 
-def distinct(names: Iterable[str]) -> list[str]:
+def unique_names(names: Iterable[str]) -> list[str]:
     """Names for columns: "column 3" for an empty one, "logFC (2)" for a repeated one."""
     seen: Counter[str] = Counter()
     taken: dict[str, None] = {}
@@ -67,13 +69,13 @@ def distinct(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
-class _Body:
+class _FirstRows:
     """The first rows of a table, without its comments."""
 
     def __init__(self, rows: list[Row], words: set[str]) -> None:
         self.rows, self.words = rows, words
         self.later = rows[len(rows) // 2 :]
-        self.typical = median_low(map(_filled, self.later))
+        self.typical_filled = median_low(map(_filled, self.later))
         self.width = max(map(len, self.later))
         self.numeric = [i for i in range(self.width) if mostly_numbers(_column(self.later, i))]
 
@@ -81,16 +83,23 @@ class _Body:
         """The first row below any title, and whether it is a header."""
         rows = self.rows
         wide = next(index for index, row in enumerate(rows) if not self._is_narrow(row))
-        run = [wide]
+        candidates = [wide]
         for index in range(wide + 1, min(wide + 10, len(rows) - 1)):
             if not self._may_follow_title(index):
                 break
-            run.append(index)
+            candidates.append(index)
         if self.numeric:
             # Lines such as "Samples, 12" may stand above the header too.
-            above_data = range(run[-1] + 1, min(wide + 30, len(rows) - 1))
-            run += [i for i in above_data if self.known(rows[i]) and self._names_numbers(rows[i])]
-        first = max(run, key=lambda index: (self.known(rows[index]), _filled(rows[index])))
+            above_data = range(candidates[-1] + 1, min(wide + 30, len(rows) - 1))
+            candidates += [
+                i
+                for i in above_data
+                if self.count_header_words(rows[i]) and self._has_text_above_numbers(rows[i])
+            ]
+        first = max(
+            candidates,
+            key=lambda index: (self.count_header_words(rows[index]), _filled(rows[index])),
+        )
         if self._is_header(first):
             return first, True
         if wide and self.width == 2 and self._heads_row_names(rows[wide - 1]):
@@ -98,48 +107,54 @@ class _Body:
         # A gene without values is as narrow as a title, but it is one word.
         while wide and rows[wide - 1][0] and " " not in rows[wide - 1][0]:
             wide -= 1
-        return wide, self.known(rows[wide]) > 0 and self._is_header(wide)
+        return wide, self.count_header_words(rows[wide]) > 0 and self._is_header(wide)
 
-    def known(self, row: Row) -> int:
+    def count_header_words(self, row: Row) -> int:
         """How many cells of a row are words that headers use."""
-        return sum(self._is_word(cell) for cell in row)
+        return sum(self._is_header_word(cell) for cell in row)
 
     def is_commented_header(self, row: Row) -> bool:
         """Whether the comment above the first row names the columns, as in "#gene score"."""
-        worded = (
-            self.typical > 1
+        textual = (
+            self.typical_filled > 1
             and " " not in row[0]
-            and all(not is_number(cell) for cell in self._in_numeric(row))
+            and all(not is_number(cell) for cell in self._numeric_cells(row))
         )
-        return _filled(row) >= self.typical and (worded or self.known(row) > 0)
+        return _filled(row) >= self.typical_filled and (textual or self.count_header_words(row) > 0)
 
     def aligned(self, names: Row, start: int) -> Row:
         """The header, moved right where R has left out the name of its row names."""
-        rows, named = self.rows[start:], _extent(names)
-        if not rows or not names[0] or max(map(_extent, rows)) != named + 1:
+        rows, named = self.rows[start:], _used_width(names)
+        if not rows or not names[0] or max(map(_used_width, rows)) != named + 1:
             return names
         labels, second = _column(rows, 0), _column(rows, 1)
         if len(set(labels)) < len(labels) or 2 * sum(map(bool, _column(rows, named))) < len(rows):
             return names
         if ROW_NAME_COLUMN.fullmatch(normalise_name(names[0])):
-            counted = all(map(str.isdigit, labels)) and not mostly_numbers(second)
-            moved = counted or labels == second or (1 not in self.numeric and named in self.numeric)
+            numbered = all(map(str.isdigit, labels)) and not mostly_numbers(second)
+            shifted = (
+                numbered or labels == second or (1 not in self.numeric and named in self.numeric)
+            )
         else:
-            moved = len(names) == named or self._is_word(names[0])
-        return ["", *names[:named]] if moved else names
+            shifted = len(names) == named or self._is_header_word(names[0])
+        return ["", *names[:named]] if shifted else names
 
-    def _is_word(self, cell: str) -> bool:
+    def _is_header_word(self, cell: str) -> bool:
         word = "" if cell == "#NAME?" else normalise_name(cell)
         return word in self.words or bool(
             ROW_NAME_COLUMN.fullmatch(word) or VALUE_COLUMN.fullmatch(word)
         )
 
     def _is_narrow(self, row: Row) -> bool:
-        if self.typical == 1:
+        if self.typical_filled == 1:
             several = any(_filled(later) > 1 for later in self.later)
-            worded = " " in row[0] and not self.known(row) and (several or self._single_words())
-            return worded and _filled(row) == 1 and row is not self.rows[-1]
-        return _filled(row) < max(2, self.typical / 2)
+            textual = (
+                " " in row[0]
+                and not self.count_header_words(row)
+                and (several or self._single_words())
+            )
+            return textual and _filled(row) == 1 and row is not self.rows[-1]
+        return _filled(row) < max(2, self.typical_filled / 2)
 
     def _single_words(self) -> bool:
         return not any(" " in row[0] for row in self.later)
@@ -148,38 +163,45 @@ class _Body:
         """Whether the row before this one can be a title, although it has several cells."""
         above, row = self.rows[index - 1], self.rows[index]
         if self.numeric:
-            return not any(is_number(cell) for cell in self._in_numeric(row))
-        return not self.known(above) and (_filled(above) < _filled(row) or self.known(row) > 1)
+            return not any(is_number(cell) for cell in self._numeric_cells(row))
+        return not self.count_header_words(above) and (
+            _filled(above) < _filled(row) or self.count_header_words(row) > 1
+        )
 
-    def _names_numbers(self, row: Row) -> bool:
-        cells = self._in_numeric(row)
+    def _has_text_above_numbers(self, row: Row) -> bool:
+        cells = self._numeric_cells(row)
         return bool(cells) and not any(is_number(cell) or is_missing(cell) for cell in cells)
 
-    def _in_numeric(self, row: Row) -> Row:
+    def _numeric_cells(self, row: Row) -> Row:
         return [row[index] for index in self.numeric if index < len(row)]
 
     def _is_header(self, index: int) -> bool:
         row, below = self.rows[index], self.rows[index + 1 :]
-        cells = self._in_numeric(row)
+        cells = self._numeric_cells(row)
         words = [cell for cell in cells if not is_number(cell) and not is_missing(cell)]
         fractions = [cell for cell in cells if is_number(cell) and not cell.isdigit()]
         # "about 0.5" beside a gene is a slip in the first row, which must not pass for a name.
-        slip = len(cells) == 1 and row[0] and len(row) > 1 and re.search(r"\d[.,．]\d", cells[0])
-        if len(words) > len(fractions) and not slip:
+        mistyped_number = (
+            len(cells) == 1 and row[0] and len(row) > 1 and re.search(r"\d[.,．]\d", cells[0])
+        )
+        if len(words) > len(fractions) and not mistyped_number:
             return True
         # A word that recurs in its column is a value, such as the group "treatment".
-        if any(self._is_word(cell) and cell not in _column(below, i) for i, cell in enumerate(row)):
+        if any(
+            self._is_header_word(cell) and cell not in _column(below, i)
+            for i, cell in enumerate(row)
+        ):
             return True
         if fractions or not below:
             return False
-        if not row[0] or all(len(other) == len(row) + 1 == _extent(other) for other in below):
+        if not row[0] or all(len(other) == len(row) + 1 == _used_width(other) for other in below):
             return all(_column(below, 0)) and len(below) > 1
         return self._is_time_course(cells, below)
 
     def _is_time_course(self, cells: Row, below: list[Row]) -> bool:
         """Whether rising whole numbers, such as 0, 10 and 30, stand above fractions."""
         times = [float(cell) for cell in cells if cell.isdecimal()]
-        values = [cell for row in below for cell in self._in_numeric(row) if is_number(cell)]
+        values = [cell for row in below for cell in self._numeric_cells(row) if is_number(cell)]
         whole = sum(cell.lstrip("-").isdigit() for cell in values)
         return len(times) > 2 and times == sorted(set(times)) and 4 * whole < len(values)
 
@@ -190,11 +212,11 @@ class _Body:
         return (
             self.numeric[-1:] == [1]
             and (row[0] == "x" or not re.search(r"\s", row[0]))
-            and (len(row) == 1 and (self._is_word(row[0]) or not row[0].isupper()))
+            and (len(row) == 1 and (self._is_header_word(row[0]) or not row[0].isupper()))
         )
 
 
-def _under_labels(labels: Row, names: Row) -> Row:
+def _join_spanning_labels(labels: Row, names: Row) -> Row:
     """Repeated names joined to the labels above them, each of which spans several columns."""
     if _filled(labels[1:]) < 2:
         return names
@@ -215,5 +237,5 @@ def _filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _extent(row: Row) -> int:
+def _used_width(row: Row) -> int:
     return next((index for index in range(len(row), 0, -1) if row[index - 1]), 0)

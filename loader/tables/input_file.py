@@ -27,7 +27,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 
 
-def check_bytes(name: str, size: int, limit: int = MAX_BYTES) -> None:
+def check_byte_limit(name: str, size: int, limit: int = MAX_BYTES) -> None:
     """Refuse a file whose decompressed content is past the limit."""
     if size > limit:
         raise InputError(
@@ -48,8 +48,8 @@ class InputFile:
         self.path = Path(path).expanduser()
         self.name = self.path.name
         if not os.path.isfile(self.path):  # noqa: PTH113 (Path fails on an over-long name)
-            fault = "is not a file" if os.path.lexists(self.path) else "does not exist"
-            raise InputError(f"{self.path} {fault}. Check the path.")
+            problem = "is not a file" if os.path.lexists(self.path) else "does not exist"
+            raise InputError(f"{self.path} {problem}. Check the path.")
         with self.open() as stream:
             self.head_bytes = stream.read(_HEAD_BYTES)
         if not self.head_bytes.strip():
@@ -141,6 +141,6 @@ class _Limited(io.RawIOBase):
                 f"{self._name} is cut short or damaged ({error}). Download or copy it again."
             ) from None
         self._read += len(data)
-        check_bytes(self._name, self._read, self._limit)
+        check_byte_limit(self._name, self._read, self._limit)
         view[: len(data)] = data
         return len(data)

@@ -13,7 +13,7 @@ from annograph.core.arrays import Flags, Floats
 from annograph.loader.tables.grid import Cells, flags
 from annograph.loader.tables.vocabulary import MISSING_NUMBERS
 
-Mark = Literal[".", ","]
+DecimalMark = Literal[".", ","]
 
 _SPACES = " \xa0\u2009\u202f'’"
 _EXPONENT = r"(?:[eE][-+−]?[0-9]+)?"
@@ -26,16 +26,16 @@ def _pattern(decimal: str, thousands: str) -> str:
     return rf"^'?[-+−–]?(?:(?:{digits}){_EXPONENT}|{_INFINITY})$"
 
 
-_PATTERNS: dict[Mark, str] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_PATTERNS: dict[DecimalMark, str] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _WITH_POINT, _WITH_COMMA = (re.compile(pattern) for pattern in _PATTERNS.values())
 _MISSING_CELLS = pa.array(sorted(MISSING_NUMBERS))
 
 
-class UnreadableError(Exception):
+class NumberError(Exception):
     """A cell that is no number, or could be two."""
 
-    def __init__(self, row: int, fault: str) -> None:
-        self.row, self.fault = row, fault
+    def __init__(self, row: int, problem: str) -> None:
+        self.row, self.problem = row, problem
 
 
 def is_number(cell: str) -> bool:
@@ -54,7 +54,7 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
     return 2 * sum(numbers) >= len(numbers) > 0
 
 
-def evident_mark(cells: Iterable[str]) -> Mark | None:
+def detect_decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
     """The decimal mark, if some cells can be read with only that one, and none with the other."""
     readings = {(bool(_WITH_POINT.match(cell)), bool(_WITH_COMMA.match(cell))) for cell in cells}
     point, comma = (True, False) in readings, (False, True) in readings
@@ -62,18 +62,22 @@ def evident_mark(cells: Iterable[str]) -> Mark | None:
 
 
 def parse_numbers(
-    cells: Cells, table_mark: Callable[[], Mark | None], *, plain: bool, missing: Iterable[str] = ()
+    cells: Cells,
+    table_mark: Callable[[], DecimalMark | None],
+    *,
+    assume_point: bool,
+    missing: Iterable[str] = (),
 ) -> Floats:
     """A column's numbers, with NaN where it has none.
 
-    `table_mark` gives the decimal mark that the whole table shows. `plain` says that 1.234 has a
+    `table_mark` gives the decimal mark that the whole table shows. `assume_point` says that 1.234 has a
     decimal point unless the table shows otherwise.
     """
     absent = pc.is_in(pc.ascii_lower(cells), _MISSING_CELLS)
     if extra := list(missing):
         absent = pc.or_(absent, pc.is_in(cells, pa.array(extra)))
     cells = pc.if_else(absent, None, cells)
-    if plain and table_mark() != ",":
+    if assume_point and table_mark() != ",":
         with suppress(pa.ArrowInvalid):
             return _cast(cells)
     mark = _column_mark(cells, table_mark)
@@ -87,36 +91,38 @@ def _cast(cells: Cells) -> Floats:
     return np.array(pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False), dtype=np.float64)
 
 
-def _column_mark(cells: Cells, table_mark: Callable[[], Mark | None]) -> Mark:
+def _column_mark(cells: Cells, table_mark: Callable[[], DecimalMark | None]) -> DecimalMark:
     """The decimal mark with which every cell has one meaning."""
     point, comma = (
         flags(pc.match_substring_regex(cells, pattern).fill_null(True))
         for pattern in _PATTERNS.values()
     )
     if not (point | comma).all():
-        raise UnreadableError(
+        raise NumberError(
             int(np.argmin(point | comma)),
             "is not a number. Correct it, or leave the cell empty if nothing was measured.",
         )
     if not point.all() and not comma.all():
-        raise UnreadableError(
+        raise NumberError(
             int(np.argmin(min(point, comma, key=lambda fits: np.count_nonzero(~fits)))),
             "has another decimal mark than the rest of its column. Use one mark throughout.",
         )
     # What fits both marks and has one, such as 1,234, has two meanings.
-    doubtful = point & comma & _matches(cells, "[.,]")
-    mark: Mark | None = table_mark() if (point & comma).all() else "." if point.all() else ","
-    if not doubtful.any():
+    ambiguous = point & comma & _matches(cells, "[.,]")
+    mark: DecimalMark | None = (
+        table_mark() if (point & comma).all() else "." if point.all() else ","
+    )
+    if not ambiguous.any():
         return mark or "."
     if mark:
         thousands = "," if mark == "." else "."
         grouped = _matches(cells, f"[{thousands}]")
         # Such a mark divides thousands only beside numbers like 1,234.5 or 1,234,567.
-        if not (grouped & doubtful).any() or (grouped & ~doubtful).any():
+        if not (grouped & ambiguous).any() or (grouped & ~ambiguous).any():
             return mark
-        doubtful &= grouped
-    raise UnreadableError(
-        int(np.argmax(doubtful)),
+        ambiguous &= grouped
+    raise NumberError(
+        int(np.argmax(ambiguous)),
         "is ambiguous: its mark may be a decimal mark or divide thousands. "
         "Save the table without thousands separators, or as a workbook.",
     )

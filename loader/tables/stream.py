@@ -17,12 +17,12 @@ from annograph.loader.tables.vocabulary import normalise_name
 
 MAX_STREAMED_BYTES = 2**35
 """The most that is read of a file whose rows are filtered as they pass."""
-MAX_ROWS = 20_000_000
+MAX_KEPT_ROWS = 20_000_000
 """The most rows, or links, that are kept of one file."""
 NCBI_HEADERS = ("#", "tax_id")
 _COMMENTS = ("!", "#")
 _SNIFFED_ROWS = 50
-_MANY_ROWS = 1_000_000
+_MAX_MALFORMED_ROWS = 1_000_000
 
 
 def first_rows(file: InputFile) -> list[list[str]]:
@@ -47,16 +47,16 @@ def column_positions(
     }
 
 
-def cut_short(file: InputFile) -> InputError:
+def truncated_error(file: InputFile) -> InputError:
     return InputError(
         f"{file.name} is cut short: it ends in the middle of a record. Download or copy it again."
     )
 
 
-def check_size(name: str, rows: int) -> None:
-    if rows > MAX_ROWS:
+def check_row_limit(name: str, rows: int) -> None:
+    if rows > MAX_KEPT_ROWS:
         raise InputError(
-            f"{name} holds more than {MAX_ROWS:,} rows or links to keep, which is the limit. "
+            f"{name} holds more than {MAX_KEPT_ROWS:,} rows or links to keep, which is the limit. "
             "Keep only those that you need."
         )
 
@@ -66,7 +66,7 @@ def skipped_rows(name: str, lines: Sequence[int], good: int, expected: str) -> l
     if not lines:
         return []
     where = f"line{'s' * (len(lines) > 1)} {listing(lines)}"
-    if len(lines) > min(good, max(3, good // 20), _MANY_ROWS - 1):
+    if len(lines) > min(good, max(3, good // 20), _MAX_MALFORMED_ROWS - 1):
         raise InputError(
             f"{len(lines):,} of the {len(lines) + good:,} rows read from {name} are malformed "
             f"({where}). Each needs {expected}. Mend them, or name the right "
@@ -76,7 +76,7 @@ def skipped_rows(name: str, lines: Sequence[int], good: int, expected: str) -> l
 
 
 @dataclass
-class Rows:
+class RowReader:
     """Chosen columns of a delimited file. Short rows are padded, and "-" is an empty cell."""
 
     file: InputFile
@@ -100,25 +100,25 @@ class Rows:
         bad: list[int] = []
         good = 0
         for frame in self._frames():
-            sound = np.ones(len(frame), dtype=bool)
+            valid = np.ones(len(frame), dtype=bool)
             for column, pattern in self.patterns.items():
-                sound &= frame[column].str.fullmatch(pattern).to_numpy(dtype=bool)
-            bad.extend(frame.index[~sound])
-            good += int(sound.sum())
-            if len(bad) > max(good, 10_000) or len(bad) >= _MANY_ROWS:
+                valid &= frame[column].str.fullmatch(pattern).to_numpy(dtype=bool)
+            bad.extend(frame.index[~valid])
+            good += int(valid.sum())
+            if len(bad) > max(good, 10_000) or len(bad) >= _MAX_MALFORMED_ROWS:
                 break
-            yield frame if sound.all() else frame[sound]
+            yield frame if valid.all() else frame[valid]
         self.notes = skipped_rows(self.file.name, bad, good, self.expected)
         if not good:
             raise InputError(f"{self.file.name} has no rows below its header. Download it again.")
 
     def table(self) -> pd.DataFrame:
         """All the rows."""
-        return gather(self.file.name, iter(self))
+        return concat_blocks(self.file.name, iter(self))
 
     def _frames(self) -> Iterator[pd.DataFrame]:
         """The rows of each block, indexed by line number."""
-        start, usual = 1, 0.0
+        start, usual_width = 1, 0.0
         for block in self.file.blocks(MAX_STREAMED_BYTES):
             lines = split_lines(block)
             numbers = np.arange(start, start + len(lines))
@@ -131,9 +131,9 @@ class Rows:
             offsets = cells.offsets.to_numpy()
             first, widths = offsets[:-1][used], np.diff(offsets)[used]
             self.ended = not used[-1]
-            usual = np.median(widths[:-1]) if len(widths) > 1 else usual
-            if not self.ended and widths[-1] < min(usual, self.required or usual):
-                raise cut_short(self.file)
+            usual_width = np.median(widths[:-1]) if len(widths) > 1 else usual_width
+            if not self.ended and widths[-1] < min(usual_width, self.required or usual_width):
+                raise truncated_error(self.file)
             columns = {
                 name: _column(cells.values, first, widths, position)
                 for name, position in self.columns.items()
@@ -152,13 +152,13 @@ def _column(
     return pc.if_else(empty, "", column) if empty.true_count else column
 
 
-def gather(name: str, frames: Iterator[pd.DataFrame]) -> pd.DataFrame:
+def concat_blocks(name: str, frames: Iterator[pd.DataFrame]) -> pd.DataFrame:
     """The blocks as one table, within the limit on rows."""
     kept, size = [], 0
     for frame in frames:
         kept.append(frame)
         size += len(frame)
-        check_size(name, size)
+        check_row_limit(name, size)
     return pd.concat(kept)
 
 
@@ -166,7 +166,7 @@ def line_cells(file: InputFile) -> dict[int, list[str]]:
     """The cells of each line that is no comment, by line number, without empty ones at the end."""
     text = file.text()
     separator = "\t" if "\t" in text else max(",; ", key=text.count)
-    check_size(file.name, text.count(separator) + text.count("\n"))
+    check_row_limit(file.name, text.count(separator) + text.count("\n"))
     lines = {}
     for number, line in enumerate(text.split("\n"), 1):
         cells = [cell.strip() for cell in _split(line.rstrip(), separator)]

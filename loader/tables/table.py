@@ -17,22 +17,22 @@ from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.errors import InputError, unknown_name
 from annograph.core.monitor import parameter
 from annograph.core.text import listing
-from annograph.loader.tables.body import check_ending, find_misfit, without_remarks
+from annograph.loader.tables.body import check_ending, data_rows, find_ragged_row
 from annograph.loader.tables.delimited import split_text
-from annograph.loader.tables.grid import Cells, Grid, check_size, flags, trimmed
-from annograph.loader.tables.header import called, distinct, find_layout
-from annograph.loader.tables.input_file import InputFile, check_bytes
+from annograph.loader.tables.grid import Cells, Grid, check_table_size, flags, trimmed
+from annograph.loader.tables.header import column_label, find_layout, unique_names
+from annograph.loader.tables.input_file import InputFile, check_byte_limit
 from annograph.loader.tables.numbers import (
-    Mark,
-    UnreadableError,
-    evident_mark,
+    DecimalMark,
+    NumberError,
+    detect_decimal_mark,
     is_missing,
     is_number,
     mostly_numbers,
     parse_numbers,
 )
 from annograph.loader.tables.vocabulary import normalise_name
-from annograph.loader.tables.workbook import Workbook, cell_text, is_workbook
+from annograph.loader.tables.workbook import Workbook, cell_as_text, is_workbook
 
 _PARQUET = b"PAR1"
 _SAMPLE_CELLS = 20_000
@@ -49,7 +49,7 @@ class Table:
     """Each row's number in the file, from 1."""
     has_header: bool = True
     separator: str = ""
-    misfit: str = ""
+    ragged_row_error: str = ""
     """Why numbers may stand in the wrong columns, if they may."""
 
     def __len__(self) -> int:
@@ -69,21 +69,23 @@ class Table:
         """A column as text, "" where empty."""
         cells = self.cells[column]
         if not pa.types.is_string(cells.type):
-            texts = ["" if cell is None else cell_text(cell) for cell in cells.to_pylist()]
+            texts = ["" if cell is None else cell_as_text(cell) for cell in cells.to_pylist()]
             cells = pa.array(texts, pa.string())
         return pd.Series(pd.array(cells, dtype="str"), name=column)
 
     def numbers(self, column: str, missing: Sequence[str] = ()) -> Floats:
         """A column's numbers. NaN is not measured, and neither is any value in `missing`."""
-        if self.misfit:
-            raise InputError(self.misfit)
+        if self.ragged_row_error:
+            raise InputError(self.ragged_row_error)
         cells = self.cells[column]
         if pa.types.is_string(cells.type):
-            plain = self.separator != ";"
+            assume_point = self.separator != ";"
             try:
-                values = parse_numbers(cells, lambda: self._mark, plain=plain, missing=missing)
-            except UnreadableError as error:
-                raise self.fault(column, error.row, error.fault) from None
+                values = parse_numbers(
+                    cells, lambda: self._decimal_mark, assume_point=assume_point, missing=missing
+                )
+            except NumberError as error:
+                raise self.cell_error(column, error.row, error.problem) from None
         else:
             values = np.array(cells.to_numpy(zero_copy_only=False), dtype=np.float64)
         for cell in missing:
@@ -111,7 +113,11 @@ class Table:
     def find(self, *names: str) -> str | None:
         """The column with the first of these names, whatever its case and punctuation."""
         for name in names:
-            if found := name if name in self.cells else self._spellings.get(normalise_name(name)):
+            if (
+                found := name
+                if name in self.cells
+                else self._by_normalised_name.get(normalise_name(name))
+            ):
                 return found
         return None
 
@@ -121,10 +127,12 @@ class Table:
             return found
         raise unknown_name(f"column in {self.name}", name, self.cells)
 
-    def fault(self, column: str, row: int, fault: str) -> InputError:
+    def cell_error(self, column: str, row: int, problem: str) -> InputError:
         """The error for one cell, with its place in the file."""
-        cell = cell_text(self.cells[column][row].as_py())[:60]
-        return InputError(f"{self.name}, row {self.rows[row]}, {called(column)}: {cell!r} {fault}")
+        cell = cell_as_text(self.cells[column][row].as_py())[:60]
+        return InputError(
+            f"{self.name}, row {self.rows[row]}, {column_label(column)}: {cell!r} {problem}"
+        )
 
     def take(self, keep: Flags) -> "Table":
         """The rows where `keep` holds."""
@@ -133,7 +141,7 @@ class Table:
         return replace(self, cells=cells, rows=self.rows[keep])
 
     @cached_property
-    def _spellings(self) -> dict[str, str]:
+    def _by_normalised_name(self) -> dict[str, str]:
         return {
             normalise_name(column): column
             for column in reversed(self.cells)
@@ -141,12 +149,14 @@ class Table:
         }
 
     @cached_property
-    def _mark(self) -> Mark | None:
+    def _decimal_mark(self) -> DecimalMark | None:
         """The decimal mark that the first rows of the numeric columns show."""
         depth = _SAMPLE_CELLS // len(self.cells) + 1
         texts = (cells for cells in self.cells.values() if pa.types.is_string(cells.type))
         columns = (cells[: min(depth, 500)].to_pylist() for cells in texts)
-        return evident_mark(cell for cells in columns if mostly_numbers(cells) for cell in cells)
+        return detect_decimal_mark(
+            cell for cells in columns if mostly_numbers(cells) for cell in cells
+        )
 
 
 def read_table(
@@ -196,7 +206,7 @@ def table_from_frame(frame: "pd.DataFrame | pd.Series", name: str) -> Table:
     """A table from pandas. The index comes first, unless it only counts the rows."""
     if isinstance(frame, pd.Series):
         frame = frame.to_frame("value" if frame.name is None else frame.name)
-    check_size(name, *frame.shape)
+    check_table_size(name, *frame.shape)
     index = frame.index
     counts = isinstance(index, pd.RangeIndex) and index.name is None
     levels = [] if counts else [index.get_level_values(level) for level in range(index.nlevels)]
@@ -204,7 +214,7 @@ def table_from_frame(frame: "pd.DataFrame | pd.Series", name: str) -> Table:
     columns += [column for _, column in frame.items()]
     if not columns or not len(frame):
         raise InputError(f"{name} has no rows. Check how it was made.")
-    names = distinct(_label(column.name) for column in columns)
+    names = unique_names(_label(column.name) for column in columns)
     cells = dict(zip(names, map(_frame_cells, columns), strict=True))
     return Table(name, cells, np.arange(1, len(frame) + 1))
 
@@ -212,14 +222,14 @@ def table_from_frame(frame: "pd.DataFrame | pd.Series", name: str) -> Table:
 def _label(name: object) -> str:
     if isinstance(name, tuple):
         return " ".join(filter(None, map(_label, name)))
-    return "" if name is None else re.sub(r"^Unnamed: \d+.*", "", cell_text(name).strip())
+    return "" if name is None else re.sub(r"^Unnamed: \d+.*", "", cell_as_text(name).strip())
 
 
 def _frame_cells(column: pd.Series) -> Cells:
     if column.dtype.kind in "iuf":
         return pa.array(column, from_pandas=True)
     if not isinstance(column.dtype, pd.StringDtype):
-        column = column.astype(object).map(cell_text, na_action="ignore").astype("str")
+        column = column.astype(object).map(cell_as_text, na_action="ignore").astype("str")
     return trimmed(pa.array(column, from_pandas=True).cast(pa.string()).fill_null(""))
 
 
@@ -228,9 +238,9 @@ def _from_parquet(file: InputFile) -> Table:
 
     try:
         parquet = pq.ParquetFile(pa.BufferReader(file.read()))
-        check_size(file.name, parquet.metadata.num_rows, parquet.metadata.num_columns)
+        check_table_size(file.name, parquet.metadata.num_rows, parquet.metadata.num_columns)
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-        check_bytes(file.name, sum(group.total_byte_size for group in groups))
+        check_byte_limit(file.name, sum(group.total_byte_size for group in groups))
         frame = parquet.read().to_pandas()
     except InputError:
         raise
@@ -244,8 +254,8 @@ def _from_parquet(file: InputFile) -> Table:
 def _from_workbook(file: InputFile, sheet: str | None, words: tuple[str, ...]) -> Table:
     book = Workbook(file)
     if sheet is not None:
-        alike = (name for name in book.sheets if name.strip().lower() == sheet.strip().lower())
-        if (chosen := next(alike, None)) is None:
+        matching = (name for name in book.sheets if name.strip().lower() == sheet.strip().lower())
+        if (chosen := next(matching, None)) is None:
             raise unknown_name(f"sheet in {file.name}", sheet, book.sheets)
         return _from_grid(book.grid(chosen), f"{file.name}, sheet {chosen}", words)
     tables = {}
@@ -277,13 +287,13 @@ def _from_grid(grid: Grid, name: str, words: Iterable[str]) -> Table:
     rows = np.flatnonzero(grid.filled)
     if not len(rows):
         raise InputError(f"{name} has no rows. Check that it is the right file.")
-    remarks = flags(pc.starts_with(grid.columns[0], "#"))
+    comments = flags(pc.starts_with(grid.columns[0], "#"))
     # However long the opening comments are, the sample reaches the table below them.
-    skipped = max(int(np.argmin(remarks[rows])) - 1, 0)
+    skipped = max(int(np.argmin(comments[rows])) - 1, 0)
     rows = rows[skipped:]
     depth = min(max(_SAMPLE_CELLS // len(grid.columns), 30), 200)
     layout = find_layout(grid.rows(rows[:depth]), words)
-    rows = without_remarks(grid, rows[layout.start :])
+    rows = data_rows(grid, rows[layout.start :])
     if not len(rows):
         raise InputError(f"{name} has no rows of data. Check that it is the right file.")
     check_ending(grid, rows, name)
@@ -292,12 +302,16 @@ def _from_grid(grid: Grid, name: str, words: Iterable[str]) -> Table:
     picks = pa.array(rows)
     columns = [c.slice(rows[0], len(rows)) if whole else c.take(picks) for c in grid.columns]
     labels = [*map(_label, names), *[""] * len(columns)]
-    places = [i for i, c in enumerate(columns) if labels[i] or pc.any(pc.not_equal(c, "")).as_py()]
+    positions = [
+        i for i, c in enumerate(columns) if labels[i] or pc.any(pc.not_equal(c, "")).as_py()
+    ]
     if not names:
         # Without a header a column is known by its place, so an empty one keeps it.
-        places = list(range(places[0], places[-1] + 1))
+        positions = list(range(positions[0], positions[-1] + 1))
     cells = dict(
-        zip(distinct(labels[i] for i in places), (columns[i] for i in places), strict=True)
+        zip(
+            unique_names(labels[i] for i in positions), (columns[i] for i in positions), strict=True
+        )
     )
-    misfit = find_misfit(grid, rows, len(names), places[-1] + 1, name)
-    return Table(name, cells, rows + 1, layout.names is not None, grid.separator, misfit)
+    ragged_row_error = find_ragged_row(grid, rows, len(names), positions[-1] + 1, name)
+    return Table(name, cells, rows + 1, layout.names is not None, grid.separator, ragged_row_error)

@@ -17,8 +17,8 @@ from python_calamine import (
 )
 
 from annograph.core.errors import InputError
-from annograph.loader.tables.grid import Cells, Grid, as_rows, build_grid, check_size
-from annograph.loader.tables.input_file import InputFile, check_bytes
+from annograph.loader.tables.grid import Cells, Grid, as_rows, build_grid, check_table_size
+from annograph.loader.tables.input_file import InputFile, check_byte_limit
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BATCH_CELLS = 500_000
@@ -29,7 +29,7 @@ def is_workbook(file: InputFile) -> bool:
     return file.head_bytes.startswith((_ZIP, _XLS))
 
 
-def cell_text(cell: object) -> str:
+def cell_as_text(cell: object) -> str:
     """A typed cell as text: 7157 without ".0", and a date as 2024-03-01."""
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() and abs(cell) < 1e15 else str(cell)
@@ -51,7 +51,7 @@ class Workbook:
         with self._reading():
             if data.startswith(_ZIP):
                 with ZipFile(io.BytesIO(data)) as archive:
-                    check_bytes(file.name, sum(part.file_size for part in archive.infolist()))
+                    check_byte_limit(file.name, sum(part.file_size for part in archive.infolist()))
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.sheets = [sheet.name for sheet in sheets]
@@ -66,10 +66,10 @@ class Workbook:
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.end is None:
                 return
-            check_size(self._name, sheet.end[0] + 1, sheet.width)
+            check_table_size(self._name, sheet.end[0] + 1, sheet.width)
             rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
             while batch := list(islice(rows, _BATCH_CELLS // sheet.width)):
-                yield as_rows([[cell_text(cell) for cell in row] for row in batch])
+                yield as_rows([[cell_as_text(cell) for cell in row] for row in batch])
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -180,11 +180,11 @@ def test_every_organism_has_addresses_of_its_own():
         remote.url
         for organism in ORGANISMS
         for remote in (
-            providers.go(organism, GO_RELEASE)[1],
-            providers.go(organism, OLD_GO_RELEASE)[1],
-            *providers.names(organism),
-            *providers.substrates(organism),
-            *providers.string(organism),
+            providers.go_files(organism, GO_RELEASE)[1],
+            providers.go_files(organism, OLD_GO_RELEASE)[1],
+            *providers.name_files(organism),
+            *providers.substrate_files(organism),
+            *providers.string_files(organism),
         )
     ]
     assert len(set(urls)) == 60

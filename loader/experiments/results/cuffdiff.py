@@ -8,7 +8,7 @@ import numpy as np
 from annograph.core.arrays import Floats
 from annograph.core.options import AddOptions
 from annograph.core.ranking import Ranking
-from annograph.loader.experiments.results.statistic import Ranked, minus_log10, signed_by
+from annograph.loader.experiments.results.statistic import RankedColumn, minus_log10, signed_by
 from annograph.loader.experiments.results.tools import role_of
 from annograph.loader.tables.table import Table
 
@@ -16,12 +16,12 @@ _INFINITE = 1e308
 """Cuffdiff 1 writes infinity as the largest float."""
 
 
-def sample_columns(table: Table) -> list[str]:
+def comparison_columns(table: Table) -> list[str]:
     """The columns that name each comparison, the numerator first."""
     return [table.require("sample_2"), table.require("sample_1")]
 
 
-def rank_tests(table: Table, options: AddOptions) -> list[Ranked]:
+def rank_tests(table: Table, options: AddOptions) -> list[RankedColumn]:
     """Rank the tested rows by test_stat with the sign of the fold change, or by --column."""
     tested = (table.text(table.require("status")).str.upper() == "OK").to_numpy()
 
@@ -35,8 +35,8 @@ def rank_tests(table: Table, options: AddOptions) -> list[Ranked]:
     # A gene that is absent from one sample has no statistic. Most such genes are barely
     # expressed in the other, so only the significant ones belong at the ends.
     for row in np.flatnonzero(np.isnan(sizes) & np.isinf(effects) & (p_values <= 1)):
-        certain = padj[row] <= 0.05 or p_values[row] < 1e-300
-        sizes[row] = np.inf if certain else NormalDist().inv_cdf(p_values[row] / 2)
+        significant = padj[row] <= 0.05 or p_values[row] < 1e-300
+        sizes[row] = np.inf if significant else NormalDist().inv_cdf(p_values[row] / 2)
     # Cuffdiff 1 and 2 give test_stat opposite signs.
     values = signed_by(sizes, effects)
     note = (
@@ -55,6 +55,6 @@ def rank_tests(table: Table, options: AddOptions) -> list[Ranked]:
             statistic, own = column, numbers(column)
         label = column if options.column else ""
         rankings.append(
-            Ranked(label, column, statistic, replace(ranking, values=own), p_values, note)
+            RankedColumn(label, column, statistic, replace(ranking, values=own), p_values, note)
         )
     return rankings

@@ -9,7 +9,7 @@ from annograph.core.arrays import Floats
 from annograph.core.errors import InputError
 from annograph.core.monitor import parameter
 from annograph.core.options import Scale
-from annograph.loader.tables.header import called
+from annograph.loader.tables.header import column_label
 from annograph.loader.tables.table import Table
 
 _LOG = re.compile(r"(?i)log(?![a-z])|log_?(fc|fold|rat)|(?<![a-z])l2?fc(?![a-z])")
@@ -17,7 +17,7 @@ _RATIO = re.compile(r"(?i)(?<![a-z])(ratios?|fold|foldchange|fc)(?![a-z])")
 _SCORE = re.compile(
     r"(?i)score|metric|weight|importance|(?<![a-z])(rank|stat|statistic)(?![a-z0-9])"
 )
-_FEWEST_TO_JUDGE = 30
+_MIN_VALUES = 30
 
 
 def named_log_ratio(column: str) -> bool:
@@ -41,11 +41,11 @@ def log_ratios(table: Table, column: str, values: Floats, scale: Scale | None) -
             return np.asarray(np.sign(values) * np.log2(np.abs(values)))
         if scale is None:
             return None
-        fault = (
+        problem = (
             f"is negative, so it is not a linear ratio. Leave out {parameter('scale')}, or give "
             f"{parameter(scale='log')}."
         )
-        raise table.fault(column, int(np.argmax(negative)), fault)
+        raise table.cell_error(column, int(np.argmax(negative)), problem)
     with np.errstate(divide="ignore"):
         return np.log2(values)
 
@@ -55,7 +55,7 @@ def require_log(table: Table, column: str, values: Floats, *, beside_logs: bool)
     finite = values[np.isfinite(values)]
     if _LOG.search(column) or _SCORE.search(column) or not len(finite) or finite.min() < 0:
         return
-    if (beside_logs and len(finite) < _FEWEST_TO_JUDGE) or finite.min() == finite.max():
+    if (beside_logs and len(finite) < _MIN_VALUES) or finite.min() == finite.max():
         return
     if finite.max() <= 1:
         guess, remedy = "p-values", "Head it pvalue if it does"
@@ -69,8 +69,8 @@ def require_log(table: Table, column: str, values: Floats, *, beside_logs: bool)
     else:
         return
     raise InputError(
-        f"{table.name}: {called(column)} has no negative value, so it may hold {guess}. {remedy}, "
-        f"or give {parameter(scale='log')} to rank the values as they are."
+        f"{table.name}: {column_label(column)} has no negative value, so it may hold {guess}. "
+        f"{remedy}, or give {parameter(scale='log')} to rank the values as they are."
     )
 
 
@@ -88,11 +88,11 @@ def looks_like_samples(columns: Mapping[str, Floats]) -> bool:
         return bool(finite.max() > 1) and not _is_ratio_like(finite)
     # Log intensities reach below zero too, but samples agree on which genes are abundant.
     whole = matrix[np.isfinite(matrix).all(axis=1)]
-    if len(whole) < _FEWEST_TO_JUDGE or np.median(finite) < 1 or np.abs(whole).max() > 1e100:
+    if len(whole) < _MIN_VALUES or np.median(finite) < 1 or np.abs(whole).max() > 1e100:
         return False
     with np.errstate(all="ignore"):
-        agreement = np.atleast_2d(np.corrcoef(whole.T))[np.triu_indices(len(columns), 1)]
-    return bool(np.median(agreement) > 0.8)
+        correlations = np.atleast_2d(np.corrcoef(whole.T))[np.triu_indices(len(columns), 1)]
+    return bool(np.median(correlations) > 0.8)
 
 
 def _is_ratio_like(finite: Floats) -> bool:

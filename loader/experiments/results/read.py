@@ -12,14 +12,18 @@ from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
 from annograph.core.ranking import Ranking
 from annograph.core.text import count, listing
-from annograph.loader.experiments.background import ask_for_background, filtering
+from annograph.loader.experiments.background import background_error, sign_of_filtering
 from annograph.loader.experiments.identifiers import find_identifiers, without_placeholders
 from annograph.loader.experiments.results import cuffdiff
 from annograph.loader.experiments.results.columns import rank_columns, value_columns
-from annograph.loader.experiments.results.stacked import find_splits, unstack, usual_splits
-from annograph.loader.experiments.results.statistic import Ranked
+from annograph.loader.experiments.results.stacked import (
+    find_split_columns,
+    likely_split_columns,
+    unstack,
+)
+from annograph.loader.experiments.results.statistic import RankedColumn
 from annograph.loader.experiments.results.tools import tool_of
-from annograph.loader.tables.header import called, distinct
+from annograph.loader.tables.header import column_label, unique_names
 from annograph.loader.tables.table import Table
 
 
@@ -36,8 +40,8 @@ def from_results(
     identifiers, splits, rankings = _read(table, options, tool)
     if not rankings:
         if not has_background:
-            raise ask_for_background(f"{table.name} lists genes without values to rank them by.")
-        rankings = [Ranked("", "", "listed", Ranking(np.ones(len(table))))]
+            raise background_error(f"{table.name} lists genes without values to rank them by.")
+        rankings = [RankedColumn("", "", "listed", Ranking(np.ones(len(table))))]
     parts = [(ranked.label or stem, ranked) for ranked in rankings]
     if splits:
         identifiers, rows = unstack(table, identifiers, splits)
@@ -51,11 +55,11 @@ def from_results(
             for name, ranked in parts
         ]
     contrasts = []
-    for name, (_, ranked) in zip(distinct(name for name, _ in parts), parts, strict=True):
+    for name, (_, ranked) in zip(unique_names(name for name, _ in parts), parts, strict=True):
         _check(table, name if splits else "", ranked, tool, has_background=has_background)
         ranking = _flipped(table, ranked) if options.flip else ranked.ranking
         contrasts.append(Contrast(name, ranked.statistic, ranking))
-    notes = [_summary(table, tool, len(contrasts), splits), *_rules(rankings)]
+    notes = [_summary(table, tool, len(contrasts), splits), *_ranking_notes(rankings)]
     if options.flip:
         notes.append("Up and down are exchanged.")
     return Experiment(without_placeholders(identifiers), tuple(contrasts), notes=tuple(notes))
@@ -63,29 +67,33 @@ def from_results(
 
 def _read(
     table: Table, options: AddOptions, tool: str | None
-) -> tuple[pd.DataFrame, list[str], list[Ranked]]:
+) -> tuple[pd.DataFrame, list[str], list[RankedColumn]]:
     """The columns that name genes, those that tell contrasts apart, and the values."""
     if tool == "Cuffdiff":
-        splits = cuffdiff.sample_columns(table)
+        splits = cuffdiff.comparison_columns(table)
         identifiers = find_identifiers(table, options.id_column, splits)
         # Cufflinks' own XLOC ids come first in the file, and are in no other.
         identifiers = identifiers[identifiers.columns[::-1]]
         return identifiers, splits, cuffdiff.rank_tests(table, options)
-    taken = usual_splits(table) + ([table.require(options.split_by)] if options.split_by else [])
+    taken = likely_split_columns(table) + (
+        [table.require(options.split_by)] if options.split_by else []
+    )
     identifiers = find_identifiers(table, options.id_column, taken)
     columns = value_columns(table, options, [])
     markers = tool in ("Seurat", "scanpy") or set(columns) <= set(taken)
-    splits = find_splits(table, identifiers, options.split_by, markers=markers)
+    splits = find_split_columns(table, identifiers, options.split_by, markers=markers)
     rankings = rank_columns(table, [column for column in columns if column not in splits], options)
     return identifiers, splits, rankings
 
 
 def _check(
-    table: Table, level: str, ranked: Ranked, tool: str | None, *, has_background: bool
+    table: Table, level: str, ranked: RankedColumn, tool: str | None, *, has_background: bool
 ) -> None:
     """Refuse a contrast that is no ranking, or only the top of one."""
     values = ranked.ranking.values[~np.isnan(ranked.ranking.values)]
-    where = f"{table.name}: {called(ranked.column)}" + (f" of contrast {level}" if level else "")
+    where = f"{table.name}: {column_label(ranked.column)}" + (
+        f" of contrast {level}" if level else ""
+    )
     remedy = (
         "Remove those rows."
         if level
@@ -94,16 +102,16 @@ def _check(
     if not len(values):
         raise InputError(f"{where} is empty, so it ranks nothing. {remedy}")
     effects = ranked.ranking.effects
-    if not has_background and (sign := filtering(effects, ranked.p_values, tool)):
+    if not has_background and (reason := sign_of_filtering(effects, ranked.p_values, tool)):
         name = level or ranked.label
-        raise ask_for_background(
-            f"{table.name} holds only selected genes: {sign}{f' for {name!r}' if name else ''}."
+        raise background_error(
+            f"{table.name} holds only selected genes: {reason}{f' for {name!r}' if name else ''}."
         )
     if values.min() == values.max() and not (has_background and values[0]):
         raise InputError(f"{where} is constant ({values[0]:g}), so it ranks nothing. {remedy}")
 
 
-def _flipped(table: Table, ranked: Ranked) -> Ranking:
+def _flipped(table: Table, ranked: RankedColumn) -> Ranking:
     ranking = ranked.ranking
     if not ranking.signed:
         raise InputError(
@@ -119,7 +127,7 @@ def _summary(table: Table, tool: str | None, contrasts: int, splits: list[str]) 
     return f"Read {table.name}{origin}: {len(table):,} rows, {count(contrasts, 'contrast')}{split}."
 
 
-def _rules(rankings: list[Ranked]) -> Iterator[str]:
+def _ranking_notes(rankings: list[RankedColumn]) -> Iterator[str]:
     """Which columns were used and how, in a few sentences however many there are."""
     if rankings[0].column:
         plain = len(rankings) > 1 and all(ranked.label == ranked.column for ranked in rankings)

@@ -18,7 +18,7 @@ from annograph.loader.experiments.results.ratios import (
 )
 from annograph.loader.experiments.results.tools import (
     FOLDS,
-    Comparison,
+    ContrastColumns,
     tool_of,
     without_label,
 )
@@ -29,7 +29,7 @@ _PREFERRED: tuple[Role, ...] = ("signed", "p", "logp", "unsigned", "padj", "logp
 
 
 @dataclass(frozen=True)
-class Ranked:
+class RankedColumn:
     """A value for every row of a table, and where it comes from."""
 
     label: str
@@ -40,22 +40,22 @@ class Ranked:
     """Raw or else adjusted, to tell a table of significant genes from a whole one."""
     note: str = ""
 
-    def take(self, rows: Integers) -> "Ranked":
+    def take(self, rows: Integers) -> "RankedColumn":
         """The given rows, in that order. Row -1 is not measured."""
         p_values = None if self.p_values is None else self.p_values[rows[rows >= 0]]
         return replace(self, ranking=self.ranking.take(rows), p_values=p_values)
 
 
-def rank_comparison(
-    table: Table, comparison: Comparison, options: AddOptions, chosen: Role | None = None
-) -> Ranked:
+def rank_contrast(
+    table: Table, contrast: ContrastColumns, options: AddOptions, chosen: Role | None = None
+) -> RankedColumn:
     """Rank by the signed statistic, else the p-value signed by the fold change, else the latter."""
-    columns = {role: comparison.columns[role] for role in _PREFERRED if role in comparison.columns}
+    columns = {role: contrast.columns[role] for role in _PREFERRED if role in contrast.columns}
     columns = {r: c for r, c in columns.items() if r == chosen or not table.is_empty(c)} or columns
     read = {role: _read(table, column, role, options) for role, column in columns.items()}
     linear = _take_logs(table, columns, read, options)
-    if not comparison.label or chosen:
-        read |= {role: _directed(table, read[role]) for role in FOLDS if role in read}
+    if not contrast.label or chosen:
+        read |= {role: _apply_direction_column(table, read[role]) for role in FOLDS if role in read}
     effects = next((read[role] for role in FOLDS if role in read), None)
     role = chosen or next(iter(read))
     converted = linear and ("log" not in read or role == "fold")
@@ -63,7 +63,7 @@ def rank_comparison(
     if role == "signed" and _lacks_sign(read[role], effects, columns[role], tested=len(read) > 1):
         read["unsigned"], columns["unsigned"] = np.abs(read[role]), columns[role]
         role = "unsigned" if chosen or "p" not in read else "p"
-    elif role == "signed" and effects is not None and _disagree(read[role], effects):
+    elif role == "signed" and effects is not None and _have_opposite_signs(read[role], effects):
         effects, note = None, "" if chosen else _discard_effects(table, columns[role])
     column = columns[role]
     if role in FOLDS:
@@ -71,9 +71,9 @@ def rank_comparison(
     else:
         values, prefix, signed = _test_values(table, column, role, read[role], effects)
     padj = read.get("padj", 10 ** -np.abs(read["logpadj"]) if "logpadj" in read else None)
-    statistic = prefix + without_label(column, comparison.label)
+    statistic = prefix + without_label(column, contrast.label)
     ranking = Ranking(values, effects, padj, signed)
-    return Ranked(comparison.label, column, statistic, ranking, read.get("p", padj), note)
+    return RankedColumn(contrast.label, column, statistic, ranking, read.get("p", padj), note)
 
 
 def _take_logs(
@@ -87,7 +87,7 @@ def _take_logs(
     return logs is not None
 
 
-def _directed(table: Table, effects: Floats) -> Floats:
+def _apply_direction_column(table: Table, effects: Floats) -> Floats:
     """Fold changes with their signs, where a column of "up" and "down" holds those apart."""
     if (effects < 0).any() or (column := table.find("regulation", "direction")) is None:
         return effects
@@ -95,7 +95,7 @@ def _directed(table: Table, effects: Floats) -> Floats:
     return np.where(down, -effects, effects)
 
 
-def _disagree(values: Floats, effects: Floats) -> bool:
+def _have_opposite_signs(values: Floats, effects: Floats) -> bool:
     agreement = (np.sign(values) * np.sign(effects))[~np.isnan(values) & ~np.isnan(effects)]
     return bool(len(agreement) > 2 and agreement.mean() < -0.5)
 
@@ -112,14 +112,14 @@ def _discard_effects(table: Table, column: str) -> str:
 
 def rank_column(
     table: Table, column: str, values: Floats, options: AddOptions, *, beside_logs: bool
-) -> Ranked:
+) -> RankedColumn:
     """Rank by a column that is a contrast of its own."""
-    ranked = Ranked(column, column, column, Ranking(values))
+    ranked = RankedColumn(column, column, column, Ranking(values))
     if (options.scale == "linear" and not named_log_ratio(column)) or named_ratio(column):
         if (logs := log_ratios(table, column, values, options.scale)) is not None:
             note = "The values are linear ratios, so their log2 is used."
             return replace(ranked, statistic="log2 ratio", ranking=Ranking(logs, logs), note=note)
-    elif options.scale is None and _is_position(column, values):
+    elif options.scale is None and _holds_ranks(column, values):
         ranking = Ranking(np.nanmax(values) + 1 - values, signed=False)
         note = "Rank 1 comes first. Ranks have no sign, so the only direction is abs."
         return replace(ranked, statistic=f"reversed {column}", ranking=ranking, note=note)
@@ -128,14 +128,12 @@ def rank_column(
     return replace(ranked, ranking=Ranking(values, values)) if named_log_ratio(column) else ranked
 
 
-def _is_position(column: str, values: Floats) -> bool:
+def _holds_ranks(column: str, values: Floats) -> bool:
     """Whether a column holds places in a list, where GSEA's "rank" holds scores."""
     if normalise_name(column) not in ("rank", "ranks", "ranking", "position", "order"):
         return False
-    places = values[~np.isnan(values)]
-    return bool(
-        len(places) and 1 <= places.min() <= 2 and (2 * places == np.round(2 * places)).all()
-    )
+    ranks = values[~np.isnan(values)]
+    return bool(len(ranks) and 1 <= ranks.min() <= 2 and (2 * ranks == np.round(2 * ranks)).all())
 
 
 def _read(table: Table, column: str, role: Role, options: AddOptions) -> Floats:
@@ -144,8 +142,8 @@ def _read(table: Table, column: str, role: Role, options: AddOptions) -> Floats:
     # A p-value of 0 is a result, also where 0 marks a missing fold change.
     values = table.numbers(column, [cell for cell in options.missing if cell.strip("0.")])
     if (outside := (values < 0) | (values > 1 + 1e-9)).any():
-        fault = "is not a p-value, which lies between 0 and 1. Correct it, or the column's name."
-        raise table.fault(column, int(np.argmax(outside)), fault)
+        problem = "is not a p-value, which lies between 0 and 1. Correct it, or the column's name."
+        raise table.cell_error(column, int(np.argmax(outside)), problem)
     return np.minimum(values, 1)
 
 

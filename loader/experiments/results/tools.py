@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from annograph.loader.tables.vocabulary import RESULT_ROLES, Role, normalise_name
 
-_PREFERENCE = {word: place for place, word in enumerate(RESULT_ROLES)}
+_PREFERENCE = {word: position for position, word in enumerate(RESULT_ROLES)}
 FOLDS: tuple[Role, ...] = ("log", "fold")
 P_VALUES: tuple[Role, ...] = ("p", "logp", "padj", "logpadj")
 
-_ORDINARY = {"beta", "estimate", "coefficient", "fold", "ratio"}
+_AMBIGUOUS_WORDS = {"beta", "estimate", "coefficient", "fold", "ratio"}
 """Words that may as well name a condition, where no p-value stands beside them."""
 
 _TOOLS = {
@@ -28,7 +28,7 @@ _TOKEN = re.compile(r"[^\W_]+")
 
 
 @dataclass
-class Comparison:
+class ContrastColumns:
     """The columns that describe one contrast, such as its fold change and its p-value."""
 
     label: str
@@ -77,9 +77,9 @@ def without_label(column: str, label: str) -> str:
     return next(end for end in ends if normalise_name(end) == parts[0])
 
 
-def find_comparisons(columns: Iterable[str]) -> list[Comparison]:
+def group_result_columns(columns: Iterable[str]) -> list[ContrastColumns]:
     """The contrasts that statistics describe. None if each column is a contrast of its own."""
-    groups = list(_rejoined(_by_label(columns)))
+    groups = list(_merge_split_groups(_by_label(columns)))
     # A lone "T" or "B" may be a sample, so a contrast has a fold change or a p-value.
     groups = [group for group in groups if group.first(*P_VALUES) or _has_fold_change(group)]
     several = [group for group in groups if len(group.columns.keys() - {"other"}) > 1]
@@ -90,40 +90,45 @@ def find_comparisons(columns: Iterable[str]) -> list[Comparison]:
     return groups if lone and len(lone) > 1 and not groups[0].label else []
 
 
-def _has_fold_change(group: Comparison) -> bool:
+def _has_fold_change(group: ContrastColumns) -> bool:
     column = group.first(*FOLDS)
     return (
-        column is not None and normalise_name(without_label(column, group.label)) not in _ORDINARY
+        column is not None
+        and normalise_name(without_label(column, group.label)) not in _AMBIGUOUS_WORDS
     )
 
 
-def _by_label(columns: Iterable[str]) -> list[Comparison]:
-    groups: dict[str, Comparison] = {}
-    places: dict[str, int] = {}
+def _by_label(columns: Iterable[str]) -> list[ContrastColumns]:
+    groups: dict[str, ContrastColumns] = {}
+    preferences: dict[str, int] = {}
     for column in columns:
         if parts := split_name(column):
             word, label = parts
-            group = groups.setdefault(re.sub(r"[\s_.:]+", " ", label), Comparison(label))
-            places[column] = _PREFERENCE[word]
-            rival = group.columns.setdefault(RESULT_ROLES[word], column)
-            if places[column] < places[rival]:
+            group = groups.setdefault(re.sub(r"[\s_.:]+", " ", label), ContrastColumns(label))
+            preferences[column] = _PREFERENCE[word]
+            current = group.columns.setdefault(RESULT_ROLES[word], column)
+            if preferences[column] < preferences[current]:
                 group.columns[RESULT_ROLES[word]] = column
     return [group for group in groups.values() if group.columns.keys() != {"other"}]
 
 
-def _rejoined(groups: list[Comparison]) -> Iterator[Comparison]:
+def _merge_split_groups(groups: list[ContrastColumns]) -> Iterator[ContrastColumns]:
     """Fold changes joined to the p-values beside them, whose label is mistyped or left out."""
     yield from groups[:1]
     for left, right in pairwise(groups):
         shared = left.columns.keys() & right.columns.keys() - {"other"}
         apart = not shared and left.first(*FOLDS) and not right.first(*FOLDS)
         unlabelled = len(groups) == 2 and not (left.label and right.label)
-        if apart and right.first(*P_VALUES) and (unlabelled or _alike(left.label, right.label)):
+        if (
+            apart
+            and right.first(*P_VALUES)
+            and (unlabelled or _similar_labels(left.label, right.label))
+        ):
             left.columns |= right.columns
         else:
             yield right
 
 
-def _alike(one: str, other: str) -> bool:
+def _similar_labels(one: str, other: str) -> bool:
     same_numbers = re.findall(r"\d+", one) == re.findall(r"\d+", other)
     return same_numbers and SequenceMatcher(None, one, other).ratio() > 0.9

@@ -12,18 +12,18 @@ from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
 from annograph.core.text import listing
 from annograph.loader.experiments.samples.factors import (
-    check_spelling,
-    describe,
-    evident_control,
+    check_level_spelling,
     factors,
     find_column,
     find_level,
-    sizes,
+    guess_control,
+    level_sizes,
+    list_levels,
 )
 from annograph.loader.experiments.samples.formula import UnknownLevelError, Weights, parse_formula
 from annograph.loader.tables.vocabulary import normalise_name
 
-_MOST_CROSSED = 8
+_MAX_CROSSED_FACTORS = 8
 """Pairs of factors are tried among this many, where --group does not name them."""
 
 
@@ -42,7 +42,7 @@ def find_comparisons(sheet: pd.DataFrame, options: AddOptions) -> list[Compariso
     """The comparisons that the options ask for."""
     within = find_column(sheet, options.within) if options.within else None
     if within:
-        check_spelling(sheet[within])
+        check_level_spelling(sheet[within])
     found = []
     if options.control or not options.contrast:
         found += _against_control(sheet, within, options)
@@ -63,9 +63,9 @@ def _group_columns(sheet: pd.DataFrame, group: str) -> list[str]:
     return [find_column(sheet, name.strip()) for name in ([group] if whole else group.split(","))]
 
 
-def _crossed(sheet: pd.DataFrame, columns: list[str], mark: str = "_") -> "pd.Series[str]":
+def _crossed(sheet: pd.DataFrame, columns: list[str], separator: str = "_") -> "pd.Series[str]":
     """Each sample's levels, joined. Empty if any of them is."""
-    levels = [mark.join(row) if all(row) else "" for row in sheet[columns].to_numpy()]
+    levels = [separator.join(row) if all(row) else "" for row in sheet[columns].to_numpy()]
     return pd.Series(levels, sheet.index, name=",".join(columns))
 
 
@@ -83,12 +83,12 @@ def _sole_factor(sheet: pd.DataFrame, within: str | None, options: AddOptions) -
             f"the sheet with {parameter('samples')} ({parameter(draft_samples='FILE')} writes one "
             "to edit)."
         )
-    example = next((name for name in found if evident_control(sheet[name].unique())), found[0])
-    control = evident_control(sheet[example].unique()) or "LEVEL"
+    example = next((name for name in found if guess_control(sheet[name].unique())), found[0])
+    control = guess_control(sheet[example].unique()) or "LEVEL"
     raise InputError(
-        f"the samples can be grouped in several ways:{describe(sheet, found)}\nChoose one, as in "
-        f"{parameter(group=example, control=control)}. Name a second factor with "
-        f"{parameter('within')}, and pairs or batches with {parameter('block')}."
+        f"the samples can be grouped in several ways:{list_levels(sheet, found)}\n"
+        f"Choose one, as in {parameter(group=example, control=control)}. Name a second factor "
+        f"with {parameter('within')}, and pairs or batches with {parameter('block')}."
     )
 
 
@@ -97,9 +97,9 @@ def _against_control(
 ) -> list[Comparison]:
     columns = _group_columns(sheet, options.group or _sole_factor(sheet, within, options))
     groups = _crossed(sheet, columns)
-    check_spelling(groups)
-    levels, shown = sizes(groups), describe(groups.to_frame(), [str(groups.name)])
-    control = find_level(levels, options.control) if options.control else evident_control(levels)
+    check_level_spelling(groups)
+    levels, shown = level_sizes(groups), list_levels(groups.to_frame(), [str(groups.name)])
+    control = find_level(levels, options.control) if options.control else guess_control(levels)
     if control is None and options.control:
         raise unknown_name(f"level of {groups.name}", options.control, levels)
     if control is None:
@@ -124,10 +124,10 @@ def _in_strata(
 ) -> list[Comparison]:
     """Each wanted contrast in each level of `within` that has its groups."""
     found, used = [], [*columns, within] if within else columns
-    for stratum in sizes(sheet[within]) if within else [""]:
+    for stratum in level_sizes(sheet[within]) if within else [""]:
         inside = groups[sheet[within] == stratum] if within else groups
         present = set(inside)
-        place = {"within": stratum, re.sub(r"\W+", "_", within): stratum} if within else {}
+        metadata = {"within": stratum, re.sub(r"\W+", "_", within): stratum} if within else {}
         for name, weights in wanted:
             if present.issuperset(weights):
                 sides = {
@@ -136,11 +136,11 @@ def _in_strata(
                 }
                 label = re.sub(r"[\s*?\[\]]+", "_", f"{stratum}_{name}" if within else name)
                 members = inside[inside.isin(list(weights))]
-                found.append(Comparison(label, members, weights, place | sides, used))
+                found.append(Comparison(label, members, weights, metadata | sides, used))
     if not found:
         raise InputError(
             f"there are no two groups to compare{f' within one {within}' if within else ''}:"
-            f"{describe(groups.to_frame(), [str(groups.name)])}\n"
+            f"{list_levels(groups.to_frame(), [str(groups.name)])}\n"
             f"Check {parameter('group')} and {parameter('within')}."
         )
     return found
@@ -160,7 +160,7 @@ def _from_formula(
             " They must add up to 0, as in A-B or (A+B)/2-C."
         )
     for column in columns:
-        check_spelling(sheet[column], sheet[column][groups.isin(list(weights))].tolist())
+        check_level_spelling(sheet[column], sheet[column][groups.isin(list(weights))].tolist())
     wanted = [(name.strip() or formula.strip(), weights)]
     return _in_strata(sheet, columns, groups, None if within in columns else within, wanted)
 
@@ -173,14 +173,16 @@ def _read_formula(
     for choices in _groupings(sheet, within, options):
         read = []
         for columns in choices:
-            marks = "_.: " if len(columns) > 1 else "_"
-            for order, mark in ((o, m) for o in permutations(columns[:3]) for m in marks):
-                groups = _crossed(sheet, [*order, *columns[3:]], mark)
+            separators = "_.: " if len(columns) > 1 else "_"
+            for order, separator in ((o, m) for o in permutations(columns[:3]) for m in separators):
+                groups = _crossed(sheet, [*order, *columns[3:]], separator)
                 try:
-                    read.append((columns, groups, parse_formula(formula, list(sizes(groups)))))
+                    read.append(
+                        (columns, groups, parse_formula(formula, list(level_sizes(groups))))
+                    )
                     break
                 except UnknownLevelError as error:
-                    failures.append((error, list(sizes(groups))))
+                    failures.append((error, list(level_sizes(groups))))
         if len(read) > 1:
             owners = " and of ".join(str(groups.name) for _, groups, _ in read)
             raise InputError(
@@ -204,8 +206,8 @@ def _groupings(
     """The sets of columns whose levels a formula may name: first alone, then crossed."""
     found = factors(sheet)
     if not options.group:
-        pairs = combinations(found[:_MOST_CROSSED], 2)
+        pairs = combinations(found[:_MAX_CROSSED_FACTORS], 2)
         return [[[name] for name in found], [list(pair) for pair in pairs]]
     group = _group_columns(sheet, options.group)
-    others = [within] if within else found[:_MOST_CROSSED]
+    others = [within] if within else found[:_MAX_CROSSED_FACTORS]
     return [[group], [[other, *group] for other in others if other not in group]]

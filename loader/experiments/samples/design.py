@@ -11,9 +11,9 @@ from annograph.core.ranking import Design
 from annograph.core.text import listing
 from annograph.loader.experiments.samples.comparisons import Comparison
 from annograph.loader.experiments.samples.factors import (
-    check_spelling,
-    describe,
+    check_level_spelling,
     find_column,
+    list_levels,
     pooled_factors,
 )
 
@@ -51,13 +51,13 @@ def choose_statistic(name: str, design: Design, options: AddOptions) -> Statisti
 
 def _blocks(rows: pd.DataFrame, block: str) -> "pd.Series[str]":
     blocks = rows[find_column(rows, block)]
-    if len(unplaced := blocks.index[blocks == ""]):
+    if len(unassigned := blocks.index[blocks == ""]):
         raise InputError(
-            f"the sample sheet gives no {blocks.name} for {listing(unplaced)}. Fill it in, or "
+            f"the sample sheet gives no {blocks.name} for {listing(unassigned)}. Fill it in, or "
             f"leave out {parameter('block')}."
         )
     # A sample without its partner is no misspelling, so every level counts as replicated.
-    check_spelling(pd.concat([blocks, blocks]))
+    check_level_spelling(pd.concat([blocks, blocks]))
     return blocks
 
 
@@ -70,7 +70,8 @@ def _check_pooling(rows: pd.DataFrame, units: list["pd.Series[str]"], options: A
         every = f" ({parameter(pool='all')} for every column)" * (len(pooled) > 1)
         raise InputError(
             "the groups to compare mix samples of different "
-            f"{' and '.join(pooled[:30])}:{describe(rows, pooled)}\nAdd {parameter(within=first)} "
+            f"{' and '.join(pooled[:30])}:{list_levels(rows, pooled)}\n"
+            f"Add {parameter(within=first)} "
             f"to compare within each level, {parameter(block=first)} if the levels are pairs or "
             f"batches, {parameter(replicate=first)} if each level is one individual whose cells "
             f"or runs are to be summed, or {parameter(pool=first)} if the samples are independent "

@@ -18,7 +18,7 @@ _CONTROL = re.compile(
 )
 
 
-def sizes(column: "pd.Series[str]") -> dict[str, int]:
+def level_sizes(column: "pd.Series[str]") -> dict[str, int]:
     """How many samples each level has, in the sheet's order."""
     counts = column[column != ""].value_counts(sort=False)
     return dict(zip(counts.index, counts.tolist(), strict=True))
@@ -29,17 +29,17 @@ def factors(sheet: pd.DataFrame) -> list[str]:
     return [
         name
         for name in sheet.columns
-        if 1 < len(levels := sizes(sheet[name])) < max(3, sum(levels.values()))
+        if 1 < len(levels := level_sizes(sheet[name])) < max(3, sum(levels.values()))
         and not REPLICATE.fullmatch(normalise_name(name))
     ]
 
 
-def describe(sheet: pd.DataFrame, names: Iterable[str]) -> str:
+def list_levels(sheet: pd.DataFrame, names: Iterable[str]) -> str:
     """A line for each of these columns, with its levels and their sizes."""
-    lines = (
-        f"\n  {name}: {listing(f'{level} ({size})' for level, size in sizes(sheet[name]).items())}"
-        for name in list(names)[:30]
-    )
+    lines = []
+    for name in list(names)[:30]:
+        levels = (f"{level} ({size})" for level, size in level_sizes(sheet[name]).items())
+        lines.append(f"\n  {name}: {listing(levels)}")
     return "".join(lines)
 
 
@@ -56,34 +56,38 @@ def find_column(sheet: pd.DataFrame, name: str) -> str:
 def find_level(levels: Iterable[str], name: str) -> str | None:
     """The level that a user has named, in any letter case."""
     name = " ".join(name.split())
-    alike = [level for level in levels if level.casefold() == name.casefold()]
-    return name if name in alike else next(iter(alike), None)
+    matching = [level for level in levels if level.casefold() == name.casefold()]
+    return name if name in matching else next(iter(matching), None)
 
 
-def evident_control(levels: Iterable[str]) -> str | None:
+def guess_control(levels: Iterable[str]) -> str | None:
     """The one level whose name says only that it is the control."""
     controls = [level for level in levels if _CONTROL.fullmatch(normalise_name(level))]
     return controls[0] if len(controls) == 1 else None
 
 
-def check_spelling(column: "pd.Series[str]", named: Sequence[str] | None = None) -> None:
+def check_level_spelling(column: "pd.Series[str]", named: Sequence[str] | None = None) -> None:
     """Stop at a level that looks like another one misspelled, or that leaves one sample alone.
 
     Of the levels that a formula has `named`, only those with a double outside it are at fault.
     """
-    counts = sizes(column)
+    counts = level_sizes(column)
     replicated = [level for level, size in counts.items() if size > 1]
-    commonest = {_plain(level): level for level in sorted(counts, key=counts.__getitem__)}
+    commonest = {_normalise_level(level): level for level in sorted(counts, key=counts.__getitem__)}
     mostly_replicated = 2 * len(replicated) >= len(counts)
     for level, size in counts.items():
-        twin, alone = commonest[_plain(level)], size == 1 and mostly_replicated
-        if twin == level:
-            twin = _nearest(level, replicated) if alone else ""
-        if (twin or alone) if named is None else twin and (level in named) != (twin in named):
-            raise _misspelled(column, level, twin)
+        similar, alone = commonest[_normalise_level(level)], size == 1 and mostly_replicated
+        if similar == level:
+            similar = _nearest(level, replicated) if alone else ""
+        if (
+            (similar or alone)
+            if named is None
+            else similar and (level in named) != (similar in named)
+        ):
+            raise _misspelled(column, level, similar)
 
 
-def _plain(level: str) -> str:
+def _normalise_level(level: str) -> str:
     """Signs stay, as in CD4+ and CD4-, and so do decimal points."""
     return re.sub(r"[ _]|(?<=[a-z])[-.](?=\w)", "", level.casefold())
 
@@ -91,26 +95,30 @@ def _plain(level: str) -> str:
 def _nearest(level: str, others: Sequence[str]) -> str:
     """The level that has most of this one's letters in a row, and the same numbers."""
 
-    def likeness(other: str) -> float:
+    def similarity(other: str) -> float:
         if re.findall(r"\d+", level) != re.findall(r"\d+", other):
             return 0
         matcher = SequenceMatcher(None, level.casefold()[:150], other.casefold()[:150])
         run = matcher.find_longest_match().size
         return max(matcher.ratio(), run / min(len(level), len(other)) if run > 3 else 0)
 
-    best = max(others[:100], key=likeness)
-    return best if likeness(best) >= 0.7 else ""
+    best = max(others[:100], key=similarity)
+    return best if similarity(best) >= 0.7 else ""
 
 
-def _misspelled(column: "pd.Series[str]", level: str, twin: str) -> InputError:
+def _misspelled(column: "pd.Series[str]", level: str, similar: str) -> InputError:
     samples = column.index[column == level]
     # A short name is worth keeping even where a long one is commoner.
-    merge = f"{twin}={level}" if len(twin) > 2 * len(level) + 10 else f"{level}={twin or 'GROUP'}"
+    merge = (
+        f"{similar}={level}"
+        if len(similar) > 2 * len(level) + 10
+        else f"{level}={similar or 'GROUP'}"
+    )
     subject = f"only {samples[0]} has" if len(samples) == 1 else f"{listing(samples, 4)} have"
-    likeness = f", which looks like {twin!r}" if twin else ""
+    resemblance = f", which looks like {similar!r}" if similar else ""
     return InputError(
-        f"{subject} the {column.name} "
-        f"{level!r}{likeness}.{describe(column.to_frame(), [str(column.name)])}\nIf that is one "
+        f"{subject} the {column.name} {level!r}{resemblance}."
+        f"{list_levels(column.to_frame(), [str(column.name)])}\nIf that is one "
         f"group spelled in two ways, add {parameter(merge=merge)}. Otherwise name the groups to "
         f"compare with {parameter('contrast')}, or edit the sample sheet "
         f"({parameter(draft_samples='FILE')} writes one)."
@@ -126,6 +134,6 @@ def pooled_factors(sheet: pd.DataFrame, units: Sequence["pd.Series[str]"]) -> li
     return [
         name
         for name in factors(sheet)
-        if 2 * len(sizes(sheet[name])) <= len(sheet)
+        if 2 * len(level_sizes(sheet[name])) <= len(sheet)
         and all(sheet[name].groupby(unit).nunique().max() > 1 for unit in units)
     ]

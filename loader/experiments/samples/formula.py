@@ -35,7 +35,7 @@ def parse_formula(formula: str, levels: Sequence[str]) -> Weights:
     parser = _Parser(formula, levels)
     weights = parser.sum(0)
     if parser.rest:
-        raise parser.fault("+ or -")
+        raise parser.syntax_error("+ or -")
     return weights
 
 
@@ -53,10 +53,10 @@ class _Parser:
             sign = self._take("[-+−–]")
         return total
 
-    def fault(self, expected: str) -> InputError:
-        place = f"before {self.rest[:30]!r}" if self.rest else "at its end"
+    def syntax_error(self, expected: str) -> InputError:
+        where = f"before {self.rest[:30]!r}" if self.rest else "at its end"
         return InputError(
-            f"the contrast {self.formula!r} needs {expected} {place}. Write it as in "
+            f"the contrast {self.formula!r} needs {expected} {where}. Write it as in "
             f"{parameter(contrast='NAME=(A-B)-(C-D)')}."
         )
 
@@ -65,7 +65,7 @@ class _Parser:
         weights = self._operand(depth)
         while operator := self._take("[*/]"):
             if not (number := float(self._take(_NUMBER) or 0)):
-                raise self.fault("a number above zero")
+                raise self.syntax_error("a number above zero")
             factor *= number if operator == "*" else 1 / number
         return {level: weight * factor for level, weight in weights.items()}
 
@@ -75,27 +75,29 @@ class _Parser:
             return {level: 1}
         if self._take(r"\("):
             if depth == MAX_DEPTH:
-                raise self.fault("fewer brackets")
+                raise self.syntax_error("fewer brackets")
             weights = self.sum(depth + 1)
             if not self._take(r"\)"):
-                raise self.fault("a closing bracket")
+                raise self.syntax_error("a closing bracket")
             return weights
         quoted = self._take("\"[^\"]+\"|'[^']+'")[1:-1]
         if quoted in self.levels:
             return {quoted: 1}
         if word := quoted or self._take(r"[^-+−–()]+").strip():
             raise UnknownLevelError(word, len(self.formula) - len(self.rest))
-        raise self.fault("a group")
+        raise self.syntax_error("a group")
 
     def _next_level(self) -> str:
         """The longest level that comes next, in its own letter case if there is a choice."""
-        fitting = [
+        matching = [
             level
             for level in self.levels
             if self.rest[: len(level)].lower() == level.lower()
             and self.rest[len(level) :].lstrip()[:1] in "-+−–*/)"
         ]
-        return max(fitting, key=lambda level: (len(level), self.rest.startswith(level)), default="")
+        return max(
+            matching, key=lambda level: (len(level), self.rest.startswith(level)), default=""
+        )
 
     def _take(self, pattern: str) -> str:
         if not (match := re.match(pattern, self.rest)):

@@ -65,35 +65,35 @@ def read_geo(file: InputFile) -> GeoFile:
     samples = [column for column in table.columns if re.fullmatch(r"GSM\d+", column)]
     if len(samples) < 2:
         raise InputError(f"{file.name} has fewer than two GSM samples, so none can be compared.")
-    facts, described = _dataset(head) if begin[1].lower() == "dataset" else _series(head)
+    metadata, described = _dataset(head) if begin[1].lower() == "dataset" else _series(head)
     key = "accession" if "sample" in described else "sample"
     sheet = pd.DataFrame(described, index=pd.Index(samples, name=key), dtype="str").fillna("")
-    scale = _VALUE_TYPES.get("".join(facts["dataset_value_type"][:1]).lower())
-    return GeoFile(table, sheet, scale, _taxon(facts))
+    scale = _VALUE_TYPES.get("".join(metadata["dataset_value_type"][:1]).lower())
+    return GeoFile(table, sheet, scale, _taxon(metadata))
 
 
 def _dataset(head: str) -> tuple[dict[str, list[str]], Descriptions]:
     """A DataSet's facts, and its samples' subsets and titles."""
-    facts: dict[str, list[str]] = defaultdict(list)
+    metadata: dict[str, list[str]] = defaultdict(list)
     described: Descriptions = defaultdict(dict)
     for entity in head.split("\n^"):
         own = {
             key.lower(): value.strip() for key, value in re.findall(r"(?m)^!(\w+) *=(.*)", entity)
         }
         for key, value in own.items():
-            facts[key].append(value)
+            metadata[key].append(value)
         for sample in re.findall(r"GSM\d+", own.get("subset_sample_id", "")):
             levels = described[own.get("subset_type") or "subset"]
             _add(levels, sample, own.get("subset_description", ""))
     described["title"] = dict(re.findall(r"(?m)^#(GSM\d+) = Value for \w+: ([^;\n]*)", head))
-    return facts, described
+    return metadata, described
 
 
 def _series(head: str) -> tuple[dict[str, list[str]], Descriptions]:
     """A series' facts, and its samples' characteristics, sources and titles."""
     rows = [[cell.strip('" ') for cell in line.split("\t")] for line in head.split("\n")]
-    facts = defaultdict(list, {key.lower().lstrip("!"): cells for key, *cells in rows})
-    samples = facts["sample_geo_accession"]
+    metadata = defaultdict(list, {key.lower().lstrip("!"): cells for key, *cells in rows})
+    samples = metadata["sample_geo_accession"]
     described: Descriptions = defaultdict(dict)
     for key, *cells in rows:
         if channel := re.fullmatch(r"!sample_characteristics(?:_ch1|(_ch\d))?", key.lower()):
@@ -107,18 +107,20 @@ def _series(head: str) -> tuple[dict[str, list[str]], Descriptions]:
                     _add(described[tag + (channel[1] or "")], sample, value)
     # The source's name mostly repeats a characteristic, and is the only description in old series.
     if not any(len(set(levels.values())) > 1 for levels in described.values()):
-        described["source name"] = dict(zip(samples, facts["sample_source_name_ch1"], strict=False))
-    described["title"] = dict(zip(samples, facts["sample_title"], strict=False))
-    return facts, described
+        described["source name"] = dict(
+            zip(samples, metadata["sample_source_name_ch1"], strict=False)
+        )
+    described["title"] = dict(zip(samples, metadata["sample_title"], strict=False))
+    return metadata, described
 
 
 def _add(levels: dict[str, str], sample: str, level: str) -> None:
     levels[sample] = f"{levels[sample]}, {level}" if sample in levels else level
 
 
-def _taxon(facts: dict[str, list[str]]) -> str | None:
+def _taxon(metadata: dict[str, list[str]]) -> str | None:
     """The organism whose genes the probes measure, if there is only one."""
     keys = ("series_platform_taxid", "dataset_platform_organism", "sample_taxid_ch1")
-    stated = next((set(facts[key]) - {""} for key in keys if facts[key]), set())
+    stated = next((set(metadata[key]) - {""} for key in keys if metadata[key]), set())
     organism = find_organism(stated.pop()) if len(stated) == 1 else None
     return organism.taxon if organism else None

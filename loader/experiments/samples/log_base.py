@@ -13,11 +13,11 @@ _LEVELS = 30
 
 def log1p_base(values: Floats) -> float | None:
     """The one base whose inverse gives normalised counts again, in a matrix of rows by samples."""
-    some = values[:, :: values.shape[1] // _SAMPLES + 1]
-    some = np.where(np.isfinite(some), some, 0)
-    if some.min() < 0 or not 0 < some.max() < 50 or (some % 1 == 0).all():
+    sampled = values[:, :: values.shape[1] // _SAMPLES + 1]
+    sampled = np.where(np.isfinite(sampled), sampled, 0)
+    if sampled.min() < 0 or not 0 < sampled.max() < 50 or (sampled % 1 == 0).all():
         return None
-    inverses = {base: np.expm1(some * math.log(base)) for base in _BASES}
+    inverses = {base: np.expm1(sampled * math.log(base)) for base in _BASES}
     for fits in (_are_scaled_counts, _have_one_total):
         if len(bases := [base for base, linear in inverses.items() if fits(linear)]) == 1:
             return bases[0]

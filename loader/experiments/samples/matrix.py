@@ -17,7 +17,7 @@ from annograph.core.text import listing
 from annograph.loader.experiments.samples.anndata import Matrix, dense
 from annograph.loader.experiments.samples.comparisons import Comparison, find_comparisons
 from annograph.loader.experiments.samples.design import choose_statistic, make_design
-from annograph.loader.experiments.samples.factors import sizes
+from annograph.loader.experiments.samples.factors import level_sizes
 from annograph.loader.experiments.samples.pseudobulk import are_cells, combine
 from annograph.loader.experiments.samples.replicates import find_replicates
 from annograph.loader.experiments.samples.sample_sheet import tidy_sheet
@@ -97,7 +97,9 @@ def _contrast(comparison: Comparison, design: Design, logs: Logs, options: AddOp
     statistic = choose_statistic(comparison.name, design, options)
     measured = np.ones(len(logs.values), bool)
     if logs.scale == "counts":
-        measured = expressed(logs.values[:, design.samples], min(sizes(comparison.groups).values()))
+        measured = expressed(
+            logs.values[:, design.samples], min(level_sizes(comparison.groups).values())
+        )
     ranking = rank_genes(logs.values, design, statistic, measured, logs.trend)
     if len(np.unique(ranking.values[~np.isnan(ranking.values)])) < 2:
         raise InputError(
@@ -117,7 +119,7 @@ def _design_notes(
     notes = []
     blocked = f", in blocks of {options.block}" if options.block else ""
     for comparison, contrast in zip(comparisons[:_CONTRASTS_NOTED], contrasts, strict=False):
-        counts = sizes(comparison.groups)
+        counts = level_sizes(comparison.groups)
         higher, lower = (
             " and ".join(
                 f"{level} ({counts[level]})"

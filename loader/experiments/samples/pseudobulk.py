@@ -10,11 +10,11 @@ from annograph.core.arrays import Floats, Integers
 from annograph.core.errors import InputError
 from annograph.core.options import Scale
 from annograph.loader.experiments.samples.anndata import Matrix
-from annograph.loader.experiments.samples.replicates import Replicates
+from annograph.loader.experiments.samples.replicates import ReplicateDesign
 from annograph.loader.experiments.samples.scales import StatedScale, find_scale
 
-_FEWEST_CELLS = 50
-_JUDGED = 200
+_MIN_CELLS = 50
+_SAMPLED_COLUMNS = 200
 _BLOCK = 500
 """Observations that are converted at once."""
 _CELL_NAME = r"[ACGT]{12}|(?i:(?<![a-z])cell)[-_. ]?\d"
@@ -22,11 +22,11 @@ _CELL_NAME = r"[ACGT]{12}|(?i:(?<![a-z])cell)[-_. ]?\d"
 
 def are_cells(values: Matrix, names: "pd.Index[str]") -> bool:
     """Whether the columns are single cells: many, and named or as sparse as cells are."""
-    if len(names) < _FEWEST_CELLS:
+    if len(names) < _MIN_CELLS:
         return False
     if names.str.contains(_CELL_NAME).mean() > 0.9:
         return True
-    detected = (_some(values) != 0).mean(axis=1)
+    detected = (_sample_of_columns(values) != 0).mean(axis=1)
     detected = detected[detected > 0]
     if not len(detected):
         return False
@@ -36,9 +36,9 @@ def are_cells(values: Matrix, names: "pd.Index[str]") -> bool:
 
 def combine(
     values: Matrix,
-    replicates: Replicates,
+    replicates: ReplicateDesign,
     name: str,
-    asked: Scale | None,
+    requested: Scale | None,
     stated: StatedScale | None,
 ) -> tuple[Floats, Scale, str]:
     """Rows by replicates, their scale, and a note. Logarithms come back to base 2.
@@ -46,20 +46,20 @@ def combine(
     Counts are summed and other values averaged. Cells are averaged on the linear scale, and summed
     as counts wherever normalisation can be undone.
     """
-    some = _some(values)
-    known = some[np.isfinite(some)]
+    sampled = _sample_of_columns(values)
+    known = sampled[np.isfinite(sampled)]
     if not known.any():
         raise InputError(f"{name} has no values other than 0. Check that it is the right matrix.")
-    if replicates.cells and not asked and known.min() >= 0 and (known % 1 == 0).all():
-        asked = "counts"
-    scale, base = find_scale(some, name, asked, stated)
+    if replicates.cells and not requested and known.min() >= 0 and (known % 1 == 0).all():
+        requested = "counts"
+    scale, base = find_scale(sampled, name, requested, stated)
     if replicates.cells and known.min() < 0:
         raise InputError(
             f"{name} has negative values, as scaled cells do, and those cannot be summed. Give the "
             "counts or their log1p, as in adata.X = adata.layers['counts'] or adata.raw.to_adata()."
         )
     undone = base if replicates.cells and scale == "log" else None
-    as_counts = replicates.cells and scale != "counts" and _has_counts(_linear(some, undone))
+    as_counts = replicates.cells and scale != "counts" and _has_counts(_linear(sampled, undone))
     scale = "counts" if as_counts else "linear" if undone else scale
 
     members = replicates.members.groupby(replicates.members.to_numpy()).indices
@@ -86,7 +86,7 @@ def _mean(values: Matrix, columns: Integers, base: float | None, as_counts: bool
     return mean
 
 
-def _note(replicates: Replicates, scale: Scale, base: float | None, as_counts: bool) -> str:
+def _note(replicates: ReplicateDesign, scale: Scale, base: float | None, as_counts: bool) -> str:
     sizes = replicates.members.value_counts()[replicates.sheet.index]
     undone = [f"logarithms to base {base:.3g}"] if base else []
     undone += ["the normalisation"] if as_counts else []
@@ -100,10 +100,10 @@ def _note(replicates: Replicates, scale: Scale, base: float | None, as_counts: b
     )
 
 
-def _some(values: Matrix) -> Floats:
+def _sample_of_columns(values: Matrix) -> Floats:
     """Evenly spaced columns, enough to judge the matrix by."""
-    some = values[:, :: values.shape[1] // _JUDGED + 1]
-    return np.asarray(some if isinstance(some, np.ndarray) else some.toarray(), np.float64)
+    sampled = values[:, :: values.shape[1] // _SAMPLED_COLUMNS + 1]
+    return np.asarray(sampled if isinstance(sampled, np.ndarray) else sampled.toarray(), np.float64)
 
 
 def _linear(values: Matrix, base: float | None) -> sparse.csc_array:

@@ -13,7 +13,7 @@ from annograph.core.options import AddOptions
 from annograph.loader.experiments.identifiers import find_identifiers
 from annograph.loader.experiments.results.read import from_results
 from annograph.loader.experiments.samples import anndata
-from annograph.loader.experiments.samples.factors import describe, factors
+from annograph.loader.experiments.samples.factors import factors, list_levels
 from annograph.loader.experiments.samples.geo import is_geo, read_geo
 from annograph.loader.experiments.samples.matrix import SampleMatrix, compare_samples
 from annograph.loader.experiments.samples.sample_sheet import (
@@ -32,7 +32,7 @@ _ROWS_SHOWN = 12
 def from_matrix(table: Table, samples: SampleSheet | None, options: AddOptions) -> Experiment:
     """Compare the columns of a table, grouped as the sheet says. Groups are never guessed."""
     if samples is None:
-        raise _needs_sheet(table)
+        raise _missing_sheet_error(table)
     sheet, notes = _read_sheet(samples, table.columns, sample_columns(table), table.name)
     identifiers, values = _split(table, sheet, options)
     return compare_samples(SampleMatrix(table.name, identifiers, values, sheet, notes), options)
@@ -97,9 +97,9 @@ def _draft(table: Table) -> pd.DataFrame:
     return sheet_from_names(columns)
 
 
-def _needs_sheet(table: Table) -> InputError:
+def _missing_sheet_error(table: Table) -> InputError:
     draft = _draft(table)
-    found = describe(draft, factors(draft))
+    found = list_levels(draft, factors(draft))
     lines = draft.head(_ROWS_SHOWN).to_csv(lineterminator="\n").splitlines()
     lines += [f"... and {len(draft) - _ROWS_SHOWN:,} more"] * (len(draft) > _ROWS_SHOWN)
     return InputError(

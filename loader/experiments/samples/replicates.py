@@ -12,10 +12,10 @@ from annograph.core.text import listing
 from annograph.loader.experiments.samples.comparisons import Comparison
 from annograph.loader.experiments.samples.factors import (
     REPLICATE,
-    describe,
     factors,
     find_column,
-    sizes,
+    level_sizes,
+    list_levels,
 )
 from annograph.loader.tables.vocabulary import normalise_name
 
@@ -24,12 +24,12 @@ _INDIVIDUAL = re.compile(
     r"|origident|bio(logical)?rep(licate)?)(id|name|no|num|number)?"
 )
 _TECHNICAL = re.compile(r"(lane|run|flowcell|tech(nical)?rep(licate)?)(id|no|num|number)?")
-_MANY = 20
+_MIN_CELLS_PER_SAMPLE = 20
 """So many observations of one individual in one group are taken to be cells."""
 
 
 @dataclass(frozen=True)
-class Replicates:
+class ReplicateDesign:
     """A design whose samples are each made of several observations."""
 
     column: str
@@ -42,7 +42,7 @@ class Replicates:
 
 def find_replicates(
     sheet: pd.DataFrame, comparisons: list[Comparison], options: AddOptions, *, cells: bool
-) -> Replicates | None:
+) -> ReplicateDesign | None:
     """The design with a sample for each replicate in each group. None if it has that already."""
     design = list(dict.fromkeys(name for each in comparisons for name in each.columns))
     rows = sheet[sheet.index.isin([s for each in comparisons for s in each.groups.index])]
@@ -55,14 +55,14 @@ def find_replicates(
             return None
         column: str | None = find_column(sheet, options.replicate)
     else:
-        column = _named(rows.drop(columns=design), groups, options, cells)
+        column = _guess_replicate_column(rows.drop(columns=design), groups, options, cells)
     if column is None:
         if cells:
-            raise _ask_for_replicates(rows.drop(columns=design), design)
+            raise _missing_replicate_error(rows.drop(columns=design), design)
         return None
-    if len(unplaced := rows.index[rows[column] == ""]):
+    if len(unassigned := rows.index[rows[column] == ""]):
         raise InputError(
-            f"the sample sheet gives no {column} for {listing(unplaced, 4)}, so they cannot be "
+            f"the sample sheet gives no {column} for {listing(unassigned, 4)}, so they cannot be "
             "summed by it. Fill it in, or leave them out."
         )
     members = _joined(rows, list(dict.fromkeys([column, *design])))
@@ -83,8 +83,10 @@ def find_replicates(
             f"these contrasts divide the observations of one {column} in different ways. "
             "Add each of them as an experiment of its own."
         )
-    cells = cells or members.value_counts().median() >= _MANY
-    return Replicates(column, members.reindex(sheet.index, fill_value=""), cells, summed, merged)
+    cells = cells or members.value_counts().median() >= _MIN_CELLS_PER_SAMPLE
+    return ReplicateDesign(
+        column, members.reindex(sheet.index, fill_value=""), cells, summed, merged
+    )
 
 
 def _joined(rows: pd.DataFrame, columns: list[str]) -> "pd.Series[str]":
@@ -94,7 +96,7 @@ def _joined(rows: pd.DataFrame, columns: list[str]) -> "pd.Series[str]":
     return joined.rename(None)
 
 
-def _named(
+def _guess_replicate_column(
     rows: pd.DataFrame, groups: "pd.Series[str]", options: AddOptions, cells: bool
 ) -> str | None:
     """The column whose header says that it holds replicates, if its levels are to be summed.
@@ -103,22 +105,22 @@ def _named(
     """
     found = {}
     pooled = set(map(normalise_name, options.pool))
-    for name in filter(_names_replicates, rows.columns):
+    for name in filter(_is_replicate_column, rows.columns):
         given = rows[rows[name] != ""]
         levels = given.groupby([groups, name]).ngroups
         individual = bool(_INDIVIDUAL.fullmatch(normalise_name(name)))
         # A replicate's number starts again at 1 in each strain or batch.
         apart = [] if cells or individual else factors(rows)
         counts = given.groupby([groups, name, *apart]).size()
-        evident = cells or counts.median() >= _MANY
-        asked = individual and not pooled.isdisjoint({"all", normalise_name(name)})
+        single_cells = cells or counts.median() >= _MIN_CELLS_PER_SAMPLE
+        requested = individual and not pooled.isdisjoint({"all", normalise_name(name)})
         # With one level in each group, the column may only describe the groups.
-        if (evident or asked) and levels > groups.nunique() and counts.max() > 1:
+        if (single_cells or requested) and levels > groups.nunique() and counts.max() > 1:
             found[name] = (not individual, levels)
     return min(sorted(found), key=found.__getitem__, default=None)
 
 
-def _names_replicates(name: str) -> bool:
+def _is_replicate_column(name: str) -> bool:
     plain = normalise_name(name)
     named = _INDIVIDUAL.fullmatch(plain) or REPLICATE.fullmatch(plain)
     return bool(named and not _TECHNICAL.fullmatch(plain))
@@ -126,8 +128,10 @@ def _names_replicates(name: str) -> bool:
 
 def _is_measurement(column: "pd.Series[str]") -> bool:
     """Whether a column holds a number for each observation, such as a cell's depth."""
-    levels = pd.Series(list(sizes(column)))
-    return len(levels) > _MANY and bool(pd.to_numeric(levels, errors="coerce").notna().all())
+    levels = pd.Series(list(level_sizes(column)))
+    return len(levels) > _MIN_CELLS_PER_SAMPLE and bool(
+        pd.to_numeric(levels, errors="coerce").notna().all()
+    )
 
 
 def _check_mixed(mixed: pd.DataFrame, column: str, options: AddOptions, known: list[str]) -> None:
@@ -141,29 +145,29 @@ def _check_mixed(mixed: pd.DataFrame, column: str, options: AddOptions, known: l
     if "all" in options.pool:
         return
     allowed = [find_column(names, name) for name in options.pool]
-    unasked = [
+    unexpected = [
         name
         for name in factors(mixed)
         if name not in allowed
-        and 2 * len(sizes(mixed[name])) <= len(mixed)
-        and not (_names_replicates(name) or _TECHNICAL.fullmatch(normalise_name(name)))
+        and 2 * len(level_sizes(mixed[name])) <= len(mixed)
+        and not (_is_replicate_column(name) or _TECHNICAL.fullmatch(normalise_name(name)))
         and not _is_measurement(mixed[name])
     ]
-    if unasked:
-        first = unasked[0]
-        every = f" ({parameter(pool='all')} for every column)" * (len(unasked) > 1)
+    if unexpected:
+        first = unexpected[0]
+        every = f" ({parameter(pool='all')} for every column)" * (len(unexpected) > 1)
         raise InputError(
             f"the observations of each {column} are summed, but they differ in "
-            f"{' and '.join(unasked[:30])}:{describe(mixed, unasked)}\nAdd "
+            f"{' and '.join(unexpected[:30])}:{list_levels(mixed, unexpected)}\nAdd "
             f"{parameter(within=first)} to compare within each level, or {parameter(pool=first)} "
             f"to sum over the levels{every}, so that a change in their shares counts as a change "
             "in expression."
         )
 
 
-def _ask_for_replicates(rows: pd.DataFrame, design: list[str]) -> InputError:
+def _missing_replicate_error(rows: pd.DataFrame, design: list[str]) -> InputError:
     choices = [name for name in factors(rows) if not _is_measurement(rows[name])]
-    shown = f" The sheet has:{describe(rows, choices)}\n" if choices else " "
+    shown = f" The sheet has:{list_levels(rows, choices)}\n" if choices else " "
     return InputError(
         f"the {len(rows):,} observations look like single cells, which are not "
         f"replicates.{shown}Name the column of donors, animals or samples with "

@@ -48,17 +48,17 @@ def match_sheet(
         )
     if not table.has_header:
         raise InputError(f"{table.name} has no header. Add a first row such as: sample, group.")
-    spare, named = names[matched.isna() & (names != "")].tolist(), set(matched.dropna())
+    unmatched, named = names[matched.isna() & (names != "")].tolist(), set(matched.dropna())
     absent = [sample for sample in samples if sample not in named]
     if twice := [name for name in named if f"{name} (2)" in absent]:
         raise InputError(
             f"{matrix} has several columns named {listing(sorted(twice))}. "
             "Give each sample a name of its own, in both files."
         )
-    if spare and absent:
+    if unmatched and absent:
         raise InputError(
-            f"{table.name} names {listing(spare, 4)}, which {matrix} does not have, and does not "
-            f"name its {listing(absent, 4)}. Spell the samples alike in both files."
+            f"{table.name} names {listing(unmatched, 4)}, which {matrix} does not have, and "
+            f"does not name its {listing(absent, 4)}. Spell the samples alike in both files."
         )
     sheet = table.frame.assign(**{key: matched}).dropna(subset=key).drop_duplicates().set_index(key)
     if sheet.index.has_duplicates:
@@ -67,22 +67,29 @@ def match_sheet(
             "in two ways. Keep one row for each sample."
         )
     notes = [f"Not in {table.name}, and left out: {listing(absent)}."] if absent else []
-    notes += [f"Not in {matrix}, and left out: {listing(spare)}."] if spare else []
+    notes += [f"Not in {matrix}, and left out: {listing(unmatched)}."] if unmatched else []
     return sheet.loc[[column for column in columns if column in named]], notes
 
 
 def _matches(names: "pd.Series[str]", columns: Sequence[str]) -> "pd.Series[str]":
     """The column that each name stands for: itself, or the only one that differs as R's do."""
-    keys = [_loose(column) for column in columns]
+    keys = [_normalise_sample_name(column) for column in columns]
     counts, exact = Counter(keys), set(columns)
-    alike = {key: column for key, column in zip(keys, columns, strict=True) if counts[key] == 1}
+    loose_matches = {
+        key: column for key, column in zip(keys, columns, strict=True) if counts[key] == 1
+    }
     taken = exact.intersection(names)
-    alike = {key: column for key, column in alike.items() if key and column not in taken}
-    found = {name: name if name in exact else alike.get(_loose(name)) for name in names.unique()}
+    loose_matches = {
+        key: column for key, column in loose_matches.items() if key and column not in taken
+    }
+    found = {
+        name: name if name in exact else loose_matches.get(_normalise_sample_name(name))
+        for name in names.unique()
+    }
     return names.map(found)
 
 
-def _loose(name: str) -> str:
+def _normalise_sample_name(name: str) -> str:
     """A sample's name without what R, spreadsheets and counting tools add or change."""
     return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]+", ".", _FILE_NAME.sub("", name).casefold()))
 

@@ -43,7 +43,7 @@ class Logs(NamedTuple):
 
 
 def as_logs(
-    samples: pd.DataFrame, name: str, asked: Scale | None, stated: StatedScale | None
+    samples: pd.DataFrame, name: str, requested: Scale | None, stated: StatedScale | None
 ) -> Logs:
     """The matrix on the log2 scale. Infinite values, such as the log of 0, are not measured."""
     values = samples.to_numpy(np.float64, copy=True)
@@ -53,7 +53,7 @@ def as_logs(
             f"{name} has no values other than 0 for {listing(empty)}. "
             "Leave such samples out of the sample sheet."
         )
-    scale, base = find_scale(values, name, asked, stated)
+    scale, base = find_scale(values, name, requested, stated)
     if scale == "log":
         note = "log2 values" if base == 2 else f"logarithms to base {base:.3g}, changed to base 2"
         return Logs(values * np.log2(base), scale, False, note)
@@ -75,15 +75,15 @@ def as_logs(
 
 
 def find_scale(
-    values: Floats, name: str, asked: Scale | None, stated: StatedScale | None
+    values: Floats, name: str, requested: Scale | None, stated: StatedScale | None
 ) -> tuple[Scale, float]:
     """Whether rows by samples are counts, linear or log, and the base if they are logarithms."""
     known = values[np.isfinite(values)]
-    if asked in _BASES:
+    if requested in _BASES:
         _check(known, name, "log")
-        return "log", _BASES[asked]
+        return "log", _BASES[requested]
     base = (stated.base if stated and stated.scale == "log" else None) or log1p_base(values)
-    scale = asked or _recognise(known, stated, base)
+    scale = requested or _recognise(known, stated, base)
     if scale is None:
         raise InputError(
             f"the values of {name} run from {known.min():.3g} to {known.max():.3g}, which does "

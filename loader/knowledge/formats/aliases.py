@@ -11,8 +11,8 @@ from annograph.core.options import LoadOptions
 from annograph.core.text import listing
 from annograph.loader.knowledge.columns import (
     DESCRIPTION,
-    cells,
     is_row_numbers,
+    text_cells,
     two_columns,
 )
 from annograph.loader.knowledge.formats import Format
@@ -35,12 +35,12 @@ def read_aliases(table: Table, _options: LoadOptions) -> Knowledge:
     others = [column for column in table.columns if column not in (gene, described)]
     columns = [column for column in _name_columns(table) if column != gene]
     columns = columns or [column for column in others if not is_row_numbers(table, column)]
-    lists = zip(*(cells(table, column).tolist() for column in columns), strict=True)
+    lists = zip(*(text_cells(table, column).tolist() for column in columns), strict=True)
     aliases = [tuple(_SEPARATORS.split("|".join(row))) for row in lists]
     if not any(map(any, aliases)):
         raise InputError(f"{table.name} gives no gene an alias. Put them in a column named alias.")
-    names = cells(table, described).tolist() if described else [""] * len(table)
-    rows = zip(cells(table, gene).tolist(), names, aliases, strict=True)
+    names = text_cells(table, described).tolist() if described else [""] * len(table)
+    rows = zip(text_cells(table, gene).tolist(), names, aliases, strict=True)
     genes = gene_table(Gene(key, "", name, (), found) for key, name, found in rows)
     return _names(
         table, genes, f"Genes are in {gene!r}, and aliases in {listing(map(repr, columns))}."
@@ -49,7 +49,7 @@ def read_aliases(table: Table, _options: LoadOptions) -> Knowledge:
 
 def read_descriptions(table: Table, _options: LoadOptions) -> Knowledge:
     gene, described = two_columns(table, DESCRIPTION, "descriptions")
-    rows = zip(cells(table, gene).tolist(), cells(table, described).tolist(), strict=True)
+    rows = zip(text_cells(table, gene).tolist(), text_cells(table, described).tolist(), strict=True)
     genes = gene_table(Gene(key, "", name) for key, name in rows)
     return _names(table, genes, f"Genes are in {gene!r}, and descriptions in {described!r}.")
 

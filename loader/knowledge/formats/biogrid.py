@@ -12,12 +12,12 @@ from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
 from annograph.core.text import count
-from annograph.loader.knowledge.build import kept_note, network, reaching
+from annograph.loader.knowledge.build import build_network, min_score_note, passes_min_score
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table, locus_names
-from annograph.loader.knowledge.taxa import one_organism
+from annograph.loader.knowledge.taxa import keep_one_organism
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import Rows
+from annograph.loader.tables.stream import RowReader
 
 _COLUMNS = {
     "start": 1,
@@ -39,9 +39,9 @@ def recognise(file: InputFile) -> bool:
 
 
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
-    lines = Rows(file, _COLUMNS, _PATTERNS, "two symbols and their organisms", skip=1)
+    lines = RowReader(file, _COLUMNS, _PATTERNS, "two symbols and their organisms", skip=1)
     across: list[int] = []
-    rows, taxon, notes = one_organism(file.name, _within_organisms(lines, across), options)
+    rows, taxon, notes = keep_one_organism(file.name, _within_organisms(lines, across), options)
     if rows.empty:
         raise InputError(f"{file.name} has no interaction between two genes of one organism.")
     if any(across):
@@ -50,8 +50,8 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     scores = pd.to_numeric(rows["reported"], errors="coerce")
     scored = bool(scores.notna().any())
     if scored and options.min_score is not None:
-        rows = rows[reaching(file.name, scores.to_numpy(float), options.min_score)]
-        notes.append(kept_note(options.min_score))
+        rows = rows[passes_min_score(file.name, scores.to_numpy(float), options.min_score)]
+        notes.append(min_score_note(options.min_score))
     genes = gene_table(
         Gene(key, symbol, "", tuple(locus_names([locus], taxon)), (locus,))
         for end in ("start", "end")
@@ -61,7 +61,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     )
     version = re.search(r"-(\d+\.\d+\.\d+)\.tab", file.name)
     return replace(
-        network(rows),
+        build_network(rows),
         genes=genes,
         taxon=taxon,
         scored=scored,
@@ -70,7 +70,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     )
 
 
-def _within_organisms(lines: Rows, across: list[int]) -> Iterator[pd.DataFrame]:
+def _within_organisms(lines: RowReader, across: list[int]) -> Iterator[pd.DataFrame]:
     for rows in lines:
         same = rows["taxon"].map(canonical_taxon) == rows["end_taxon"].map(canonical_taxon)
         across.append(int((~same).sum()))

@@ -7,8 +7,8 @@ import pandas as pd
 from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.build import SCORE, kept_note, network, reaching
-from annograph.loader.knowledge.columns import cells, complete, is_row_numbers
+from annograph.loader.knowledge.build import SCORE, build_network, min_score_note, passes_min_score
+from annograph.loader.knowledge.columns import drop_malformed_rows, is_row_numbers, text_cells
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.table import Table
 
@@ -22,7 +22,7 @@ _ENDS = (
     ),
 )
 _LABEL = ("label", "interaction", "interaction type", "type", "relation", "substrate", "evidence")
-_SHARED = 0.2
+_MIN_SHARED_GENES = 0.2
 
 _HEADER_WORDS = (*(word for pair in _ENDS for word in pair), *SCORE, *_LABEL)
 
@@ -41,10 +41,10 @@ def recognise(table: Table) -> bool:
         return True
     if len(table.columns) < 2:
         return False
-    start, end = (cells(table, column) for column in _columns(table)[:2])
+    start, end = (text_cells(table, column) for column in _columns(table)[:2])
     apart = (start != end) & (start != "") & (end != "")
     starts, ends = set(start[apart].tolist()), set(end[apart].tolist())
-    return len(starts & ends) > _SHARED * max(len(starts), len(ends))
+    return len(starts & ends) > _MIN_SHARED_GENES * max(len(starts), len(ends))
 
 
 def read(table: Table, options: LoadOptions) -> Knowledge:
@@ -53,20 +53,22 @@ def read(table: Table, options: LoadOptions) -> Knowledge:
         raise InputError(
             f"{table.name} needs two columns of genes. Separate them with tabs or commas."
         )
-    rows = pd.DataFrame({"start": cells(table, ends[0]), "end": cells(table, ends[1])})
+    rows = pd.DataFrame({"start": text_cells(table, ends[0]), "end": text_cells(table, ends[1])})
     chosen = f"Genes are in {ends[0]!r} and {ends[1]!r}"
     score, label = _properties(table, ends)
     if score:
         rows["score"] = table.numbers(score)
         chosen += f", scores in {score!r}"
     if label:
-        rows["label"] = cells(table, label)
+        rows["label"] = text_cells(table, label)
         chosen += f", labels in {label!r}"
-    rows, notes = complete(table, rows, (rows["start"] == "") | (rows["end"] == ""), "two genes")
+    rows, notes = drop_malformed_rows(
+        table, rows, (rows["start"] == "") | (rows["end"] == ""), "two genes"
+    )
     if score and options.min_score is not None:
-        rows = rows[reaching(table.name, rows["score"].to_numpy(), options.min_score)]
-        notes = (kept_note(options.min_score), *notes)
-    return replace(network(rows), scored=bool(score), notes=(f"{chosen}.", *notes))
+        rows = rows[passes_min_score(table.name, rows["score"].to_numpy(), options.min_score)]
+        notes = (min_score_note(options.min_score), *notes)
+    return replace(build_network(rows), scored=bool(score), notes=(f"{chosen}.", *notes))
 
 
 def _columns(table: Table) -> list[str]:

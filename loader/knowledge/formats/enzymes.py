@@ -9,9 +9,9 @@ import pandas as pd
 from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.build import substrates
-from annograph.loader.knowledge.gene_table import gene_table, own_locus, synonyms
-from annograph.loader.knowledge.taxa import one_organism
+from annograph.loader.knowledge.build import build_substrates
+from annograph.loader.knowledge.gene_table import gene_table, synonyms, unique_locus_name
+from annograph.loader.knowledge.taxa import keep_one_organism
 
 ENTRY_COLUMNS = ["taxon", "accession", "symbols", "name", "xrefs", "aliases", "activity"]
 """`symbols` are joined by ";", and `xrefs` and `aliases` by "|"."""
@@ -22,14 +22,14 @@ _AMOUNT = re.compile(r"^(?:(?:\d+(?:/\d+)?|\d*[nmx]|\(\d*[nmx] ?[+-] ?\d+\)) )?(
 
 def enzymes(name: str, entries: Iterable[pd.DataFrame], options: LoadOptions) -> Knowledge:
     """The substrates of one organism's entries, or only their names if none is an enzyme."""
-    rows, taxon, notes = one_organism(name, entries, options)
+    rows, taxon, notes = keep_one_organism(name, entries, options)
     genes: list[Gene] = []
     pairs: list[tuple[str, str]] = []
     for *entry, activity in rows[ENTRY_COLUMNS[1:]].to_numpy().tolist():
         encoding = _genes(entry, taxon)
         genes += encoding
         pairs += [(gene.id, compound) for compound in compounds(activity) for gene in encoding]
-    found = substrates(pd.DataFrame(pairs, columns=["gene", "name"], dtype="str"))
+    found = build_substrates(pd.DataFrame(pairs, columns=["gene", "name"], dtype="str"))
     if not pairs:
         found = Knowledge("names")
         notes.append("No entry has a catalytic activity with an equation, so only names are read.")
@@ -54,5 +54,5 @@ def _genes(entry: list[str], taxon: str | None) -> list[Gene]:
         # Twin genes make one protein, and the entry does not say whose its other names are.
         return [Gene(f"{accession}:{symbol}", symbol, name, (accession,)) for symbol in symbols]
     symbol, aliases = "".join(symbols), synonyms(others)
-    loci = own_locus(symbol, aliases, taxon)
+    loci = unique_locus_name(symbol, aliases, taxon)
     return [Gene(accession, symbol, name, (*xrefs.split("|"), *loci), aliases)]

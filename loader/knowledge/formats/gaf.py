@@ -11,18 +11,18 @@ from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.text import count
-from annograph.loader.knowledge.build import TERM_ID, annotations
+from annograph.loader.knowledge.build import TERM_ID, build_annotations
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import (
     database_id,
     gene_table,
     locus_names,
-    own_locus,
     synonyms,
+    unique_locus_name,
 )
-from annograph.loader.knowledge.taxa import one_organism
+from annograph.loader.knowledge.taxa import keep_one_organism
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import Rows, first_rows, mostly
+from annograph.loader.tables.stream import RowReader, first_rows, mostly
 
 _GENE = {"database": 0, "gene": 1, "symbol": 2, "title": 9, "synonyms": 10, "product": 16}
 _ANNOTATION = {"qualifier": 3, "evidence": 4, "codes": 6, "aspect": 8}
@@ -41,23 +41,23 @@ def recognise(file: InputFile) -> bool:
 
 
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
-    rows, about = read_rows(file, options, _ANNOTATION)
-    found = annotations(rows)
-    return replace(about, kind=found.kind, nodes=found.nodes, links=found.links)
+    rows, names = read_rows(file, options, _ANNOTATION)
+    found = build_annotations(rows)
+    return replace(names, kind=found.kind, nodes=found.nodes, links=found.links)
 
 
 def read_rows(
     file: InputFile, options: LoadOptions, columns: dict[str, int]
 ) -> tuple[pd.DataFrame, Knowledge]:
     """Some columns beside `gene`, and what the file says about its genes and itself."""
-    lines = Rows(
+    lines = RowReader(
         file,
         {**_GENE, **columns, "evidence": 4, "type": 11, "taxon": 12},
         _PATTERNS,
         "an id in column 2, a term in column 5 and a taxon in column 13",
         required=_REQUIRED_COLUMNS,
     )
-    rows, taxon, notes = one_organism(file.name, _cleaned(lines), options)
+    rows, taxon, notes = keep_one_organism(file.name, _cleaned(lines), options)
     rows, left_out = _only_genes(file.name, rows)
     genes = gene_table(_genes(rows[list(_GENE)].drop_duplicates(), taxon))
     notes = [*notes, *left_out, *lines.notes]
@@ -66,7 +66,7 @@ def read_rows(
     )
 
 
-def _cleaned(lines: Rows) -> Iterator[pd.DataFrame]:
+def _cleaned(lines: RowReader) -> Iterator[pd.DataFrame]:
     for rows in lines:
         # A second taxon is that of the other organism in an interaction.
         codes, taxa = rows["taxon"].factorize()
@@ -112,7 +112,7 @@ def _genes(records: pd.DataFrame, taxon: str | None) -> Iterator[Gene]:
         # SGD lists the ORF first, and after it those of the ORFs that were merged into it.
         first = locus_names([symbol, *aliases[:1]], taxon)[:1] if database == "SGD" else []
         accession = re.sub(r"(-\d+|[-:]PRO_\d+)$", "", database_id(product)) if product else ""
-        loci = first or own_locus(symbol, aliases, taxon)
+        loci = first or unique_locus_name(symbol, aliases, taxon)
         yield Gene(key, symbol or key, title, (*loci, accession), aliases)
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.build import TERM_ID, annotations
+from annograph.loader.knowledge.build import TERM_ID, build_annotations
 from annograph.loader.knowledge.formats import Format
-from annograph.loader.knowledge.taxa import one_organism
+from annograph.loader.knowledge.taxa import keep_one_organism
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import NCBI_HEADERS, Rows
+from annograph.loader.tables.stream import NCBI_HEADERS, RowReader
 
 _COLUMNS = {
     "taxon": 0,
@@ -29,9 +29,11 @@ def recognise(file: InputFile) -> bool:
 
 
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
-    lines = Rows(file, _COLUMNS, _PATTERNS, "a taxon, a GeneID and a GO id", comments=NCBI_HEADERS)
-    rows, taxon, notes = one_organism(file.name, lines, options)
-    return replace(annotations(rows), taxon=taxon, notes=(*notes, *lines.notes))
+    lines = RowReader(
+        file, _COLUMNS, _PATTERNS, "a taxon, a GeneID and a GO id", comments=NCBI_HEADERS
+    )
+    rows, taxon, notes = keep_one_organism(file.name, lines, options)
+    return replace(build_annotations(rows), taxon=taxon, notes=(*notes, *lines.notes))
 
 
 FORMAT = Format("gene2go", "GO annotations (NCBI gene2go)", read, recognise, refused_by_add=True)

@@ -10,9 +10,9 @@ from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import database_id, gene_table, synonyms
-from annograph.loader.knowledge.taxa import one_organism
+from annograph.loader.knowledge.taxa import keep_one_organism
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import NCBI_HEADERS, Rows
+from annograph.loader.tables.stream import NCBI_HEADERS, RowReader
 
 _COLUMNS = {
     "taxon": 0,
@@ -35,15 +35,17 @@ def recognise(file: InputFile) -> bool:
 
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
     patterns = {"taxon": r"\d+", "id": r"\d+", "symbol": ".+"}
-    lines = Rows(file, _COLUMNS, patterns, "a taxon, a GeneID and a symbol", comments=NCBI_HEADERS)
-    rows, taxon, notes = one_organism(file.name, lines, options)
+    lines = RowReader(
+        file, _COLUMNS, patterns, "a taxon, a GeneID and a symbol", comments=NCBI_HEADERS
+    )
+    rows, taxon, notes = keep_one_organism(file.name, lines, options)
     # NEWENTRY is NCBI's placeholder for genes that it does not list yet.
     rows = rows[rows["symbol"] != "NEWENTRY"].drop_duplicates()
-    genes = gene_table(_genes(rows.assign(displaced=_displaced(rows))))
+    genes = gene_table(_genes(rows.assign(loses_symbol=_loses_symbol(rows))))
     return Knowledge("names", genes, taxon=taxon, notes=(*notes, *lines.notes))
 
 
-def _displaced(rows: pd.DataFrame) -> "pd.Series[bool]":
+def _loses_symbol(rows: pd.DataFrame) -> "pd.Series[bool]":
     """The genes that share their symbol with exactly one protein-coding gene."""
     coding = rows["type"] == "protein-coding"
     return ~coding & (coding.groupby(rows["symbol"]).transform("sum") == 1)
@@ -59,14 +61,14 @@ def _genes(rows: pd.DataFrame) -> Iterator[Gene]:
         name,
         _,
         official,
-        displaced,
+        loses_symbol,
     ) in rows.to_numpy().tolist():
         xrefs = [database_id(reference) for reference in references.split("|") if reference]
         # NCBI puts the organism before the locus tags of fly and worm, and nobody else does.
         xrefs.append(locus.removeprefix("Dmel_").removeprefix("CELE_"))
         aliases = (*synonyms(listed), symbol, official)
         # Mitochondrial genes are COX1 at NCBI, and MT-CO1 officially and in every other source.
-        yield Gene(key, key if displaced else official or symbol, name, tuple(xrefs), aliases)
+        yield Gene(key, key if loses_symbol else official or symbol, name, tuple(xrefs), aliases)
 
 
 FORMAT = Format("gene-info", "gene names (NCBI gene_info)", read, recognise, refused_by_add=True)

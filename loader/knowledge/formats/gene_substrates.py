@@ -6,8 +6,14 @@ import pandas as pd
 
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.build import substrates
-from annograph.loader.knowledge.columns import cells, complete, each_gene, one_a_row, two_columns
+from annograph.loader.knowledge.build import build_substrates
+from annograph.loader.knowledge.columns import (
+    drop_malformed_rows,
+    split_gene_lists,
+    split_list_cells,
+    text_cells,
+    two_columns,
+)
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.table import Table
 
@@ -24,14 +30,14 @@ def recognise(table: Table) -> bool:
 def read(table: Table, _options: LoadOptions) -> Knowledge:
     gene, substrate = two_columns(table, _HEADER_WORDS, "substrates")
     # Na is sodium, and no missing value.
-    names = cells(table, substrate).mask(table.text(substrate) == "Na", "Na")
-    rows = pd.DataFrame({"gene": cells(table, gene), "name": names})
+    names = text_cells(table, substrate).mask(table.text(substrate) == "Na", "Na")
+    rows = pd.DataFrame({"gene": text_cells(table, gene), "name": names})
     if formula := table.find("formula", "chemical formula"):
-        rows["formula"] = cells(table, formula).mask(names.str.contains("[;|]"), "")
-    rows, notes = complete(table, rows, (rows["gene"] == "") & (names != ""), "a gene")
-    rows = each_gene(table.name, one_a_row(table.name, rows, "name", "[;|]"))
+        rows["formula"] = text_cells(table, formula).mask(names.str.contains("[;|]"), "")
+    rows, notes = drop_malformed_rows(table, rows, (rows["gene"] == "") & (names != ""), "a gene")
+    rows = split_gene_lists(table.name, split_list_cells(table.name, rows, "name", "[;|]"))
     chosen = f"Genes are in {gene!r}, and substrates in {substrate!r}."
-    return replace(substrates(rows), notes=(chosen, *notes))
+    return replace(build_substrates(rows), notes=(chosen, *notes))
 
 
 FORMAT = Format(

@@ -10,17 +10,17 @@ from annograph.core.errors import InputError
 from annograph.core.knowledge import EVIDENCE_CODES, Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.text import listing
-from annograph.loader.knowledge.build import ONTOLOGY_ID, annotations, sets
+from annograph.loader.knowledge.build import ONTOLOGY_ID, build_annotations, build_gene_sets
 from annograph.loader.knowledge.columns import (
-    cells,
-    complete,
-    each_gene,
+    drop_malformed_rows,
     is_row_numbers,
-    one_a_row,
+    split_gene_lists,
+    split_list_cells,
+    text_cells,
     two_columns,
 )
 from annograph.loader.knowledge.formats import Format
-from annograph.loader.tables.stream import check_size
+from annograph.loader.tables.stream import check_row_limit
 from annograph.loader.tables.table import Table
 from annograph.loader.tables.vocabulary import GENE_COLUMN_NAMES, SYMBOL_COLUMNS
 
@@ -62,14 +62,14 @@ def _term_columns(table: Table) -> list[str]:
 
 def _code_column(table: Table) -> str | None:
     for column in table.columns:
-        codes = cells(table, column)
+        codes = text_cells(table, column)
         if 2 * codes.str.fullmatch(_EVIDENCE_CODE).sum() > (codes != "").sum():
             return column
     return None
 
 
 def _terms(table: Table, column: str) -> "pd.Series[str]":
-    text = cells(table, column)
+    text = text_cells(table, column)
     return text.mask(text.str.fullmatch(r"(?i)no[ _].*|unknown|unannotated"), "")
 
 
@@ -80,24 +80,24 @@ def _annotations(table: Table, columns: list[str]) -> Knowledge:
         text += " " + _terms(table, column)
     rows = pd.DataFrame(
         {
-            "gene": cells(table, gene),
+            "gene": text_cells(table, gene),
             "evidence": text.str.findall(ONTOLOGY_ID),
             "qualifier": _qualifiers(table, gene),
-            "codes": cells(table, codes) if codes and codes != gene else "",
+            "codes": text_cells(table, codes) if codes and codes != gene else "",
         }
     )
     found = rows["evidence"].map(len)
-    check_size(table.name, int(found.sum()))
+    check_row_limit(table.name, int(found.sum()))
     rows["name"] = _optional(table, _NAME, columns).where(found == 1, "")
     rows["qualifier"] = rows["qualifier"].mask(text.str.match(r"(?i)\s*not[|_ ]+\w+:"), "NOT")
     bad = ((found == 0) & (text.str.strip() != "")) | ((found > 0) & (rows["gene"] == ""))
     bad |= text.str.contains(_CUT_ID)
-    rows, notes = complete(table, rows, bad, "a gene and whole ids such as GO:0006096")
+    rows, notes = drop_malformed_rows(table, rows, bad, "a gene and whole ids such as GO:0006096")
     rows = rows.explode("evidence").dropna().astype("str")
     rows["evidence"] = rows["evidence"].str.replace(r"(?i)^GO[:_]", "GO:", regex=True)
     chosen = f"Genes are in {gene!r}, and terms in {', '.join(map(repr, columns[:3]))}"
     chosen += " and further columns." if len(columns) > 3 else "."
-    return replace(annotations(each_gene(table.name, rows)), notes=(chosen, *notes))
+    return replace(build_annotations(split_gene_lists(table.name, rows)), notes=(chosen, *notes))
 
 
 def _gene_column(table: Table, terms: list[str]) -> str:
@@ -105,7 +105,7 @@ def _gene_column(table: Table, terms: list[str]) -> str:
         (c for name in GENE_COLUMN_NAMES if (c := table.find(name)) and c not in terms), None
     )
     others = [column for column in table.columns if column not in terms]
-    words = [c for c in others if cells(table, c).str.fullmatch(r"\S.*").any()]
+    words = [c for c in others if text_cells(table, c).str.fullmatch(r"\S.*").any()]
     words = [c for c in words if table.text(c).str.contains(r"\w \w").mean() < 0.5]
     # Row numbers, and the name of a database or a taxon, often stand before the gene.
     if len(words) > 1 and (is_row_numbers(table, words[0]) or _is_constant(table, words[0])):
@@ -129,36 +129,40 @@ def _qualifiers(table: Table, gene: str) -> "pd.Series[str]":
 
 def _optional(table: Table, names: tuple[str, ...], taken: list[str]) -> "pd.Series[str]":
     column = next((c for name in names if (c := table.find(name)) and c not in taken), None)
-    return cells(table, column) if column else pd.Series("", index=range(len(table)), dtype="str")
+    return (
+        text_cells(table, column) if column else pd.Series("", index=range(len(table)), dtype="str")
+    )
 
 
 def _sets(table: Table) -> Knowledge:
     gene, column = two_columns(table, _SET, "terms")
-    rows = pd.DataFrame({"gene": cells(table, gene), "evidence": cells(table, column)})
+    rows = pd.DataFrame({"gene": text_cells(table, gene), "evidence": text_cells(table, column)})
     rows["name"] = _optional(table, (*_NAME, "name"), [gene, column])
-    rows, notes = complete(table, rows, (rows["gene"] == "") & (rows["evidence"] != ""), "a gene")
+    rows, notes = drop_malformed_rows(
+        table, rows, (rows["gene"] == "") & (rows["evidence"] != ""), "a gene"
+    )
     # Commas separate ids such as ko00010, but belong to names: "Valine, leucine and isoleucine".
     ids = rows["evidence"].str.fullmatch(r"(?:[A-Za-z][\w:.-]*\d\s*,\s*)+[A-Za-z][\w:.-]*\d")
     rows["evidence"] = rows["evidence"].mask(ids, rows["evidence"].str.replace(",", ";"))
     rows["name"] = rows["name"].mask(rows["evidence"].str.contains("[;|]"), "")
-    rows = each_gene(table.name, one_a_row(table.name, rows, "evidence", "[;|]"))
+    rows = split_gene_lists(table.name, split_list_cells(table.name, rows, "evidence", "[;|]"))
     chosen = f"Genes are in {gene!r}, and the sets that they belong to in {column!r}."
-    spellings = _one_spelling(rows["evidence"].unique().tolist())
-    if changed := [f"{old!r} as {new!r}" for old, new in sorted(spellings.items()) if old != new]:
+    canonical = _canonical_set_names(rows["evidence"].unique().tolist())
+    if changed := [f"{old!r} as {new!r}" for old, new in sorted(canonical.items()) if old != new]:
         notes = (f"Read {listing(changed, 3)}.", *notes)
-    rows["evidence"] = rows["evidence"].map(spellings).astype("str")
-    return replace(sets(rows), notes=(chosen, *notes))
+    rows["evidence"] = rows["evidence"].map(canonical).astype("str")
+    return replace(build_gene_sets(rows), notes=(chosen, *notes))
 
 
-def _one_spelling(names: list[str]) -> dict[str, str]:
+def _canonical_set_names(names: list[str]) -> dict[str, str]:
     """A set typed with other capitals or spaces is the same set. Codes such as a and A are not."""
     first: dict[str, str] = {}
-    spellings = {}
+    canonical = {}
     for name in sorted(names, key=lambda name: (len(name), name)):
         plain = " ".join(unicodedata.normalize("NFKC", name).split())
         key = plain.casefold().removesuffix(".") if len(plain) > 3 else plain
-        spellings[name] = first.setdefault(key, plain)
-    return spellings
+        canonical[name] = first.setdefault(key, plain)
+    return canonical
 
 
 FORMAT = Format(

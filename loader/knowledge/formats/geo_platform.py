@@ -14,7 +14,7 @@ from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table
 from annograph.loader.knowledge.taxa import single_taxon
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import check_size, column_positions, cut_short
+from annograph.loader.tables.stream import check_row_limit, column_positions, truncated_error
 
 _COLUMNS = {
     "entrez": ("entrezgeneid", "entrezgene", "entrezid", "geneid", "locuslinkid", "gene"),
@@ -53,10 +53,10 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
 
 def _probes(file: InputFile) -> Iterator[tuple[str, dict[str, str]]]:
     rows = _table(file)
-    places = column_positions(next(rows, []), _COLUMNS)
+    positions = column_positions(next(rows, []), _COLUMNS)
     for count, row in enumerate(rows):
-        check_size(file.name, count)
-        cells = {k: "" if at is None or at >= len(row) else row[at] for k, at in places.items()}
+        check_row_limit(file.name, count)
+        cells = {k: "" if at is None or at >= len(row) else row[at] for k, at in positions.items()}
         yield row[0].strip(), cells
 
 
@@ -72,7 +72,7 @@ def _table(file: InputFile) -> Iterator[list[str]]:
             width = width or len(cells)
             yield cells
     if begun or not width or (cells != [""] and len(cells) < width):
-        raise cut_short(file)
+        raise truncated_error(file)
 
 
 def _genes(probe: str, cells: dict[str, str]) -> list[Gene]:

@@ -7,11 +7,11 @@ import pandas as pd
 
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.build import ONTOLOGY_ID, sets
+from annograph.loader.knowledge.build import ONTOLOGY_ID, build_gene_sets
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.taxa import single_taxon
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import check_size, first_rows, line_cells, skipped_rows
+from annograph.loader.tables.stream import check_row_limit, first_rows, line_cells, skipped_rows
 
 _WIKIPATHWAYS = re.compile(
     r"^(?P<name>.+)%WikiPathways_(?P<release>\d+)%(?P<id>WP\d+)%(?P<species>.+)"
@@ -35,7 +35,7 @@ def recognise(file: InputFile) -> bool:
 
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
     lines = line_cells(file)
-    check_size(file.name, sum(map(len, lines.values())))
+    check_row_limit(file.name, sum(map(len, lines.values())))
     bad = [number for number, cells in lines.items() if len(cells) < 3 or not cells[0]]
     expected = "a set's name, a description and genes, separated by tabs"
     notes = skipped_rows(file.name, bad, len(lines) - len(bad), expected)
@@ -48,7 +48,9 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     rows = rows.assign(evidence=parts["id"].fillna(rows["evidence"]), name=parts["name"].fillna(""))
     taxon = single_taxon(file.name, _only(parts["species"]), options)
     members = rows.explode("gene").dropna().astype("str")
-    return replace(sets(members), taxon=taxon, release=_only(parts["release"]), notes=tuple(notes))
+    return replace(
+        build_gene_sets(members), taxon=taxon, release=_only(parts["release"]), notes=tuple(notes)
+    )
 
 
 def _members(cells: list[str]) -> list[str]:

@@ -9,11 +9,11 @@ from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.text import count
-from annograph.loader.knowledge.build import sets
+from annograph.loader.knowledge.build import build_gene_sets
 from annograph.loader.knowledge.formats import Format, gaf
-from annograph.loader.knowledge.taxa import one_organism
+from annograph.loader.knowledge.taxa import keep_one_organism
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import NCBI_HEADERS, Rows
+from annograph.loader.tables.stream import NCBI_HEADERS, RowReader
 
 
 def recognise(file: InputFile) -> bool:
@@ -30,8 +30,10 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
         return replace(about, kind="sets", nodes=papers.nodes, links=papers.links, notes=notes)
     columns = {"taxon": 0, "gene": 1, "evidence": 2}
     expected = "a taxon, a GeneID and a PubMed id"
-    lines = Rows(file, columns, dict.fromkeys(columns, r"\d+"), expected, comments=NCBI_HEADERS)
-    rows, taxon, kept = one_organism(file.name, lines, options)
+    lines = RowReader(
+        file, columns, dict.fromkeys(columns, r"\d+"), expected, comments=NCBI_HEADERS
+    )
+    rows, taxon, kept = keep_one_organism(file.name, lines, options)
     papers = _papers(file.name, rows.assign(evidence="PMID:" + rows["evidence"]))
     return replace(papers, taxon=taxon, notes=(*kept, *lines.notes, *papers.notes))
 
@@ -43,7 +45,7 @@ def _papers(name: str, rows: pd.DataFrame) -> Knowledge:
         raise InputError(f"no PubMed reference in {name} has two genes, so it would link none.")
     alone = int((~shared).sum())
     notes = (f"Left out {count(alone, 'paper')} on a single gene.",) if alone else ()
-    return replace(sets(rows[shared]), notes=notes)
+    return replace(build_gene_sets(rows[shared]), notes=notes)
 
 
 FORMAT = Format("literature", "gene sets, one for each paper", read, recognise, refused_by_add=True)

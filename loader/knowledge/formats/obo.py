@@ -11,11 +11,11 @@ from annograph.core.errors import InputError
 from annograph.core.knowledge import SEPARATOR, Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.text import count, listing
-from annograph.loader.knowledge.build import distinct
+from annograph.loader.knowledge.build import sorted_unique_rows
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.lines import split_lines
-from annograph.loader.tables.stream import cut_short, gather
+from annograph.loader.tables.stream import concat_blocks, truncated_error
 
 _TAGS = "id|name|namespace|def|is_a|relationship|is_obsolete|alt_id|replaced_by"
 _RELATIONS = {
@@ -34,7 +34,7 @@ def recognise(file: InputFile) -> bool:
 def read(file: InputFile, _options: LoadOptions) -> Knowledge:
     tags, last_line = _term_tags(file)
     if not _WHOLE_LINE.fullmatch(last_line.strip()):
-        raise cut_short(file)
+        raise truncated_error(file)
     ids = _first_word(_values(tags, "id"))
     if ids.empty:
         raise InputError(f"{file.name} holds no [Term] with an id. Download it again.")
@@ -45,7 +45,7 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
     notes = []
     if missing := sorted(set(links["end"][~known])):
         if last_line:
-            raise cut_short(file)
+            raise truncated_error(file)
         notes.append(
             f"Dropped {count(int((~known).sum()), 'link')} to parents that the file lacks "
             f"({listing(missing, 3)})."
@@ -55,7 +55,7 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
     return Knowledge(
         "ontology",
         nodes=terms,
-        links=distinct(links[known & (links["start"] != links["end"])]),
+        links=sorted_unique_rows(links[known & (links["start"] != links["end"])]),
         release=dated[0] if dated else version,
         notes=tuple(notes),
     )
@@ -82,7 +82,7 @@ def _term_tags(file: InputFile) -> tuple[pd.DataFrame, str]:
         frames.append(
             pa.table({k: pc.ascii_trim_whitespace(v) for k, v in columns.items()}).to_pandas()
         )
-    tags = gather(file.name, iter(frames))
+    tags = concat_blocks(file.name, iter(frames))
     heading = tags["tag"].str.startswith("[").to_numpy()
     stanza = np.cumsum(heading)
     is_term = np.append(False, tags["tag"][heading].str.startswith("[Term]"))

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.build import sets
+from annograph.loader.knowledge.build import build_gene_sets
 from annograph.loader.knowledge.formats import Format
-from annograph.loader.knowledge.taxa import one_organism
+from annograph.loader.knowledge.taxa import keep_one_organism
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import Rows, first_rows, mostly
+from annograph.loader.tables.stream import RowReader, first_rows, mostly
 
 _COLUMNS = {"gene": 0, "evidence": 1, "name": 3, "taxon": 5}
 _PATHWAY = r"R-[A-Z]{3}-\d+"
@@ -25,10 +25,10 @@ def recognise(file: InputFile) -> bool:
 
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
     patterns = {"gene": ".+", "evidence": _PATHWAY, "taxon": ".+"}
-    lines = Rows(file, _COLUMNS, patterns, "a gene, a pathway's id and a species")
-    rows, taxon, notes = one_organism(file.name, lines, options)
+    lines = RowReader(file, _COLUMNS, patterns, "a gene, a pathway's id and a species")
+    rows, taxon, notes = keep_one_organism(file.name, lines, options)
     rows["gene"] = rows["gene"].str.replace(_ISOFORM, r"\1", regex=True)
-    return replace(sets(rows), taxon=taxon, notes=(*notes, *lines.notes))
+    return replace(build_gene_sets(rows), taxon=taxon, notes=(*notes, *lines.notes))
 
 
 FORMAT = Format("reactome", "gene sets (Reactome)", read, recognise, refused_by_add=True)

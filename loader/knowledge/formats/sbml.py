@@ -12,12 +12,12 @@ from annograph.core.errors import InputError
 from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.build import substrates
+from annograph.loader.knowledge.build import build_substrates
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table, locus_names
 from annograph.loader.knowledge.taxa import single_taxon
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import check_size
+from annograph.loader.tables.stream import check_row_limit
 
 Element: TypeAlias = etree._Element
 
@@ -48,7 +48,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     model = _parse(file)
     taxon = single_taxon(file.name, model.taxon, options)
     genes = {key: _gene(*product, taxon) for key, product in model.products.items()}
-    check_size(file.name, sum(len(products) * len(used) for products, used in model.reactions))
+    check_row_limit(file.name, sum(len(products) * len(used) for products, used in model.reactions))
     pairs = {
         (genes[product].id, *model.species[species])
         for products, used in model.reactions
@@ -62,7 +62,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
         )
     rows = pd.DataFrame(list(pairs), columns=["gene", "name", "formula"])
     table = gene_table(genes.values())
-    return replace(substrates(rows), genes=table, taxon=taxon, release=model.release)
+    return replace(build_substrates(rows), genes=table, taxon=taxon, release=model.release)
 
 
 def _parse(file: InputFile) -> _Model:
@@ -141,9 +141,14 @@ def _about(model: Element) -> tuple[str | None, str | None]:
 
 
 def _compound(species: dict[str, str], compartments: dict[str, str]) -> tuple[str, str]:
-    place, formula = species.get("compartment", ""), species.get("chemicalFormula", "")
+    compartment, formula = species.get("compartment", ""), species.get("chemicalFormula", "")
     name = species.get("name") or _decoded(species["id"]).removeprefix("M_")
-    suffixes = [f"[{place}]", f"[{compartments.get(place)}]", f"_{place}", f" {formula}"]
+    suffixes = [
+        f"[{compartment}]",
+        f"[{compartments.get(compartment)}]",
+        f"_{compartment}",
+        f" {formula}",
+    ]
     for suffix in suffixes:
         name = name.removesuffix(suffix).strip() or name
     return name or species["id"], formula

@@ -10,7 +10,7 @@ from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table, synonyms
 from annograph.loader.knowledge.taxa import single_taxon
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import Rows, first_rows, mostly
+from annograph.loader.tables.stream import RowReader, first_rows, mostly
 
 _COLUMNS = {"type": 1, "id": 0, "locus": 3, "symbol": 4, "aliases": 5, "description": 15}
 _SGD_ID = r"S\d{9}"
@@ -24,7 +24,9 @@ def recognise(file: InputFile) -> bool:
 
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
     taxon = single_taxon(file.name, "yeast", options)
-    lines = Rows(file, _COLUMNS, {"id": _SGD_ID, "type": ".+"}, "an SGD id and a type of feature")
+    lines = RowReader(
+        file, _COLUMNS, {"id": _SGD_ID, "type": ".+"}, "an SGD id and a type of feature"
+    )
     rows = lines.table()
     rows = rows[rows["type"].str.fullmatch(_GENE_TYPES)]
     if rows.empty:

@@ -7,7 +7,7 @@ import pandas as pd
 from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
-from annograph.loader.knowledge.build import network
+from annograph.loader.knowledge.build import build_network
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.stream import line_cells, skipped_rows
@@ -35,8 +35,8 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
     if not edges:
         raise InputError(f"{file.name} has no interaction. Each line needs {expected}.")
     rows = pd.DataFrame(edges, columns=["start", "end", "label"], dtype="str")
-    lone = [cells[0] for cells in lines.values() if len(cells) == 1]
-    return replace(network(rows, lone), notes=tuple(notes))
+    isolated = [cells[0] for cells in lines.values() if len(cells) == 1]
+    return replace(build_network(rows, isolated), notes=tuple(notes))
 
 
 FORMAT = Format("sif", "a network (SIF)", read, recognise, refused_by_add=True)

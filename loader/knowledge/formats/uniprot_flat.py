@@ -13,7 +13,7 @@ from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.formats.enzymes import ENTRY_COLUMNS, EVIDENCE_TAG, enzymes
 from annograph.loader.knowledge.gene_table import database_id
 from annograph.loader.tables.input_file import MAX_LINE, InputFile
-from annograph.loader.tables.stream import MAX_STREAMED_BYTES, cut_short
+from annograph.loader.tables.stream import MAX_STREAMED_BYTES, truncated_error
 
 _ACTIVITY = re.compile(r"\nCC   -!- (CATALYTIC ACTIVITY:.*(?:\nCC       .*)*)")
 
@@ -39,7 +39,7 @@ def _entries(file: InputFile) -> Iterator[pd.DataFrame]:
         rows = [_entry(entry) for entry in entries if "\nAC   " in entry]
         yield pd.DataFrame(rows, columns=ENTRY_COLUMNS, dtype="str")
     if rest.strip():
-        raise cut_short(file)
+        raise truncated_error(file)
 
 
 def _entry(text: str) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.formats.enzymes import enzymes
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.stream import Rows, column_positions
+from annograph.loader.tables.stream import RowReader, column_positions
 from annograph.loader.tables.vocabulary import normalise_name
 
 _COLUMNS = {
@@ -37,7 +37,7 @@ def recognise(file: InputFile) -> bool:
 def read(file: InputFile, options: LoadOptions) -> Knowledge:
     columns = column_positions(_header(file), _COLUMNS)
     expected = "an accession in the column Entry"
-    lines = Rows(file, columns, {"accession": r"[A-Z]\d[A-Z\d]{4,8}"}, expected, skip=1)
+    lines = RowReader(file, columns, {"accession": r"[A-Z]\d[A-Z\d]{4,8}"}, expected, skip=1)
     found = enzymes(file.name, _entries(lines), options)
     return replace(found, notes=(*found.notes, *lines.notes))
 
@@ -46,7 +46,7 @@ def _header(file: InputFile) -> list[str]:
     return [normalise_name(cell) for cell in file.head.partition("\n")[0].split("\t")]
 
 
-def _entries(lines: Rows) -> Iterator[pd.DataFrame]:
+def _entries(lines: RowReader) -> Iterator[pd.DataFrame]:
     for block in lines:
         rows = block.apply(lambda column: column.str.strip('"')) if len(block) else block
         # Gene Names lists each gene's symbol and then its other names, with ";" between genes.

@@ -5,7 +5,6 @@ from scipy import sparse
 
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.loader.experiments.samples import anndata as annotated
 from annograph.loader.experiments.samples.read import draft_sheet, from_anndata
 from annograph.loader.tables.input_file import InputFile
 
@@ -58,6 +57,6 @@ def test_stored_markers_are_read_where_no_group_is_named(adata):
 def test_a_damaged_file_and_too_many_cells_are_refused(adata, write, monkeypatch):
     with pytest.raises(InputError, match="not a whole"):
         effect(InputFile(write("a.h5ad", b"\x89HDF\r\n\x1a\n" + b"x" * 99)))
-    monkeypatch.setattr(annotated, "MAX_VALUES", 100)
+    monkeypatch.setattr("annograph.loader.experiments.samples.anndata.MAX_VALUES", 100)
     with pytest.raises(InputError, match="sum them by sample"):
         effect(adata)

@@ -7,7 +7,6 @@ from scipy import sparse
 
 from annograph.core.errors import InputError
 from annograph.core.options import AddOptions
-from annograph.loader.experiments.samples import anndata as annotated
 from annograph.loader.experiments.samples.read import draft_sheet, from_anndata, from_matrix
 from annograph.loader.tables.table import table_from_frame
 
@@ -115,7 +114,7 @@ def test_a_cell_without_its_sample_is_named():
 
 
 def test_the_limit_on_values_applies_after_summing(monkeypatch):
-    monkeypatch.setattr(annotated, "MAX_VALUES", 2000)
+    monkeypatch.setattr("annograph.loader.experiments.samples.anndata.MAX_VALUES", 2000)
     assert add(cells()).samples.shape == (300, 6)
 
 

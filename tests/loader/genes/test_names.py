@@ -7,7 +7,7 @@ from annograph.core.errors import InputError
 from annograph.core.genes import Gene
 from annograph.core.knowledge import GENE_COLUMNS
 from annograph.loader.genes.index import NameIndex
-from annograph.loader.genes.merge import Records, unify
+from annograph.loader.genes.merge import SourceGenes, merge_genes
 from annograph.loader.genes.node_ids import keep_ids
 from annograph.loader.genes.organism import fitting_organism
 
@@ -78,11 +78,11 @@ def test_any_text_gets_an_answer(identifier):
 
 def records(*rows, products=False):
     padded = [(*row, *[""] * (len(GENE_COLUMNS) - len(row))) for row in rows]
-    return Records(pd.DataFrame(padded, columns=GENE_COLUMNS), products)
+    return SourceGenes(pd.DataFrame(padded, columns=GENE_COLUMNS), products)
 
 
 def groups(*sources):
-    return {gene.xrefs for gene in unify(sources).genes}
+    return {gene.xrefs for gene in merge_genes(sources).genes}
 
 
 def test_records_join_by_cross_reference_or_symbol_and_never_by_alias():
@@ -114,7 +114,9 @@ def test_an_outdated_symbol_does_not_fuse_two_genes():
 
 def test_mentions_match_like_identifiers_or_else_become_genes():
     defined = records(("P1", "A", "", "", "X|Y"), ("P2", "B", "", "", "Y"))
-    genes, (_, first, second) = unify([defined, records(("X",), ("Y",), ("Z",)), records(("Z",))])
+    genes, (_, first, second) = merge_genes(
+        [defined, records(("X",), ("Y",), ("Z",)), records(("Z",))]
+    )
     assert {name: genes[gene].symbol for name, gene in first.items()} == {"X": "A", "Z": "Z"}
     assert second["Z"] == first["Z"]
 
@@ -130,7 +132,7 @@ _ROWS = st.lists(
 @given(st.lists(_ROWS, min_size=1, max_size=3), st.randoms())
 def test_the_order_of_rows_changes_no_gene(sources, random):
     shuffled = [random.sample(rows, len(rows)) for rows in sources]
-    assert unify([records(*rows) for rows in sources]) == unify(
+    assert merge_genes([records(*rows) for rows in sources]) == merge_genes(
         [records(*rows) for rows in shuffled]
     )
 
@@ -164,5 +166,5 @@ def test_each_sources_current_symbol_outranks_aliases():
     annotations = records(("P1", "CYR61"), ("P2", "CCNA2", "", "", "CCN1"), ("P3", "MIA2"))
     names = records(("1", "CCN1"), ("3", "MIA2"))
     platform = records(("1", "CYR61"), ("3", "CTAGE5"), ("4", "MIA2"))
-    index = NameIndex(unify([annotations, names, platform]).genes)
+    index = NameIndex(merge_genes([annotations, names, platform]).genes)
     assert [index.genes[index.match(name).gene].id for name in ("CCN1", "MIA2")] == ["P1", "P3"]

@@ -6,7 +6,7 @@ import pytest
 
 from annograph.core.errors import InputError
 from annograph.loader.knowledge import taxa
-from annograph.loader.tables import input_file as files
+from annograph.loader.tables import input_file
 from tests.loader.knowledge.samples import SAMPLES, contents, gaf_row, gene, pairs, read, rows, tabs
 
 pytestmark = pytest.mark.usefixtures("shell_syntax")
@@ -62,7 +62,7 @@ def test_short_rows_are_padded(write):
 
 
 def test_a_few_malformed_rows_are_skipped_with_their_lines(write, monkeypatch):
-    monkeypatch.setattr(files, "_BLOCK_BYTES", 500)
+    monkeypatch.setattr(input_file, "_BLOCK_BYTES", 500)
     found = read(write("a.gaf", "!gaf-version: 2.2\noops\n\n" + MANY + gaf_row(term="cap")))
     assert len(found.links) == 100
     assert found.notes[1] == "Skipped 2 malformed rows (lines 2, 104)."
@@ -104,7 +104,7 @@ def test_a_mixture_of_organisms_is_listed(write):
 
 
 def test_a_large_mixture_is_not_read_to_its_end(write, monkeypatch):
-    monkeypatch.setattr(files, "_BLOCK_BYTES", 500)
+    monkeypatch.setattr(input_file, "_BLOCK_BYTES", 500)
     monkeypatch.setattr(taxa, "_UNDECIDED_ROWS", 10)
     mixture = "".join(gaf_row(taxon=f"taxon:{n}") for n in range(100))
     with pytest.raises(InputError, match="several organisms"):

@@ -15,8 +15,7 @@ from annograph.core.options import AddOptions
 from annograph.loader.experiments.read import read_experiment
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.registry import FILE_FORMATS, TABLE_FORMATS
-from annograph.loader.tables import input_file as files
-from annograph.loader.tables import stream as streaming
+from annograph.loader.tables import input_file, stream
 from tests.loader.knowledge.samples import SAMPLES, contents, gaf_row, read, rows
 
 FORMATS = FILE_FORMATS | TABLE_FORMATS
@@ -89,7 +88,7 @@ def test_a_gaf_read_in_blocks_equals_a_plain_reading(tmp_path_factory, records, 
     path = tmp_path_factory.getbasetemp() / "blocks.gaf"
     path.write_text("".join(lines))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(files, "_BLOCK_BYTES", block * 5)
+        patch.setattr(input_file, "_BLOCK_BYTES", block * 5)
         found = read(path)
     assert rows(found.links, "start", "end", "type", "codes") == {
         (g, f"GO:{t}", "NOT_" * bool(q) + "ANNOTATED_WITH", c) for g, _, t, q, c in records
@@ -163,14 +162,14 @@ def test_a_mistyped_format_gets_a_suggestion(write):
 
 @pytest.mark.parametrize("name", ["gaf", "obo", "sbml", "gmt", "sif", "terms", "geo-platform"])
 def test_too_many_rows_are_refused(write, monkeypatch, name):
-    monkeypatch.setattr(streaming, "MAX_ROWS", 1)
+    monkeypatch.setattr(stream, "MAX_KEPT_ROWS", 1)
     with pytest.raises(InputError, match="which is the limit"):
         read(write("a", SAMPLES[name]))
 
 
 @pytest.mark.parametrize("limit", ["MAX_LINE", "MAX_STREAMED_BYTES"])
 def test_endless_lines_and_files_are_refused(write, monkeypatch, limit):
-    monkeypatch.setattr(files, "_BLOCK_BYTES", 100)
-    monkeypatch.setattr(files if limit == "MAX_LINE" else streaming, limit, 1000)
+    monkeypatch.setattr(input_file, "_BLOCK_BYTES", 100)
+    monkeypatch.setattr(input_file if limit == "MAX_LINE" else stream, limit, 1000)
     with pytest.raises(InputError, match="which is the limit"):
         read(write("a.gz", gzip.compress((SAMPLES["gaf"] + "x" * 5000 + "\n").encode())))

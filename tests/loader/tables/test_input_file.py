@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annograph.core.errors import InputError
-from annograph.loader.tables import input_file as files
+from annograph.loader.tables import input_file
 from annograph.loader.tables.input_file import InputFile
 
 TEXT = "gene\tnote\nABC1\t5 µM\n"
@@ -57,7 +57,7 @@ def test_compression_is_told_from_content_not_name(write, name, compress):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_a_long_file_has_whole_lines_in_its_head_and_blocks(write, monkeypatch, encoding):
-    monkeypatch.setattr(files, "_BLOCK_BYTES", 100_000)
+    monkeypatch.setattr(input_file, "_BLOCK_BYTES", 100_000)
     text = "ABC1\t1.5\n" * 40_000 + "é\n"
     file = InputFile(write("a.txt", text.replace("\n", "\r\n").encode(encoding)))
     assert set(file.head.splitlines()) == {"ABC1\t1.5"}
@@ -101,8 +101,8 @@ def test_the_limit_is_on_the_decompressed_size(write):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_the_limit_on_a_line_is_not_one_on_the_file(write, monkeypatch, encoding, newline):
-    monkeypatch.setattr(files, "_BLOCK_BYTES", 100)
-    monkeypatch.setattr(files, "MAX_LINE", 200)
+    monkeypatch.setattr(input_file, "_BLOCK_BYTES", 100)
+    monkeypatch.setattr(input_file, "MAX_LINE", 200)
     text = (TEXT * 100).replace("\n", newline)
     assert InputFile(write("a.txt", text.encode(encoding))).text() == TEXT * 100
     with pytest.raises(InputError, match="a line of more than"):

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from annograph.core.errors import InputError
-from annograph.loader.tables import grid
-from annograph.loader.tables import input_file as files
+from annograph.loader.tables import grid, input_file
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import parse_table, read_table, table_from_frame
 
@@ -264,7 +263,7 @@ def test_stray_quotation_marks_swallow_no_rows():
 
 
 def test_a_quoted_line_break_may_fall_between_two_blocks(write, monkeypatch):
-    monkeypatch.setattr(files, "_BLOCK_BYTES", 50)
+    monkeypatch.setattr(input_file, "_BLOCK_BYTES", 50)
     text = "gene,note,x\n" + "".join(f'G{row},"one\ntwo",{row}\n' for row in range(100))
     table = read_table(InputFile(write("a.csv", text)))
     assert table.numbers("x").tolist() == list(range(100))
