@@ -1,1 +1,1 @@
-"""Users' files into the graph: one reader a format, gene names, downloads and loading."""
+"""Reading users' files, matching gene names, downloading public data and storing it all."""

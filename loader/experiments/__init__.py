@@ -1,1 +1,1 @@
-"""Readers of experiments."""
+"""Reading experiments, mapping their rows to genes and storing them."""

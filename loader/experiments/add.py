@@ -48,7 +48,7 @@ from annograph.store.client.transaction import Transaction
 
 @dataclass(frozen=True)
 class Addition:
-    """An experiment, and how the user wants it stored."""
+    """An experiment to add, with the options for storing it."""
 
     experiment: Experiment
     name: str
@@ -58,7 +58,7 @@ class Addition:
     meta: Mapping[str, str]
 
     def checksum(self) -> str:
-        """Of all that would be stored, so that the same table again changes nothing."""
+        """Hash all that would be stored, so that adding the same table again is detected."""
         experiment = self.experiment
         about = [experiment.background, experiment.genome, self.collapse, sorted(self.meta.items())]
         digest = hashlib.sha256(json.dumps(about).encode())
@@ -77,7 +77,8 @@ def add_experiment(store: Store, addition: Addition, *, may_replace: bool) -> Ou
         old = read_experiments(tx).get(addition.name)
         taxon = addition.taxon and canonical_taxon(addition.taxon)
         if old and old["sha256"] == checksum and taxon in (None, old["taxon"]):
-            # One whose organism has lost all its sources may be matched to another.
+            # With `replace`, add it again if its organism has no sources left, so that it can
+            # map to another taxon.
             has_sources = old["taxon"] in taxa_of(read_sources(tx).values())
             return not may_replace or (has_sources and not old.get("edited"))
         if old and not may_replace:
@@ -204,11 +205,14 @@ def _contrast_properties(
 
 
 def _differs(tx: Transaction, old: StoredContrast, expression: Floats | None, new: Ranking) -> bool:
-    """Whether a contrast's runs are outdated, given its experiment's former sample matrix."""
+    """Return whether a contrast has changed, so that its runs are outdated.
+
+    `expression` is the sample matrix that its experiment had before.
+    """
     former = replace(read_vectors(tx, [old])[0].ranking, expression=expression)
     return is_edited(old, former) or not (same_values(former, new) and same_samples(former, new))
 
 
 def _meta(meta: Mapping[str, str]) -> Properties:
-    """The properties to set. Stored keys that are not given stay; an empty value removes one."""
+    """Convert metadata to node properties. An empty value removes its property."""
     return {META + key: value or None for key, value in meta.items()}

@@ -1,4 +1,4 @@
-"""Tables that hold only the top of a ranking, and the genes that make up the rest."""
+"""Detecting tables that hold only selected genes, and adding the background genes to them."""
 
 import os
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ _MIN_P_VALUES, _MIN_EFFECTS = 10, 50
 def sign_of_filtering(
     effects: Floats | None, p_values: Floats | None, tool: str | None
 ) -> str | None:
-    """What shows that a contrast holds selected genes only, if anything does."""
+    """Return the reason to think that a contrast holds only selected genes, or None."""
     p_values = np.zeros(0) if p_values is None else p_values[~np.isnan(p_values)]
     effects = np.zeros(0) if effects is None else effects[np.isfinite(effects)]
     sizes, seurat = np.abs(effects), tool == "Seurat"
@@ -40,7 +40,7 @@ def sign_of_filtering(
 
 
 def background_error(problem: str) -> InputError:
-    """The error for a table whose other genes are unknown."""
+    """Make the error that asks for a background, after the sentence `problem`."""
     return InputError(
         f"{problem} Give the genes that were measured with {parameter(background='FILE')}, or use "
         f"every annotated gene with {parameter(background='genome')}."
@@ -48,7 +48,7 @@ def background_error(problem: str) -> InputError:
 
 
 def with_background(experiment: Experiment, background: Background | None) -> Experiment:
-    """The experiment with the genes that tie at zero."""
+    """Return the experiment with its background: the other genes, which tie at zero."""
     if background is None:
         return experiment
     if isinstance(background, str) and background.lower() == "genome":
@@ -66,7 +66,7 @@ def with_background(experiment: Experiment, background: Background | None) -> Ex
 
 
 def _read_names(file: InputFile, identifiers: pd.DataFrame) -> list[str]:
-    """The column of a file that shares most names with the experiment."""
+    """Read the column of a background file that shares the most identifiers with the experiment."""
     columns = without_placeholders(find_identifiers(read_table(file), None))
     listed = set(identifiers.to_numpy().ravel()) - {""}
     best = max(columns.columns, key=lambda column: len(listed.intersection(columns[column])))

@@ -1,4 +1,4 @@
-"""Which columns of a table may name its genes."""
+"""Finding the columns of a table that hold gene identifiers."""
 
 import re
 from collections.abc import Collection
@@ -26,11 +26,11 @@ _UNNAMED = re.compile(r"column \d+|X|\.\.\.1")
 _DECORATED_NUMBER = r"[-+(<>~≤≥ ]*\d*[.,]\d+([eE][-+]?\d+)?[-)%*x ]*|[-+<>]?\d+ ?%|[-<>]\d+"
 _SAMPLE_ROWS = 2000
 _MAX_ROW_NUMBER = 100_000
-"""No results table is longer, and a genome's Entrez ids go far beyond it."""
+"""No results table has more rows than this, while a genome's Entrez ids go far beyond it."""
 
 
 def label_columns(table: Table, id_column: str | None) -> list[str]:
-    """The columns that hold no measurements: text, numbers that name genes, and row numbers."""
+    """Return the columns that are not measurements: text, numeric gene ids and row numbers."""
     labels = {column for column in table.columns if _is_label(table, column)}
     if id_column:
         labels.add(table.require(id_column))
@@ -54,7 +54,7 @@ def _is_label(table: Table, column: str) -> bool:
         return True
     if role_of(column) or table.is_empty(column):
         return False
-    # A column of 5%, <0.01 or (1.5) is meant as numbers, and its fault must be told.
+    # A column of 5%, <0.01 or (1.5) is meant as numbers, so it must reach the parser and fail.
     return (
         column == table.columns[0]
         or _sample(table, column).str.fullmatch(_DECORATED_NUMBER).mean() < 0.3
@@ -64,7 +64,7 @@ def _is_label(table: Table, column: str) -> bool:
 def find_identifiers(
     table: Table, id_column: str | None, taken: Collection[str] = ()
 ) -> pd.DataFrame:
-    """Every column that may name the genes, except those `taken` for something else."""
+    """Return every column that may hold gene identifiers, except those in `taken`."""
     if id_column:
         return pd.DataFrame({table.require(id_column): _names(table, table.require(id_column))})
     labels = [column for column in label_columns(table, None) if column not in taken]
@@ -97,7 +97,10 @@ def find_identifiers(
 
 
 def without_placeholders(identifiers: pd.DataFrame) -> pd.DataFrame:
-    """Blank R's NA and pandas' nan. Each can be one gene's symbol, but not that of many rows."""
+    """Blank words such as NA and nan where they fill three or more rows of a column.
+
+    In fewer rows they may be a gene's symbol.
+    """
     for word in MISSING_OR_SYMBOL:
         found = identifiers == word
         identifiers = identifiers.mask(found & (found.sum() > 2), "")
@@ -136,7 +139,7 @@ def _is_unnamed(column: str) -> bool:
 
 
 def _is_row_numbers(text: "pd.Series[str]", *, unnamed: bool = False) -> bool:
-    """Whether a column holds 1, 2, 3 and so on, perhaps sorted otherwise or with some left out."""
+    """Return whether a column holds row numbers, possibly reordered or with gaps."""
     if not text.str.fullmatch(r"0|[1-9][0-9]{0,8}").all() or not text.is_unique:
         return False
     numbers = text.astype("int64")
@@ -148,7 +151,7 @@ def _is_row_numbers(text: "pd.Series[str]", *, unnamed: bool = False) -> bool:
 
 
 def _is_row_label(column: str, text: "pd.Series[str]", others: list["pd.Series[str]"]) -> bool:
-    """Whether a column is R's row names: numbers, or another column's names made unique."""
+    """Return whether a column is R's row names: numbers, or another column's names made unique."""
     if not _is_unnamed(column):
         return False
     if text.str.fullmatch(r"[0-9]{1,9}").all() and text.astype("int64").max() < _MAX_ROW_NUMBER:

@@ -1,4 +1,4 @@
-"""From the rows of an experiment to one value a gene."""
+"""Mapping an experiment's rows to genes, and collapsing the rows of each gene to one value."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -14,7 +14,11 @@ from annograph.loader.genes.index import Match, NameIndex
 
 
 class RowMapping:
-    """Which gene each row is. The column that matches most leads, and the others fill its gaps."""
+    """The gene of each row of an experiment.
+
+    The identifier column that matches the most genes is tried first, and the other columns are used
+    for the rows that it does not match.
+    """
 
     def __init__(self, identifiers: pd.DataFrame, index: NameIndex) -> None:
         columns = {str(name): column.tolist() for name, column in identifiers.items()}
@@ -34,9 +38,9 @@ class RowMapping:
         self._matches = [matches[name][row] for row, name in enumerate(best_columns)]
         self._input_ids = [columns[name][row] for row, name in enumerate(best_columns)]
         self.columns = pd.Series(best_columns, dtype="str")
-        """For each row, the column that names it."""
+        """For each row, the column whose identifier was used."""
         self.gene_of_row = np.array([match.gene for match in self._matches], np.int64)
-        """A position in the index's genes, or -1."""
+        """For each row, its gene's position in the index, or -1 if it is unmapped."""
         rows = np.array(sorted(range(len(best_columns)), key=self._input_ids.__getitem__), np.int64)
         rows = rows[self.gene_of_row[rows] >= 0]
         self.genes, first, counts = np.unique(
@@ -50,7 +54,7 @@ class RowMapping:
         ]
 
     def table(self) -> pd.DataFrame:
-        """The `mapping` result: a row for each of the user's rows."""
+        """Return the `mapping` result, with a row for each row of the experiment."""
         genes = self._index.genes
         found = [None if match.failure else genes[match.gene] for match in self._matches]
         status = np.array([match.failure or "mapped" for match in self._matches], object)
@@ -72,7 +76,7 @@ class RowMapping:
         return pd.DataFrame(dict(zip(MAPPING_COLUMNS, columns, strict=True)), dtype="str")
 
     def collapse(self, ranking: Ranking, rule: Collapse) -> tuple[Ranking, Integers]:
-        """A value for each of `genes`, and the strongest row of each gene that has several."""
+        """Return one value for each of `genes`, and the strongest row of each gene with several."""
         duplicates = self._sort_duplicates(ranking)
         starts = np.flatnonzero(np.diff(self.gene_of_row[duplicates], prepend=-1))
         rows = self._rows.copy()
@@ -89,7 +93,11 @@ class RowMapping:
         return collapsed, duplicates[starts]
 
     def _sort_duplicates(self, ranking: Ranking) -> Integers:
-        """The rows that share a gene: by gene, and then in an order that the file's cannot sway."""
+        """Sort the duplicate rows by gene, with the strongest row first.
+
+        Rows are ordered by decreasing absolute statistic, then by decreasing absolute fold change,
+        then by increasing padj. The order of the file therefore has no effect.
+        """
         keys: list[Floats] = [] if ranking.padj is None else [ranking.padj[self._duplicate_rows]]
         for column in (ranking.effects, ranking.values):
             if column is not None:
@@ -98,7 +106,7 @@ class RowMapping:
 
 
 def _match_priority(identifier: str, match: Match, index: NameIndex) -> int:
-    """How little a cell says of its row's gene. The least doubtful column names the row."""
+    """Return the match priority, from 0 (known gene) to 4 (empty cell). The lowest is used."""
     if not match.failure:
         return int(index.genes[match.gene].is_bare)
     return 2 if match.failure != "unmapped" else 3 if identifier else 4
@@ -107,7 +115,7 @@ def _match_priority(identifier: str, match: Match, index: NameIndex) -> int:
 def background_genes(
     index: NameIndex, identifiers: Sequence[str], annotated: Collection[str]
 ) -> Integers:
-    """The positions of the genes that are listed as background, or are among `annotated`."""
+    """Return the index positions of the genes that match `identifiers` or are in `annotated`."""
     listed = {index.match(identifier).gene for identifier in identifiers} - {-1}
     listed.update(number for number, gene in enumerate(index.genes) if gene.id in annotated)
     return np.array(sorted(listed), np.int64)

@@ -1,4 +1,4 @@
-"""A table that describes each contrast, for `--contrast-meta`."""
+"""Reading the `contrast_meta` table, which has a row of metadata for each contrast."""
 
 import os
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _HEADER_WORDS = ("contrast", "comparison", "column", "array", "treatment", "time
 def read_contrast_meta(
     source: str | os.PathLike[str] | pd.DataFrame, contrasts: Sequence[str]
 ) -> dict[str, dict[str, str]]:
-    """For each contrast that has a row, its other cells by column. Empty cells are left out."""
+    """Return the metadata of each contrast that has a row, by column and without empty cells."""
     table = open_table(source, header_words=_HEADER_WORDS)
     key = max(table.columns, key=lambda column: len(set(contrasts) & set(table.text(column))))
     names = table.text(key)

@@ -1,4 +1,4 @@
-"""A list of mass peaks with their statistics."""
+"""Reading a table of mass spectrometry peaks with their statistics."""
 
 import os
 import re
@@ -34,12 +34,12 @@ _POSITION = re.compile(
 def read_peaks(
     source: str | os.PathLike[str] | pd.DataFrame, options: AddOptions
 ) -> tuple[Floats, Experiment]:
-    """Each row's m/z or mass, and its values under a name that no other peak has."""
+    """Return each peak's m/z or mass, and an experiment in which each peak has a unique name."""
     table = open_table(source, options.sheet, header_words=_MASS)
     if (mass := table.find(*_MASS)) is None:
         raise InputError(
             f"{table.name} has no column of masses among {listing(table.columns)}. "
-            "Head that column m/z or mass."
+            "Name that column m/z or mass."
         )
     masses = table.numbers(mass)
     if not (valid := np.isfinite(masses) & (masses > 0)).all():
@@ -66,7 +66,7 @@ def read_peaks(
 def _peak_names(
     table: Table, position: list[str], labels: list[str], id_column: str | None
 ) -> list[str]:
-    """The table's own names if it has one for each peak, or else mass@time."""
+    """Return the table's own names for the peaks if they are unique, or else "mass@time"."""
     for column in [table.require(id_column)] if id_column else labels:
         names = table.text(column)
         if id_column or (names.is_unique and (names != "").all() and not table.is_numeric(column)):

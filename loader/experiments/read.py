@@ -1,4 +1,4 @@
-"""Any experiment that a user brings, recognised from its content."""
+"""Recognising the kind of an experiment from its content, and passing it to its reader."""
 
 import os
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ def read_experiment(
     background: Background | None = None,
     name: str = "contrast",
 ) -> Experiment:
-    """The rows and contrasts of a file, a pandas or AnnData object, or a list of gene names.
+    """Read an experiment from a file, a pandas or AnnData object, or a list of gene names.
 
     A contrast that the table does not name is called `name`.
     """
@@ -96,7 +96,7 @@ def _object_table(source: object) -> Table:
 
 
 def _gene_list(table: Table) -> Table:
-    """A table without numbers, with a row for each gene even if they were typed on one line."""
+    """Treat a table without numbers as a gene list. Genes on a single line become one a row."""
     if any(table.text(column).str.match(r"GO:\d{7}").mean() > 0.5 for column in table.columns[:2]):
         raise not_an_experiment(table.name, "GO annotations")
     if len(table) == 1 and not table.has_header:

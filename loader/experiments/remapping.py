@@ -30,9 +30,10 @@ from annograph.store.client.transaction import Transaction
 
 
 def remap_experiments(tx: Transaction, taxon: str, *, renamed: bool) -> list[str]:
-    """Bring an organism's experiments in line with its genes, and name those that changed.
+    """Map an organism's experiments to its current genes, and return the names of those changed.
 
-    Unless genes were `renamed`, only a background of all annotated genes can differ.
+    `renamed` says that genes or their names have changed. Otherwise only experiments with the
+    background "genome" can be affected.
     """
     experiments = [
         experiment
@@ -84,7 +85,10 @@ def _row_slots(mapping: pd.DataFrame, slots: Mapping[str, int]) -> Integers:
 
 
 class _Edits:
-    """Numbers that were changed in Cypher: those that the former mapping does not explain."""
+    """Preserves the values that a user has edited in Cypher when an experiment is remapped.
+
+    A stored value counts as edited if it differs from what the former mapping gives.
+    """
 
     def __init__(
         self, before: Integers, after: Integers, background: Integers, collapse: Collapse
@@ -95,10 +99,10 @@ class _Edits:
         self._mapped = np.flatnonzero(before >= 0)
 
     def apply(self, rows: Ranking, old: Vectors, remapped: Ranking) -> Ranking:
-        """The newly placed vectors with the edits. An edit follows its row to another gene."""
+        """Copy the edits into the remapped vectors. An edit follows its row to a new gene."""
         length = max(len(old.ranking.values), len(remapped.values), self._before.max() + 1)
         edited, remapped = resized(old.ranking, length), resized(remapped, length)
-        # The row that stood for each slot's gene, and the slot that it has now.
+        # Find the row that represented each slot's gene, and the slot that this row maps to now.
         row = np.full(length, -1)
         for representatives in (self._mapped, old.chosen[self._before[old.chosen] >= 0]):
             row[self._before[representatives]] = representatives
@@ -119,7 +123,7 @@ class _Edits:
         return replace(edited, **columns)
 
     def _unedited(self, name: str, rows: Floats, strongest: Floats) -> Floats:
-        """A vector as the former mapping made it, given each gene's strongest row."""
+        """Rebuild a vector as the former mapping stored it, given each gene's strongest row."""
         if self._collapse != "strongest" and name != "padj":
             groups = pd.Series(rows[self._mapped]).groupby(self._before[self._mapped])
             strongest = groups.agg(self._collapse).reindex(range(len(strongest))).to_numpy()

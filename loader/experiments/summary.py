@@ -1,4 +1,4 @@
-"""What `add` tells the user about how the identifiers mapped."""
+"""The notes and errors with which `add` reports how the identifiers mapped."""
 
 from collections.abc import Mapping, Sequence
 
@@ -33,7 +33,7 @@ def mapping_notes(
     mapping: pd.DataFrame,
     collapse: Collapse,
 ) -> list[str]:
-    """Sentences on what was read and what mapped."""
+    """Return the sentences that tell the user what was read and how it mapped to genes."""
     status, mapped = mapping["status"], mapping["gene_id"] != ""
     genes = set(mapping["gene_id"][mapped].tolist())
     columns = slot_map.rows.columns[mapped].value_counts()
@@ -51,12 +51,12 @@ def mapping_notes(
         notes.append(f"{repeated:,} rows repeat a gene, which keeps {_RULES[collapse]}.")
     if unannotated := len(genes - annotated_genes(organism.tx, organism.taxon)):
         notes.append(
-            f"{unannotated:,} of the genes have no evidence yet, and stay out of the analyses."
+            f"{unannotated:,} of the genes have no evidence yet, so analyses leave them out."
         )
     for rows, outcome in (
         (mapping["matched_by"] == "repair", "Repaired after a spreadsheet damaged them"),
         (status == "damaged", "Left out, as a spreadsheet damaged them"),
-        (status == "ambiguous", "Left out, as they fit several genes"),
+        (status == "ambiguous", "Left out, as they match several genes"),
     ):
         if rows.any():
             notes.append(
@@ -91,7 +91,7 @@ def no_match_error(
     indexes: Mapping[str, NameIndex],
     sources: Sequence[Source],
 ) -> InputError:
-    """The error for an experiment of the wrong organism, or of a kind of id that is not loaded."""
+    """Make the error for identifiers of an organism or a database that is not loaded."""
     if not indexes:
         return InputError(
             f"the graph has no genes yet, so {file} cannot be mapped. Load annotations first: "

@@ -14,7 +14,7 @@ _DOCUMENT = re.compile(r'\s*(<[!?]?[a-zA-Z]+[\s>]|\[?\s*\{\s*"|%PDF)')
 
 @contextmanager
 def checking_file_kind(file: InputFile) -> Iterator[None]:
-    """Refuse a text file that is no experiment, or explain why the block could not read it.
+    """Raise InputError for a text file that is not an experiment, around a block that reads it.
 
     Only the knowledge formats marked `refused_by_add` are tested before the block. The others are
     tested if it fails, and only add a hint to its error, so they cannot reject a valid table.

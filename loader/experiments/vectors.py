@@ -1,4 +1,4 @@
-"""An experiment's contrasts as vectors that a gene's slot indexes."""
+"""Turning an experiment's contrasts into the stored vectors, which are indexed by gene slot."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ from annograph.store.client.transaction import Transaction
 
 
 class OrganismGenes:
-    """The genes of one taxon, within a transaction."""
+    """The stored genes of one taxon and their name index, valid within one transaction."""
 
     def __init__(self, tx: Transaction, taxon: str) -> None:
         self.tx, self.taxon = tx, taxon
@@ -26,7 +26,7 @@ class OrganismGenes:
 
 
 class SlotMap:
-    """Where an experiment's rows go."""
+    """Maps an experiment's rows and background to gene slots, giving slots to genes without one."""
 
     def __init__(
         self,
@@ -65,10 +65,10 @@ class SlotMap:
         return Vectors(ranking, chosen)
 
     def outdates(self, old: Ranking, new: Ranking) -> bool:
-        """Whether runs on the old values are outdated.
+        """Return whether the new values differ enough to outdate the runs on the old ones.
 
-        Results outlive their sources, so a gene that is retired does not count. Nor does one that
-        a colleague's gene set or network has just brought.
+        Retired genes are ignored, since results outlive their sources. So are placeholder genes
+        that a gene set or a network has just added.
         """
         length = max(len(old.values), len(new.values), *self._retired_slots, 0) + 1
         old, new = resized(old, length), resized(new, length)
@@ -78,7 +78,7 @@ class SlotMap:
 
 
 def is_edited(contrast: StoredContrast, vectors: Ranking) -> bool:
-    """Whether its vectors were changed around annograph, and no `refresh` has seen that yet."""
+    """Return whether a contrast's vectors were edited in Cypher since its last `refresh`."""
     return vector_checksum(vectors.values, vectors.effects, vectors.signed) != contrast.checksum
 
 
@@ -88,7 +88,7 @@ def resized(ranking: Ranking, length: int) -> Ranking:
 
 
 def same_values(first: Ranking, second: Ranking) -> bool:
-    """Whether two contrasts rank the same genes in the same way."""
+    """Return whether two contrasts rank the same genes in the same way."""
 
     def same(a: Floats | None, b: Floats | None) -> bool:
         return a is b if a is None or b is None else np.array_equal(a, b, equal_nan=True)
@@ -103,7 +103,7 @@ def same_values(first: Ranking, second: Ranking) -> bool:
 
 
 def same_samples(first: Ranking, second: Ranking) -> bool:
-    """Whether two contrasts compare the same samples in the same design, or both have none."""
+    """Return whether two contrasts have the same samples and design, or both have none."""
     a, b = first.design, second.design
     if a is None or b is None or first.expression is None or second.expression is None:
         return a is b

@@ -1,4 +1,4 @@
-"""Public knowledge on an organism, downloaded whole and kept in the user's cache."""
+"""Downloading an organism's public knowledge into the user's cache."""
 
 import hashlib
 import shutil
@@ -29,7 +29,7 @@ SOURCES = (*DEFAULT_SOURCES, "string", "reactome")
 
 
 class Download(NamedTuple):
-    """A whole file, ready to load."""
+    """A complete, verified file that is ready to load."""
 
     path: Path
     name: str
@@ -41,13 +41,13 @@ class Download(NamedTuple):
 
 
 class _Receipt(BaseModel):
-    """What is recorded beside a download."""
+    """The record of a download, saved beside the file."""
 
     url: str
     release: str | None
     sha256: str
     conditions: dict[str, str]
-    """The headers that ask the server whether its file has changed."""
+    """The headers of a conditional request, which asks whether the file has changed."""
 
 
 def download(
@@ -56,7 +56,10 @@ def download(
     release: str | None = None,
     folder: Path | None = None,
 ) -> list[Download]:
-    """The files of each source, in the cache or else in `folder`. `release` is a date of GO's."""
+    """Download each source's files to the cache, and copy them to `folder` if it is given.
+
+    An item of `sources` may list several, with commas. `release` is the date of a GO release.
+    """
     known = find_organism(organism)
     if known is None:
         mistake = unknown_name("organism to fetch", organism, (one.name for one in ORGANISMS))
@@ -104,7 +107,7 @@ def _download(remote: Remote, organism: Organism, folder: Path | None) -> Downlo
 
 
 def _refresh(remote: Remote, path: Path) -> _Receipt:
-    """Make `path` what the address holds now. Only a named release is trusted without asking."""
+    """Update the cached file at `path`. One from a fixed release is used without a request."""
     cached = _cached(path)
     if cached and remote.release:
         return cached
@@ -127,7 +130,7 @@ def _refresh(remote: Remote, path: Path) -> _Receipt:
 
 
 def _cached(path: Path) -> _Receipt | None:
-    """The receipt of a file that is still what was downloaded."""
+    """Return a file's receipt, or None if the file is absent or no longer has its checksum."""
     with suppress(OSError, ValueError):
         receipt = _Receipt.model_validate_json(_receipt_path(path).read_bytes())
         if _matches_receipt(path, receipt):
@@ -136,7 +139,7 @@ def _cached(path: Path) -> _Receipt | None:
 
 
 def _verify(path: Path, remote: Remote) -> str:
-    """The checksum of a file that is in the expected format, and decompresses to its end."""
+    """Return a download's checksum, or raise InputError if it is truncated or in another format."""
     form = FILE_FORMATS[remote.format]
     with suppress(InputError):
         file = InputFile(path)
@@ -183,5 +186,5 @@ def _write_receipt(path: Path, receipt: _Receipt) -> None:
 
 
 def _receipt_path(path: Path) -> Path:
-    """Hidden, like a partial file, so that DIR/* names only the files to load."""
+    """Return the receipt's path. It is hidden, so that DIR/* matches only the files to load."""
     return path.with_name(f".{path.name}.json")

@@ -1,4 +1,4 @@
-"""Where public knowledge is kept, for each organism that annograph knows by name."""
+"""The addresses of public knowledge, for each organism that annograph knows by name."""
 
 import re
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Remote(NamedTuple):
     format: str
     url: str
     release: str | None = None
-    """Set where the address names a release, so that what it holds never changes."""
+    """The release, if the address is specific to one, so that its content never changes."""
 
 
 class _ProviderNames(NamedTuple):
@@ -73,7 +73,10 @@ _PROVIDER_NAMES = {
 
 
 def go_files(organism: Organism, release: str | None) -> list[Remote]:
-    """Both files come from one dated folder: an old address under "current" serves old data."""
+    """Return the ontology and the GAF of one dated GO release.
+
+    The folder "current" is not used, since a renamed file's old address there serves old data.
+    """
     date = release or read_text(_GO_DATE).strip()
     if not re.fullmatch(r"\d{4}-\d\d-\d\d", date):
         problem = f"{parameter('release')} is {date!r}" if release else f"{_GO_DATE} gives no date"
@@ -105,7 +108,7 @@ def substrate_files(organism: Organism) -> list[Remote]:
 
 
 def string_files(organism: Organism) -> list[Remote]:
-    """The links, and the names without which their protein ids match no gene."""
+    """Return STRING's links, and the protein names that are needed to match them to genes."""
     version, taxon = _string_version(), _PROVIDER_NAMES[organism.name].string_files
     parts = [("string-names", "string-info", "protein.info"), ("string", "string", "protein.links")]
     return [

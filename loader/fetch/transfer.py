@@ -1,4 +1,4 @@
-"""Requests to public servers, or to the mirror that stands in for them."""
+"""HTTP requests to the providers, or to the mirror in `ANNOGRAPH_MIRROR`."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -17,14 +17,14 @@ _CHUNK = 2**16
 
 
 def address(url: str) -> str:
-    """Where a request really goes: to MIRROR/host/path if `ANNOGRAPH_MIRROR` is set."""
+    """Return the URL to request, which is MIRROR/host/path if `ANNOGRAPH_MIRROR` is set."""
     mirror = os.environ.get("ANNOGRAPH_MIRROR", "").strip()
     return f"{mirror.rstrip('/')}/{url.partition('://')[2]}" if mirror else url
 
 
 @contextmanager
 def request(url: str, conditions: Mapping[str, str] | None = None) -> Iterator[requests.Response]:
-    """A response with the file, or with 304 if `conditions` say that a copy is still right."""
+    """Open a response with status 200, or 304 if `conditions` show that a copy is up to date."""
     # Several providers refuse a client that does not name itself.
     headers = {"User-Agent": f"annograph/{version('annograph')}", **(conditions or {})}
     with (
@@ -56,7 +56,7 @@ def _network_errors(url: str) -> Iterator[None]:
 
 
 def read_text(url: str) -> str:
-    """The start of a short answer, such as the name of the current release."""
+    """Download a short text, such as the name of the current release."""
     with request(url) as response:
         start = b""
         for chunk in response.iter_content(_CHUNK):
@@ -67,7 +67,7 @@ def read_text(url: str) -> str:
 
 
 def receive(response: requests.Response, url: str, path: Path, title: str) -> None:
-    """Write the body to a file, or fail unless it is known to be whole."""
+    """Write the response's body to a file. Raise InputError unless it is known to be complete."""
     length = response.headers.get("Content-Length", "")
     total = int(length) if length.isdecimal() else None
     # Network errors are OSErrors, which the caller would report as a failure to write the file.

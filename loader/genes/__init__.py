@@ -1,1 +1,1 @@
-"""Which gene an identifier means."""
+"""Matching identifiers to genes, and merging the gene records of different sources."""

@@ -1,4 +1,4 @@
-"""The genes of each organism, and the organism of a source that states none."""
+"""Computing each organism's genes, and identifying the organism of a source that states none."""
 
 import re
 from collections.abc import Iterable
@@ -17,16 +17,16 @@ from annograph.queries.sources import Source, taxa_of
 class Genome(NamedTuple):
     genes: list[Gene]
     gene_of_record: dict[str, dict[str, int]]
-    """For each source by name, the gene of each record."""
+    """For each source by name, the position in `genes` of each of its record ids."""
 
 
 def is_unidentified(taxon: str) -> bool:
-    """Whether this taxon stands in for an organism that no source has named."""
+    """Return whether this taxon is a placeholder for an organism that no source has named."""
     return bool(re.fullmatch(r"unknown(-\d+)?", taxon))
 
 
 class Genomes:
-    """Works out an organism's genes once for each set of sources."""
+    """Merges an organism's sources into genes, and caches the result for each set of sources."""
 
     def __init__(self) -> None:
         self._known: dict[tuple[object, ...], Genome] = {}
@@ -50,7 +50,7 @@ class Genomes:
         return self._known[key]
 
     def identify(self, source: Source, others: list[Source], used: Iterable[str]) -> Source:
-        """The source with the organism that its genes match, or else a new, unidentified one."""
+        """Return the source with the taxon that its genes match, or else a placeholder taxon."""
         indexes = {taxon: NameIndex(self.of(taxon, others).genes) for taxon in taxa_of(others)}
         records = source.table("genes")
         columns = [records["id"].tolist(), records["symbol"].tolist()]
@@ -61,7 +61,7 @@ class Genomes:
         return replace(source, taxon=next(name for name in names if name not in taken))
 
     def matching_unidentified(self, taxon: str, sources: list[Source]) -> list[str]:
-        """The unidentified organisms whose genes turn out to be this one's."""
+        """Return the placeholder taxa whose genes match those of this taxon."""
         candidates = [t for t in taxa_of(sources) if is_unidentified(t) and t != taxon]
         if not candidates:
             return []

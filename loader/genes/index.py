@@ -15,9 +15,9 @@ class Match(NamedTuple):
     candidates: Sequence[int] = ()
     """Positions in the index's genes."""
     matched_by: str = ""
-    """id, symbol, alias, case or repair."""
+    """How it matched: "id", "symbol", "alias", "case" or "repair"."""
     failure: str = "unmapped"
-    """Why there is no gene: unmapped, ambiguous or damaged. "" where there is one."""
+    """Why there is no gene: "unmapped", "ambiguous" or "damaged". It is "" if there is one."""
 
     @property
     def gene(self) -> int:
@@ -25,7 +25,7 @@ class Match(NamedTuple):
 
 
 class NameIndex:
-    """Tries an id or cross-reference, a symbol, an alias, and then those in any letter case."""
+    """Looks up genes by id or cross-reference, then symbol, then alias, then ignoring case."""
 
     def __init__(self, genes: Sequence[Gene]) -> None:
         self.genes = genes
@@ -38,7 +38,7 @@ class NameIndex:
         ]
 
     def match(self, identifier: str) -> Match:
-        """The gene that an identifier means, or why it means none."""
+        """Return the gene that an identifier refers to, or the reason why there is none."""
         if identifier not in self._matches:
             self._matches[identifier] = self._match(identifier.strip())
         return self._matches[identifier]
@@ -51,7 +51,7 @@ class NameIndex:
             genes = sorted({gene for part in parts for gene in part.candidates})
             return Match(genes, failure="ambiguous")
         if (names := names_before_spreadsheet(identifier)) is not None:
-            # The former symbols that spreadsheets damage are aliases by now, so all names count.
+            # Symbols such as SEPT2 have since been renamed, so aliases are searched too.
             genes = sorted(
                 {
                     g
@@ -76,7 +76,7 @@ class NameIndex:
 
     @cached_property
     def _casefolded(self) -> list[_Lookup]:
-        # A gene keeps its first id when the source of that id goes, so the id is the last resort.
+        # A gene keeps its first id when that id's source is removed, so it is tried last.
         lookups = [lookup for _, lookup in self._exact] + [
             _lookup((gene.id,) for gene in self.genes)
         ]

@@ -1,6 +1,9 @@
-"""Which records of an organism's sources are one gene.
+"""Merging the gene records of an organism's sources into genes.
 
-The answer depends on the set of sources alone, never on the order in which they were loaded.
+A record with a symbol or cross-references defines a gene. A record with neither, such as a member
+of a gene set, is a reference, which is resolved against the defined genes.
+
+The result depends only on the set of sources, not on the order in which they were loaded.
 """
 
 from collections import Counter, defaultdict
@@ -18,7 +21,7 @@ from annograph.loader.genes.spelling import strip_version_and_prefix
 
 
 class SourceGenes(NamedTuple):
-    """A source's `Knowledge.genes`, whether they are products, and whether it annotates them."""
+    """A source's `Knowledge.genes`, with whether they are gene products and are annotated."""
 
     table: pd.DataFrame
     products: bool
@@ -27,9 +30,9 @@ class SourceGenes(NamedTuple):
 
 class MergedGenes(NamedTuple):
     genes: list[Gene]
-    """Each has the id of its first record."""
+    """The genes, each with the id of its first record."""
     gene_of_record: list[dict[str, int]]
-    """For each source, the gene of each record. An ambiguous mention has none."""
+    """For each source, the position in `genes` of each record. Ambiguous references are absent."""
 
 
 class _Entry(NamedTuple):
@@ -41,7 +44,7 @@ class _Entry(NamedTuple):
 
 
 def merge_genes(sources: Sequence[SourceGenes]) -> MergedGenes:
-    """Join the sources' records into genes. Earlier sources have the say on symbols and names."""
+    """Merge the records into genes. Earlier sources take precedence for symbols and names."""
     records = [_read(source.table) for source in sources]
     entries = [
         entry
@@ -75,7 +78,7 @@ def merge_genes(sources: Sequence[SourceGenes]) -> MergedGenes:
 def _annotated(
     sources: Sequence[SourceGenes], references: list[tuple[int, Gene]], merged: MergedGenes
 ) -> set[int]:
-    """The genes that annotations define, or mention beyond doubt."""
+    """Return the genes that annotation sources define or unambiguously refer to."""
     by_source = zip(sources, merged.gene_of_record, strict=True)
     genes = {
         gene
@@ -113,7 +116,7 @@ def _entries(source: int, records: list[Gene], products: bool) -> Iterator[_Entr
 def _combine(parts: Sequence[Gene]) -> Gene:
     xrefs = {xref for part in parts for xref in part.xrefs}
     symbols = [part.symbol for part in parts if part.symbol]
-    # A locus name stands in for a symbol only until a source has a real one.
+    # A locus name is used as the symbol only if no source has a real one.
     real = [symbol for symbol in symbols if symbol not in xrefs]
     symbol = (real or symbols or [""])[0]
     aliases = {*symbols, *(alias for part in parts for alias in part.aliases)} - xrefs - {symbol}
@@ -123,7 +126,7 @@ def _combine(parts: Sequence[Gene]) -> Gene:
 
 
 def _genes_of(groups: list[list[_Entry]]) -> Iterator[Gene]:
-    """Where unjoined genes have one symbol, the earlier source's keeps it."""
+    """Combine each group into a gene. A contested symbol goes to the earlier source's gene."""
     genes = [_combine([entry.gene for entry in group]) for group in groups]
     first: dict[str, int] = {}
     for gene, group in zip(genes, groups, strict=True):
@@ -135,7 +138,7 @@ def _genes_of(groups: list[list[_Entry]]) -> Iterator[Gene]:
 
 
 def _groups(entries: list[_Entry]) -> Iterable[list[_Entry]]:
-    """Join by cross-references and then by symbols, but never two genes of one source."""
+    """Group entries by cross-reference and then by symbol, but never two from the same source."""
     group_of = [[number] for number in range(len(entries))]
     by_xref = _one_to_one(entries, [entry.gene.xrefs for entry in entries])
     by_symbol = _one_to_one(entries, [(entry.gene.symbol,) for entry in entries])
@@ -150,7 +153,7 @@ def _groups(entries: list[_Entry]) -> Iterable[list[_Entry]]:
 
 
 def _one_to_one(entries: list[_Entry], names: list[tuple[str, ...]]) -> list[tuple[int, int]]:
-    """Pairs of entries that share a name, and share none with others of the same two sources."""
+    """Return the pairs of entries that share a name, if they match one-to-one between sources."""
     holders: dict[str, dict[int, int]] = defaultdict(dict)
     for number, entry in enumerate(entries):
         for name in filter(None, names[number]):
@@ -171,7 +174,7 @@ def _one_to_one(entries: list[_Entry], names: list[tuple[str, ...]]) -> list[tup
 
 
 def _resolve(references: list[tuple[int, Gene]], merged: MergedGenes) -> None:
-    """Give each mention the gene that it names, or a new gene if it names none."""
+    """Resolve each reference to the gene that it names, or create a placeholder gene for it."""
     if not references:
         return
     genes, index = merged.genes, NameIndex(tuple(merged.genes))

@@ -1,4 +1,4 @@
-"""Which node each gene is, so that a gene keeps its `id` while its sources change."""
+"""Assigning node ids to genes, so that a gene keeps its `id` while its sources change."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -15,10 +15,11 @@ def keep_ids(
     taken: Collection[str],
     taxon: str,
 ) -> list[str]:
-    """An id for each gene: that of the node which its records were on, or else a new one.
+    """Return an id for each gene: that of the node which held its records, or else a new one.
 
-    `former` pairs a gene with the node of one of its records. `own` gives the symbol of each
-    of this organism's nodes, retired ones too, and `taken` holds the ids of all organisms.
+    `former` pairs a gene's position with the node of one of its records. `own` gives the symbol of
+    each of this organism's nodes, including retired ones. Nodes in `measured` are preferred, since
+    experiments refer to them. `taken` holds the ids of all organisms.
     """
     claims = Counter(claim for claim in former if claim[1] in own)
     for number, gene in enumerate(genes):

@@ -1,4 +1,4 @@
-"""Which organism some identifiers belong to."""
+"""Identifying the organism that a set of gene identifiers belongs to."""
 
 from collections.abc import Mapping, Sequence
 
@@ -18,7 +18,10 @@ _CASE_SENSITIVE_TAXA = {"9606", "10090", "10116"}
 def fitting_organism(
     identifiers: Sequence[Sequence[str]], indexes: Mapping[str, NameIndex], name: str
 ) -> str | None:
-    """The taxon that the best of some columns of identifiers matches, if any does."""
+    """Return the taxon that matches any of the columns of identifiers best, or None.
+
+    Raise InputError if several taxa match about equally well.
+    """
     fits = {
         taxon: max(_matched(column, index, taxon) for column in identifiers)
         for taxon, index in indexes.items()
@@ -32,12 +35,12 @@ def fitting_organism(
         choices = " and ".join(
             f"{organism_name(taxon)} ({parameter(taxon=taxon)})" for taxon in close
         )
-        raise InputError(f"the identifiers in {name} match {choices} alike. Choose one.")
+        raise InputError(f"the identifiers in {name} match {choices} equally. Choose one.")
     return close[0] if close else None
 
 
 def _matched(identifiers: Sequence[str], index: NameIndex, taxon: str) -> tuple[float, float]:
-    """How many genes match, and what share that is of the smaller side."""
+    """Return the number of matching genes, and its share of the identifiers or genes, if fewer."""
     unique = set(identifiers) - {""}
     support: dict[int, float] = {}
     for identifier in unique:

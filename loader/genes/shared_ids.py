@@ -1,7 +1,7 @@
-"""Which gene keeps a database's id that the sources list for several genes.
+"""Choosing which gene keeps a database id that the sources list for several genes.
 
-Such an id names one gene, but NCBI also lists it for read-throughs, antisense transcripts and
-predicted genes that overlap that one. A probe or a protein can truly belong to several genes.
+Such an id names one gene, but NCBI also lists it for overlapping read-throughs, antisense
+transcripts and predicted genes. Probes and proteins can truly belong to several genes.
 """
 
 import re
@@ -15,9 +15,9 @@ _PLACEHOLDER = re.compile(r"(LOC\d+)?")
 
 
 def assign_shared_ids(genes: Sequence[Gene], annotated: Collection[int]) -> list[Gene]:
-    """The genes, with each shared id left only on its owner, where it has an evident one.
+    """Remove each shared id from all genes but its owner, where the owner is clear.
 
-    `annotated` holds positions in `genes`.
+    `annotated` holds the positions in `genes` of those with annotations.
     """
     holders: dict[str, list[int]] = defaultdict(list)
     for number, gene in enumerate(genes):
@@ -43,18 +43,18 @@ def assign_shared_ids(genes: Sequence[Gene], annotated: Collection[int]) -> list
 
 
 def _is_named(gene: Gene, symbols: Sequence[str]) -> bool:
-    """Whether it has a name of its own, unlike LOC102724560 or the read-through ATRIP-TREX1."""
+    """Return whether a gene has its own name, unlike LOC102724560 or read-through ATRIP-TREX1."""
     # A GAF describes GPR75-ASB3 by its protein, so only its symbol shows the read-through.
     joined = gene.symbol.endswith(tuple(f"-{symbol}" for symbol in symbols))
     return not (_PLACEHOLDER.fullmatch(gene.symbol) or joined or "readthrough" in gene.name)
 
 
 def _are_paralogs(first: str, second: str) -> bool:
-    """Copies such as SMN1 and SMN2, or LGALS7 and LGALS7B, are often annotated under one name."""
+    """Return whether two symbols look like copies of a gene: SMN1 and SMN2, LGALS7 and LGALS7B."""
     return bool({first, first[:-1]} & {second, second[:-1]})
 
 
 def _database(identifier: str) -> str:
-    """The prefix of a gene database's id, or "" for any other identifier."""
+    """Return the prefix of a gene database's id, or "" for any other identifier."""
     match = _GENE_ID.fullmatch(identifier)
     return match[1] if match else ""

@@ -1,4 +1,4 @@
-"""The ways in which identifiers are decorated, and damaged by spreadsheets."""
+"""Variants of identifiers: versions, database prefixes and symbols that Excel turned into dates."""
 
 import re
 from collections import Counter
@@ -53,13 +53,16 @@ _KINDS = {
 
 
 def strip_version_and_prefix(identifier: str) -> str:
-    """The identifier without a version or database prefix of a known form."""
+    """Remove a known version suffix or database prefix from an identifier."""
     match = _DECORATED.fullmatch(identifier)
     return strip_version_and_prefix(match[match.lastindex or 0]) if match else identifier
 
 
 def names_before_spreadsheet(identifier: str) -> list[str] | None:
-    """The names that a spreadsheet could have turned into this; None if it is not damage."""
+    """Return the symbols that a spreadsheet could have turned into this date or rounded number.
+
+    Return None if the identifier is neither.
+    """
     for pattern in _NAMED_DATES:
         if match := pattern.fullmatch(identifier):
             return _names(list(_MONTHS).index(match["month"].lower()) + 1, int(match["day"]))
@@ -79,7 +82,10 @@ def _names(month: int, number: int) -> list[str]:
 
 
 def advice_on(identifiers: Iterable[str], picked_by: str = "id_column") -> str:
-    """What to load, going by the look of some identifiers that match nothing."""
+    """Suggest what to load, judging by the form of some identifiers that match no gene.
+
+    `picked_by` is the parameter with which the user can choose other identifiers.
+    """
     sample = list(identifiers)[:500]
     seen = Counter(
         kind

@@ -1,1 +1,1 @@
-"""Readers of knowledge."""
+"""Reading ontologies, annotations, gene names, gene sets and networks, and storing them."""

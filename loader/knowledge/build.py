@@ -1,4 +1,4 @@
-"""Each kind of knowledge, from the rows that a reader has found."""
+"""Building each kind of `Knowledge` from the rows that a format's reader has parsed."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ ONTOLOGY_ID = (
     r"\b(?:(?i:GO)[:_]\d{7}|DOID:\d+|(?!MGI|PMID|RGD|HGNC|OMIM|GeneID|NCBIGene|GI:)[A-Z][A-Za-z]+:\d{7,})"
     r"(?!\d)"
 )
-"""A term's id in free text, where the ids of genes and papers look much the same."""
+"""Matches a term's id in free text, but not the similar ids of genes and papers."""
 _NEGATION = r"(?i)(?:^|[|, ])not(?:$|[|,_ ])"
 _NAMESPACES = {
     **dict.fromkeys(("P", "Process"), "biological_process"),
@@ -27,7 +27,10 @@ _NAMESPACES = {
 
 
 def build_annotations(rows: pd.DataFrame) -> Knowledge:
-    """From `gene` and `evidence`, with any of `name`, `aspect`, `qualifier` and `codes`."""
+    """Build annotations from the columns `gene` and `evidence` (the term's id).
+
+    The columns `name`, `aspect`, `qualifier` and `codes` are optional.
+    """
     rows = _filled(rows, "name", "aspect", "qualifier", "codes")
     types = pd.Index([KINDS["annotations"].relationship, KINDS["annotations"].negation])
     codes, qualifiers = rows["qualifier"].factorize()
@@ -39,7 +42,7 @@ def build_annotations(rows: pd.DataFrame) -> Knowledge:
 
 
 def build_gene_sets(rows: pd.DataFrame) -> Knowledge:
-    """From `gene` and `evidence`, with any of `name` and `description`."""
+    """Build gene sets from `gene` and `evidence`, and optionally `name` and `description`."""
     rows = _filled(rows, "name", "description")
     nodes = _nodes(rows, "name", "description")
     nodes["name"] = nodes["name"].where(nodes["name"] != "", nodes["id"])
@@ -49,7 +52,7 @@ def build_gene_sets(rows: pd.DataFrame) -> Knowledge:
 
 
 def build_substrates(rows: pd.DataFrame) -> Knowledge:
-    """From `gene` and the substrate's `name`, with its `formula` if known."""
+    """Build substrates from `gene` and the substrate's `name`, and optionally its `formula`."""
     ids = {name: substrate_id(name) for name in rows["name"].unique()}
     rows = _filled(rows, "formula").assign(evidence=rows["name"].map(ids).astype("str"))
     nodes = _nodes(rows, "name", "formula")
@@ -62,12 +65,15 @@ def build_substrates(rows: pd.DataFrame) -> Knowledge:
 
 
 def substrate_id(name: str) -> str:
-    """One spelling for a compound in every source: NAD(+) and NAD+ are "nad+"."""
+    """Normalise a compound's name, so that sources agree: NAD(+) and NAD+ are both "nad+"."""
     return re.sub(r"(?<=\w)\((\d*[+-]|\d+)\)", r"\1", " ".join(name.casefold().split()))
 
 
 def build_network(rows: pd.DataFrame, isolated: Iterable[str] = ()) -> Knowledge:
-    """From `start` and `end`, with any of `score` and `label`. `isolated` genes have no partner."""
+    """Build a network from `start` and `end`, and optionally `score` and `label`.
+
+    `isolated` lists further genes that have no partner.
+    """
     rows = _filled(rows, "label")
     ordered = rows["start"] <= rows["end"]
     links = pd.DataFrame(
@@ -84,7 +90,7 @@ def build_network(rows: pd.DataFrame, isolated: Iterable[str] = ()) -> Knowledge
 
 
 def sorted_unique_rows(table: pd.DataFrame) -> pd.DataFrame:
-    """Each row once, in an order that does not depend on the file's."""
+    """Drop duplicate rows and sort the rest, so that the file's order has no effect."""
     return table.drop_duplicates().sort_values(list(table.columns), ignore_index=True)
 
 
@@ -100,7 +106,7 @@ def _links(rows: pd.DataFrame, **properties: object) -> pd.DataFrame:
 
 
 def _nodes(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
-    """One row a node. Of several spellings, the last in the alphabet wins, so never a blank."""
+    """Return one row a node. Of conflicting values, the last in sort order is kept."""
     variants = rows[["evidence", *columns]].drop_duplicates().set_index("evidence")
     best = {column: variants[column].sort_values() for column in columns}
     nodes = pd.DataFrame(
@@ -114,7 +120,7 @@ SCORE = ("combined score", "score", "weight", "confidence", "correlation")
 
 
 def passes_min_score(name: str, scores: Floats, least: float) -> Flags:
-    """Which rows have at least this score. A row without a score does not."""
+    """Flag the rows with a score of at least `least`, or raise InputError if there are none."""
     keep = scores >= least
     if not keep.any():
         raise score_too_high(name, least)
@@ -133,7 +139,7 @@ def min_score_note(least: float) -> str:
 
 
 def no_scores(names: Sequence[str]) -> InputError:
-    """The error for a `--min-score` that would leave out nothing."""
+    """Make the error for a `min_score` given with files that have no scores."""
     return InputError(
         f"{listing(names)} {'have' if len(names) > 1 else 'has'} no column of scores. Leave out "
         f"{parameter('min_score')}, or give a table with a column named score."

@@ -1,4 +1,4 @@
-"""What the columns of a user's own table hold, by their names and their cells."""
+"""Finding and cleaning the columns of a user's own table of knowledge."""
 
 import pandas as pd
 
@@ -12,13 +12,13 @@ DESCRIPTION = ("description", "gene description", "approved name", "product", "t
 
 
 def text_cells(table: Table, column: str) -> "pd.Series[str]":
-    """A column with "" for NA, "-" and the like."""
+    """Return a column as text, with "" for missing values such as NA and "-"."""
     text = table.text(column)
     return text.mask(text.str.fullmatch(MISSING_KNOWLEDGE), "")
 
 
 def two_columns(table: Table, names: tuple[str, ...], what: str) -> tuple[str, str]:
-    """The column of genes, and the one with one of `names`. Unnamed, they are the first two."""
+    """Return the column of genes and the column with one of `names`, or else the first two."""
     other = table.find(*names)
     gene = next(
         (found for name in GENE_COLUMN_NAMES if (found := table.find(name)) not in (None, other)),
@@ -47,13 +47,13 @@ def is_row_numbers(table: Table, column: str) -> bool:
 def drop_malformed_rows(
     table: Table, rows: pd.DataFrame, bad: "pd.Series[bool]", expected: str
 ) -> tuple[pd.DataFrame, tuple[str, ...]]:
-    """The rows that are not `bad`, and the note on the others."""
+    """Return the rows that are not `bad`, and a note on those that are."""
     lines = table.rows[bad.to_numpy(dtype=bool)].tolist()
     return rows[~bad], tuple(skipped_rows(table.name, lines, len(rows) - len(lines), expected))
 
 
 def split_list_cells(name: str, rows: pd.DataFrame, column: str, separator: str) -> pd.DataFrame:
-    """A row for each item of the cells that hold several."""
+    """Split the cells of a column at `separator`, giving each item a row of its own."""
     several = rows[column].str.contains(separator)
     split = rows[several].assign(**{column: rows[column][several].str.split(separator, regex=True)})
     check_row_limit(name, int(split[column].map(len).astype(int).sum()))
@@ -63,7 +63,7 @@ def split_list_cells(name: str, rows: pd.DataFrame, column: str, separator: str)
 
 
 def split_gene_lists(name: str, rows: pd.DataFrame) -> pd.DataFrame:
-    """A row for each gene of a list. ADE5,7 and PIP1;2 are single genes."""
+    """Give each gene in a list a row of its own. ADE5,7 and PIP1;2 are single genes."""
     numbers = rows["gene"].str.fullmatch(r"[\d,; ]+")
     genes = rows["gene"].mask(numbers, rows["gene"].str.replace(r"[,; ]+", "///", regex=True))
     genes = genes.str.replace(r"[,;](\D|$)", r"///\1", regex=True)

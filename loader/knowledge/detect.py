@@ -1,4 +1,4 @@
-"""Any file of knowledge, recognised from its content."""
+"""Detecting the format of a knowledge file from its content, and reading it."""
 
 from dataclasses import replace
 
@@ -37,7 +37,7 @@ _HEADER_WORDS = (
 
 
 def read_knowledge(file: InputFile, options: LoadOptions) -> Knowledge:
-    """What the file says. The first note names its format."""
+    """Read a file in the detected or the given format. The first note names that format."""
     forced = options.format.strip().lower().replace("_", "-") if options.format else None
     if forced is not None and forced not in FILE_FORMATS and forced not in TABLE_FORMATS:
         raise unknown_name("format", forced, [*FILE_FORMATS, *TABLE_FORMATS])
@@ -51,14 +51,14 @@ def read_knowledge(file: InputFile, options: LoadOptions) -> Knowledge:
 
 
 def knowledge_from_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledge:
-    """What a table with the columns `gene` and `evidence`, and perhaps `name`, says."""
+    """Read a DataFrame with the columns `gene` and `evidence`, and optionally `name`."""
     knowledge = read_frame(frame, name, options)
     kind = KINDS[knowledge.kind].description
     return _finished(knowledge, name, kind, options)
 
 
 def _file_format(file: InputFile, forced: str | None) -> Format[InputFile] | None:
-    """The format of a file that a program wrote, or None for a user's table."""
+    """Return the format of a file that a program wrote, or None for a user's own table."""
     if forced not in FILE_FORMATS and not is_text(file):
         return None
     if not sbml.recognise(file) and not geo_platform.recognise(file):
@@ -69,7 +69,7 @@ def _file_format(file: InputFile, forced: str | None) -> Format[InputFile] | Non
 
 
 def _table_format(table: Table) -> Format[Table]:
-    # A header that names two genes settles it, whatever else the table says about each pair.
+    # A header that names a pair of genes means an edge list, even if the table has p-values.
     if edges.named_ends(table):
         return edges.FORMAT
     refuse_results(table)
@@ -88,7 +88,7 @@ def _table_format(table: Table) -> Format[Table]:
 
 
 def _read_table(form: Format[Table], table: Table, options: LoadOptions) -> Knowledge:
-    """A table of terms or substrates may score its rows. An edge list finds its own scores."""
+    """Read a table, first applying `min_score` for the formats that do not apply it themselves."""
     score = table.find(*SCORE) if form.filter_by_score else None
     if not score or not table.is_numeric(score):
         return form.read(table, options)

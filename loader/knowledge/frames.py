@@ -1,4 +1,4 @@
-"""Knowledge from a table in memory, such as the rows that a Cypher query returns."""
+"""Reading knowledge from a DataFrame, such as the rows that a Cypher query returns."""
 
 from dataclasses import replace
 
@@ -27,7 +27,7 @@ from annograph.loader.tables.workbook import cell_as_text
 
 
 def read_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledge:
-    """Cells are taken as they are: only a list holds several genes or terms."""
+    """Read a DataFrame. Text is never split: only a cell that is a list holds several items."""
     scores, notes = _scores(frame), []
     if scores is not None and options.min_score is not None:
         frame = frame[passes_min_score(name, scores, options.min_score)]

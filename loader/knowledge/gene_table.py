@@ -1,4 +1,4 @@
-"""A source's table of genes, the same whatever the order of the file's rows."""
+"""Building a source's table of genes, independently of the order of the file's rows."""
 
 import re
 from collections import defaultdict
@@ -26,7 +26,7 @@ _GENE_DATABASES = {
 
 
 def gene_table(genes: Iterable[Gene]) -> pd.DataFrame:
-    """One row for each id, with everything that its records say."""
+    """Merge gene records into a table with one row for each id."""
     records = defaultdict(list)
     for gene in genes:
         records[gene.id].append(gene)
@@ -50,19 +50,19 @@ def _cell(items: set[str]) -> str:
 
 
 def unresolved_genes(*columns: "pd.Series[str]") -> pd.DataFrame:
-    """The genes of a file that gives only their bare names."""
+    """Build the gene table of a file that has only identifiers, to be matched on loading."""
     names = pd.concat(columns).drop_duplicates().sort_values(ignore_index=True)
     return pd.DataFrame({"id": names, **dict.fromkeys(GENE_COLUMNS[1:], "")}, dtype="str")
 
 
 def synonyms(listed: str) -> tuple[str, ...]:
-    """The symbols in a|b|c. A phrase is a description, and a number would pass for an Entrez id."""
+    """Split a|b|c into symbols, dropping phrases, and numbers that would look like Entrez ids."""
     items = map(str.strip, listed.split("|"))
     return tuple(item for item in items if item and " " not in item and not item.isdigit())
 
 
 def locus_names(names: Iterable[str], taxon: str | None) -> list[str]:
-    """Those of `names` that are systematic names of this organism, such as YAL001C."""
+    """Return those of `names` that are systematic names in this organism, such as YAL001C."""
     if taxon not in _LOCUS_NAMES:
         return []
     found = filter(re.compile(_LOCUS_NAMES[taxon]).fullmatch, names)
@@ -70,13 +70,13 @@ def locus_names(names: Iterable[str], taxon: str | None) -> list[str]:
 
 
 def unique_locus_name(symbol: str, others: Iterable[str], taxon: str | None) -> list[str]:
-    """A gene's systematic name, unless it cannot be told from those of merged or twin genes."""
+    """Return a gene's systematic name as a list, which is empty unless it has exactly one."""
     loci = locus_names([symbol], taxon) or locus_names(others, taxon)
     return loci if len(loci) == 1 else []
 
 
 def database_id(reference: str) -> str:
-    """The identifier in DATABASE:ID as users spell it, or "" if it does not identify a gene."""
+    """Return the id in DATABASE:ID as users write it, or "" if it does not identify a gene."""
     database, _, identifier = reference.partition(":")
     if database.upper() in _NUMBERED_DATABASES:
         number = identifier.rpartition(":")[2]

@@ -1,4 +1,4 @@
-"""Files and tables, parsed and ready to load."""
+"""Parsing files and tables into sources that are ready to load."""
 
 import hashlib
 import os
@@ -45,7 +45,7 @@ def from_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Incoming
 def from_knowledge(
     knowledge: Knowledge, name: str, options: LoadOptions, **properties: Any
 ) -> Incoming:
-    """Knowledge that has no file, with the checksum of its tables."""
+    """Prepare knowledge that has no file for loading. Its checksum is that of its tables."""
     digest = hashlib.sha256()
     for table in (knowledge.genes, knowledge.nodes, knowledge.links):
         digest.update(table.sort_values(list(table.columns)).to_csv(index=False).encode())

@@ -23,11 +23,11 @@ from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
 MAX_ID = 1000
-"""Characters in an identifier. Neo4j cannot index much longer ones."""
+"""The most characters in an identifier. Neo4j cannot index much longer ones."""
 
 
 def load_sources(store: Store, incoming: Sequence[Incoming], *, may_replace: bool) -> list[Outcome]:
-    """Load all of these, or none."""
+    """Load all the sources in one transaction, so that an error leaves the graph unchanged."""
     stored = store.read(read_sources).values()
     already_loaded = [item.origin.find_identical(stored) for item in incoming]
     if all(already_loaded):
@@ -113,14 +113,14 @@ def _load(
 def _identify_organisms(
     tx: Transaction, before: dict[str, Source], after: dict[str, Source], genomes: Genomes
 ) -> set[str]:
-    """Move unidentified organisms into those that the new sources show them to be.
+    """Move sources from a placeholder taxon to the organism that the new sources show it to be.
 
-    Gives the names of the sources that moved.
+    Return the names of the sources that moved.
     """
     moved = set()
     new = [source for name, source in after.items() if source is not before.get(name)]
     for taxon in sorted(taxa_of(new), key=is_unidentified):
-        # The replaced sources still tell whose genes an organism's experiments measured.
+        # Replaced sources are included, since they identify the organism of its experiments.
         replaced = [
             source
             for name, source in before.items()
@@ -155,7 +155,7 @@ def _load_notes(source: Source, genomes: Genomes, sources: dict[str, Source]) ->
     if source.taxon:
         resolved = genomes.of(source.taxon, sources.values()).gene_of_record[source.name]
         if ambiguous := source.properties["genes"] - len(resolved):
-            notes.append(f"{ambiguous:,} names that fit several genes are left out.")
+            notes.append(f"{ambiguous:,} names that match several genes are left out.")
         if is_unidentified(source.taxon):
             notes.append(
                 f"Its genes match no named organism, so they are kept under {source.taxon!r} "

@@ -1,4 +1,4 @@
-"""The terms and substrates that a set of sources amounts to."""
+"""Combining the terms and other nodes of several sources."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -20,7 +20,7 @@ _PLACEHOLDER_TERM: Properties = {
 
 
 def rows_by_id(sources: Iterable[Source]) -> dict[str, Properties]:
-    """The sources' nodes. Where several describe one, the latest release has the say."""
+    """Return the sources' nodes by id. If several describe one, the latest release is used."""
     nodes: dict[str, Properties] = {}
     for source in sorted(sources, key=lambda s: (s.properties.get("release") or "", s.sha256)):
         table = source.table("nodes")
@@ -46,7 +46,7 @@ class LoadedOntologies:
 
     @cached_property
     def successors(self) -> dict[str, str]:
-        """For each secondary or replaced id, the term at the end of its chain."""
+        """For each secondary or replaced id, the current term that its replacements lead to."""
         steps = {
             alternative: term
             for term, row in self.rows.items()
@@ -66,7 +66,7 @@ class LoadedOntologies:
         return ends
 
     def terms(self, sources: Iterable[Source]) -> dict[str, Properties]:
-        """Its terms, and those that the sources annotate and it does not know."""
+        """Return the ontologies' terms, and placeholders for annotated terms that they lack."""
         placeholders = {
             term: {
                 **row,
@@ -80,7 +80,7 @@ class LoadedOntologies:
         return self.rows | placeholders
 
     def annotation_notes(self, annotations: Source) -> list[str]:
-        """What the user should know of how these annotations fit the ontology."""
+        """Return notes on the annotations that use replaced, obsolete or unknown terms."""
         prefix = annotations.properties["ontology"]
         matching = [s for s in self.sources if s.properties.get("ontology") == prefix]
         if not matching:

@@ -1,4 +1,4 @@
-"""What a new source is called, and which stored source it repeats or replaces."""
+"""Naming a new source, and finding the stored source that it repeats or replaces."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ MAX_NAME = 200
 
 @dataclass(frozen=True)
 class Origin:
-    """Where a source comes from. Known before it is parsed."""
+    """The file that a source comes from, and the options with which it is read."""
 
     file: str
     sha256: str
@@ -34,7 +34,7 @@ class Origin:
     """The name that the user gave."""
     release: str | None = None
     outdated: bool = False
-    """Whether the source called `name` is an earlier reading of these bytes, to be replaced."""
+    """Whether the stored source `name` is the same file as parsed by an earlier version."""
 
     @property
     def reading(self) -> str:
@@ -43,7 +43,7 @@ class Origin:
         return to_json({name: value for name, value in given.items() if value is not None}).decode()
 
     def find_identical(self, sources: Iterable[Source]) -> Source | None:
-        """The stored source that already is these bytes, read in this way."""
+        """Return the stored source that has the same checksum and options, or None."""
         taxon = self.options.taxon and canonical_taxon(self.options.taxon)
         for source in () if self.outdated else sources:
             if (
@@ -56,7 +56,7 @@ class Origin:
 
 
 def stem(name: Path) -> str:
-    """A file's name without its extension and compression. A date after a dot stays."""
+    """Return a file's name without its extension and compression suffix. A final date is kept."""
     return re.sub(r"(?i)(?<=.)\.[a-z]\w*$", "", without_compression(name).name)
 
 
@@ -69,7 +69,7 @@ def check_name(name: str, kind: str) -> str:
 def new_source(
     origin: Origin, knowledge: Knowledge, stored: dict[str, Source], **properties: Any
 ) -> Source:
-    """The source under its name. Its organism may still be open."""
+    """Make the `Source` to store. Its taxon is None if neither the file nor the user states it."""
     name = origin.name or origin.default_name
     if not origin.name and (
         name.lower() in RESERVED or (name in stored and stored[name].kind != knowledge.kind)
@@ -105,7 +105,7 @@ def new_source(
 
 
 def replaced_source(new: Source, origin: Origin, sources: dict[str, Source]) -> Source | None:
-    """The source whose place a new one would take: its namesake, or another release of it."""
+    """Return the source that a new one would replace: one of its name, or another release of it."""
     if new.name in sources or origin.name or new.kind not in ("ontology", "annotations"):
         return sources.get(new.name)
     releases = [
@@ -125,7 +125,7 @@ def replaced_source(new: Source, origin: Origin, sources: dict[str, Source]) -> 
 
 
 def conflict_error(new: Source, old: Source) -> InputError:
-    """The error for a source that would take the place of another unasked."""
+    """Make the error for a source that would replace another without `replace` being given."""
     if new.name == old.name:
         cause = f"a source named {old.name} is loaded already, with other content"
     elif new.taxon:

@@ -1,4 +1,4 @@
-"""A source's links, moved from its own identifiers to the nodes of the graph."""
+"""Converting a source's links from its own identifiers to relationships between graph nodes."""
 
 from collections.abc import Mapping
 
@@ -18,7 +18,7 @@ _JOINED_BY = {"codes": "list", "label": "list", "score": "max"}
 def map_link_ends(
     source: Source, gene_ids: Mapping[str, str], successors: Mapping[str, str]
 ) -> pd.DataFrame:
-    """The links row for row, with node ids at their ends; "" where a record has no gene."""
+    """Replace the ends of each link with node ids, or with "" where a record matches no gene."""
     links = source.table("links")
     if source.kind == "ontology":
         return links
@@ -37,7 +37,7 @@ def map_link_ends(
 
 
 def join_links(links: pd.DataFrame) -> pd.DataFrame:
-    """One row a relationship: codes and labels are pooled, and the best score is kept."""
+    """Merge duplicate links, pooling their codes and labels and keeping the highest score."""
     undirected = [kind.relationship for kind in KINDS.values() if kind.between_genes]
     loop = links["type"].isin(undirected) & (links["start"] == links["end"])
     links = links[(links["start"] != "") & ~loop]
@@ -57,7 +57,7 @@ def join_links(links: pd.DataFrame) -> pd.DataFrame:
 
 
 def link_properties(links: pd.DataFrame, source: str) -> tuple[list[Properties], Integers]:
-    """The distinct sets of properties, and which of them each link has."""
+    """Return the distinct sets of relationship properties, and the index of each link's set."""
     extra = [column for column in links.columns if column not in LINK_COLUMNS]
     if not extra:
         return [{"source": source}], np.zeros(len(links), np.int64)

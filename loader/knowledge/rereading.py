@@ -1,4 +1,4 @@
-"""Which files are loaded already, but are read differently by this version of annograph."""
+"""Detecting loaded files that this version of annograph reads differently."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from annograph.store.client.transaction import Transaction
 
 
 def mark_outdated(tx: Transaction, incoming: Sequence[Incoming]) -> list[Incoming]:
-    """The same items. Those whose stored source is not what they give now will replace it."""
+    """Return the items, marking for replacement those whose stored source differs from them."""
     sources = list(read_sources(tx).values())
     already_loaded = {
         n: identical
@@ -26,7 +26,7 @@ def mark_outdated(tx: Transaction, incoming: Sequence[Incoming]) -> list[Incomin
         for n, identical in already_loaded.items()
         if not _same_tables(incoming[n].knowledge, identical)
     }
-    # Writing any one source works out all of its organism's genes, so the smallest will do.
+    # Replacing any one source recomputes all its organism's genes, so choose the smallest.
     checked = {None, *(already_loaded[number].taxon for number in outdated)}
     for number in sorted(
         already_loaded, key=lambda number: already_loaded[number].properties["links"]

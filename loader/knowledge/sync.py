@@ -1,7 +1,7 @@
-"""Writing the difference between two sets of sources.
+"""Updating the graph from one set of sources to another.
 
-The graph's knowledge is a function of its sources. Loading, replacing and removing all work out
-that function's new value and write what differs, so their order leaves no trace in an analysis.
+The graph's knowledge depends only on which sources it has. Loading, replacing and removing each
+compute what it should now be and write the difference, so their order affects no analysis.
 """
 
 import zlib
@@ -33,12 +33,12 @@ from annograph.store.client.transaction import Transaction
 
 
 def names_checksum(gene: Gene) -> int:
-    """Of all that the sources say of a gene, apart from its id."""
+    """Return a checksum of a gene's symbol, name, cross-references and aliases."""
     return zlib.crc32(repr(gene[1:]).encode())
 
 
 def _owner(source: Source) -> str | None:
-    """Return the source's name if its nodes are its own."""
+    """Return the source's name if its nodes are not shared with other sources."""
     return source.name if KINDS[source.kind].own_nodes else None
 
 
@@ -68,11 +68,11 @@ class SourceChange:
         self.taxa = taxa_of(self._removed + self._new)
         """The organisms whose sources change."""
         self.renamed: set[str] = set()
-        """Those of them whose genes or gene names differ afterwards."""
+        """The taxa whose genes or gene names have changed."""
         self.relinked = {source.name for source in self._removed + self._new}
         """The sources whose relationships are written or deleted."""
         self.retired = False
-        """Whether any node is out of use afterwards."""
+        """Whether any node has been retired."""
 
     def apply(self, advance: Advance) -> None:
         for source in self._removed:
@@ -115,7 +115,7 @@ class SourceChange:
         )
         rows = []
         for node, gene in zip(ids, genes, strict=True):
-            # Names edited in Cypher stay until the sources say something new of that gene.
+            # Names edited in Cypher stay until the sources change that gene's names.
             checksum = names_checksum(gene)
             if node in present.retired or present.checksums.get(node) != checksum:
                 names = gene._asdict() | {"id": node, "name": gene.name or None}
@@ -170,7 +170,7 @@ class SourceChange:
         return (ontology or self.ontology).successors if source.kind == "annotations" else {}
 
     def _move_links(self, source: Source) -> None:
-        """Write again the links of the genes that have a link with a new end."""
+        """Rewrite an unchanged source's links where their genes or terms now map differently."""
         terms_move = source.kind == "annotations" and "ontology" in self._kinds
         if not KINDS[source.kind].nodes or not (terms_move or source.name in self._gene_maps):
             return

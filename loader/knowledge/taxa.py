@@ -1,4 +1,4 @@
-"""Which organism a file is about, and whose rows are kept when it has several."""
+"""Determining a file's organism, and keeping only its rows if the file has several."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,11 +15,11 @@ from annograph.loader.tables.stream import concat_blocks
 
 _DOMINANT_SHARE = 0.9
 _UNDECIDED_ROWS = 2_000_000
-"""A file that is still a mixture after so many rows needs --taxon, and is read no further."""
+"""A file with no dominant organism after this many rows needs `taxon`, and is read no further."""
 
 
 def choose_taxon(name: str, counts: Mapping[str, int], options: LoadOptions) -> str | None:
-    """The organism to keep, given the number of rows of each. None where the file names none."""
+    """Choose the taxon to keep, given the number of rows of each. Return None if there is none."""
     ranked = sorted(filter(None, counts), key=lambda taxon: (-counts[taxon], taxon))
     stated = canonical_taxon(options.taxon) if options.taxon else None
     if not ranked or stated in ranked:
@@ -41,14 +41,14 @@ def choose_taxon(name: str, counts: Mapping[str, int], options: LoadOptions) -> 
 
 
 def single_taxon(name: str, given: str | None, options: LoadOptions) -> str | None:
-    """The organism of a file that names at most one."""
+    """Return the taxon of a file that names at most one, checked against the `taxon` option."""
     return choose_taxon(name, {canonical_taxon(given): 0} if given else {}, options)
 
 
 def keep_one_organism(
     name: str, frames: Iterable[pd.DataFrame], options: LoadOptions
 ) -> tuple[pd.DataFrame, str | None, list[str]]:
-    """The rows of one organism by their `taxon` column, that organism, and a note on the rest."""
+    """Filter rows by their `taxon` column. Return the kept rows, their taxon and a note."""
     counts: Counter[str] = Counter()
     rows = concat_blocks(name, _candidates(name, frames, options, counts))
     taxon = choose_taxon(name, counts, options)
@@ -68,7 +68,7 @@ def keep_one_organism(
 def _candidates(
     name: str, frames: Iterable[pd.DataFrame], options: LoadOptions, counts: Counter[str]
 ) -> Iterator[pd.DataFrame]:
-    """Count each organism's rows, and pass on those that may be kept."""
+    """Add each taxon's rows to `counts`, and yield the rows that may be kept."""
     for frame in frames:
         codes, written = frame["taxon"].factorize()
         taxa = pd.Index([canonical_taxon(name_in_file) for name_in_file in written], dtype="str")

@@ -1,4 +1,4 @@
-"""Files that are brought to `load` by mistake, and what to do with each."""
+"""Errors for files that are given to `load` but are not supported knowledge."""
 
 import re
 
@@ -22,20 +22,20 @@ _UNSUPPORTED_FORMATS = {
 
 
 def refuse_unsupported_format(file: InputFile) -> None:
-    """Stop at a text that is of a known kind, and no knowledge."""
+    """Raise InputError for a recognised but unsupported format, such as HTML, JSON or FASTA."""
     for start, message in _UNSUPPORTED_FORMATS.items():
         if re.search(start, file.head):
             raise InputError(f"{file.name} is {message}")
 
 
 def refuse_results(table: Table) -> None:
-    """Stop at a table of fold changes or p-values."""
+    """Raise InputError for a table of fold changes or p-values."""
     if any(DIFFERENTIAL_COLUMN.search(normalise_name(c)) for c in table.columns):
         raise InputError(f"{table.name} is a table of results. {_ADD}")
 
 
 def refuse_measurements(table: Table) -> None:
-    """Stop at a bare list of genes, or at genes with numbers that cannot be identifiers."""
+    """Raise InputError for a plain gene list, or for genes with numbers that cannot be ids."""
     if len(table.columns) == 1:
         raise InputError(f"{table.name} has one column, like a list of genes. {_ADD}")
     numeric = [column for column in table.columns[1:] if table.is_numeric(column)]

@@ -1,1 +1,1 @@
-"""Users' files as tables of text and numbers."""
+"""Reading text files, workbooks and parquet files as tables of text and numbers."""

@@ -1,4 +1,4 @@
-"""The rows below a table's header: which are data, and whether they are whole."""
+"""Checks on the rows below a table's header: which are data, and whether they are complete."""
 
 import re
 
@@ -11,7 +11,7 @@ from annograph.loader.tables.grid import Grid, flags
 
 
 def data_rows(grid: Grid, rows: Integers) -> Integers:
-    """The rows that are neither comments nor notes below the table."""
+    """Return the given rows without comments, a final "Total" row and footnotes."""
     first = grid.columns[0]
     comments = flags(pc.match_substring_regex(first, r"^#[# ]|^#$|^```"))
     single_cell = flags(pc.match_substring_regex(first, r"^#[^0-9]")) & (grid.filled == 1)
@@ -27,7 +27,7 @@ def data_rows(grid: Grid, rows: Integers) -> Integers:
 
 
 def check_ending(grid: Grid, rows: Integers, name: str) -> None:
-    """Refuse a file that ends in the middle of a row."""
+    """Raise InputError if the file ends in the middle of a row."""
     widths = grid.widths[rows]
     unfinished = not grid.ended and rows[-1] == len(grid.widths) - 1
     if unfinished and len(rows) > 2 and widths[-1] < widths[:-1].min() == widths[:-1].max():
@@ -38,7 +38,10 @@ def check_ending(grid: Grid, rows: Integers, name: str) -> None:
 
 
 def find_ragged_row(grid: Grid, rows: Integers, named: int, used: int, name: str) -> str:
-    """The message for a row whose cells cannot be matched to the columns."""
+    """Return the error message for the first row with too many or too few cells, or "".
+
+    `named` is the number of columns in the header, and `used` the number that hold anything.
+    """
     widths = grid.widths[rows]
     expected = named or int(np.bincount(widths).argmax())
     wrong = widths != expected if grid.separator == " " else np.zeros(len(rows), dtype=bool)
@@ -56,7 +59,7 @@ def find_ragged_row(grid: Grid, rows: Integers, named: int, used: int, name: str
 
 
 def _shifted_left(grid: Grid, rows: Integers, short: Flags) -> Flags:
-    """Short rows with a number where whole rows have text: a cell is missing before their end."""
+    """Flag short rows with a number in a text column, which shows that an earlier cell is lost."""
     shifted = np.zeros(len(rows), dtype=bool)
     for column in grid.columns[:20]:
         numbers = flags(pc.match_substring_regex(column, r"^-?[0-9]*[.,][0-9]+$|^-[0-9]+$"))[rows]

@@ -1,4 +1,4 @@
-"""Text tables: which character divides the cells, and the cells themselves."""
+"""Detecting the separator of a text table, and splitting the text into cells."""
 
 import re
 from collections import Counter
@@ -15,17 +15,32 @@ from annograph.loader.tables.lines import split_lines, split_quoted, split_unquo
 
 _SAMPLE_LINES = 200
 _MAX_LINES_IN_CELL = 100
+_MOST_LINES = 0.8
+"""A tab or a bar is the separator if more than this share of the lines have one."""
+# The next four are on the scale of `_evenness`, where 1.5 means the same count in every line.
+_MIN_EVENNESS = 0.7
+"""A tab, semicolon or comma needs this score, which about half of the lines can reach."""
+_MIN_SPACE_EVENNESS = 0.95
+"""Spaces need a higher score, because they also occur inside cells."""
+_EVEN_SPACES = 1.25
+"""Above this score for spaces, commas that all stand between digits are decimal commas."""
+_MAX_LEAD_OF_SPACES = 0.25
+"""A separator that the last sampled line lacks may score at most this much below spaces."""
+_TIE_BREAK = 0.01
+"""Semicolons win a tie with commas, but lose this much if a comma of text comes before them."""
+_LAST_LINES = 3
+"""This many lines at the end of the sample are taken to be data, and not a title."""
 _QUOTED = re.compile(r'"[^"]*"')
 _COMMA_OUTSIDE_NUMBER = re.compile(r"(?<!\d),|,(?!\d)")
 _FORMULA_TEXT = r'^="(.*)"$'
 
 
 def split_text(blocks: Iterable[str], name: str) -> Grid:
-    """The cells of a text that arrives in blocks of whole lines."""
+    """Split a text, given in blocks of whole lines, into a grid of cells."""
     blocks = _whole_records(blocks)
     first = next(blocks, "")
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', first, re.IGNORECASE):
-        # The line stays, blank, so that rows keep their numbers.
+        # The "sep=" line is kept as a blank one, so that rows keep their numbers.
         separator, first = declared[1], first[declared.end() - 1 :]
     else:
         separator = _separator(first)
@@ -45,7 +60,7 @@ def split_text(blocks: Iterable[str], name: str) -> Grid:
 
 
 def _whole_records(blocks: Iterable[str]) -> Iterator[str]:
-    """Blocks joined in pairs where a quoted cell may run from one into the next."""
+    """Join a block to the next one if it ends inside a quoted cell."""
     blocks, quotes = iter(blocks), 0
     for block in blocks:
         quotes += block.count('"')
@@ -56,33 +71,38 @@ def _whole_records(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def _separator(text: str) -> str:
-    """The character that divides most lines, and divides them most evenly."""
+    """Return the character that splits the most lines most evenly, or "" for a single column."""
     found = (match[0].strip(" ") for match in re.finditer(r"(?m)^(?!#|```).*\S.*", text))
     lines = [_QUOTED.sub("x", line) for line in islice(found, _SAMPLE_LINES)]
     if not lines:
         return "\t"
-    if sum("\t" in line.strip() for line in lines) > 0.8 * len(lines):
+    if sum("\t" in line.strip() for line in lines) > _MOST_LINES * len(lines):
         return "\t"
     scores = {
         separator: _evenness([line.count(separator) for line in lines]) for separator in "\t;,"
     }
     spaces = _evenness([len(line.split()) - 1 for line in lines])
-    if any(_COMMA_OUTSIDE_NUMBER.search(line.partition(";")[0]) for line in lines[-3:]):
-        scores[";"] -= 0.01
-    elif spaces > 1.25 and not any(_COMMA_OUTSIDE_NUMBER.search(line) for line in lines):
+    if any(_COMMA_OUTSIDE_NUMBER.search(line.partition(";")[0]) for line in lines[-_LAST_LINES:]):
+        scores[";"] -= _TIE_BREAK
+    elif spaces > _EVEN_SPACES and not any(_COMMA_OUTSIDE_NUMBER.search(line) for line in lines):
         scores[","] = 0
     best = max(scores, key=scores.__getitem__)
-    # Names and titles hold spaces and bars, so these divide cells only where nothing else does.
-    if scores[best] >= 0.7 and (best in lines[-1] or scores[best] >= spaces - 0.25):
+    # Names and titles hold spaces and bars, so these are separators only if nothing else is.
+    close_to_spaces = scores[best] >= spaces - _MAX_LEAD_OF_SPACES
+    if scores[best] >= _MIN_EVENNESS and (best in lines[-1] or close_to_spaces):
         return best
     with_bars = [line for line in lines if "|" in line]
-    if len(with_bars) > 0.8 * len(lines) and not re.search(r"\d$", with_bars[0]):
+    if len(with_bars) > _MOST_LINES * len(lines) and not re.search(r"\d$", with_bars[0]):
         return "|"
-    return " " if spaces >= 0.95 else "\t" if scores["\t"] else ""
+    return " " if spaces >= _MIN_SPACE_EVENNESS else "\t" if scores["\t"] else ""
 
 
 def _evenness(counts: list[int]) -> float:
-    """Up to 1 for dividing every line, and up to a half more for dividing them alike."""
+    """Score a separator from 0 to 1.5, given how often it occurs in each line.
+
+    The score is the share of lines that contain it, plus half the share that contain it the most
+    common number of times.
+    """
     divided = Counter(count for count in counts if count)
     return (divided.total() + max(divided.values(), default=0) / 2) / len(counts)
 
@@ -102,7 +122,7 @@ def _split(block: str, separator: str, name: str, rows_before: int) -> Cells:
 
 
 def _records(lines: list[str], separator: str, name: str, rows_before: int) -> Iterator[list[str]]:
-    """Rows of cells, where a quoted cell may hold separators and line breaks."""
+    """Yield the cells of each row. A quoted cell may hold separators and line breaks."""
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
     at = 0
@@ -115,14 +135,14 @@ def _records(lines: list[str], separator: str, name: str, rows_before: int) -> I
         else:
             raise InputError(
                 f"{name}, row {rows_before}: a quotation mark is not closed in {line[:60]!r}. "
-                "Mend that row, or copy the file again if it is cut short."
+                "Fix that row, or copy the file again if it is cut short."
             )
         at += used
         yield cells
 
 
 def _quoted_record(lines: list[str], at: int, separator: str) -> tuple[list[str], int] | None:
-    """The record that starts on a line and how many lines it takes, if its quotes pair up."""
+    """Return the cells of the record at line `at` and its number of lines, or None if invalid."""
     line = lines[at]
     end = at + 1 if line.count('"') % 2 == 0 else min(at + _MAX_LINES_IN_CELL, len(lines))
     following = (lines[index] + "\n" for index in range(at, end))

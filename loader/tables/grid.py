@@ -1,4 +1,4 @@
-"""The cells of a file or worksheet, before a header is told from the rows."""
+"""The cells of a file or worksheet, before its header is identified."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ _PADDING = " \t\n\xa0\u2009\u202f\u3000\u200b\ufeff"
 
 @dataclass(frozen=True)
 class Grid:
-    """Trimmed text, with short rows padded by ""."""
+    """The cells of a table as columns of trimmed text. Short rows are padded with ""."""
 
     columns: list[Cells]
     widths: Integers
@@ -30,12 +30,12 @@ class Grid:
     filled: Integers
     """How many of them are not empty."""
     separator: str = ""
-    """What divides the cells: nothing in a worksheet or a file of one column."""
+    """The character between cells, or "" for a worksheet or a file of one column."""
     ended: bool = True
     """Whether the last row ends in a line break."""
 
     def rows(self, numbers: Integers) -> list[list[str]]:
-        """The given rows, each as wide as it is in the file."""
+        """Return the given rows, each as wide as it is in the file."""
         if not len(numbers):
             return []
         first, span = int(numbers.min()), int(np.ptp(numbers)) + 1
@@ -46,7 +46,7 @@ class Grid:
 
 
 def check_table_size(name: str, rows: int, columns: int) -> None:
-    """Refuse a table past the stated limits."""
+    """Raise InputError if a table has too many rows, columns or cells."""
     for count, limit, what in (
         (rows, MAX_ROWS, "rows"),
         (columns, MAX_COLUMNS, "columns"),
@@ -60,17 +60,17 @@ def check_table_size(name: str, rows: int, columns: int) -> None:
 
 
 def flags(cells: Cells) -> Flags:
-    """An Arrow test's results for numpy."""
+    """Convert an Arrow array of booleans to a numpy array."""
     return np.asarray(cells.to_numpy(zero_copy_only=False), dtype=bool)
 
 
 def trimmed(cells: Cells) -> Cells:
-    """Text without the spaces, visible or not, that surround it."""
+    """Strip whitespace, including zero-width and non-breaking spaces, from each cell."""
     return pc.utf8_trim(cells, characters=_PADDING)
 
 
 def as_rows(rows: list[list[str]]) -> Cells:
-    """Python rows as a batch for `build_grid`."""
+    """Convert lists of cells to an Arrow batch for `build_grid`."""
     return pa.array(rows, pa.list_(pa.string()))
 
 
@@ -97,7 +97,7 @@ def build_grid(batches: Iterable[Cells], name: str) -> Grid:
 
 
 def _by_column(cells: Cells, lengths: Integers) -> Cells:
-    """Cells in row order, put in column order with "" where a row is short."""
+    """Reorder cells from row-major to column-major order, padding short rows with ""."""
     positions = np.arange(lengths.max(initial=0), dtype=np.int32)[:, np.newaxis]
     starts = np.cumsum(lengths, dtype=np.int32) - lengths
     picks = np.where(positions < lengths, starts + positions, len(cells))

@@ -1,4 +1,4 @@
-"""Where a table starts, whether it has a header, and what its columns are called."""
+"""Detecting where a table starts, whether it has a header, and what its columns are named."""
 
 import re
 from collections import Counter
@@ -13,29 +13,45 @@ from annograph.loader.tables.vocabulary import ROW_NAME_COLUMN, VALUE_COLUMN, no
 
 Row = list[str]
 
+_MAX_TITLE_ROWS = 10
+"""The header is sought among this many rows, counted from the first that is as wide as the data."""
+_MAX_PREAMBLE_ROWS = 30
+"""A header with known column names is sought this far, below lines such as "Samples, 12"."""
+_MIN_FILLED_SHARE = 0.5
+"""A row is a title or a note if it fills less than this share of the cells that data rows fill."""
+_MIN_LAST_COLUMN_SHARE = 0.5
+"""A column beyond the header's end is data, not stray notes, if this share of rows fill it."""
+_MIN_TIME_POINTS = 3
+"""Fewer increasing integers than this could be a gene's values by chance."""
+_MAX_INTEGER_SHARE = 0.25
+"""Integers are time points only if less than this share of the values below them are integers."""
+
 
 @dataclass(frozen=True)
 class Layout:
-    """What the first rows of a table are."""
+    """The position of a table's data, and its header if it has one."""
 
     start: int
-    """The first row of data, among the rows that were looked at."""
+    """The index of the first row of data, among the rows given to `find_layout`."""
     names: Row | None = None
-    """The header's cells, each above its own column."""
+    """The header's cells, aligned with the columns of data."""
 
 
 def column_label(column: str) -> str:
-    """A column as a message speaks of it."""
+    """Return "column NAME" for a message, without doubling the word in "column 3"."""
     return column if re.fullmatch(r"column \d+", column) else f"column {column}"
 
 
 def is_comment(row: Row) -> bool:
-    """Whether a row starts with # and is not a spreadsheet's error or a number such as #3."""
+    """Return whether a row starts with #, other than an error such as #REF! or a number (#3)."""
     return bool(re.match(r"```|#(?!\d|[A-Z/0]+[!?]$)", row[0])) and not is_missing(row[0])
 
 
 def find_layout(rows: list[Row], words: Iterable[str]) -> Layout:
-    """The layout of a table from its first rows that are not blank."""
+    """Find the header and the first row of data among a table's first non-blank rows.
+
+    `words` are column names that mark a row as the header, in addition to the usual ones.
+    """
     uncommented = [index for index, row in enumerate(rows) if not is_comment(row)]
     if not uncommented:
         return Layout(len(rows))
@@ -57,7 +73,7 @@ def find_layout(rows: list[Row], words: Iterable[str]) -> Layout:
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
-    """Names for columns: "column 3" for an empty one, "logFC (2)" for a repeated one."""
+    """Make names unique: an empty one becomes "column 3", and a repeated one "logFC (2)"."""
     seen: Counter[str] = Counter()
     taken: dict[str, None] = {}
     for position, given in enumerate(names, 1):
@@ -70,7 +86,7 @@ def unique_names(names: Iterable[str]) -> list[str]:
 
 
 class _FirstRows:
-    """The first rows of a table, without its comments."""
+    """The first rows of a table, without comments. Their later half is assumed to be data."""
 
     def __init__(self, rows: list[Row], words: set[str]) -> None:
         self.rows, self.words = rows, words
@@ -80,17 +96,17 @@ class _FirstRows:
         self.numeric = [i for i in range(self.width) if mostly_numbers(_column(self.later, i))]
 
     def first_row(self) -> tuple[int, bool]:
-        """The first row below any title, and whether it is a header."""
+        """Return the index of the first row below any title, and whether that row is a header."""
         rows = self.rows
         wide = next(index for index, row in enumerate(rows) if not self._is_narrow(row))
         candidates = [wide]
-        for index in range(wide + 1, min(wide + 10, len(rows) - 1)):
+        for index in range(wide + 1, min(wide + _MAX_TITLE_ROWS, len(rows) - 1)):
             if not self._may_follow_title(index):
                 break
             candidates.append(index)
         if self.numeric:
-            # Lines such as "Samples, 12" may stand above the header too.
-            above_data = range(candidates[-1] + 1, min(wide + 30, len(rows) - 1))
+            # Lines with a number, such as "Samples, 12", may also come before the header.
+            above_data = range(candidates[-1] + 1, min(wide + _MAX_PREAMBLE_ROWS, len(rows) - 1))
             candidates += [
                 i
                 for i in above_data
@@ -110,11 +126,11 @@ class _FirstRows:
         return wide, self.count_header_words(rows[wide]) > 0 and self._is_header(wide)
 
     def count_header_words(self, row: Row) -> int:
-        """How many cells of a row are words that headers use."""
+        """Count the cells of a row that are known column names."""
         return sum(self._is_header_word(cell) for cell in row)
 
     def is_commented_header(self, row: Row) -> bool:
-        """Whether the comment above the first row names the columns, as in "#gene score"."""
+        """Return whether the comment above the first row names the columns, as in "#gene score"."""
         textual = (
             self.typical_filled > 1
             and " " not in row[0]
@@ -123,12 +139,13 @@ class _FirstRows:
         return _filled(row) >= self.typical_filled and (textual or self.count_header_words(row) > 0)
 
     def aligned(self, names: Row, start: int) -> Row:
-        """The header, moved right where R has left out the name of its row names."""
+        """Return the header, shifted right by one if R wrote no name above the row names."""
         rows, named = self.rows[start:], _used_width(names)
         if not rows or not names[0] or max(map(_used_width, rows)) != named + 1:
             return names
         labels, second = _column(rows, 0), _column(rows, 1)
-        if len(set(labels)) < len(labels) or 2 * sum(map(bool, _column(rows, named))) < len(rows):
+        sparse = _filled(_column(rows, named)) < _MIN_LAST_COLUMN_SHARE * len(rows)
+        if len(set(labels)) < len(labels) or sparse:
             return names
         if ROW_NAME_COLUMN.fullmatch(normalise_name(names[0])):
             numbered = all(map(str.isdigit, labels)) and not mostly_numbers(second)
@@ -154,13 +171,13 @@ class _FirstRows:
                 and (several or self._single_words())
             )
             return textual and _filled(row) == 1 and row is not self.rows[-1]
-        return _filled(row) < max(2, self.typical_filled / 2)
+        return _filled(row) < max(2, _MIN_FILLED_SHARE * self.typical_filled)
 
     def _single_words(self) -> bool:
         return not any(" " in row[0] for row in self.later)
 
     def _may_follow_title(self, index: int) -> bool:
-        """Whether the row before this one can be a title, although it has several cells."""
+        """Return whether the row above this one could be a title, although it has several cells."""
         above, row = self.rows[index - 1], self.rows[index]
         if self.numeric:
             return not any(is_number(cell) for cell in self._numeric_cells(row))
@@ -180,7 +197,7 @@ class _FirstRows:
         cells = self._numeric_cells(row)
         words = [cell for cell in cells if not is_number(cell) and not is_missing(cell)]
         fractions = [cell for cell in cells if is_number(cell) and not cell.isdigit()]
-        # "about 0.5" beside a gene is a slip in the first row, which must not pass for a name.
+        # "about 0.5" beside a gene is a mistyped value, and must not be taken for a column name.
         mistyped_number = (
             len(cells) == 1 and row[0] and len(row) > 1 and re.search(r"\d[.,．]\d", cells[0])
         )
@@ -199,14 +216,15 @@ class _FirstRows:
         return self._is_time_course(cells, below)
 
     def _is_time_course(self, cells: Row, below: list[Row]) -> bool:
-        """Whether rising whole numbers, such as 0, 10 and 30, stand above fractions."""
+        """Return whether the cells are time points, such as 0, 10 and 30, above decimal values."""
         times = [float(cell) for cell in cells if cell.isdecimal()]
         values = [cell for row in below for cell in self._numeric_cells(row) if is_number(cell)]
         whole = sum(cell.lstrip("-").isdigit() for cell in values)
-        return len(times) > 2 and times == sorted(set(times)) and 4 * whole < len(values)
+        increasing = len(times) >= _MIN_TIME_POINTS and times == sorted(set(times))
+        return increasing and whole < _MAX_INTEGER_SHARE * len(values)
 
     def _heads_row_names(self, row: Row) -> bool:
-        """Whether a lone cell names the second of two columns, as in a saved vector."""
+        """Return whether a single cell names the second of two columns, as in R's vectors."""
         if not row[0]:
             return True
         return (
@@ -217,7 +235,7 @@ class _FirstRows:
 
 
 def _join_spanning_labels(labels: Row, names: Row) -> Row:
-    """Repeated names joined to the labels above them, each of which spans several columns."""
+    """Prefix each repeated column name with the label that spans it in the row above."""
     if _filled(labels[1:]) < 2:
         return names
     padded = labels + [""] * (len(names) - len(labels))

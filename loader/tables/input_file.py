@@ -1,4 +1,4 @@
-"""A user's file, compressed or not, within the stated size."""
+"""Opening, decompressing and decoding a user's file, within the size limits."""
 
 import hashlib
 import io
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 MAX_BYTES = 2**31
-"""The most that is held in memory of one file, decompressed."""
+"""The largest decompressed size of a file that is held in memory."""
 MAX_LINE = 5_000_000
 _HEAD_BYTES = 2**18
 _BLOCK_BYTES = 2**22
@@ -28,7 +28,7 @@ _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 
 
 def check_byte_limit(name: str, size: int, limit: int = MAX_BYTES) -> None:
-    """Refuse a file whose decompressed content is past the limit."""
+    """Raise InputError if a file's decompressed size exceeds the limit."""
     if size > limit:
         raise InputError(
             f"{name} holds more than {limit / 2**30:g} GB, which is the limit. "
@@ -37,7 +37,7 @@ def check_byte_limit(name: str, size: int, limit: int = MAX_BYTES) -> None:
 
 
 def without_compression(path: Path) -> Path:
-    """A file's name, less a suffix such as .gz."""
+    """Return a file's name without a compression suffix such as .gz."""
     return Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name)
 
 
@@ -62,10 +62,10 @@ class InputFile:
 
     @contextmanager
     def open(self, limit: int = MAX_BYTES) -> Iterator[BinaryIO]:
-        """The decompressed bytes as a stream, which fails past `limit`."""
+        """Open a stream of the decompressed bytes, which raises InputError after `limit` bytes."""
         try:
             with io.FileIO(self.path) as raw, io.BufferedReader(raw) as buffered:
-                # Browsers unpack a download and leave its ".gz", so only the content decides.
+                # Browsers unpack a download and leave its ".gz", so the name must be ignored.
                 raw.name = ""
                 with xopen(buffered, "rb", threads=0) as stream:
                     yield io.BufferedReader(_Limited(stream, self.name, limit), 2**16)
@@ -73,22 +73,22 @@ class InputFile:
             raise InputError(f"{self.name} cannot be read: {error.strerror or error}.") from None
 
     def read(self) -> bytes:
-        """All the decompressed bytes."""
+        """Return all the decompressed bytes."""
         with self.open() as stream:
             return b"".join(iter(lambda: stream.read(2**24), b""))
 
     def text(self) -> str:
-        """All the text, with "\\n" at the end of each line."""
+        """Return all the text, with "\n" at the end of each line."""
         return "".join(self.blocks())
 
     def blocks(self, limit: int = MAX_BYTES) -> Iterator[str]:
-        """The text in pieces of whole lines, so that a large file is never held twice."""
+        """Yield the text in blocks of whole lines, so that a large file needs little memory."""
         ending = b"\r" if b"\r" in self.head_bytes and b"\n" not in self.head_bytes else b"\n"
-        # Pieces are cut at line feeds, whose byte in UTF-16 can be half of any character.
+        # Blocks are cut at the byte of a line feed, which in UTF-16 can be half of any character.
         whole = ending == b"\r" or b"\0" in self.head_bytes
         with self.open(min(limit, MAX_BYTES) if whole else limit) as stream:
             while data := stream.read(-1 if whole else _BLOCK_BYTES) + stream.readline(MAX_LINE):
-                # An endless line can only stand last in a piece.
+                # Only the last line of a block can be longer than the limit.
                 if len(data) - data.rfind(ending, 0, -2) > MAX_LINE:
                     raise InputError(
                         f"{self.name} has a line of more than {MAX_LINE:,} bytes, which is the "

@@ -1,4 +1,4 @@
-"""Numbers as people and spreadsheets write them."""
+"""Parsing numbers with a decimal point or comma, thousands separators and missing values."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -32,30 +32,30 @@ _MISSING_CELLS = pa.array(sorted(MISSING_NUMBERS))
 
 
 class NumberError(Exception):
-    """A cell that is no number, or could be two."""
+    """Raised for a cell that is not a number, or whose separators are ambiguous."""
 
     def __init__(self, row: int, problem: str) -> None:
         self.row, self.problem = row, problem
 
 
 def is_number(cell: str) -> bool:
-    """Whether a cell is a number with either decimal mark."""
+    """Return whether a cell is a number with either decimal mark."""
     return bool(_WITH_POINT.match(cell) or _WITH_COMMA.match(cell))
 
 
 def is_missing(cell: str) -> bool:
-    """Whether a cell among numbers means "not measured"."""
+    """Return whether a cell in a column of numbers stands for a missing value."""
     return cell.lower() in MISSING_NUMBERS
 
 
 def mostly_numbers(cells: Iterable[str]) -> bool:
-    """Whether cells make a column of numbers, perhaps with a slip in it."""
+    """Return whether at least half of the cells that are not missing are numbers."""
     numbers = [is_number(cell) for cell in cells if not is_missing(cell)]
     return 2 * sum(numbers) >= len(numbers) > 0
 
 
 def detect_decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
-    """The decimal mark, if some cells can be read with only that one, and none with the other."""
+    """Return the decimal mark that the cells require, or None if they require neither or both."""
     readings = {(bool(_WITH_POINT.match(cell)), bool(_WITH_COMMA.match(cell))) for cell in cells}
     point, comma = (True, False) in readings, (False, True) in readings
     return None if point == comma else "." if point else ","
@@ -68,10 +68,10 @@ def parse_numbers(
     assume_point: bool,
     missing: Iterable[str] = (),
 ) -> Floats:
-    """A column's numbers, with NaN where it has none.
+    """Parse a column of text as numbers, with NaN for missing values.
 
-    `table_mark` gives the decimal mark that the whole table shows. `assume_point` says that 1.234 has a
-    decimal point unless the table shows otherwise.
+    `table_mark` returns the decimal mark of the whole table. With `assume_point`, 1.234 has a
+    decimal point unless the table uses decimal commas.
     """
     absent = pc.is_in(pc.ascii_lower(cells), _MISSING_CELLS)
     if extra := list(missing):
@@ -92,7 +92,7 @@ def _cast(cells: Cells) -> Floats:
 
 
 def _column_mark(cells: Cells, table_mark: Callable[[], DecimalMark | None]) -> DecimalMark:
-    """The decimal mark with which every cell has one meaning."""
+    """Return a column's decimal mark, or raise NumberError if a cell is invalid or ambiguous."""
     point, comma = (
         flags(pc.match_substring_regex(cells, pattern).fill_null(True))
         for pattern in _PATTERNS.values()
@@ -107,7 +107,7 @@ def _column_mark(cells: Cells, table_mark: Callable[[], DecimalMark | None]) -> 
             int(np.argmin(min(point, comma, key=lambda fits: np.count_nonzero(~fits)))),
             "has another decimal mark than the rest of its column. Use one mark throughout.",
         )
-    # What fits both marks and has one, such as 1,234, has two meanings.
+    # A cell such as 1,234 is valid with either decimal mark, and has a different value with each.
     ambiguous = point & comma & _matches(cells, "[.,]")
     mark: DecimalMark | None = (
         table_mark() if (point & comma).all() else "." if point.all() else ","
@@ -117,13 +117,13 @@ def _column_mark(cells: Cells, table_mark: Callable[[], DecimalMark | None]) -> 
     if mark:
         thousands = "," if mark == "." else "."
         grouped = _matches(cells, f"[{thousands}]")
-        # Such a mark divides thousands only beside numbers like 1,234.5 or 1,234,567.
+        # The other mark separates thousands only beside numbers like 1,234.5 or 1,234,567.
         if not (grouped & ambiguous).any() or (grouped & ~ambiguous).any():
             return mark
         ambiguous &= grouped
     raise NumberError(
         int(np.argmax(ambiguous)),
-        "is ambiguous: its mark may be a decimal mark or divide thousands. "
+        "is ambiguous: its point or comma may be a decimal mark or a thousands separator. "
         "Save the table without thousands separators, or as a workbook.",
     )
 

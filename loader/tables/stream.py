@@ -1,4 +1,4 @@
-"""Large files that programs write, a block of lines at a time."""
+"""Reading large delimited files that programs write, a block of lines at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,9 +16,9 @@ from annograph.loader.tables.lines import split_lines, split_quoted, split_unquo
 from annograph.loader.tables.vocabulary import normalise_name
 
 MAX_STREAMED_BYTES = 2**35
-"""The most that is read of a file whose rows are filtered as they pass."""
+"""The largest decompressed size of a file whose rows are filtered while it is read."""
 MAX_KEPT_ROWS = 20_000_000
-"""The most rows, or links, that are kept of one file."""
+"""The largest number of rows or links that are kept from one file."""
 NCBI_HEADERS = ("#", "tax_id")
 _COMMENTS = ("!", "#")
 _SNIFFED_ROWS = 50
@@ -26,13 +26,13 @@ _MAX_MALFORMED_ROWS = 1_000_000
 
 
 def first_rows(file: InputFile) -> list[list[str]]:
-    """The cells of the first tab-separated lines that are not comments."""
+    """Return the cells of the first tab-separated lines that are not comments."""
     lines = (line for line in file.head.split("\n") if line.strip())
     return [line.split("\t") for line in lines if not line.startswith(_COMMENTS)][:_SNIFFED_ROWS]
 
 
 def mostly(checks: Sequence[bool]) -> bool:
-    """Whether at least half of the first rows fit, so that one bad row hides no format."""
+    """Return whether at least half of the checks pass, so that a sniffer tolerates a bad row."""
     return any(checks) and 2 * sum(checks) >= len(checks)
 
 
@@ -62,14 +62,14 @@ def check_row_limit(name: str, rows: int) -> None:
 
 
 def skipped_rows(name: str, lines: Sequence[int], good: int, expected: str) -> list[str]:
-    """The note on a few malformed rows. Many of them refuse the file."""
+    """Return a note on the malformed `lines`, or raise InputError if there are too many."""
     if not lines:
         return []
     where = f"line{'s' * (len(lines) > 1)} {listing(lines)}"
     if len(lines) > min(good, max(3, good // 20), _MAX_MALFORMED_ROWS - 1):
         raise InputError(
             f"{len(lines):,} of the {len(lines) + good:,} rows read from {name} are malformed "
-            f"({where}). Each needs {expected}. Mend them, or name the right "
+            f"({where}). Each needs {expected}. Fix them, or name the right "
             f"{parameter('format')}."
         )
     return [f"Skipped {count(len(lines), 'malformed row')} ({where})."]
@@ -77,24 +77,24 @@ def skipped_rows(name: str, lines: Sequence[int], good: int, expected: str) -> l
 
 @dataclass
 class RowReader:
-    """Chosen columns of a delimited file. Short rows are padded, and "-" is an empty cell."""
+    """Reads chosen columns of a delimited file. Short rows are padded, and "-" is an empty cell."""
 
     file: InputFile
     columns: Mapping[str, int | None]
     """The position of each column, or None for one that this file lacks."""
     patterns: Mapping[str, str]
-    """What the cells of a sound row match."""
+    """For some columns, a regular expression that the cell of a valid row matches."""
     expected: str
-    """The same in words."""
+    """What a valid row holds, in words, for the error message."""
     separator: str = "\t"
     comments: tuple[str, ...] = _COMMENTS
     skip: int = 0
-    """How many lines stand before the first row."""
+    """The number of lines before the first row."""
     required: int | None = None
-    """How many cells make a whole record, where those after them are optional."""
+    """The number of cells that a complete row needs, if the later ones are optional."""
     notes: list[str] = field(default_factory=list, init=False)
     ended: bool = field(default=True, init=False)
-    """Whether the last row that was read has the end of its line."""
+    """Whether the last row that was read ends in a line break."""
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
         bad: list[int] = []
@@ -113,11 +113,11 @@ class RowReader:
             raise InputError(f"{self.file.name} has no rows below its header. Download it again.")
 
     def table(self) -> pd.DataFrame:
-        """All the rows."""
+        """Read all the valid rows into one table."""
         return concat_blocks(self.file.name, iter(self))
 
     def _frames(self) -> Iterator[pd.DataFrame]:
-        """The rows of each block, indexed by line number."""
+        """Yield the rows of each block, indexed by line number."""
         start, usual_width = 1, 0.0
         for block in self.file.blocks(MAX_STREAMED_BYTES):
             lines = split_lines(block)
@@ -153,7 +153,7 @@ def _column(
 
 
 def concat_blocks(name: str, frames: Iterator[pd.DataFrame]) -> pd.DataFrame:
-    """The blocks as one table, within the limit on rows."""
+    """Concatenate blocks of rows, and raise InputError once they exceed the row limit."""
     kept, size = [], 0
     for frame in frames:
         kept.append(frame)
@@ -163,7 +163,7 @@ def concat_blocks(name: str, frames: Iterator[pd.DataFrame]) -> pd.DataFrame:
 
 
 def line_cells(file: InputFile) -> dict[int, list[str]]:
-    """The cells of each line that is no comment, by line number, without empty ones at the end."""
+    """Return the cells of each line by line number, without comments or trailing empty cells."""
     text = file.text()
     separator = "\t" if "\t" in text else max(",; ", key=text.count)
     check_row_limit(file.name, text.count(separator) + text.count("\n"))

@@ -1,4 +1,4 @@
-"""Users' tables, however they were saved: the one place that reads them."""
+"""Reading a user's table from a text file, a workbook, a parquet file or a DataFrame."""
 
 import io
 import os
@@ -50,7 +50,7 @@ class Table:
     has_header: bool = True
     separator: str = ""
     ragged_row_error: str = ""
-    """Why numbers may stand in the wrong columns, if they may."""
+    """The error that `numbers` raises if a row's cells do not line up with the columns, or ""."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -66,7 +66,7 @@ class Table:
         return pd.DataFrame({column: self.text(column) for column in self.cells}, copy=False)
 
     def text(self, column: str) -> "pd.Series[str]":
-        """A column as text, "" where empty."""
+        """Return acolumn as text, "" where empty."""
         cells = self.cells[column]
         if not pa.types.is_string(cells.type):
             texts = ["" if cell is None else cell_as_text(cell) for cell in cells.to_pylist()]
@@ -74,7 +74,7 @@ class Table:
         return pd.Series(pd.array(cells, dtype="str"), name=column)
 
     def numbers(self, column: str, missing: Sequence[str] = ()) -> Floats:
-        """A column's numbers. NaN is not measured, and neither is any value in `missing`."""
+        """Parse a column as numbers. Missing values, and any value in `missing`, become NaN."""
         if self.ragged_row_error:
             raise InputError(self.ragged_row_error)
         cells = self.cells[column]
@@ -94,7 +94,7 @@ class Table:
         return values
 
     def is_numeric(self, column: str) -> bool:
-        """Whether a column is meant to hold numbers, although a cell may be at fault."""
+        """Return whether a column mostly holds numbers. Some of its cells may still be invalid."""
         cells = self.cells[column]
         if not pa.types.is_string(cells.type):
             return bool(cells.null_count < len(cells))
@@ -104,14 +104,14 @@ class Table:
         return mostly_numbers(values[:: len(values) // 200 + 1].to_pylist())
 
     def is_empty(self, column: str) -> bool:
-        """Whether no cell of a column holds more than a sign for "not measured"."""
+        """Return whether every cell of a column is empty or a missing value."""
         cells = self.cells[column]
         if not pa.types.is_string(cells.type):
             return bool(cells.null_count == len(cells))
         return is_missing(cells[0].as_py()) and all(map(is_missing, pc.unique(cells).to_pylist()))
 
     def find(self, *names: str) -> str | None:
-        """The column with the first of these names, whatever its case and punctuation."""
+        """Return the column with the first of these names, ignoring case and punctuation."""
         for name in names:
             if (
                 found := name
@@ -122,20 +122,20 @@ class Table:
         return None
 
     def require(self, name: str) -> str:
-        """The column that a user has named."""
+        """Return the column that a user has named, or raise InputError if there is none."""
         if found := self.find(name):
             return found
         raise unknown_name(f"column in {self.name}", name, self.cells)
 
     def cell_error(self, column: str, row: int, problem: str) -> InputError:
-        """The error for one cell, with its place in the file."""
+        """Make the error for one cell, naming its row and column in the file."""
         cell = cell_as_text(self.cells[column][row].as_py())[:60]
         return InputError(
             f"{self.name}, row {self.rows[row]}, {column_label(column)}: {cell!r} {problem}"
         )
 
     def take(self, keep: Flags) -> "Table":
-        """The rows where `keep` holds."""
+        """Return the table with only the rows where `keep` is true."""
         mask = pa.array(keep)
         cells = {column: cells.filter(mask) for column, cells in self.cells.items()}
         return replace(self, cells=cells, rows=self.rows[keep])
@@ -150,7 +150,7 @@ class Table:
 
     @cached_property
     def _decimal_mark(self) -> DecimalMark | None:
-        """The decimal mark that the first rows of the numeric columns show."""
+        """The decimal mark used in the first rows of the numeric columns, if they show it."""
         depth = _SAMPLE_CELLS // len(self.cells) + 1
         texts = (cells for cells in self.cells.values() if pa.types.is_string(cells.type))
         columns = (cells[: min(depth, 500)].to_pylist() for cells in texts)
@@ -162,10 +162,10 @@ class Table:
 def read_table(
     file: InputFile, sheet: str | None = None, *, header_words: Iterable[str] = ()
 ) -> Table:
-    """The table in a text file, workbook or parquet file.
+    """Read the table in a text file, workbook or parquet file.
 
-    A first row of text above more text is a header only if it has one of `header_words`, or
-    a word such as "gene", "sample" or "id".
+    In a table without numbers, the first row is a header only if it has one of `header_words`, or a
+    word such as "gene", "sample" or "id".
     """
     if is_workbook(file):
         return _from_workbook(file, sheet, tuple(header_words))
@@ -184,26 +184,26 @@ def open_table(
     *,
     header_words: Iterable[str] = (),
 ) -> Table:
-    """The table at a path or in a DataFrame."""
+    """Read the table at a path, or convert a DataFrame."""
     if isinstance(source, pd.DataFrame):
         return table_from_frame(source, "the DataFrame")
     return read_table(InputFile(source), sheet, header_words=header_words)
 
 
 def is_text(file: InputFile) -> bool:
-    """Whether a file is neither a workbook nor a parquet file."""
+    """Return whether a file is neither a workbook nor a parquet file."""
     return not is_workbook(file) and not file.head_bytes.startswith(_PARQUET)
 
 
 def parse_table(text: str, name: str, *, header_words: Iterable[str] = ()) -> Table:
-    """The table in a text, such as one part of a file."""
+    """Parse the table in a string, such as one section of a file."""
     lines = io.StringIO(text, newline=None)
     blocks = iter(lambda: lines.read(2**22) + lines.readline(), "")
     return _from_grid(split_text(blocks, name), name, header_words)
 
 
 def table_from_frame(frame: "pd.DataFrame | pd.Series", name: str) -> Table:
-    """A table from pandas. The index comes first, unless it only counts the rows."""
+    """Convert a DataFrame or Series. Its index becomes the first column, unless it is a range."""
     if isinstance(frame, pd.Series):
         frame = frame.to_frame("value" if frame.name is None else frame.name)
     check_table_size(name, *frame.shape)
@@ -263,7 +263,7 @@ def _from_workbook(file: InputFile, sheet: str | None, words: tuple[str, ...]) -
         grid = book.grid(name)
         if np.count_nonzero(grid.filled) > 1 or len(book.visible) == 1:
             tables[name] = _from_grid(grid, file.name, words)
-    # A legend is prose, so beside a table of numbers or of names it is no candidate.
+    # A sheet of prose is a legend, and is skipped if there is any other table.
     found = [name for name, table in tables.items() if not _is_prose(table)] or list(tables)
     if not found:
         raise InputError(f"{file.name} has no rows. Check that it is the right file.")
@@ -306,7 +306,7 @@ def _from_grid(grid: Grid, name: str, words: Iterable[str]) -> Table:
         i for i, c in enumerate(columns) if labels[i] or pc.any(pc.not_equal(c, "")).as_py()
     ]
     if not names:
-        # Without a header a column is known by its place, so an empty one keeps it.
+        # Without a header a column is named by its position, so empty ones are kept.
         positions = list(range(positions[0], positions[-1] + 1))
     cells = dict(
         zip(

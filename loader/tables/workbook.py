@@ -1,4 +1,4 @@
-"""Worksheets of xlsx, xls and ods files, as grids of text."""
+"""Reading the worksheets of xlsx, xls and ods files as grids of text."""
 
 import io
 import unicodedata
@@ -25,12 +25,12 @@ _BATCH_CELLS = 500_000
 
 
 def is_workbook(file: InputFile) -> bool:
-    """Whether a file starts as workbooks do."""
+    """Return whether a file starts with the signature of an xlsx, ods or xls file."""
     return file.head_bytes.startswith((_ZIP, _XLS))
 
 
 def cell_as_text(cell: object) -> str:
-    """A typed cell as text: 7157 without ".0", and a date as 2024-03-01."""
+    """Convert a typed cell to text: 7157.0 becomes "7157", and a date "2024-03-01"."""
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() and abs(cell) < 1e15 else str(cell)
     if isinstance(cell, str):
@@ -58,7 +58,7 @@ class Workbook:
         self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
     def grid(self, sheet: str) -> Grid:
-        """The cells of one sheet, from its first row."""
+        """Return the cells of one sheet, from its first row."""
         return build_grid(self._batches(sheet), self._name)
 
     def _batches(self, name: str) -> Iterator[Cells]:

@@ -154,7 +154,7 @@ def test_an_unreachable_mirror_names_the_remedy_and_not_its_password(server, mon
     assert "secret" not in str(error.value)
 
 
-def test_a_folder_that_cannot_be_made_is_named(write):
+def test_a_folder_that_cannot_be_made_gives_a_clear_error(write):
     with pytest.raises(InputError, match="cannot be saved"):
         download("yeast", ["names"], folder=write("file", "text") / "below")
 
@@ -170,7 +170,7 @@ def test_a_folder_that_cannot_be_made_is_named(write):
         (("ecoli", ["reactome"]), "Reactome has no pathways"),
     ],
 )
-def test_mistakes_are_named(arguments, message):
+def test_each_error_names_its_cause(arguments, message):
     with pytest.raises(InputError, match=message):
         download(*arguments)
 

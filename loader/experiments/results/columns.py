@@ -1,4 +1,4 @@
-"""Which columns of a results table become contrasts."""
+"""Choosing which columns of a results table become contrasts."""
 
 from dataclasses import replace
 
@@ -23,13 +23,13 @@ _SAMPLED_COLUMNS = 24
 
 
 def value_columns(table: Table, options: AddOptions, splits: list[str]) -> list[str]:
-    """The columns that neither name genes nor tell contrasts apart."""
+    """Return the columns that are neither labels nor among the `splits` of a stacked table."""
     labels = {*label_columns(table, options.id_column), *splits}
     return [column for column in table.columns if column not in labels]
 
 
 def holds_samples(table: Table, options: AddOptions) -> bool:
-    """Whether a table that comes without a design is a sample matrix all the same."""
+    """Return whether a table looks like a sample matrix, although no design was given."""
     columns = _value_like_columns(value_columns(table, options, likely_split_columns(table)))
     if options.column or options.split_by or _find_contrasts(columns):
         return False
@@ -40,7 +40,7 @@ def holds_samples(table: Table, options: AddOptions) -> bool:
 
 
 def rank_columns(table: Table, columns: list[str], options: AddOptions) -> list[RankedColumn]:
-    """A ranking for each contrast that the columns hold, or for each that `options` choose."""
+    """Return a ranking for each contrast in the columns, or for each that `options` select."""
     contrasts = _find_contrasts(columns)
     if options.column:
         chosen = dict.fromkeys(options.column)
@@ -72,7 +72,7 @@ def rank_columns(table: Table, columns: list[str], options: AddOptions) -> list[
 def _rank_test(
     table: Table, column: str, options: AddOptions, *, alone: bool
 ) -> RankedColumn | None:
-    """The ranking by a column of p-values or F statistics that has no fold change beside it."""
+    """Rank by a p-value or F column that has no fold change. Return None for any other column."""
     word = (split_name(column) or ("", ""))[0]
     role = role_of(word)
     named = len(word) > 2 or (alone and role_of(column))
@@ -86,7 +86,7 @@ def _headerless_statistic(ranked: RankedColumn) -> str:
 
 
 def _find_contrasts(columns: list[str]) -> list[ContrastColumns]:
-    """The contrasts that statistics describe, with "T" and "P" in a lettered series left out."""
+    """Group result columns by contrast. In a series of letters, "T" and "P" are not statistics."""
     lettered = sum(len(column) == 1 and not role_of(column) for column in columns) > 1
     return group_result_columns(c for c in columns if not (lettered and len(c) == 1))
 
@@ -98,7 +98,7 @@ def _value_like_columns(columns: list[str]) -> list[str]:
 def _rank_chosen(
     table: Table, name: str, contrasts: list[ContrastColumns], options: AddOptions
 ) -> RankedColumn:
-    """The contrast for one --column: a column, or the label of several side by side."""
+    """Rank by one value of the `column` option: a column's name, or a contrast's label."""
     labelled = {contrast.label: contrast for contrast in contrasts if contrast.label}
     if name in labelled and name not in table.columns:
         return rank_contrast(table, labelled[name], options)

@@ -1,4 +1,4 @@
-"""Cuffdiff's gene_exp.diff: comparisons stacked, with a status for each test."""
+"""Reading Cuffdiff's gene_exp.diff, which stacks its comparisons and gives each test a status."""
 
 from dataclasses import replace
 from statistics import NormalDist
@@ -17,12 +17,12 @@ _INFINITE = 1e308
 
 
 def comparison_columns(table: Table) -> list[str]:
-    """The columns that name each comparison, the numerator first."""
+    """Return the columns that name each comparison, the numerator first."""
     return [table.require("sample_2"), table.require("sample_1")]
 
 
 def rank_tests(table: Table, options: AddOptions) -> list[RankedColumn]:
-    """Rank the tested rows by test_stat with the sign of the fold change, or by --column."""
+    """Rank the tested rows by test_stat with the fold change's sign, or by the `column` option."""
     tested = (table.text(table.require("status")).str.upper() == "OK").to_numpy()
 
     def numbers(name: str) -> Floats:

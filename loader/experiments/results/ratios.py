@@ -1,4 +1,4 @@
-"""Whether a table's numbers are log ratios, linear ratios or samples' intensities."""
+"""Detecting whether a table's numbers are log ratios, linear ratios or sample intensities."""
 
 import re
 from collections.abc import Mapping
@@ -21,17 +21,17 @@ _MIN_VALUES = 30
 
 
 def named_log_ratio(column: str) -> bool:
-    """Whether a column's name says that it holds log fold changes."""
+    """Return whether a column's name says that it holds log fold changes."""
     return bool(_LOG.search(column) and re.search(r"(?i)fc|fold|rat", column))
 
 
 def named_ratio(column: str) -> bool:
-    """Whether a column's name says that it holds fold changes, and not that they are logs."""
+    """Return whether a column's name says that it holds fold changes, without mentioning logs."""
     return bool(_RATIO.search(column) and not _LOG.search(column))
 
 
 def log_ratios(table: Table, column: str, values: Floats, scale: Scale | None) -> Floats | None:
-    """The log2 of a column of fold changes, or None if they are logs already."""
+    """Return the log2 of a column of fold changes, or None if they are logs already."""
     if scale == "log":
         return None
     negative = values < 0
@@ -51,14 +51,17 @@ def log_ratios(table: Table, column: str, values: Floats, scale: Scale | None) -
 
 
 def require_log(table: Table, column: str, values: Floats, *, beside_logs: bool) -> None:
-    """Stop where a column that is about to be ranked as it is may hold something else."""
+    """Raise InputError if a column looks like p-values, linear ratios or counts, and not logs.
+
+    `beside_logs` says that another column of the table has negative values.
+    """
     finite = values[np.isfinite(values)]
     if _LOG.search(column) or _SCORE.search(column) or not len(finite) or finite.min() < 0:
         return
     if (beside_logs and len(finite) < _MIN_VALUES) or finite.min() == finite.max():
         return
     if finite.max() <= 1:
-        guess, remedy = "p-values", "Head it pvalue if it does"
+        guess, remedy = "p-values", "Name it pvalue if it does"
     elif _is_ratio_like(finite):
         guess, remedy = "linear ratios", f"Give {parameter(scale='linear')} if it does"
     elif finite.max() > 100 and finite.max() > 10 * np.median(finite):
@@ -75,7 +78,7 @@ def require_log(table: Table, column: str, values: Floats, *, beside_logs: bool)
 
 
 def looks_like_samples(columns: Mapping[str, Floats]) -> bool:
-    """Whether columns hold counts or intensities, linear or log, rather than contrasts."""
+    """Return whether the columns hold counts or intensities (linear or log), and not contrasts."""
     if len(columns) < 2 or all(
         named_ratio(name) or named_log_ratio(name) or _SCORE.search(name) for name in columns
     ):

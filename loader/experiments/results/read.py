@@ -1,4 +1,4 @@
-"""A table of results: one contrast or many, side by side or stacked, or a plain list of genes."""
+"""Reading a results table (one contrast, several side by side or stacked) or a gene list."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -30,7 +30,7 @@ from annograph.loader.tables.table import Table
 def from_results(
     table: Table, options: AddOptions, stem: str, *, has_background: bool
 ) -> Experiment:
-    """The contrasts of a table. One that the table does not name is called `stem`."""
+    """Read the contrasts of a table. One that the table does not name is called `stem`."""
     if options.scale in ("ln", "log10"):
         raise InputError(
             f"{parameter(scale=options.scale)} is for sample matrices, and {table.name} is a "
@@ -68,7 +68,7 @@ def from_results(
 def _read(
     table: Table, options: AddOptions, tool: str | None
 ) -> tuple[pd.DataFrame, list[str], list[RankedColumn]]:
-    """The columns that name genes, those that tell contrasts apart, and the values."""
+    """Return the identifiers, the columns that split a stacked table, and the rankings."""
     if tool == "Cuffdiff":
         splits = cuffdiff.comparison_columns(table)
         identifiers = find_identifiers(table, options.id_column, splits)
@@ -89,7 +89,7 @@ def _read(
 def _check(
     table: Table, level: str, ranked: RankedColumn, tool: str | None, *, has_background: bool
 ) -> None:
-    """Refuse a contrast that is no ranking, or only the top of one."""
+    """Raise InputError if a contrast is empty, constant, or filtered and without a background."""
     values = ranked.ranking.values[~np.isnan(ranked.ranking.values)]
     where = f"{table.name}: {column_label(ranked.column)}" + (
         f" of contrast {level}" if level else ""
@@ -100,7 +100,7 @@ def _check(
         else f"Remove it, or choose others with {parameter('column')}."
     )
     if not len(values):
-        raise InputError(f"{where} is empty, so it ranks nothing. {remedy}")
+        raise InputError(f"{where} is empty, so it cannot rank genes. {remedy}")
     effects = ranked.ranking.effects
     if not has_background and (reason := sign_of_filtering(effects, ranked.p_values, tool)):
         name = level or ranked.label
@@ -108,7 +108,7 @@ def _check(
             f"{table.name} holds only selected genes: {reason}{f' for {name!r}' if name else ''}."
         )
     if values.min() == values.max() and not (has_background and values[0]):
-        raise InputError(f"{where} is constant ({values[0]:g}), so it ranks nothing. {remedy}")
+        raise InputError(f"{where} is constant ({values[0]:g}), so it cannot rank genes. {remedy}")
 
 
 def _flipped(table: Table, ranked: RankedColumn) -> Ranking:
@@ -128,7 +128,7 @@ def _summary(table: Table, tool: str | None, contrasts: int, splits: list[str]) 
 
 
 def _ranking_notes(rankings: list[RankedColumn]) -> Iterator[str]:
-    """Which columns were used and how, in a few sentences however many there are."""
+    """Yield a few sentences on which columns were ranked and how."""
     if rankings[0].column:
         plain = len(rankings) > 1 and all(ranked.label == ranked.column for ranked in rankings)
         used = listing(dict.fromkeys(r.column if plain else r.statistic for r in rankings), 3)
@@ -139,4 +139,7 @@ def _ranking_notes(rankings: list[RankedColumn]) -> Iterator[str]:
         yield "The genes are an unranked list, so they tie at the top."
     yield from dict.fromkeys(ranked.note for ranked in rankings if ranked.note)
     if unsigned := [ranked.column for ranked in rankings if not ranked.ranking.signed]:
-        yield f"Nothing gives {listing(unsigned, 3)} a sign, so the only direction is abs."
+        yield (
+            f"The table has no fold change for {listing(unsigned, 3)}, so genes are neither up "
+            "nor down, and the only direction is abs."
+        )

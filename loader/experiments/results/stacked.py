@@ -1,4 +1,4 @@
-"""Contrasts one below another, told apart by a column such as Seurat's `cluster`."""
+"""Tables in long format, where a column such as Seurat's `cluster` names each row's contrast."""
 
 import re
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class Stack(NamedTuple):
 
 
 def likely_split_columns(table: Table) -> list[str]:
-    """The columns whose names suggest that they tell contrasts apart."""
+    """Return the columns whose names suggest that they name each row's contrast."""
     words = {column: normalise_name(column) for column in table.columns[:100]}
     named = [
         c
@@ -48,7 +48,7 @@ def likely_split_columns(table: Table) -> list[str]:
 def find_split_columns(
     table: Table, identifiers: pd.DataFrame, split_by: str | None, *, markers: bool
 ) -> list[str]:
-    """The columns that tell contrasts apart: those within which genes no longer repeat."""
+    """Return the columns that name each row's contrast: within their levels, genes are unique."""
     named = (identifiers != "").any(axis=1).to_numpy()
     genes = identifiers.groupby(list(identifiers), sort=False).ngroup().to_numpy()
 
@@ -76,7 +76,7 @@ def find_split_columns(
 
 
 def unstack(table: Table, identifiers: pd.DataFrame, splits: list[str]) -> Stack:
-    """Each contrast's rows. A gene that one contrast repeats keeps all its rows."""
+    """Convert a long table to one row a gene. A gene repeated within a contrast keeps each row."""
     levels = pd.DataFrame({column: table.text(column) for column in splits})
     for column in splits:
         if (empty := (levels[column] == "").to_numpy()).any():

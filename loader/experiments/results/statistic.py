@@ -1,4 +1,4 @@
-"""The value by which each contrast's rows are ranked."""
+"""Choosing and computing the statistic by which a contrast's rows are ranked."""
 
 from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
@@ -30,18 +30,18 @@ _PREFERRED: tuple[Role, ...] = ("signed", "p", "logp", "unsigned", "padj", "logp
 
 @dataclass(frozen=True)
 class RankedColumn:
-    """A value for every row of a table, and where it comes from."""
+    """A ranking of a table's rows, with the column and the statistic that it comes from."""
 
     label: str
     column: str
     statistic: str
     ranking: Ranking
     p_values: Floats | None = None
-    """Raw or else adjusted, to tell a table of significant genes from a whole one."""
+    """The raw p-values, or else the adjusted ones. They show whether the table was filtered."""
     note: str = ""
 
     def take(self, rows: Integers) -> "RankedColumn":
-        """The given rows, in that order. Row -1 is not measured."""
+        """Return the given rows, in that order. Row -1 is not measured."""
         p_values = None if self.p_values is None else self.p_values[rows[rows >= 0]]
         return replace(self, ranking=self.ranking.take(rows), p_values=p_values)
 
@@ -49,7 +49,10 @@ class RankedColumn:
 def rank_contrast(
     table: Table, contrast: ContrastColumns, options: AddOptions, chosen: Role | None = None
 ) -> RankedColumn:
-    """Rank by the signed statistic, else the p-value signed by the fold change, else the latter."""
+    """Rank by the signed statistic, or else the signed -log10 p-value, or else the fold change.
+
+    `chosen` is the role of a column that the user has selected instead.
+    """
     columns = {role: contrast.columns[role] for role in _PREFERRED if role in contrast.columns}
     columns = {r: c for r, c in columns.items() if r == chosen or not table.is_empty(c)} or columns
     read = {role: _read(table, column, role, options) for role, column in columns.items()}
@@ -79,7 +82,7 @@ def rank_contrast(
 def _take_logs(
     table: Table, columns: dict[Role, str], read: dict[Role, Floats], options: AddOptions
 ) -> bool:
-    """Change linear fold changes to log2, and say whether there were any."""
+    """Convert linear fold changes in `read` to log2, and return whether there were any."""
     if "fold" not in read:
         return False
     if (logs := log_ratios(table, columns["fold"], read["fold"], options.scale)) is not None:
@@ -88,7 +91,7 @@ def _take_logs(
 
 
 def _apply_direction_column(table: Table, effects: Floats) -> Floats:
-    """Fold changes with their signs, where a column of "up" and "down" holds those apart."""
+    """Give unsigned fold changes their sign from a column of "up" and "down", if there is one."""
     if (effects < 0).any() or (column := table.find("regulation", "direction")) is None:
         return effects
     down = table.text(column).str.lower().str.startswith("down").to_numpy()
@@ -101,7 +104,7 @@ def _have_opposite_signs(values: Floats, effects: Floats) -> bool:
 
 
 def _discard_effects(table: Table, column: str) -> str:
-    """The note for fold changes that contradict the statistic, where their fault is known."""
+    """Handle fold changes that contradict the statistic: a note for scanpy, otherwise an error."""
     if tool_of(table.columns) != "scanpy":
         raise InputError(
             f"{table.name}: {column} and the fold change have opposite signs, so it is unclear "
@@ -129,7 +132,7 @@ def rank_column(
 
 
 def _holds_ranks(column: str, values: Floats) -> bool:
-    """Whether a column holds places in a list, where GSEA's "rank" holds scores."""
+    """Return whether a column holds ranks (1, 2, 3). GSEA's column "rank" holds scores instead."""
     if normalise_name(column) not in ("rank", "ranks", "ranking", "position", "order"):
         return False
     ranks = values[~np.isnan(values)]
@@ -148,7 +151,7 @@ def _read(table: Table, column: str, role: Role, options: AddOptions) -> Floats:
 
 
 def _lacks_sign(values: Floats, effects: Floats | None, column: str, *, tested: bool) -> bool:
-    """Whether a statistic does not follow the fold change, as in DESeq2's likelihood ratio test."""
+    """Return whether a statistic is unsigned, as DESeq2's stat is after a likelihood ratio test."""
     if effects is None:
         return tested and "stat" in normalise_name(column) and not (values < -0.01).any()
     # Rounding can leave a likelihood ratio just below zero.
@@ -159,7 +162,7 @@ def _lacks_sign(values: Floats, effects: Floats | None, column: str, *, tested: 
 def _test_values(
     table: Table, column: str, role: Role, values: Floats, effects: Floats | None
 ) -> tuple[Floats, str, bool]:
-    """A test's result as a ranking's values, with what was done to it and whether it has a sign."""
+    """Return a test's values for ranking, a prefix for their name, and whether they are signed."""
     logged = role in ("logp", "logpadj")
     if role == "signed" or (logged and (values < 0).any() and (values > 0).any()):
         return values, "", True
@@ -172,17 +175,17 @@ def _test_values(
 
 
 def signed_by(sizes: Floats, effects: Floats) -> Floats:
-    """Sizes with the sign of each fold change, and NaN where either is missing."""
+    """Give each size the sign of its fold change. The result is NaN where either is missing."""
     values = np.where(effects == 0, 0, np.copysign(sizes, effects))
     return np.where(np.isnan(sizes) | np.isnan(effects), np.nan, values + 0.0)
 
 
 def minus_log10(table: Table, column: str, p_values: Floats) -> Floats:
-    """A column's p-values as -log10, which is infinite for 0."""
+    """Return -log10 of a column's p-values, which is infinite for 0."""
     with np.errstate(divide="ignore"):
         values = np.abs(np.log10(p_values))
     if len(zeros := np.flatnonzero(p_values == 0)):
-        # 1e-400 is too small for a float, but its text still gives it a place.
+        # 1e-400 is too small for a float, but its logarithm can be taken from the text.
         for row, cell in zip(zeros, table.text(column).iloc[zeros], strict=True):
             try:
                 values[row] = -float(Decimal(cell.replace(",", ".")).log10())

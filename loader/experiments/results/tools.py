@@ -1,4 +1,4 @@
-"""What the tools of the field call their columns."""
+"""Recognising the result columns of DESeq2, edgeR, limma and other tools by their names."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ FOLDS: tuple[Role, ...] = ("log", "fold")
 P_VALUES: tuple[Role, ...] = ("p", "logp", "padj", "logpadj")
 
 _AMBIGUOUS_WORDS = {"beta", "estimate", "coefficient", "fold", "ratio"}
-"""Words that may as well name a condition, where no p-value stands beside them."""
+"""These can also name a condition, so they are fold changes only beside a p-value."""
 
 _TOOLS = {
     "DESeq2": {"basemean", "log2foldchange"},
@@ -32,27 +32,30 @@ class ContrastColumns:
     """The columns that describe one contrast, such as its fold change and its p-value."""
 
     label: str
-    """What the columns' names have in common beside their roles: "" in a table of one contrast."""
+    """The part of the columns' names that names the contrast, or "" in a table of one contrast."""
     columns: dict[Role, str] = field(default_factory=dict)
 
     def first(self, *roles: Role) -> str | None:
-        """The column with the first of these roles."""
+        """Return the column with the first of these roles."""
         return next((self.columns[role] for role in roles if role in self.columns), None)
 
 
 def tool_of(columns: Iterable[str]) -> str | None:
-    """The program that writes such columns."""
+    """Return the name of the tool that writes these columns, or None."""
     words = set(map(normalise_name, columns))
     return next((tool for tool, needed in _TOOLS.items() if needed <= words), None)
 
 
 def role_of(column: str) -> Role | None:
-    """The role that a column's whole name gives it."""
+    """Return what a column holds, judged by its whole name, or None if the name is unknown."""
     return RESULT_ROLES.get(normalise_name(column))
 
 
 def split_name(column: str) -> tuple[str, str] | None:
-    """The longest known word at either end of a name, and the label that remains."""
+    """Split a name such as "logFC: heat" into its result word and its contrast label.
+
+    The word is the longest known one at either end of the name. Return None if there is none.
+    """
     tokens = list(_TOKEN.finditer(column))
     found = []
     for count in range(1, min(len(tokens), 4) + 1):
@@ -69,7 +72,7 @@ def split_name(column: str) -> tuple[str, str] | None:
 
 
 def without_label(column: str, label: str) -> str:
-    """The part of a column's name that says what it holds: "FDR" of "FDR: heat"."""
+    """Return the part of a column's name that says what it holds: "FDR" of "FDR: heat"."""
     tokens = list(_TOKEN.finditer(column))
     if not label or label == column or (parts := split_name(column)) is None:
         return column
@@ -78,7 +81,7 @@ def without_label(column: str, label: str) -> str:
 
 
 def group_result_columns(columns: Iterable[str]) -> list[ContrastColumns]:
-    """The contrasts that statistics describe. None if each column is a contrast of its own."""
+    """Group result columns by contrast. Return [] if each column is a contrast of its own."""
     groups = list(_merge_split_groups(_by_label(columns)))
     # A lone "T" or "B" may be a sample, so a contrast has a fold change or a p-value.
     groups = [group for group in groups if group.first(*P_VALUES) or _has_fold_change(group)]
@@ -113,7 +116,7 @@ def _by_label(columns: Iterable[str]) -> list[ContrastColumns]:
 
 
 def _merge_split_groups(groups: list[ContrastColumns]) -> Iterator[ContrastColumns]:
-    """Fold changes joined to the p-values beside them, whose label is mistyped or left out."""
+    """Join fold changes to the p-values next to them if their label is mistyped or missing."""
     yield from groups[:1]
     for left, right in pairwise(groups):
         shared = left.columns.keys() & right.columns.keys() - {"other"}

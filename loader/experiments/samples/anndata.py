@@ -22,14 +22,14 @@ _MARKER_FIELDS = ("names", "scores", "logfoldchanges", "pvals", "pvals_adj")
 
 
 def is_anndata(source: object) -> bool:
-    """Whether this is an AnnData object, or a file of one."""
+    """Return whether this is an AnnData object, or a file of one."""
     if isinstance(source, InputFile):
         return source.head_bytes.startswith(b"\x89HDF")
     return any(kind.__name__ == "AnnData" for kind in type(source).__mro__)
 
 
 def read_h5ad(file: InputFile) -> AnnData:
-    """The object in a file."""
+    """Read the AnnData in an .h5ad file."""
     try:
         import anndata
     except ImportError:
@@ -46,7 +46,7 @@ def read_h5ad(file: InputFile) -> AnnData:
 
 
 def observations(adata: AnnData) -> pd.DataFrame:
-    """`obs` as a sample sheet."""
+    """Return `obs` as a sample sheet."""
     if not adata.obs_names.is_unique:
         raise InputError("the AnnData has samples of one name. Call obs_names_make_unique() on it.")
     table = table_from_frame(adata.obs.rename_axis(None), "the AnnData's obs")
@@ -55,7 +55,7 @@ def observations(adata: AnnData) -> pd.DataFrame:
 
 
 def variables(adata: AnnData) -> Table:
-    """`var`, with the genes' names first."""
+    """Return `var` as a table, with the genes' names in its first column."""
     return table_from_frame(adata.var.rename_axis(None), "the AnnData's var")
 
 
@@ -81,7 +81,7 @@ def expression(adata: AnnData, layer: str | None = None) -> tuple[Matrix, Stated
 
 
 def dense(values: Matrix) -> Floats:
-    """Genes by samples with a number for each, if they are few enough."""
+    """Convert genes by samples to a dense array, or raise InputError if it would be too large."""
     genes, samples = values.shape
     if genes * samples > MAX_VALUES:
         raise InputError(
@@ -93,7 +93,7 @@ def dense(values: Matrix) -> Floats:
 
 
 def markers(adata: AnnData) -> pd.DataFrame:
-    """scanpy's stored `rank_genes_groups`, in the long form of `rank_genes_groups_df`."""
+    """Return scanpy's stored `rank_genes_groups` in the long format of `rank_genes_groups_df`."""
     stored = adata.uns["rank_genes_groups"]
     fields = {name: pd.DataFrame(stored[name]) for name in _MARKER_FIELDS if name in stored}
     if "names" not in fields:

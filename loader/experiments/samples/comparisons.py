@@ -1,4 +1,4 @@
-"""Which groups are compared: each with a control, or as a formula says."""
+"""Choosing the groups of samples to compare: each against a control, or as a formula says."""
 
 import math
 import re
@@ -24,7 +24,7 @@ from annograph.loader.experiments.samples.formula import UnknownLevelError, Weig
 from annograph.loader.tables.vocabulary import normalise_name
 
 _MAX_CROSSED_FACTORS = 8
-"""Pairs of factors are tried among this many, where --group does not name them."""
+"""Without the `group` option, pairs are tried among this many of the sheet's factors."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,11 @@ class Comparison:
     weights: Weights
     meta: dict[str, str]
     columns: list[str]
-    """Those of the sheet that choose its samples and their groups."""
+    """The columns of the sample sheet that define its samples and groups."""
 
 
 def find_comparisons(sheet: pd.DataFrame, options: AddOptions) -> list[Comparison]:
-    """The comparisons that the options ask for."""
+    """Return the comparisons that the options ask for."""
     within = find_column(sheet, options.within) if options.within else None
     if within:
         check_level_spelling(sheet[within])
@@ -58,19 +58,19 @@ def find_comparisons(sheet: pd.DataFrame, options: AddOptions) -> list[Compariso
 
 
 def _group_columns(sheet: pd.DataFrame, group: str) -> list[str]:
-    """The column that --group names, or several with commas between them."""
+    """Return the column that the `group` option names, or several separated by commas."""
     whole = normalise_name(group) in map(normalise_name, sheet.columns)
     return [find_column(sheet, name.strip()) for name in ([group] if whole else group.split(","))]
 
 
 def _crossed(sheet: pd.DataFrame, columns: list[str], separator: str = "_") -> "pd.Series[str]":
-    """Each sample's levels, joined. Empty if any of them is."""
+    """Join each sample's levels in these columns. The result is empty if any level is."""
     levels = [separator.join(row) if all(row) else "" for row in sheet[columns].to_numpy()]
     return pd.Series(levels, sheet.index, name=",".join(columns))
 
 
 def _sole_factor(sheet: pd.DataFrame, within: str | None, options: AddOptions) -> str:
-    """The column of groups, where the sheet and the options leave only one."""
+    """Return the only column that can define the groups, or raise InputError."""
     taken = [within, *(find_column(sheet, n) for n in (options.block, options.replicate) if n)]
     found = [name for name in factors(sheet) if name not in taken]
     if control := options.control:
@@ -104,7 +104,7 @@ def _against_control(
         raise unknown_name(f"level of {groups.name}", options.control, levels)
     if control is None:
         raise InputError(
-            f"it is not evident which group is the control:{shown}\nName it with "
+            f"it is not clear which group is the control:{shown}\nName it with "
             f"{parameter('control')}, or write a {parameter(contrast='NAME=A-B')}."
         )
     wanted = [
@@ -122,7 +122,7 @@ def _in_strata(
     within: str | None,
     wanted: list[tuple[str, Weights]],
 ) -> list[Comparison]:
-    """Each wanted contrast in each level of `within` that has its groups."""
+    """Make each wanted comparison in every level of `within` that has all its groups."""
     found, used = [], [*columns, within] if within else columns
     for stratum in level_sizes(sheet[within]) if within else [""]:
         inside = groups[sheet[within] == stratum] if within else groups
@@ -168,7 +168,7 @@ def _from_formula(
 def _read_formula(
     sheet: pd.DataFrame, within: str | None, formula: str, options: AddOptions
 ) -> tuple[list[str], "pd.Series[str]", Weights]:
-    """The columns whose levels a formula names, the samples' groups and the groups' weights."""
+    """Return the columns that a formula refers to, each sample's group and each group's weight."""
     failures: list[tuple[UnknownLevelError, list[str]]] = []
     for choices in _groupings(sheet, within, options):
         read = []
@@ -203,7 +203,7 @@ def _read_formula(
 def _groupings(
     sheet: pd.DataFrame, within: str | None, options: AddOptions
 ) -> list[list[list[str]]]:
-    """The sets of columns whose levels a formula may name: first alone, then crossed."""
+    """Return the candidate columns for a formula's levels: first single ones, then pairs."""
     found = factors(sheet)
     if not options.group:
         pairs = combinations(found[:_MAX_CROSSED_FACTORS], 2)

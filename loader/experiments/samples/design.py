@@ -1,4 +1,4 @@
-"""From a comparison of groups to the model that is fitted, with nothing pooled unasked."""
+"""Making the design of the linear model for a comparison, and checking it for hidden factors."""
 
 import numpy as np
 import pandas as pd
@@ -19,8 +19,8 @@ from annograph.loader.experiments.samples.factors import (
 
 
 def make_design(comparison: Comparison, sheet: pd.DataFrame, options: AddOptions) -> Design:
-    """The model of one comparison. `sheet` has a row for each column of the matrix."""
-    # In the order of their names, so that the order of columns changes no seeded result.
+    """Make the design of one comparison. `sheet` has a row for each column of the matrix."""
+    # Sort the samples by name, so that the order of columns changes no seeded result.
     groups = comparison.groups.sort_index()
     rows, levels = sheet.loc[groups.index], sorted(comparison.weights)
     blocks = _blocks(rows, options.block) if options.block else None
@@ -34,7 +34,7 @@ def make_design(comparison: Comparison, sheet: pd.DataFrame, options: AddOptions
 
 
 def choose_statistic(name: str, design: Design, options: AddOptions) -> Statistic:
-    """The statistic asked for, if the design allows it, or else the best that it allows."""
+    """Return the requested statistic, or else moderated t, or log fold change if unreplicated."""
     model = fit(np.zeros((1, len(design.samples))), design)
     if np.isnan(model.effects[0]):
         raise InputError(
@@ -56,7 +56,7 @@ def _blocks(rows: pd.DataFrame, block: str) -> "pd.Series[str]":
             f"the sample sheet gives no {blocks.name} for {listing(unassigned)}. Fill it in, or "
             f"leave out {parameter('block')}."
         )
-    # A sample without its partner is no misspelling, so every level counts as replicated.
+    # A block of one sample is not a misspelling, so each level is counted twice.
     check_level_spelling(pd.concat([blocks, blocks]))
     return blocks
 

@@ -1,4 +1,4 @@
-"""The factors of a sample sheet, and the checks that keep a design from being misread."""
+"""The factors of a sample sheet, and checks for misspelled levels and pooled factors."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -19,13 +19,13 @@ _CONTROL = re.compile(
 
 
 def level_sizes(column: "pd.Series[str]") -> dict[str, int]:
-    """How many samples each level has, in the sheet's order."""
+    """Count the samples of each level, in the sheet's order."""
     counts = column[column != ""].value_counts(sort=False)
     return dict(zip(counts.index, counts.tolist(), strict=True))
 
 
 def factors(sheet: pd.DataFrame) -> list[str]:
-    """The columns that divide the samples into groups. Replicate numbers do not."""
+    """Return the columns that divide the samples into groups, except replicate numbers."""
     return [
         name
         for name in sheet.columns
@@ -35,7 +35,7 @@ def factors(sheet: pd.DataFrame) -> list[str]:
 
 
 def list_levels(sheet: pd.DataFrame, names: Iterable[str]) -> str:
-    """A line for each of these columns, with its levels and their sizes."""
+    """Format a line for each of these columns, with its levels and their sizes."""
     lines = []
     for name in list(names)[:30]:
         levels = (f"{level} ({size})" for level, size in level_sizes(sheet[name]).items())
@@ -44,7 +44,7 @@ def list_levels(sheet: pd.DataFrame, names: Iterable[str]) -> str:
 
 
 def find_column(sheet: pd.DataFrame, name: str) -> str:
-    """The column that a user has named, whatever its case and punctuation."""
+    """Return the column that a user has named, whatever its case and punctuation."""
     if name in sheet.columns:
         return name
     for column in sheet.columns:
@@ -54,22 +54,23 @@ def find_column(sheet: pd.DataFrame, name: str) -> str:
 
 
 def find_level(levels: Iterable[str], name: str) -> str | None:
-    """The level that a user has named, in any letter case."""
+    """Return the level that a user has named, in any letter case."""
     name = " ".join(name.split())
     matching = [level for level in levels if level.casefold() == name.casefold()]
     return name if name in matching else next(iter(matching), None)
 
 
 def guess_control(levels: Iterable[str]) -> str | None:
-    """The one level whose name says only that it is the control."""
+    """Return the level with a name such as "control" or "mock", if there is exactly one."""
     controls = [level for level in levels if _CONTROL.fullmatch(normalise_name(level))]
     return controls[0] if len(controls) == 1 else None
 
 
 def check_level_spelling(column: "pd.Series[str]", named: Sequence[str] | None = None) -> None:
-    """Stop at a level that looks like another one misspelled, or that leaves one sample alone.
+    """Raise InputError if a level looks like a misspelling of another, or has a lone sample.
 
-    Of the levels that a formula has `named`, only those with a double outside it are at fault.
+    If a formula has `named` some levels, two similar levels are an error only when it names one of
+    them and not the other.
     """
     counts = level_sizes(column)
     replicated = [level for level, size in counts.items() if size > 1]
@@ -88,12 +89,12 @@ def check_level_spelling(column: "pd.Series[str]", named: Sequence[str] | None =
 
 
 def _normalise_level(level: str) -> str:
-    """Signs stay, as in CD4+ and CD4-, and so do decimal points."""
+    """Remove case and separators, but keep signs (CD4+, CD4-) and decimal points."""
     return re.sub(r"[ _]|(?<=[a-z])[-.](?=\w)", "", level.casefold())
 
 
 def _nearest(level: str, others: Sequence[str]) -> str:
-    """The level that has most of this one's letters in a row, and the same numbers."""
+    """Return the most similar level that contains the same numbers, or "" if none is close."""
 
     def similarity(other: str) -> float:
         if re.findall(r"\d+", level) != re.findall(r"\d+", other):
@@ -108,7 +109,7 @@ def _nearest(level: str, others: Sequence[str]) -> str:
 
 def _misspelled(column: "pd.Series[str]", level: str, similar: str) -> InputError:
     samples = column.index[column == level]
-    # A short name is worth keeping even where a long one is commoner.
+    # Suggest keeping a much shorter name, even if the long one is more common.
     merge = (
         f"{similar}={level}"
         if len(similar) > 2 * len(level) + 10
@@ -126,10 +127,9 @@ def _misspelled(column: "pd.Series[str]", level: str, similar: str) -> InputErro
 
 
 def pooled_factors(sheet: pd.DataFrame, units: Sequence["pd.Series[str]"]) -> list[str]:
-    """The factors of these samples that are constant within none of the `units`.
+    """Return the factors that vary within the groups and also within the blocks (`units`).
 
-    Units are the groups and the blocks. A column of mostly distinct values, such as age or a file's
-    name, is a fact about single samples and no factor.
+    A column of mostly distinct values, such as age or a file name, does not count as a factor.
     """
     return [
         name

@@ -1,4 +1,4 @@
-"""Contrasts as users write them, such as (A-B)-(C-D) or (A+B)/2-C."""
+"""Parsing contrast formulas such as (A-B)-(C-D) or (A+B)/2-C."""
 
 import re
 from collections import defaultdict
@@ -23,10 +23,10 @@ class UnknownLevelError(InputError):
 
 
 def parse_formula(formula: str, levels: Sequence[str]) -> Weights:
-    """The weight of each level that a formula names.
+    """Return the weight of each level that a formula names.
 
-    The longest level that fits is taken, so a level may hold spaces, signs and brackets. One in
-    quotes is taken as it stands.
+    The longest matching level is taken, so a level may contain spaces, signs and brackets. A level
+    in quotes is taken literally.
     """
     if len(formula) > MAX_LENGTH:
         raise InputError(
@@ -88,7 +88,7 @@ class _Parser:
         raise self.syntax_error("a group")
 
     def _next_level(self) -> str:
-        """The longest level that comes next, in its own letter case if there is a choice."""
+        """Return the longest level at the current position, preferring an exact match of case."""
         matching = [
             level
             for level in self.levels

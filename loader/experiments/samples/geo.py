@@ -1,4 +1,4 @@
-"""GEO's DataSet SOFT files and series matrices: a table of samples below their descriptions."""
+"""Reading GEO's DataSet SOFT files and series matrices, with their sample descriptions."""
 
 import math
 import re
@@ -17,7 +17,7 @@ _START = re.compile(r'^"?(\^DATASET\b|\^SERIES\b|!Series_\w+"?\t)', re.IGNORECAS
 _BEGIN = re.compile(r'^"?!(dataset|series_matrix)_table_begin.*', re.IGNORECASE | re.MULTILINE)
 _END = re.compile(r'\n"?!(dataset|series_matrix)_table_end', re.IGNORECASE)
 _VALUE_TYPES = {
-    # GEO's "count" is a single channel's intensity, and no number of reads.
+    # GEO's "count" is a single channel's intensity, not a number of reads.
     "count": StatedScale("linear"),
     "transformed count": StatedScale("log"),
     "log ratio": StatedScale("log"),
@@ -27,7 +27,7 @@ _VALUE_TYPES = {
 }
 
 Descriptions = dict[str, dict[str, str]]
-"""For each kind of description, what it says of each sample."""
+"""For each characteristic, such as "tissue", its value in each sample."""
 
 
 class GeoFile(NamedTuple):
@@ -38,13 +38,13 @@ class GeoFile(NamedTuple):
 
 
 def is_geo(file: InputFile) -> bool:
-    """Whether a file is a GEO DataSet or series. Platforms are gene names, and are not."""
+    """Return whether a file is a GEO DataSet or series. A GEO platform is neither."""
     marked = file.head_bytes.replace(b"\0", b"").lstrip(b'\xef\xbb\xbf\xff\xfe" \r\n')
     return marked.startswith((b"^", b"!")) and bool(_START.search(file.head))
 
 
 def read_geo(file: InputFile) -> GeoFile:
-    """The table of a GEO file, and what the lines above it say."""
+    """Read a GEO file's matrix, and the sample sheet, scale and taxon from its header."""
     text = file.text()
     begin = _BEGIN.search(text)
     if not begin and re.search(r"(?im)^\^SERIES\b", text):
@@ -73,7 +73,7 @@ def read_geo(file: InputFile) -> GeoFile:
 
 
 def _dataset(head: str) -> tuple[dict[str, list[str]], Descriptions]:
-    """A DataSet's facts, and its samples' subsets and titles."""
+    """Parse a DataSet's header into its metadata, and its samples' subsets and titles."""
     metadata: dict[str, list[str]] = defaultdict(list)
     described: Descriptions = defaultdict(dict)
     for entity in head.split("\n^"):
@@ -90,7 +90,7 @@ def _dataset(head: str) -> tuple[dict[str, list[str]], Descriptions]:
 
 
 def _series(head: str) -> tuple[dict[str, list[str]], Descriptions]:
-    """A series' facts, and its samples' characteristics, sources and titles."""
+    """Parse a series' header into its metadata, and its samples' characteristics and titles."""
     rows = [[cell.strip('" ') for cell in line.split("\t")] for line in head.split("\n")]
     metadata = defaultdict(list, {key.lower().lstrip("!"): cells for key, *cells in rows})
     samples = metadata["sample_geo_accession"]
@@ -119,7 +119,7 @@ def _add(levels: dict[str, str], sample: str, level: str) -> None:
 
 
 def _taxon(metadata: dict[str, list[str]]) -> str | None:
-    """The organism whose genes the probes measure, if there is only one."""
+    """Return the organism whose genes the probes measure, if there is only one."""
     keys = ("series_platform_taxid", "dataset_platform_organism", "sample_taxid_ch1")
     stated = next((set(metadata[key]) - {""} for key in keys if metadata[key]), set())
     organism = find_organism(stated.pop()) if len(stated) == 1 else None

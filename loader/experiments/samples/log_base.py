@@ -1,4 +1,4 @@
-"""The base of logarithms that were taken of counts, as in log(normalised count + 1)."""
+"""Detecting the base of log-transformed counts, as in log(normalised count + 1)."""
 
 import math
 
@@ -12,7 +12,7 @@ _LEVELS = 30
 
 
 def log1p_base(values: Floats) -> float | None:
-    """The one base whose inverse gives normalised counts again, in a matrix of rows by samples."""
+    """Return the base (2, e or 10) whose inverse gives normalised counts, if exactly one does."""
     sampled = values[:, :: values.shape[1] // _SAMPLES + 1]
     sampled = np.where(np.isfinite(sampled), sampled, 0)
     if sampled.min() < 0 or not 0 < sampled.max() < 50 or (sampled % 1 == 0).all():
@@ -29,7 +29,7 @@ def _are_scaled_counts(linear: Floats) -> bool:
 
 
 def _are_multiples(sample: Floats) -> bool:
-    """Whether a sample's commonest values are multiples of one number: its value for one read."""
+    """Return whether a sample's commonest values are multiples of the value of a single read."""
     levels, uses = np.unique(sample[sample > 0], return_counts=True)
     levels = np.sort(levels[np.argsort(-uses, kind="stable")[:_LEVELS]])
     if len(levels) < 4:
@@ -40,6 +40,6 @@ def _are_multiples(sample: Floats) -> bool:
 
 
 def _have_one_total(linear: Floats) -> bool:
-    """Whether all samples add up to the same, as counts per million and TPM do."""
+    """Return whether all samples have the same total, as counts per million and TPM do."""
     totals = linear.sum(axis=0)
     return len(totals) > 2 and bool(np.ptp(totals) < 0.002 * totals.mean())

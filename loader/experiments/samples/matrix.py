@@ -1,4 +1,4 @@
-"""A sample matrix with its sheet, from whichever format, and the experiment that it gives."""
+"""Computing an experiment's contrasts from a sample matrix and its sample sheet."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ class SampleMatrix:
 
 
 def compare_samples(matrix: SampleMatrix, options: AddOptions) -> Experiment:
-    """A contrast for each comparison that the options ask for."""
+    """Return an experiment with a contrast for each comparison that the options ask for."""
     _refuse_other_options(options)
     sheet = tidy_sheet(matrix.sheet, options.merge).rename_axis(None)
     comparisons = find_comparisons(sheet, options)

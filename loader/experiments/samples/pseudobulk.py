@@ -1,4 +1,4 @@
-"""One column of values for each biological replicate, from its cells or technical replicates."""
+"""Pseudobulk: combining the cells or technical replicates of each biological replicate."""
 
 import math
 
@@ -16,12 +16,12 @@ from annograph.loader.experiments.samples.scales import StatedScale, find_scale
 _MIN_CELLS = 50
 _SAMPLED_COLUMNS = 200
 _BLOCK = 500
-"""Observations that are converted at once."""
+"""The number of observations that are converted at once."""
 _CELL_NAME = r"[ACGT]{12}|(?i:(?<![a-z])cell)[-_. ]?\d"
 
 
 def are_cells(values: Matrix, names: "pd.Index[str]") -> bool:
-    """Whether the columns are single cells: many, and named or as sparse as cells are."""
+    """Return whether the columns are single cells: many, and either barcoded or sparse."""
     if len(names) < _MIN_CELLS:
         return False
     if names.str.contains(_CELL_NAME).mean() > 0.9:
@@ -41,10 +41,10 @@ def combine(
     requested: Scale | None,
     stated: StatedScale | None,
 ) -> tuple[Floats, Scale, str]:
-    """Rows by replicates, their scale, and a note. Logarithms come back to base 2.
+    """Return a matrix of genes by replicates, its scale and a note. Logs are returned as log2.
 
-    Counts are summed and other values averaged. Cells are averaged on the linear scale, and summed
-    as counts wherever normalisation can be undone.
+    Counts are summed and other values are averaged. Cells are summed as counts if their
+    normalisation can be undone, and otherwise averaged on the linear scale.
     """
     sampled = _sample_of_columns(values)
     known = sampled[np.isfinite(sampled)]
@@ -66,14 +66,14 @@ def combine(
     combined = np.empty((values.shape[0], len(replicates.sheet)))
     for number, sample in enumerate(replicates.sheet.index):
         mean = _mean(values, np.asarray(members[sample]), undone, as_counts)
-        # A count that one run lacks is taken to be like those of the others.
+        # A count that is missing from one run is imputed as the mean of the other runs.
         combined[:, number] = mean * (len(members[sample]) if scale == "counts" else 1)
     note = _note(replicates, scale, undone, as_counts)
     return combined * (math.log2(base) if scale == "log" else 1), scale, note
 
 
 def _mean(values: Matrix, columns: Integers, base: float | None, as_counts: bool) -> Floats:
-    """Each row's mean over those of the columns that measured it."""
+    """Return each row's mean over the given columns, ignoring missing values."""
     total, measured = np.zeros((2, values.shape[0]))
     for block in np.array_split(columns, math.ceil(len(columns) / _BLOCK)):
         part = _linear(values[:, block], base)
@@ -101,13 +101,13 @@ def _note(replicates: ReplicateDesign, scale: Scale, base: float | None, as_coun
 
 
 def _sample_of_columns(values: Matrix) -> Floats:
-    """Evenly spaced columns, enough to judge the matrix by."""
+    """Return evenly spaced columns as a dense array, for detecting the kind of matrix."""
     sampled = values[:, :: values.shape[1] // _SAMPLED_COLUMNS + 1]
     return np.asarray(sampled if isinstance(sampled, np.ndarray) else sampled.toarray(), np.float64)
 
 
 def _linear(values: Matrix, base: float | None) -> sparse.csc_array:
-    """A sparse copy, with log(x + 1) undone if its base is given."""
+    """Return asparse copy, with log(x + 1) undone if its base is given."""
     part = sparse.csc_array(values, dtype=np.float64, copy=True)
     part.eliminate_zeros()
     if base:
@@ -116,7 +116,7 @@ def _linear(values: Matrix, base: float | None) -> sparse.csc_array:
 
 
 def _counts(cells: sparse.csc_array) -> sparse.csc_array:
-    """Each cell divided by its smallest value, which stands for one read."""
+    """Recover counts by dividing each cell by its smallest value, which stands for one read."""
     lengths = np.diff(cells.indptr)
     smallest = np.fmin.reduceat(cells.data, cells.indptr[:-1][lengths > 0])
     reads = cells.data / np.repeat(smallest, lengths[lengths > 0])

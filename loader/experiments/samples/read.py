@@ -1,4 +1,4 @@
-"""Experiments from sample matrices: a table with a sheet, a GEO file or an AnnData."""
+"""Reading a sample matrix from a table with a sample sheet, a GEO file or an AnnData."""
 
 import os
 from collections.abc import Sequence
@@ -74,9 +74,9 @@ def from_anndata(
 
 
 def draft_sheet(source: SampleSheet | anndata.AnnData, sheet: str | None = None) -> pd.DataFrame:
-    """A sample sheet to check and edit: a file's own descriptions, or what its names suggest.
+    """Draft a sample sheet from a file's own descriptions, or else from its sample names.
 
-    `sheet` is the workbook's sheet that holds the matrix.
+    `sheet` is the worksheet that holds the matrix.
     """
     given = InputFile(source) if isinstance(source, str | os.PathLike) else source
     if anndata.is_anndata(given):
@@ -131,6 +131,6 @@ def _read_sheet(
 def _split(
     table: Table, sheet: pd.DataFrame, options: AddOptions
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A table's identifiers, and the values of the sheet's samples."""
+    """Split a table into its identifiers and the values of the sheet's samples."""
     values = {sample: table.numbers(sample, options.missing) for sample in sheet.index}
     return find_identifiers(table, options.id_column, values), pd.DataFrame(values)

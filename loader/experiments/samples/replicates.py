@@ -1,4 +1,4 @@
-"""Which observations are one biological replicate: the cells of a donor, or a sample's runs."""
+"""Grouping observations, such as a donor's cells or a sample's runs, into biological replicates."""
 
 import re
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ _INDIVIDUAL = re.compile(
 )
 _TECHNICAL = re.compile(r"(lane|run|flowcell|tech(nical)?rep(licate)?)(id|no|num|number)?")
 _MIN_CELLS_PER_SAMPLE = 20
-"""So many observations of one individual in one group are taken to be cells."""
+"""If an individual has this many observations in one group, they are treated as cells."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class ReplicateDesign:
 def find_replicates(
     sheet: pd.DataFrame, comparisons: list[Comparison], options: AddOptions, *, cells: bool
 ) -> ReplicateDesign | None:
-    """The design with a sample for each replicate in each group. None if it has that already."""
+    """Return a design with one sample for each replicate and group, or None if it is so already."""
     design = list(dict.fromkeys(name for each in comparisons for name in each.columns))
     rows = sheet[sheet.index.isin([s for each in comparisons for s in each.groups.index])]
     groups = _joined(rows, design)
@@ -99,9 +99,9 @@ def _joined(rows: pd.DataFrame, columns: list[str]) -> "pd.Series[str]":
 def _guess_replicate_column(
     rows: pd.DataFrame, groups: "pd.Series[str]", options: AddOptions, cells: bool
 ) -> str | None:
-    """The column whose header says that it holds replicates, if its levels are to be summed.
+    """Return the column whose name says that it holds replicates, if they should be summed.
 
-    Of donors and their samples, the donors are the independent ones.
+    If there are columns of both donors and samples, the donors are used, as they are independent.
     """
     found = {}
     pooled = set(map(normalise_name, options.pool))
@@ -127,7 +127,7 @@ def _is_replicate_column(name: str) -> bool:
 
 
 def _is_measurement(column: "pd.Series[str]") -> bool:
-    """Whether a column holds a number for each observation, such as a cell's depth."""
+    """Return whether a column holds a number for each observation, such as a cell's depth."""
     levels = pd.Series(list(level_sizes(column)))
     return len(levels) > _MIN_CELLS_PER_SAMPLE and bool(
         pd.to_numeric(levels, errors="coerce").notna().all()
@@ -135,7 +135,7 @@ def _is_measurement(column: "pd.Series[str]") -> bool:
 
 
 def _check_mixed(mixed: pd.DataFrame, column: str, options: AddOptions, known: list[str]) -> None:
-    """Stop where a sum would take in several cell types, times or blocks unasked."""
+    """Raise InputError if a sum would mix blocks, or levels of a factor that is not in `pool`."""
     names = pd.DataFrame(columns=known)
     if options.block and (block := find_column(names, options.block)) in mixed:
         raise InputError(

@@ -1,4 +1,4 @@
-"""Sample sheets: one row a sample, indexed by the matrix's columns, with a column a factor."""
+"""Matching, tidying and drafting sample sheets, which have a row a sample and a column a factor."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ _FILE_NAME = re.compile(r"^.*[/\\](?=.*\.[bs]am$)|\.(bam|sam|cel|txt)(\.gz)?$", 
 
 
 def sample_columns(table: Table) -> list[str]:
-    """The columns of a matrix that may be samples: numbers that neither name nor place a gene."""
+    """Return the columns of a matrix that may be samples: not labels, positions or lengths."""
     labels = label_columns(table, None)
     return [
         column
@@ -33,9 +33,10 @@ def sample_columns(table: Table) -> list[str]:
 def match_sheet(
     table: Table, columns: Sequence[str], samples: Sequence[str], matrix: str
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The sheet's rows for those of a matrix's `columns` that it names, and notes on the rest.
+    """Return the sheet's rows in the order of the matrix's `columns`, and notes on those left out.
 
-    Either side may have more `samples` than the other, but not both: that is a misspelling.
+    Either the sheet or the matrix may have extra `samples`. If both do, a name is probably
+    misspelled, and InputError is raised.
     """
     found = {name: _matches(table.text(name), columns) for name in table.columns}
     key = max(found, key=lambda name: found[name].nunique())
@@ -72,7 +73,7 @@ def match_sheet(
 
 
 def _matches(names: "pd.Series[str]", columns: Sequence[str]) -> "pd.Series[str]":
-    """The column that each name stands for: itself, or the only one that differs as R's do."""
+    """Match each name to a column: exactly, or else by a unique match of normalised names."""
     keys = [_normalise_sample_name(column) for column in columns]
     counts, exact = Counter(keys), set(columns)
     loose_matches = {
@@ -90,12 +91,12 @@ def _matches(names: "pd.Series[str]", columns: Sequence[str]) -> "pd.Series[str]
 
 
 def _normalise_sample_name(name: str) -> str:
-    """A sample's name without what R, spreadsheets and counting tools add or change."""
+    """Remove what R, spreadsheets and counting tools add to a sample's name or change in it."""
     return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]+", ".", _FILE_NAME.sub("", name).casefold()))
 
 
 def tidy_sheet(sheet: pd.DataFrame, merges: Sequence[str]) -> pd.DataFrame:
-    """The sheet with single spaces, "" for what is not given, and each OLD=NEW applied."""
+    """Collapse whitespace, blank the missing values and apply each merge, written OLD=NEW."""
     sheet = sheet.map(lambda cell: " ".join(cell.split())).replace(list(MISSING_LEVELS), "")
     for merge in merges:
         levels = set(np.ravel(sheet)) - {""}
@@ -114,7 +115,7 @@ def tidy_sheet(sheet: pd.DataFrame, merges: Sequence[str]) -> pd.DataFrame:
 
 
 def sheet_from_names(samples: Sequence[str]) -> pd.DataFrame:
-    """The factors that names such as WT_NaCl_Rep1 suggest, for a user to check."""
+    """Guess factors from sample names such as WT_NaCl_Rep1, for the user to check."""
     ends = [
         re.fullmatch(r"(?is)(.*?)[-_. ]?(?:(?<![a-z])r|rep(?:licate)?)?[-_. ]?\d{1,2}", name[:200])
         for name in samples

@@ -1,4 +1,4 @@
-"""The scale of a sample matrix, and its values as normalised logarithms."""
+"""Detecting the scale of a sample matrix, and converting it to normalised log2 values."""
 
 import math
 from typing import NamedTuple
@@ -27,11 +27,11 @@ _BASES = {"ln": math.e, "log10": 10}
 
 
 class StatedScale(NamedTuple):
-    """What a file says of its own values."""
+    """The scale that a file declares for its values."""
 
     scale: Scale
     base: float | None = 2
-    """None where logarithms of this kind of file are not usually to base 2."""
+    """The base of its logarithms, or None if it is unknown and cannot be assumed to be 2."""
 
 
 class Logs(NamedTuple):
@@ -45,7 +45,7 @@ class Logs(NamedTuple):
 def as_logs(
     samples: pd.DataFrame, name: str, requested: Scale | None, stated: StatedScale | None
 ) -> Logs:
-    """The matrix on the log2 scale. Infinite values, such as the log of 0, are not measured."""
+    """Convert the matrix to log2. Infinite values, such as the log of 0, become missing."""
     values = samples.to_numpy(np.float64, copy=True)
     values[np.isinf(values)] = np.nan
     if len(empty := samples.columns[~(np.abs(values) > 0).any(axis=0)]):
@@ -77,7 +77,7 @@ def as_logs(
 def find_scale(
     values: Floats, name: str, requested: Scale | None, stated: StatedScale | None
 ) -> tuple[Scale, float]:
-    """Whether rows by samples are counts, linear or log, and the base if they are logarithms."""
+    """Return whether the values are counts, linear or log, and the base if they are logarithms."""
     known = values[np.isfinite(values)]
     if requested in _BASES:
         _check(known, name, "log")
@@ -97,9 +97,9 @@ def find_scale(
 
 
 def _recognise(known: Floats, stated: StatedScale | None, base: float | None) -> Scale | None:
-    """The scale that the values show. The file's word decides only what they leave open."""
+    """Infer the scale from the values. The declared scale is used only if they are inconclusive."""
     low, median, high = np.quantile(known, [0.02, 0.5, 0.99])
-    # Quantifiers share out some reads, so not every count is a whole number.
+    # Tools such as RSEM split reads between genes, so not every count is an integer.
     whole = known.min() >= 0 and np.mean(known[known > 0] % 1 == 0) > 0.5
     if high > LARGEST_LOG:
         return "counts" if whole and not (stated and stated.scale == "linear") else "linear"
@@ -107,7 +107,7 @@ def _recognise(known: Floats, stated: StatedScale | None, base: float | None) ->
         return None
     if low < 0 or base:
         return "log"
-    # Zeros are the mark of log(x + 1), which is taken to base e as often as to base 2.
+    # Zeros suggest log(x + 1), for which base e is as common as base 2.
     may_be_natural = np.mean(known == 0) > 0.001 or (stated is not None and stated.base is None)
     if median >= 3 and high <= 4 * median and not (may_be_natural and known.max() < _LARGEST_LN):
         return "log"

@@ -1,4 +1,4 @@
-"""A table of genes and their other names, or of their descriptions, as GiGA took them in 2004."""
+"""A table of genes with their aliases, or with their descriptions as in the original GiGA."""
 
 import re
 
@@ -65,7 +65,7 @@ def _alias_columns(table: Table) -> tuple[str, ...]:
 
 
 def _name_columns(table: Table) -> list[str]:
-    """The columns whose headers say that they hold some name of a gene."""
+    """Return the columns whose headers say that they hold some name of a gene."""
     named = {*_alias_columns(table), *map(table.find, GENE_COLUMN_NAMES)}
     return [c for c in table.columns if c in named or _IDENTIFIER.search(normalise_name(c))]
 
@@ -75,7 +75,7 @@ def _has_aliases(table: Table) -> bool:
 
 
 def _has_descriptions(table: Table) -> bool:
-    """Descriptions are phrases, like the names of sets, but nearly every gene has its own."""
+    """Recognise descriptions: they are phrases like set names, but nearly all are different."""
     if len(table.columns) != 2 or table.has_header:
         return bool(len(table.columns) == 2 and table.find(*DESCRIPTION))
     genes, texts = (table.text(column) for column in table.columns)

@@ -46,7 +46,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
         raise InputError(f"{file.name} has no interaction between two genes of one organism.")
     if any(across):
         notes.append(f"Left out {count(sum(across), 'interaction')} between two organisms.")
-    # Each study scores in its own way, so the scores can choose links but are not stored.
+    # Each study scores in its own way, so the scores can filter links but are not stored.
     scores = pd.to_numeric(rows["reported"], errors="coerce")
     scored = bool(scores.notna().any())
     if scored and options.min_score is not None:

@@ -28,7 +28,7 @@ _HEADER_WORDS = (*(word for pair in _ENDS for word in pair), *SCORE, *_LABEL)
 
 
 def named_ends(table: Table) -> tuple[str, str] | None:
-    """The two columns of genes, where the header names them as a pair."""
+    """Return the two columns of genes if the header names a pair, such as source and target."""
     for first, second in _ENDS:
         if (start := table.find(first)) and (end := table.find(second)):
             return start, end
@@ -36,7 +36,7 @@ def named_ends(table: Table) -> tuple[str, str] | None:
 
 
 def recognise(table: Table) -> bool:
-    """Without such a header, the same genes must turn up on both sides."""
+    """Recognise a header that names a pair, or two columns that have many genes in common."""
     if named_ends(table):
         return True
     if len(table.columns) < 2:
@@ -79,7 +79,7 @@ def _columns(table: Table) -> list[str]:
 
 
 def _properties(table: Table, ends: tuple[str, ...]) -> tuple[str | None, str | None]:
-    """The columns of scores and of labels: as named, or else a third column that stands alone."""
+    """Return the score and label columns: by name, or else the only other column by its type."""
     others = [column for column in _columns(table) if column not in ends]
     score, label = table.find(*SCORE), table.find(*_LABEL)
     if score and not table.text(score).str.contains(r"\d").any():

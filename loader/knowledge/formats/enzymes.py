@@ -1,4 +1,4 @@
-"""UniProt's entries as genes, and the compounds in their catalytic activities as substrates."""
+"""Shared by the UniProt readers: entries become genes, and reaction participants substrates."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ _AMOUNT = re.compile(r"^(?:(?:\d+(?:/\d+)?|\d*[nmx]|\(\d*[nmx] ?[+-] ?\d+\)) )?(
 
 
 def enzymes(name: str, entries: Iterable[pd.DataFrame], options: LoadOptions) -> Knowledge:
-    """The substrates of one organism's entries, or only their names if none is an enzyme."""
+    """Build the substrates of one organism's entries, or only gene names if none is an enzyme."""
     rows, taxon, notes = keep_one_organism(name, entries, options)
     genes: list[Gene] = []
     pairs: list[tuple[str, str]] = []
@@ -37,7 +37,7 @@ def enzymes(name: str, entries: Iterable[pd.DataFrame], options: LoadOptions) ->
 
 
 def compounds(activity: str) -> Iterator[str]:
-    """Both sides of each equation. An activity that is told in a sentence names none."""
+    """Yield the compounds on both sides of each equation. An activity in prose has none."""
     for text in re.sub(EVIDENCE_TAG, "", activity).split("CATALYTIC ACTIVITY:"):
         # Newer entries have Reaction=A + B = C; Xref=..., and older ones the equation alone.
         equation = re.split(r"[.;]\s", text.split("Reaction=", 1)[-1])[0].rstrip(".; ")
@@ -51,7 +51,7 @@ def _genes(entry: list[str], taxon: str | None) -> list[Gene]:
     accession, listed, name, xrefs, others = entry
     symbols = sorted({symbol.strip() for symbol in listed.split(";")} - {""})
     if len(symbols) > 1:
-        # Twin genes make one protein, and the entry does not say whose its other names are.
+        # Several genes encode this protein, and the entry does not say which has which alias.
         return [Gene(f"{accession}:{symbol}", symbol, name, (accession,)) for symbol in symbols]
     symbol, aliases = "".join(symbols), synonyms(others)
     loci = unique_locus_name(symbol, aliases, taxon)

@@ -28,7 +28,7 @@ _GENE = {"database": 0, "gene": 1, "symbol": 2, "title": 9, "synonyms": 10, "pro
 _ANNOTATION = {"qualifier": 3, "evidence": 4, "codes": 6, "aspect": 8}
 _PATTERNS = {"gene": r"\S+", "evidence": TERM_ID, "taxon": r"(?i:(ncbi)?taxon:)?\d+(\|.*)?"}
 _COMPLEX = r"(?i).*complex|GO:0032991"
-"""Column 12 of a complex: protein_complex, or the name or id of GO's term for one."""
+"""Matches column 12 of a complex: protein_complex, or the name or id of GO's term for one."""
 _REQUIRED_COLUMNS = 15
 _DATE = r"(?im)^!\s*(?:date-generated|generated|submission date):\s*(\S+)"
 
@@ -49,7 +49,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
 def read_rows(
     file: InputFile, options: LoadOptions, columns: dict[str, int]
 ) -> tuple[pd.DataFrame, Knowledge]:
-    """Some columns beside `gene`, and what the file says about its genes and itself."""
+    """Return the rows with `gene` and `columns`, and the file's genes, taxon and release."""
     lines = RowReader(
         file,
         {**_GENE, **columns, "evidence": 4, "type": 11, "taxon": 12},
@@ -79,10 +79,10 @@ def _cleaned(lines: RowReader) -> Iterator[pd.DataFrame]:
 
 
 def _only_genes(name: str, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """The rows about genes and their products, and a note on the others.
+    """Drop the rows about complexes and RNAcentral sequences, and return a note on them.
 
-    RNAcentral's ids name sequences, of which a gene has any number, and no column gives the gene.
-    An RNA gene with the id of its organism's database is a gene like any other.
+    A gene can have any number of RNAcentral sequences, and no column says which gene it is. An RNA
+    gene with an id from its organism's database is kept.
     """
     codes, types = rows.pop("type").factorize()
     complexes = pd.Index(types).str.fullmatch(_COMPLEX)[codes]

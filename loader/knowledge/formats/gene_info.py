@@ -46,7 +46,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
 
 
 def _loses_symbol(rows: pd.DataFrame) -> "pd.Series[bool]":
-    """The genes that share their symbol with exactly one protein-coding gene."""
+    """Flag the non-coding genes that share their symbol with exactly one protein-coding gene."""
     coding = rows["type"] == "protein-coding"
     return ~coding & (coding.groupby(rows["symbol"]).transform("sum") == 1)
 

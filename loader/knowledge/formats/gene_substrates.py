@@ -29,7 +29,7 @@ def recognise(table: Table) -> bool:
 
 def read(table: Table, _options: LoadOptions) -> Knowledge:
     gene, substrate = two_columns(table, _HEADER_WORDS, "substrates")
-    # Na is sodium, and no missing value.
+    # Na is sodium, not a missing value.
     names = text_cells(table, substrate).mask(table.text(substrate) == "Na", "Na")
     rows = pd.DataFrame({"gene": text_cells(table, gene), "name": names})
     if formula := table.find("formula", "chemical formula"):

@@ -48,7 +48,7 @@ def read(table: Table, _options: LoadOptions) -> Knowledge:
 
 
 def _term_columns(table: Table) -> list[str]:
-    """The columns in which most cells hold ontology ids."""
+    """Return the columns in which most cells hold ontology ids."""
     found = []
     for column in table.columns:
         values = _terms(table, column).drop_duplicates()
@@ -120,7 +120,7 @@ def _is_constant(table: Table, column: str) -> bool:
 
 
 def _qualifiers(table: Table, gene: str) -> "pd.Series[str]":
-    """NOT, in whichever column a row has it, unless that holds genes: the fly has one so named."""
+    """Find the NOT qualifier in any column but the genes', since the fly has a gene "not"."""
     negated = pd.Series(False, index=range(len(table)))
     for column in set(table.columns) - {gene, table.find(*SYMBOL_COLUMNS)}:
         negated |= table.text(column).str.fullmatch(_NOT)
@@ -155,7 +155,7 @@ def _sets(table: Table) -> Knowledge:
 
 
 def _canonical_set_names(names: list[str]) -> dict[str, str]:
-    """A set typed with other capitals or spaces is the same set. Codes such as a and A are not."""
+    """Map set names that differ only in case or spaces to one. Short codes keep their case."""
     first: dict[str, str] = {}
     canonical = {}
     for name in sorted(names, key=lambda name: (len(name), name)):

@@ -42,8 +42,8 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
         )
     if numbered := [probe for probe in probes if _like_entrez(probe, taxon)]:
         raise InputError(
-            f"the probes of {file.name} are bare numbers ({listing(numbered, 3)}), which cannot be "
-            "told from Entrez ids. Put gene symbols in the experiment's table instead."
+            f"the probes of {file.name} are plain numbers ({listing(numbered, 3)}), which would "
+            "be mistaken for Entrez ids. Put gene symbols in the experiment's table instead."
         )
     shared = sum(len(genes) > 1 for genes in probes.values())
     note = f"{len(probes):,} probes name a gene; {shared:,} name several, and will stay unmapped."
@@ -61,7 +61,7 @@ def _probes(file: InputFile) -> Iterator[tuple[str, dict[str, str]]]:
 
 
 def _table(file: InputFile) -> Iterator[list[str]]:
-    """The header and the rows. In a family file, the samples' tables follow and are not read."""
+    """Yield the platform's header and rows. The samples' tables of a family file are not read."""
     begun, width, cells = False, 0, [""]
     for line in (line for block in file.blocks() for line in block.split("\n")):
         if line.lower().startswith("!platform_table_end"):
@@ -97,7 +97,10 @@ def _items(cell: str) -> list[str]:
 
 
 def _like_entrez(probe: str, taxon: str | None) -> bool:
-    """Affymetrix numbers its probe sets in the millions, where these mammals have no Entrez id."""
+    """Return whether a probe's id could be mistaken for an Entrez id.
+
+    Affymetrix numbers its probe sets in the millions, where these mammals have no Entrez ids.
+    """
     return probe.isdigit() and not (taxon in _MAMMALS and len(probe) in (7, 8))
 
 

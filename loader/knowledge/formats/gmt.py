@@ -27,7 +27,7 @@ def recognise(file: InputFile) -> bool:
         return False
     if any(re.search(ONTOLOGY_ID, row[2]) for row in rows):
         return False
-    # Only addresses as descriptions, or described sets of several sizes, tell a GMT from a table.
+    # A GMT differs from a table by URLs as descriptions, or by described sets of varying size.
     described = all(row[1] == row[0] or _DESCRIPTION.search(row[1]) for row in rows)
     ragged = len({len(row) for row in rows}) > 1
     return all(row[1].startswith("http") for row in rows) or (described and ragged)
@@ -54,7 +54,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
 
 
 def _members(cells: list[str]) -> list[str]:
-    """Enrichr writes a weight after each gene, as in TP53,1.0."""
+    """Return a set's genes, without the weight that Enrichr writes after each, as in TP53,1.0."""
     return [re.sub(r",[01]\.\d+$", "", cell) if "," in cell else cell for cell in cells if cell]
 
 

@@ -67,12 +67,12 @@ def _header(file: InputFile, tag: str) -> str | None:
 
 
 def _term_tags(file: InputFile) -> tuple[pd.DataFrame, str]:
-    """The wanted tags of terms, indexed by stanza, and whatever follows the last line's end."""
+    """Return the tags of the [Term] stanzas, indexed by stanza, and any unterminated last line."""
     frames = []
     for block in file.blocks():
         lines = split_lines(block)
         wanted = lines.filter(pc.match_substring_regex(lines, rf"^\s*(\[|({_TAGS})\s*:)"))
-        # A closing colon gives a stanza's heading, too, a tag and a value.
+        # Append a colon, so that a heading such as [Term] also splits into a tag and a value.
         colon, nothing = (pa.scalar(text, pa.large_string()) for text in (":", ""))
         parts = pc.split_pattern(
             pc.binary_join_element_wise(wanted, nothing, colon), ":", max_splits=1
@@ -102,7 +102,7 @@ def _first_word(values: "pd.Series[str]") -> "pd.Series[str]":
 
 
 def _links(tags: pd.DataFrame) -> pd.DataFrame:
-    """Only relations along which annotations are inherited, and regulation: never has_part."""
+    """Return the is_a, part_of and regulates links. Others, such as has_part, are ignored."""
     # With the modifier gci_relation, a line is about some of the term's instances only.
     tags = tags[~tags["value"].str.contains("gci_relation=", regex=False)]
     parents = _first_word(_values(tags, "is_a")).to_frame("end").assign(type="IS_A")

@@ -1,4 +1,4 @@
-"""Metabolic models in SBML with fbc: a gene acts on everything that its reactions use or make."""
+"""Metabolic models in SBML with fbc. A gene's substrates are the species in its reactions."""
 
 import re
 from collections.abc import Iterator
@@ -31,11 +31,11 @@ _GENE_RESOURCE = re.compile(
 class _Model:
     compartments: dict[str, str] = field(default_factory=dict)
     species: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """The name, without its compartment, and the formula."""
+    """By id: the name without its compartment, and the formula."""
     products: dict[str, tuple[dict[str, str], list[str]]] = field(default_factory=dict)
-    """The attributes and the annotated resources."""
+    """By id: the gene product's attributes and the resources in its annotation."""
     reactions: list[tuple[set[str], set[str]]] = field(default_factory=list)
-    """The gene products and the species."""
+    """For each reaction, the ids of its gene products and of its species."""
     taxon: str | None = None
     release: str | None = None
 
@@ -89,7 +89,7 @@ def _parse(file: InputFile) -> _Model:
 
 
 def _elements(file: InputFile) -> Iterator[Element]:
-    """The model's parts as each ends. The parser refuses nesting deeper than 256 levels."""
+    """Yield the model's elements as they are parsed. lxml refuses nesting beyond 256 levels."""
     if "<!ENTITY" in file.head:
         raise _entities(file)
     tags = [f"{{*}}{tag}" for tag in ("model", "compartment", "species", "geneProduct", "reaction")]
@@ -117,7 +117,7 @@ def _entities(file: InputFile) -> InputError:
 
 
 def _attributes(element: Element) -> dict[str, str]:
-    """Without namespaces, which differ between versions of fbc."""
+    """Return an element's attributes without namespaces, which differ between versions of fbc."""
     return {str(name).rpartition("}")[2]: str(value).strip() for name, value in element.items()}
 
 
@@ -126,7 +126,7 @@ def _references(reaction: Element, tag: str, attribute: str) -> set[str]:
 
 
 def _resources(element: Element) -> list[str]:
-    """What the element is, leaving out homologues, parts and papers."""
+    """Return the URIs that identify an element, without those of homologues, parts and papers."""
     return [
         _attributes(item).get("resource", "")
         for qualifier in ("is", "isEncodedBy", "encodes", "hasTaxon", "occursIn")
@@ -155,7 +155,7 @@ def _compound(species: dict[str, str], compartments: dict[str, str]) -> tuple[st
 
 
 def _gene(product: dict[str, str], resources: list[str], taxon: str | None) -> Gene:
-    """Models put the symbol in the label or in the name, or repeat the id in both."""
+    """Make a gene from a gene product, whose symbol may be in its label or its name."""
     key = _decoded(product["id"]).removeprefix("G_") or product["id"]
     label, name = (product.get(field, "").removeprefix("G_") for field in ("label", "name"))
     # An id means nothing outside the model, so a number there may only count the genes.
@@ -172,7 +172,7 @@ def _gene(product: dict[str, str], resources: list[str], taxon: str | None) -> G
 
 
 def _decoded(identifier: str) -> str:
-    """SBML ids spell other characters by their code, such as __45__ for "-"."""
+    """Decode the character codes in an SBML id, such as __45__ for "-"."""
     return re.sub(r"__(3[3-9]|[4-9]\d|1[01]\d|12[0-6])__", lambda m: chr(int(m[1])), identifier)
 
 

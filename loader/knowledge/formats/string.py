@@ -90,7 +90,7 @@ def _proteins(proteins: "pd.Series[str]") -> "pd.Series[str]":
 
 
 def _release(file: InputFile) -> str | None:
-    """STRING states its version only in the file's name."""
+    """Return the version from the file's name, which is the only place where STRING states it."""
     version = re.search(r"\.v(\d+\.\d+)\.", file.name)
     return version[1] if version else None
 

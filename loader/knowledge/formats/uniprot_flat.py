@@ -69,7 +69,7 @@ def _field(text: str, code: str) -> str:
 
 
 def _unwrapped(comment: str) -> str:
-    """Lines are broken at a space, which is dropped, or after a hyphen, which is kept."""
+    """Join wrapped lines. UniProt wraps at a space, which it drops, or after a hyphen."""
     return re.sub(r"\nCC +", " ", re.sub(r"(?<=\S-)\nCC +", "", comment))
 
 

@@ -27,7 +27,7 @@ _COLUMNS = {
 
 
 def recognise(file: InputFile) -> bool:
-    """An export with GO terms and no activities is a gene-term table."""
+    """Recognise an export. One with GO terms and no activities is left to the gene-term reader."""
     header = _header(file)
     named = any(name.startswith("genenames") for name in header)
     annotated = any(name.startswith("geneontology") for name in header)

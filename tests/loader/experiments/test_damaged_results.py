@@ -1,4 +1,4 @@
-"""Whatever is done to a file, reading it gives an experiment or a message."""
+"""Reading a randomly damaged file gives an experiment or an InputError, never a traceback."""
 
 import random
 from contextlib import suppress
@@ -60,7 +60,7 @@ def damaged(data, rng):
 
 
 def read_damaged(path, seed, originals):
-    """Whether the file could still be read."""
+    """Damage a file, and return whether it can still be read."""
     rng = random.Random(seed)
     path.write_bytes(damaged(rng.choice(originals), rng))
     options = AddOptions(**rng.choice(OPTIONS))

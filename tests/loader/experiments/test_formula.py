@@ -23,7 +23,7 @@ LEVELS = ["A", "B", "C", "A-B", "msn2/4", "heat shock", "-Glc", "CD4+", "IL-2 (l
         ("(IL-2 (low)--Glc)", {"IL-2 (low)": 1, "-Glc": -1}),
     ],
 )
-def test_levels_are_read_whatever_they_hold(formula, weights):
+def test_levels_may_contain_spaces_signs_and_brackets(formula, weights):
     assert parse_formula(formula, LEVELS) == weights
 
 
@@ -40,7 +40,7 @@ def test_levels_are_read_whatever_they_hold(formula, weights):
     ],
     ids=range(7),
 )
-def test_faults_are_named(formula, cause):
+def test_each_error_names_its_cause(formula, cause):
     with pytest.raises(InputError, match=cause):
         parse_formula(formula, LEVELS)
 

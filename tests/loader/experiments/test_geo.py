@@ -82,7 +82,7 @@ def test_an_edited_draft_replaces_the_descriptions(write):
     ],
     ids=["truncated", "sequencing", "text", "family"],
 )
-def test_faults_are_named(write, text, cause):
+def test_each_error_names_its_cause(write, text, cause):
     with pytest.raises(InputError, match=cause):
         add(write("s.txt", text))
 
@@ -102,7 +102,7 @@ def test_gds507_lists_its_factors_and_finds_the_markers_of_renal_carcinoma(data)
     assert {"ANGPTL4", "NDUFA4L2", "HIG2", "EGLN3"} & set(experiment.identifiers.IDENTIFIER[best])
 
 
-def test_gse55235_stops_at_its_doubly_spelled_group(data):
+def test_gse55235_is_refused_until_two_names_of_a_group_are_merged(data):
     path = data / "formats/GSE55235_series_matrix.txt.gz"
     longer = "synovial tissue isolated from osteoarthritic joint"
     with pytest.raises(InputError, match=f"--merge '{longer}=osteoarthritis'"):

@@ -72,7 +72,7 @@ def test_scaled_cells_are_refused():
         add(adata)
 
 
-def test_a_column_of_another_name_is_asked_for_and_pooling_is_no_way_around():
+def test_an_unrecognised_replicate_column_must_be_named_even_with_pool():
     adata = cells(column="library")
     for options in ({}, {"pool": ["library"]}):
         with pytest.raises(InputError, match=r"(?s)single cells.*library: 0 \(40\).*--replicate"):
@@ -106,7 +106,7 @@ def test_a_donor_in_both_groups_is_a_pair():
     assert (len(design.samples), len(set(design.blocks))) == (6, 3)
 
 
-def test_a_cell_without_its_sample_is_named():
+def test_the_error_names_a_cell_without_a_sample():
     adata = cells()
     adata.obs.loc["c7", "sample"] = None
     with pytest.raises(InputError, match="gives no sample for c7"):

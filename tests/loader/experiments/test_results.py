@@ -70,7 +70,7 @@ def test_a_signed_statistic_ranks_even_where_padj_is_missing(read, header, tool,
 @pytest.mark.parametrize(
     "header", [",logFC,F,PValue", ",logFC,LR,PValue", ",log2FoldChange,stat,pvalue"]
 )
-def test_an_unsigned_statistic_gives_way_to_the_signed_p_value(read, header):
+def test_the_signed_p_value_is_preferred_to_an_unsigned_statistic(read, header):
     experiment = read(f"{header}\nA,1,5,0.01\nB,-1,9,0.001\nC,-0.1,-0.0001,1\n")
     assert_values(experiment, study=[2, -3, 0])
 
@@ -85,7 +85,7 @@ def test_an_unsigned_statistic_gives_way_to_the_signed_p_value(read, header):
         ("gene,rank\nA,1\nB,2\n", [2, 1]),
     ],
 )
-def test_a_statistic_with_no_sign_to_be_had_has_only_abs(read, text, values):
+def test_an_unsigned_statistic_without_a_fold_change_has_only_the_direction_abs(read, text, values):
     (contrast,) = read(text).contrasts
     assert_allclose(contrast.ranking.values, values)
     assert contrast.ranking.directions("both") == ["abs"]
@@ -98,12 +98,12 @@ def test_tiny_p_values_keep_their_order(read):
     assert_values(read(text), study=[INF, 400, 300, -INF, 0, NAN, -1])
 
 
-def test_an_impossible_p_value_is_named(read):
+def test_the_error_names_a_p_value_above_one(read):
     with pytest.raises(InputError, match=r"row 3, column pvalue: '7' is not a p-value"):
         read("gene,logFC,pvalue\nA,1,0.5\nB,-1,7\n")
 
 
-def test_fold_changes_that_contradict_the_statistic_are_not_believed(read):
+def test_fold_changes_that_contradict_the_statistic_are_refused_or_dropped(read):
     rows = "A,3,-1,0.01\nB,-2,1,0.05\nC,1,-2,0.3\n"
     with pytest.raises(InputError, match="opposite signs"):
         read("gene,t,logFC,P.Value\n" + rows)
@@ -208,7 +208,7 @@ def test_a_background_file_gives_the_column_that_the_experiment_uses(write):
     assert (experiment.background, experiment.genome) == (("AB1", "CD2"), False)
 
 
-def test_linear_ratios_become_logs_where_that_is_evident(read):
+def test_columns_named_as_linear_ratios_become_logs(read):
     experiment = read("gene,R1.Ratio,R2.Ratio\nA,2,0.25\nB,0.5,0\n")
     assert_values(experiment, **{"R1.Ratio": [1, -1], "R2.Ratio": [-2, -INF]})
     assert "log2" in experiment.notes[-1]
@@ -254,7 +254,7 @@ def test_every_column_that_may_name_genes_is_kept(read, text, identifiers):
     assert [list(contrast.ranking.values) for contrast in experiment.contrasts] == [[1, -1]]
 
 
-def test_identifiers_stay_as_typed_but_many_times_na_is_no_gene(read):
+def test_identifiers_stay_as_typed_but_a_repeated_na_is_missing(read):
     names = ["NA", "NAN", "007", "1-Mar", "1.01E+08", "A", "A"]
     frame = pd.DataFrame({"symbol": ["NA"] * 5 + ["B", "C"], "x": NOISE[:7, 0]}, index=names)
     identifiers = read(frame).identifiers
@@ -288,7 +288,7 @@ def test_row_numbers_alone_are_refused(read, rows):
         ("<!DOCTYPE html><p>Not found</p>", "web page"),
     ],
 )
-def test_what_is_no_ranking_is_refused(read, text, message):
+def test_a_file_that_cannot_rank_genes_is_refused(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
 
@@ -348,6 +348,6 @@ def test_each_peak_has_a_mass_and_a_name_of_its_own(write):
         ({"mass": [85.0, 90.0], "a": [500, 9000], "b": [700, 8000]}, "intensities"),
     ],
 )
-def test_a_list_that_ranks_no_peaks_is_refused(columns, message):
+def test_a_peak_table_without_masses_or_statistics_is_refused(columns, message):
     with pytest.raises(InputError, match=message):
         read_peaks(pd.DataFrame(columns), AddOptions())

@@ -79,7 +79,7 @@ def test_blocks_give_the_paired_t_and_absorb_what_is_constant_in_them():
 
 
 @pytest.mark.parametrize("spelled", ["nacl", "Na Cl", "NaCl treated"])
-def test_a_group_spelled_in_two_ways_stops_until_merged(spelled):
+def test_a_group_spelled_in_two_ways_is_refused_until_merged(spelled):
     sheet = WILD.assign(treatment=[*WILD.treatment[:5], spelled])
     for options in ({}, {"contrast": ["NaCl-Mock"]}):
         with pytest.raises(InputError, match=f"(?s)WT_NaCl_3.*--merge '?{spelled}=NaCl"):
@@ -87,7 +87,7 @@ def test_a_group_spelled_in_two_ways_stops_until_merged(spelled):
     assert effects(add(sheet=sheet, merge=[f"{spelled}=NaCl"])) == {"NaCl_vs_Mock": 3}
 
 
-def test_a_lone_sample_can_be_named_and_without_replicates_fold_change_ranks():
+def test_unreplicated_groups_can_be_compared_by_fold_change():
     assert effects(add(sheet=WILD[:4], contrast=["x=NaCl-Mock"])) == {"x": 3}
     assert add(sheet=WILD[2:4], group="treatment").contrasts[0].statistic == "log2 fold change"
 
@@ -118,7 +118,7 @@ def test_counts_are_filtered_for_each_contrast():
     assert mutant.ranking.values.argmax() == 0
 
 
-def test_the_order_and_respelling_of_samples_change_nothing(write):
+def test_reordered_samples_and_bam_paths_give_the_same_result(write):
     clean = add(group="treatment", within="strain").contrasts[1].ranking.values
     shuffled = LOGS.iloc[:, ::-1].rename(columns=lambda name: f"bam/{name.replace('/', '.')}.bam")
     shuffled.insert(0, "Length", 1000)
@@ -163,7 +163,7 @@ def test_without_a_sheet_the_names_are_only_suggested():
         ({"sheet": WILD, "matrix": LOGS.reset_index(drop=True)}, "no column of gene names"),
     ],
 )
-def test_faults_are_named(given, cause):
+def test_each_error_names_its_cause(given, cause):
     with pytest.raises(InputError, match=cause):
         add(**given)
 

@@ -50,7 +50,7 @@ def test_the_base_that_gives_counts_or_tpm_again_is_recognised(given, base, line
 
 
 @pytest.mark.parametrize(("scale", "log"), [("ln", np.log), ("log", np.log2), ("log10", np.log10)])
-def test_an_anndata_that_does_not_show_its_base_is_asked_for_it(scale, log):
+def test_an_anndata_with_an_unknown_log_base_needs_a_scale(scale, log):
     adata = as_anndata(log(INTENSITIES * np.linspace(0.99, 1.01, 6)[:, None]))
     with pytest.raises(InputError, match="--scale ln for natural logarithms"):
         effect(adata)

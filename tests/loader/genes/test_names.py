@@ -64,14 +64,14 @@ def test_identifiers_match_in_the_stated_order(identifier, symbol, matched_by):
         ("", "unmapped", set()),
     ],
 )
-def test_doubtful_identifiers_stay_unmapped_with_their_candidates(identifier, failure, candidates):
+def test_ambiguous_and_damaged_identifiers_stay_unmapped(identifier, failure, candidates):
     match = INDEX.match(identifier)
     assert (match.gene, match.failure) == (-1, failure)
     assert {INDEX.genes[gene].symbol for gene in match.candidates} == candidates
 
 
 @given(st.text())
-def test_any_text_gets_an_answer(identifier):
+def test_any_text_gives_a_gene_or_a_reason(identifier):
     match = INDEX.match(identifier)
     assert (match.gene >= 0) == (not match.failure) == bool(match.matched_by)
 
@@ -112,7 +112,7 @@ def test_an_outdated_symbol_does_not_fuse_two_genes():
     assert groups(records(("P2", "B")), current, outdated) == {("1", "probe"), ("2", "P2")}
 
 
-def test_mentions_match_like_identifiers_or_else_become_genes():
+def test_references_resolve_to_genes_or_become_placeholder_genes():
     defined = records(("P1", "A", "", "", "X|Y"), ("P2", "B", "", "", "Y"))
     genes, (_, first, second) = merge_genes(
         [defined, records(("X",), ("Y",), ("Z",)), records(("Z",))]

@@ -1,4 +1,4 @@
-"""A gene's id that gene_info lists for several genes."""
+"""Which gene keeps an id that gene_info lists for several genes."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""A small file in each format, and plain views of what is read from one."""
+"""A small file in each format, and functions that make the result easy to compare."""
 
 from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.detect import read_knowledge
@@ -27,7 +27,7 @@ def contents(knowledge):
 
 
 def tabs(*lines):
-    """Lines whose cells are written with " | " between them."""
+    """Join lines into tab-separated text. Their cells are written with " | " between them."""
     return "".join("\t".join(c.strip() for c in f"{line} ".split(" | ")) + "\n" for line in lines)
 
 

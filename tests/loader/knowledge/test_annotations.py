@@ -51,7 +51,7 @@ def test_each_evidence_code_is_kept(write):
         ({"db": "MGI", "key": "MGI:97490"}, "MGI:97490", "", ""),
     ],
 )
-def test_true_identifiers_are_told_from_aliases(write, cells, key, xrefs, aliases):
+def test_cross_references_are_distinguished_from_aliases(write, cells, key, xrefs, aliases):
     found = gene(read(write("a.gaf", gaf_row(**{"key": "1x"} | cells))), key)
     assert (found["symbol"], found["xrefs"], found["aliases"]) == ("AAA", xrefs, aliases)
 
@@ -90,7 +90,7 @@ def test_a_second_taxon_is_the_partner_in_an_interaction(write):
     assert read(write("a.gaf", gaf_row(taxon="taxon:9606|taxon:562"))).taxon == "9606"
 
 
-def test_the_overwhelming_organism_is_kept_unless_another_is_asked_for(write):
+def test_the_dominant_organism_is_kept_unless_another_is_chosen(write):
     path = write("a.gaf", MANY + gaf_row("M1", taxon="taxon:10090"))
     found = read(path)
     assert (found.taxon, len(found.genes)) == ("9606", 100)

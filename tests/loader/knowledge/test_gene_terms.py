@@ -86,7 +86,7 @@ def test_anything_but_ontology_ids_makes_sets(write):
         *(("aliases", "names"), ("descriptions", "names")),
     ],
 )
-def test_two_bare_columns_need_a_format(write, form, kind):
+def test_two_columns_without_a_header_need_a_format(write, form, kind):
     path = write("a", tabs("AAA | xyz", "BBB | xyz", "CCC | uvw"))
     with pytest.raises(InputError, match=f"(?s)could be several things.*--format {form}"):
         read(path)

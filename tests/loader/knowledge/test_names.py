@@ -29,7 +29,7 @@ def test_sgd_features(write):
     }
 
 
-def test_a_probe_of_several_genes_is_on_each_and_lends_none_a_symbol(write):
+def test_a_probe_of_several_genes_is_an_xref_of_each_and_sets_no_symbol(write):
     assert rows(read(write("a", SAMPLES["geo-platform"])).genes, *NAMES) == {
         ("20", "AAA", "1_at|2_at", ""),
         ("100", "", "2_at", ""),
@@ -45,7 +45,7 @@ def test_numbered_probes_are_not_taken_for_entrez_ids(write):
     table = "#ID = probe\n" + tabs("ID | gene_assignment", "{} | NM_1 // AAA // first // 1p // 20")
     found = read(write("a", table.format(7896740)), taxon="human")
     assert rows(found.genes, *NAMES) == {("20", "AAA", "7896740", "")}
-    with pytest.raises(InputError, match="bare numbers"):
+    with pytest.raises(InputError, match="plain numbers"):
         read(write("b", table.format(12)), taxon="human")
 
 
@@ -54,14 +54,14 @@ def test_string_info(write):
     assert (found.taxon, gene(found, "ENSP01")["symbol"]) == ("9606", "AAA")
 
 
-def test_an_alias_table_only_mentions_its_genes(write):
+def test_an_alias_table_refers_to_genes_without_defining_them(write):
     assert rows(read(write("a", SAMPLES["aliases"])).genes, *NAMES) == {
         ("AAA", "", "", "A1|A2|A3"),
         ("BBB", "", "", "B1|B2"),
     }
 
 
-def test_a_biomart_export_hangs_its_ids_on_the_symbol(write):
+def test_the_ids_of_a_biomart_export_become_aliases_of_the_symbol(write):
     header = "Gene stable ID,Gene name,NCBI gene (formerly Entrezgene) ID,Chromosome\n"
     found = read(write("mart.csv", header + "ENSG01,AAA,7157,X\nENSG02,BBB,,X\n"))
     assert rows(found.genes, "id", "aliases") == {("AAA", "7157|ENSG01"), ("BBB", "ENSG02")}

@@ -9,7 +9,7 @@ pytestmark = pytest.mark.usefixtures("shell_syntax")
 
 
 @pytest.mark.parametrize(("least", "links"), [(None, 1), (699, 2), (0.699, 2), (0.7, 1), (0, 2)])
-def test_string_is_cut_at_the_combined_score(write, least, links):
+def test_string_is_filtered_by_the_combined_score(write, least, links):
     found = read(write("4932.protein.links.v12.5.txt", SAMPLES["string"]), min_score=least)
     assert (len(found.links), found.taxon, found.release) == (links, "559292", "12.5")
     assert ("YAL001C", "YAL002W", 700) in rows(found.links, "start", "end", "score")
@@ -21,7 +21,7 @@ def test_a_score_that_no_link_reaches_is_refused(write, name):
         read(write("a", SAMPLES[name]), min_score=950)
 
 
-def test_string_cut_in_a_score_is_refused(write):
+def test_string_truncated_within_a_score_is_refused(write):
     with pytest.raises(InputError, match="cut short"):
         read(write("a", SAMPLES["string"][:-2]))
 
@@ -50,7 +50,7 @@ def test_sif_with_tabs_allows_spaces_in_names(write):
     assert pairs(found) == {("gene one", "gene two")}
 
 
-def test_an_edge_list_is_cut_only_when_asked(write):
+def test_an_edge_list_is_filtered_only_with_min_score(write):
     path = write("a.csv", SAMPLES["edges"])
     assert rows(read(path).links, "start", "end", "score") == {
         ("AAA", "BBB", 0.9),
@@ -59,7 +59,7 @@ def test_an_edge_list_is_cut_only_when_asked(write):
     assert pairs(read(path, min_score=0.5)) == {("AAA", "BBB")}
 
 
-def test_text_among_scores_is_named(write):
+def test_the_error_names_text_in_a_score_column(write):
     with pytest.raises(InputError, match=r"row 4.*'high'"):
         read(write("a.csv", SAMPLES["edges"] + "AAA,CCC,high\n"))
 

@@ -31,7 +31,7 @@ def test_has_part_intersections_and_typedefs_make_no_links(write):
     }
 
 
-def test_a_missing_parent_makes_no_root(write):
+def test_a_term_whose_parent_is_missing_is_not_a_root(write):
     slim = "[Term]\nid: X:5\nis_a: X:9\n\n[Term]\nid: X:6\nis_a: X:5\n\n[Term]\nid: X:7\n"
     found = read(write("slim.obo", OBO + slim))
     assert found.nodes["id"][found.nodes["root"]].tolist() == ["GO:0000001"]
@@ -45,7 +45,7 @@ def test_stanzas_with_one_id_are_one_term(write):
     assert ("GO:0000003", "IS_A") in rows(found.links, "start", "type")
 
 
-def test_a_term_that_is_only_true_under_a_condition_is_no_parent(write):
+def test_a_gci_relation_makes_no_link(write):
     general = '[Term]\nid: X:1\nrelationship: part_of GO:0000001 {gci_relation="part_of"}\n'
     assert "X:1" not in set(read(write("a.obo", OBO + general)).links["start"])
 
@@ -56,7 +56,7 @@ def test_a_file_cut_in_a_line_is_refused(write, ending):
         read(write("a.obo", OBO[: OBO.index(ending) + len(ending)]))
 
 
-def test_the_last_line_needs_no_end(write):
+def test_the_last_line_needs_no_line_break(write):
     assert len(read(write("a.obo", OBO.rstrip())).nodes) == 4
 
 

@@ -1,4 +1,4 @@
-"""`--min-score` chooses links or is refused, and is never ignored."""
+"""`min_score` either filters the links or is refused. It is never ignored."""
 
 import pandas as pd
 import pytest
@@ -17,7 +17,7 @@ def test_a_network_without_scores_is_refused(write, content):
         read(write("a", content), min_score=0.5)
 
 
-def test_biogrid_is_cut_at_its_scores(write):
+def test_biogrid_is_filtered_by_score(write):
     header, *lines = SAMPLES["biogrid"].splitlines()
     scored = [f"{line}\tLow\t{s}" for line, s in zip(lines, ("0.9", "-", "1"), strict=True)]
     found = read(write("a", "\n".join([header, *scored, ""])), min_score=0.5)
@@ -25,13 +25,13 @@ def test_biogrid_is_cut_at_its_scores(write):
 
 
 @pytest.mark.parametrize("column", ["pathway", "substrate"])
-def test_a_table_of_evidence_is_cut_at_its_scores(write, column):
+def test_a_table_of_evidence_is_filtered_by_score(write, column):
     path = write("a.csv", f"gene,{column},score\nAAA,x,0.9\nBBB,x,0.2\nCCC,x,\n")
     assert set(read(path, min_score=0.5).links["start"]) == {"AAA"}
     assert len(read(path).links) == 3
 
 
-def test_a_frame_is_cut_at_its_scores():
+def test_a_frame_is_filtered_by_score():
     frame = pd.DataFrame({"gene": ["A", "B"], "evidence": ["C", "C"], "Score": [0.9, 0.2]})
     options = LoadOptions(format="edges", min_score=0.5)
     assert pairs(knowledge_from_frame(frame, "ours", options)) == {("A", "C")}

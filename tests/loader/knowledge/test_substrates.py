@@ -37,7 +37,7 @@ def test_a_compound_is_one_substrate_across_compartments(write):
         ("G_g1_t1", 'fbc:label="g1.t1"', ("g1.t1", "")),
     ],
 )
-def test_models_spell_genes_in_their_own_ways(write, key, attributes, expected):
+def test_gene_ids_and_symbols_are_read_from_each_style_of_model(write, key, attributes, expected):
     product = f'<fbc:geneProduct fbc:id="{key}" {attributes}/>'
     found = read(write("a.xml", sbml(SPECIES, product, reaction([key], "M_glc_c", "M_nad_c"))))
     assert rows(found.genes, "id", "symbol") == {expected}

@@ -41,13 +41,13 @@ def test_utf8_is_never_taken_for_windows_text(tmp_path_factory, text):
     assert InputFile(path).text() == text
 
 
-def test_accents_saved_apart_from_their_letters_are_joined(write):
+def test_text_is_normalised_to_nfc(write):
     assert InputFile(write("a.txt", "te\u0301moin")).text() == "témoin"
 
 
 @pytest.mark.parametrize("name", ["a.tsv", "a.tsv.gz"])
 @pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress, bytes])
-def test_compression_is_told_from_content_not_name(write, name, compress):
+def test_compression_is_detected_from_content_not_name(write, name, compress):
     data = compress(TEXT.encode())
     file = InputFile(write(name, data))
     assert file.text() == TEXT
@@ -78,12 +78,12 @@ def test_a_long_file_has_whole_lines_in_its_head_and_blocks(write, monkeypatch, 
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_an_unreadable_file_is_named(write, content, message):
+def test_an_unreadable_file_gives_a_clear_error(write, content, message):
     with pytest.raises(InputError, match=message):
         InputFile(write("a.txt", content)).text()
 
 
-def test_a_wrong_path_is_named(tmp_path):
+def test_a_wrong_path_gives_a_clear_error(tmp_path):
     with pytest.raises(InputError, match="does not exist"):
         InputFile(tmp_path / "absent.csv")
     with pytest.raises(InputError, match="is not a file"):
@@ -100,7 +100,9 @@ def test_the_limit_is_on_the_decompressed_size(write):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_the_limit_on_a_line_is_not_one_on_the_file(write, monkeypatch, encoding, newline):
+def test_the_line_limit_applies_to_each_line_and_not_to_the_file(
+    write, monkeypatch, encoding, newline
+):
     monkeypatch.setattr(input_file, "_BLOCK_BYTES", 100)
     monkeypatch.setattr(input_file, "MAX_LINE", 200)
     text = (TEXT * 100).replace("\n", newline)

@@ -131,7 +131,7 @@ def test_minus_infinity_that_a_spreadsheet_has_broken_is_not_taken_for_missing(w
 
 
 @pytest.mark.parametrize("name", ["Legend", "Sheet1"])
-def test_a_legend_is_passed_over(write, name):
+def test_a_legend_sheet_is_skipped(write, name):
     legend = [["About this table"], ["heat", "log ratio at 37 C"], ["cold", "log ratio at 4 C"]]
     data = workbook(**{name: legend}, results=ROWS, empty=[])
     assert_clean(read_table(InputFile(write("a.xlsx", data))))
@@ -172,7 +172,7 @@ def test_a_table_without_a_header_keeps_its_first_row(text, first):
     assert table.frame.iloc[0].tolist() == first
 
 
-def test_a_caller_says_which_words_head_a_table_of_text():
+def test_header_words_identify_the_header_of_a_table_of_text():
     text = "Enzyme\tCompound\nABC1\tATP\n"
     assert len(parse_table(text, "a")) == 2
     assert parse_table(text, "a", header_words=["compound"]).columns == ["Enzyme", "Compound"]
@@ -190,7 +190,7 @@ def test_a_caller_says_which_words_head_a_table_of_text():
         ("x\nA\t1\nB\t2\n", ["column 1", "x"]),
     ],
 )
-def test_each_name_stands_above_its_own_column(text, columns):
+def test_header_names_are_aligned_with_their_columns(text, columns):
     assert parse_table(text, "a").columns == columns
 
 
@@ -218,7 +218,7 @@ def test_missing_values_are_never_zero_and_infinities_are_kept():
         (["+.5", "'2", "3."], [0.5, 2, 3]),
     ],
 )
-def test_a_number_is_read_where_its_column_leaves_one_meaning(cells, values):
+def test_a_number_is_read_if_its_column_makes_it_unambiguous(cells, values):
     assert numbers(*cells).tolist() == values
 
 
@@ -235,7 +235,7 @@ def test_a_number_is_read_where_its_column_leaves_one_meaning(cells, values):
         (["1,5", "2,5"], ",", "row 2 has 3 cells where 2 are expected"),
     ],
 )
-def test_a_doubtful_number_is_refused_with_its_row_and_cell(cells, separator, message):
+def test_an_invalid_or_ambiguous_number_is_refused_with_its_row_and_cell(cells, separator, message):
     with pytest.raises(InputError, match=message):
         numbers(*cells, separator=separator)
 
