@@ -13,7 +13,7 @@ from annograph.core.text import count, listing
 from annograph.loader.experiments.mapping import RowMapping
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.organism import fitting_organism
-from annograph.loader.genes.spelling import advice_on
+from annograph.loader.genes.variants import advice_on
 from annograph.queries.genes import read_genes
 from annograph.queries.lab import Field, Pair, change_links, read_links, read_values
 from annograph.store.client.store import Store

@@ -13,7 +13,7 @@ from annograph.core.organisms import organism_name
 from annograph.core.text import listing
 from annograph.loader.experiments.vectors import OrganismGenes, SlotMap
 from annograph.loader.genes.index import NameIndex
-from annograph.loader.genes.spelling import advice_on
+from annograph.loader.genes.variants import advice_on
 from annograph.queries.genes import annotated_genes
 from annograph.queries.sources import Source
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from annograph.core.genes import Gene
-from annograph.loader.genes.spelling import names_before_spreadsheet, strip_version_and_prefix
+from annograph.loader.genes.variants import names_before_spreadsheet, strip_version_and_prefix
 
 _Lookup = dict[str, list[int]]
 

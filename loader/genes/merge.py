@@ -17,7 +17,7 @@ from annograph.core.genes import Gene
 from annograph.core.knowledge import GENE_COLUMNS, SEPARATOR
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.shared_ids import assign_shared_ids
-from annograph.loader.genes.spelling import strip_version_and_prefix
+from annograph.loader.genes.variants import strip_version_and_prefix
 
 
 class SourceGenes(NamedTuple):
