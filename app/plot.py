@@ -176,7 +176,7 @@ def dag(
     """
     _require(parents, "dag")
     rows = next(iter(by_direction(_rows(iga, "iga", contrast, direction)).values()), [])
-    drawing = ontology.dag(rows, ontology.Ontology.from_table(parents), top)
+    drawing = ontology.dag(rows, ontology.TermHierarchy.from_table(parents), top)
     return figure(drawing or notice("No significant theme is a term of the ontology."))
 
 

@@ -14,6 +14,6 @@ class Gene(NamedTuple):
     """Those of its aliases that some source gives as its current symbol."""
 
     @property
-    def is_bare(self) -> bool:
+    def is_placeholder(self) -> bool:
         """Whether it is only a name in a gene set or a network, which no source defines."""
         return self.xrefs == (self.symbol,) and not self.aliases

@@ -75,8 +75,8 @@ class Knowledge:
 
     kind: Kind
     genes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=GENE_COLUMNS))
-    """A row with a symbol or cross-references defines a gene. A row with neither only mentions
-    one, and is matched like the identifiers of an experiment."""
+    """A row with a symbol or cross-references defines a gene. A row with neither is an
+    unresolved identifier, which is matched like those of an experiment."""
     nodes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "name"]))
     links: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=LINK_COLUMNS))
     taxon: str | None = None

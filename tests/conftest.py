@@ -45,11 +45,10 @@ def need():
 
 
 @pytest.fixture(scope="session")
-def data(need):
+def data():
     """The folder of full public data files."""
     folder = os.environ.get("ANNOGRAPH_DATA")
-    need(folder, "the public data folder in ANNOGRAPH_DATA")
-    return DataFolder(Path(folder).resolve())
+    return DataFolder(folder and Path(folder).resolve())
 
 
 @pytest.fixture

@@ -16,15 +16,20 @@ with Path(__file__).with_suffix(".tsv").open(encoding="utf-8") as _file:
 
 
 class DataFolder:
-    """Gives the path of a listed file or folder, and skips the test if that is incomplete."""
+    """Gives the path of a listed file or folder, and skips the test if that is incomplete.
+
+    The files of the bundled example are always there, as `example/NAME`.
+    """
 
     def __init__(self, root):
         self.root = root
 
     def __truediv__(self, name):
+        if name.startswith("example/"):
+            return Path(__file__).parents[1] / "app" / name
         listed = [row["path"] for row in MANIFEST if Path(row["path"]).is_relative_to(name)]
         assert listed, f"Add {name} to tests/data.tsv."
-        if not all((self.root / path).is_file() for path in listed):
+        if not self.root or not all((self.root / path).is_file() for path in listed):
             pytest.skip(f"needs {name} in ANNOGRAPH_DATA")
         return self.root / name
 

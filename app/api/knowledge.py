@@ -22,7 +22,7 @@ from annograph.core.results import Outcome
 from annograph.core.settings import named_folder
 from annograph.core.tables import batches
 from annograph.loader.genes.index import NameIndex
-from annograph.loader.knowledge.build import no_scores
+from annograph.loader.knowledge.build import no_scores_error
 from annograph.loader.knowledge.incoming import Incoming, from_file, from_frame, from_knowledge
 from annograph.loader.knowledge.load import load_sources
 from annograph.loader.knowledge.rereading import mark_outdated
@@ -61,7 +61,7 @@ def load(
         for file in files
     ]
     if options.min_score is not None and not any(item.knowledge.scored for item in incoming):
-        raise no_scores([item.origin.file for item in incoming])
+        raise no_scores_error([item.origin.file for item in incoming])
     store.create()
     return _load(store, incoming, options.replace)
 

@@ -12,8 +12,8 @@ from annograph.core.organisms import organism_name
 from annograph.core.text import count, listing
 from annograph.loader.experiments.mapping import RowMapping
 from annograph.loader.genes.index import NameIndex
-from annograph.loader.genes.organism import fitting_organism
-from annograph.loader.genes.variants import advice_on
+from annograph.loader.genes.organism import identify_organism
+from annograph.loader.genes.variants import suggest_source
 from annograph.queries.genes import read_genes
 from annograph.queries.lab import Field, Pair, change_links, read_links, read_values
 from annograph.store.client.store import Store
@@ -47,7 +47,9 @@ def _plan(tx: Transaction, field: Field, given: str | int | None) -> _Plan:
     nodes = read_values(tx, field)
     values, title = list(nodes), ".".join(field)
     indexes = {taxon: NameIndex(read_genes(tx, taxon).current) for taxon in find_taxa(tx, given)}
-    taxon = next(iter(indexes)) if len(indexes) == 1 else fitting_organism([values], indexes, title)
+    taxon = (
+        next(iter(indexes)) if len(indexes) == 1 else identify_organism([values], indexes, title)
+    )
     if not taxon:
         raise InputError(
             f"few of the values of {title} are genes of any one organism: {listing(values, 3)}. "
@@ -58,7 +60,7 @@ def _plan(tx: Transaction, field: Field, given: str | int | None) -> _Plan:
     if (mapping["status"] == "unmapped").all():
         raise InputError(
             f"no value of {title} is a gene of {organism_name(taxon)}: {listing(values, 3)}. "
-            + advice_on(values, "property")
+            + suggest_source(values, "property")
         )
     # Two names of one gene are not duplicates here: both are linked.
     mapping["status"] = mapping["status"].replace("duplicate", "mapped")

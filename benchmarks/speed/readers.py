@@ -5,7 +5,8 @@ import pyarrow as pa
 from annograph.core.options import AddOptions, LoadOptions
 from annograph.loader.experiments.peaks import read_peaks
 from annograph.loader.experiments.read import read_experiment
-from annograph.loader.knowledge.detect import FILE_FORMATS, TABLE_FORMATS, read_knowledge
+from annograph.loader.knowledge.detect import read_knowledge
+from annograph.loader.knowledge.registry import FILE_FORMATS, TABLE_FORMATS
 from annograph.loader.tables.input_file import InputFile
 from benchmarks.speed import growth, inputs
 from benchmarks.speed.measure import call

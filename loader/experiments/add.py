@@ -23,7 +23,7 @@ from annograph.loader.experiments.vectors import (
     same_samples,
     same_values,
 )
-from annograph.loader.genes.organism import fitting_organism
+from annograph.loader.genes.organism import identify_organism
 from annograph.queries.cypher import Properties, delete_retired
 from annograph.queries.experiments import (
     META,
@@ -183,7 +183,7 @@ def _organism(tx: Transaction, addition: Addition) -> OrganismGenes:
         if any(index.match(cell).gene >= 0 for column in columns for cell in column):
             return organisms[taxon]
     indexes = {taxon: organism.index for taxon, organism in organisms.items()}
-    if found := fitting_organism(columns, indexes, addition.file):
+    if found := identify_organism(columns, indexes, addition.file):
         return organisms[found]
     raise no_match_error(addition.file, columns, indexes, sources)
 

@@ -108,7 +108,7 @@ class RowMapping:
 def _match_priority(identifier: str, match: Match, index: NameIndex) -> int:
     """Return the match priority, from 0 (known gene) to 4 (empty cell). The lowest is used."""
     if not match.failure:
-        return int(index.genes[match.gene].is_bare)
+        return int(index.genes[match.gene].is_placeholder)
     return 2 if match.failure != "unmapped" else 3 if identifier else 4
 
 

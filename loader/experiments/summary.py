@@ -13,7 +13,7 @@ from annograph.core.organisms import organism_name
 from annograph.core.text import listing
 from annograph.loader.experiments.vectors import OrganismGenes, SlotMap
 from annograph.loader.genes.index import NameIndex
-from annograph.loader.genes.variants import advice_on
+from annograph.loader.genes.variants import suggest_source
 from annograph.queries.genes import annotated_genes
 from annograph.queries.sources import Source
 
@@ -113,4 +113,4 @@ def no_match_error(
         names = dict.fromkeys(name for gene in genes for name in (gene.symbol, gene.id))
         origin = listing((source.name for source in sources if source.taxon == taxon), 3)
         lines.append(f"  In the graph: {', '.join(names)} ({organism_name(taxon)}, from {origin})")
-    return InputError("\n".join([*lines, advice_on(identifiers)]))
+    return InputError("\n".join([*lines, suggest_source(identifiers)]))

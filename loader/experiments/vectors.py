@@ -50,7 +50,7 @@ class SlotMap:
         """The slots in which a gene without a value ties at zero."""
         self._row_slots = self._slots[np.searchsorted(measured, self.rows.genes)]
         placeholders = [
-            gene for gene in (index.genes[n] for n in measured.tolist()) if gene.is_bare
+            gene for gene in (index.genes[n] for n in measured.tolist()) if gene.is_placeholder
         ]
         self._placeholder_slots = [slots[gene.id] for gene in placeholders]
         self._retired_slots = [slots[gene] for gene in organism.genes.retired if gene in slots]

@@ -10,7 +10,7 @@ from annograph.core.genes import Gene
 from annograph.core.knowledge import KINDS
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.merge import SourceGenes, merge_genes
-from annograph.loader.genes.organism import fitting_organism
+from annograph.loader.genes.organism import identify_organism
 from annograph.queries.sources import Source, taxa_of
 
 
@@ -54,7 +54,7 @@ class Genomes:
         indexes = {taxon: NameIndex(self.of(taxon, others).genes) for taxon in taxa_of(others)}
         records = source.table("genes")
         columns = [records["id"].tolist(), records["symbol"].tolist()]
-        if taxon := fitting_organism(columns, indexes, source.properties["file"]):
+        if taxon := identify_organism(columns, indexes, source.properties["file"]):
             return replace(source, taxon=taxon)
         taken = {*used, *indexes}
         names = ("unknown" if number == 1 else f"unknown-{number}" for number in count(1))
@@ -70,5 +70,5 @@ class Genomes:
             candidate
             for candidate in candidates
             if (genes := self.of(candidate, sources).genes)
-            and fitting_organism([[g.id for g in genes], [g.symbol for g in genes]], index, taxon)
+            and identify_organism([[g.id for g in genes], [g.symbol for g in genes]], index, taxon)
         ]

@@ -15,7 +15,7 @@ and human have in common stay below it."""
 _CASE_SENSITIVE_TAXA = {"9606", "10090", "10116"}
 
 
-def fitting_organism(
+def identify_organism(
     identifiers: Sequence[Sequence[str]], indexes: Mapping[str, NameIndex], name: str
 ) -> str | None:
     """Return the taxon that matches any of the columns of identifiers best, or None.

@@ -81,7 +81,7 @@ def _names(month: int, number: int) -> list[str]:
     return [f"{stem}{number}" for stem in stems]
 
 
-def advice_on(identifiers: Iterable[str], picked_by: str = "id_column") -> str:
+def suggest_source(identifiers: Iterable[str], picked_by: str = "id_column") -> str:
     """Suggest what to load, judging by the form of some identifiers that match no gene.
 
     `picked_by` is the parameter with which the user can choose other identifiers.

@@ -138,7 +138,7 @@ def min_score_note(least: float) -> str:
     return f"Kept the links with a score of at least {least:g} ({parameter('min_score')})."
 
 
-def no_scores(names: Sequence[str]) -> InputError:
+def no_scores_error(names: Sequence[str]) -> InputError:
     """Make the error for a `min_score` given with files that have no scores."""
     return InputError(
         f"{listing(names)} {'have' if len(names) > 1 else 'has'} no column of scores. Leave out "

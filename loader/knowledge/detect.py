@@ -10,7 +10,12 @@ from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
 from annograph.core.text import listing
-from annograph.loader.knowledge.build import SCORE, min_score_note, no_scores, passes_min_score
+from annograph.loader.knowledge.build import (
+    SCORE,
+    min_score_note,
+    no_scores_error,
+    passes_min_score,
+)
 from annograph.loader.knowledge.formats import (
     Format,
     edges,
@@ -103,7 +108,7 @@ def _read_table(form: Format[Table], table: Table, options: LoadOptions) -> Know
 def _finished(knowledge: Knowledge, name: str, description: str, options: LoadOptions) -> Knowledge:
     # Other kinds of file may be loaded in one command with the network that the score is for.
     if options.min_score is not None and knowledge.kind == "network" and not knowledge.scored:
-        raise no_scores([name])
+        raise no_scores_error([name])
     taxon = knowledge.taxon
     if taxon is None and options.taxon and knowledge.kind != "ontology":
         taxon = canonical_taxon(options.taxon)

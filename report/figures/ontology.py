@@ -21,14 +21,14 @@ _GAP_X, _GAP_Y, _MARGIN = 12, 24, 10
 
 
 @dataclass(frozen=True)
-class Ontology:
+class TermHierarchy:
     """Each term's name, and its parents with the relation to each."""
 
     names: dict[str, str]
     parents: dict[str, dict[str, str]]
 
     @classmethod
-    def from_table(cls, dag: pd.DataFrame) -> "Ontology":
+    def from_table(cls, dag: pd.DataFrame) -> "TermHierarchy":
         """Read the `dag` table of some findings."""
         names: dict[str, str] = {}
         parents: dict[str, dict[str, str]] = defaultdict(dict)
@@ -55,7 +55,7 @@ class Ontology:
         return rows
 
 
-def dag(sets: Sequence[Row], ontology: Ontology, top: int = 5) -> Drawing | None:
+def dag(sets: Sequence[Row], ontology: TermHierarchy, top: int = 5) -> Drawing | None:
     """Draw the best themes of one direction and their ancestors, or None if no theme is a term."""
     top_themes, terms = set[str](), set[str]()
     for row in [row for row in theme_representatives(sets) if row["id"] in ontology.names][:top]:
@@ -86,7 +86,7 @@ def dag(sets: Sequence[Row], ontology: Ontology, top: int = 5) -> Drawing | None
     return drawing
 
 
-def _node(term: str, ontology: Ontology, row: Row | None, is_top_theme: bool) -> Node:
+def _node(term: str, ontology: TermHierarchy, row: Row | None, is_top_theme: bool) -> Node:
     name = ontology.names[term]
     tip, fill = f"{name} ({term})", WHITE
     if row:
@@ -96,7 +96,7 @@ def _node(term: str, ontology: Ontology, row: Row | None, is_top_theme: bool) ->
     return Node(wrap(name, 104, 4, SMALL), tip, fill, SMALL)
 
 
-def _positions(ontology: Ontology, nodes: dict[str, Node]) -> dict[str, tuple[float, float]]:
+def _positions(ontology: TermHierarchy, nodes: dict[str, Node]) -> dict[str, tuple[float, float]]:
     """Position the terms by sweeping down and up, moving each to the mean x of its neighbours."""
     levels = ontology.levels(nodes)
     neighbours = defaultdict(list)

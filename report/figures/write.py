@@ -14,7 +14,7 @@ from annograph.report.figures import charts, networks
 from annograph.report.figures.drawing import Drawing
 from annograph.report.figures.heatmap import heatmap
 from annograph.report.figures.mpl import figure
-from annograph.report.figures.ontology import Ontology, dag
+from annograph.report.figures.ontology import TermHierarchy, dag
 from annograph.report.results import (
     DIRECTIONS,
     ContrastResults,
@@ -46,7 +46,7 @@ def write_figures(findings: Findings, folder: Path, format: FigureFormat) -> lis
             figure(drawing, title).savefig(draft, format=format, metadata=_UNDATED[format])
         return path
 
-    contrasts, ontology = by_contrast(findings), Ontology.from_table(findings.dag)
+    contrasts, ontology = by_contrast(findings), TermHierarchy.from_table(findings.dag)
     total = sum(len(results.modules) for results in contrasts) + 6 * len(contrasts)
     with progress("Drawing figures", total) as advance:
         paths = [
@@ -60,7 +60,7 @@ def write_figures(findings: Findings, folder: Path, format: FigureFormat) -> lis
     return paths
 
 
-def _drawings(results: ContrastResults, ontology: Ontology) -> _Drawings:
+def _drawings(results: ContrastResults, ontology: TermHierarchy) -> _Drawings:
     """Yield each figure's name, title and drawing. A method's later runs add their evidence."""
     for section, runs in results.by_section.items():
         for run in (run for run in runs if run.rows):
@@ -72,7 +72,9 @@ def _drawings(results: ContrastResults, ontology: Ontology) -> _Drawings:
                     yield name, title, drawing
 
 
-def _module_drawings(run: RunResults, results: ContrastResults, _ontology: Ontology) -> _Drawings:
+def _module_drawings(
+    run: RunResults, results: ContrastResults, _ontology: TermHierarchy
+) -> _Drawings:
     yield "overview", results.contrast, charts.overview(run.modules, results.measure)
     if networks.shared_links(run.modules):
         yield "map", results.contrast, networks.module_map(run.modules)
@@ -81,14 +83,18 @@ def _module_drawings(run: RunResults, results: ContrastResults, _ontology: Ontol
         yield name, module.title, networks.module_picture(module, results.measure)
 
 
-def _theme_drawings(run: RunResults, results: ContrastResults, ontology: Ontology) -> _Drawings:
+def _theme_drawings(
+    run: RunResults, results: ContrastResults, ontology: TermHierarchy
+) -> _Drawings:
     yield "themes", results.contrast, charts.themes(run.rows)
     for direction, rows in by_direction(run.rows).items():
         if drawing := dag(rows, ontology):
             yield f"dag_{direction}", f"{DIRECTIONS[direction]}: {results.contrast}", drawing
 
 
-def _depth_drawings(run: RunResults, results: ContrastResults, _ontology: Ontology) -> _Drawings:
+def _depth_drawings(
+    run: RunResults, results: ContrastResults, _ontology: TermHierarchy
+) -> _Drawings:
     yield "depth", results.contrast, charts.depth(run.rows)
 
 

@@ -21,7 +21,7 @@ from annograph.core.results import Findings
 from annograph.core.text import count, listing, probability
 from annograph.report.figures import charts, networks
 from annograph.report.figures.heatmap import heatmap
-from annograph.report.figures.ontology import Ontology, dag
+from annograph.report.figures.ontology import TermHierarchy, dag
 from annograph.report.figures.svg import svg
 from annograph.report.html.methods_text import methods_section
 from annograph.report.html.summary import contrast_summary, mapping_sentences, recurring
@@ -53,7 +53,7 @@ def write_report(findings: Findings, path: Path) -> None:
         "pictures": _pictures_per_direction(contrasts),
         "several": len(contrasts) > 1,
     }
-    ontology, sections = Ontology.from_table(findings.dag), []
+    ontology, sections = TermHierarchy.from_table(findings.dag), []
     with progress("Writing the report", len(contrasts)) as advance:
         for results in contrasts:
             template = templates.get_template("contrast.html")

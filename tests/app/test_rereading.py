@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from annograph.loader.genes import merge as identity
+from annograph.loader.genes import merge
 from annograph.loader.knowledge.formats import gaf
 from tests import toy
 
@@ -31,7 +31,7 @@ def test_complexes_leave_the_genes_and_the_background(graph, write, monkeypatch)
 def test_a_shared_id_finds_its_gene_in_stored_experiments(annotated, write, monkeypatch):
     file = write("toy.gene_info", toy.gene_info() + PLACEHOLDER)
     with monkeypatch.context() as earlier:
-        earlier.setattr(identity, "assign_shared_ids", lambda genes, _: list(genes))
+        earlier.setattr(merge, "assign_shared_ids", lambda genes, _: list(genes))
         annotated.load(file)
     annotated.add(toy.scores().set_axis(map(toy.ensembl, range(toy.GENES))), name="e")
 

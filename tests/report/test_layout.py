@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from annograph.report.figures.layout import arrange
 from annograph.report.figures.networks import select_links, shared_links
-from annograph.report.figures.ontology import Ontology
+from annograph.report.figures.ontology import TermHierarchy
 from annograph.report.figures.text_metrics import text_width, wrap
 from annograph.report.results import Link, ModuleRow
 from tests.report.made_up import module_row
@@ -56,6 +56,6 @@ def test_wrapped_lines_fit(text, max_lines):
 
 def test_terms_lie_below_all_their_parents_and_a_cycle_ends():
     parents = {"c": {"a": "is_a", "b": "is_a"}, "b": {"a": "is_a"}}
-    assert Ontology({}, parents).levels("abc") == [["a"], ["b"], ["c"]]
-    cycle = Ontology({}, parents | {"a": {"c": "part_of"}})
+    assert TermHierarchy({}, parents).levels("abc") == [["a"], ["b"], ["c"]]
+    cycle = TermHierarchy({}, parents | {"a": {"c": "part_of"}})
     assert cycle.levels(cycle.with_ancestors("a")) == [["a", "b", "c"]]

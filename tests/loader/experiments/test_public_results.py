@@ -42,7 +42,7 @@ WHOLE = {
         "test_stat",
         ["gene", "test_id"],
     ),
-    "shippable/yeast_stress_log2ratios.tsv.gz": (2_992, 103, "heat_shock_1_5min", ["ORF"]),
+    "example/yeast_stress_log2ratios.tsv.gz": (2_992, 103, "heat_shock_1_5min", ["ORF"]),
 }
 
 
@@ -115,7 +115,7 @@ def test_a_journal_supplement(data):
     assert stacked(read(data / SUPPLEMENT, sheet="edgeR RIN")).shape == (6, 5_870)
 
 
-@pytest.mark.parametrize("stem", ["yeast/gasch2000", "shippable/yeast_stress"])
+@pytest.mark.parametrize("stem", ["yeast/gasch2000", "example/yeast_stress"])
 def test_every_array_is_described(data, stem):
     names = [contrast.name for contrast in read(data / f"{stem}_log2ratios.tsv.gz").contrasts]
     meta = read_contrast_meta(data / f"{stem}_samples.tsv", names)

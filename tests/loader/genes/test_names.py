@@ -9,7 +9,7 @@ from annograph.core.knowledge import GENE_COLUMNS
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.merge import SourceGenes, merge_genes
 from annograph.loader.genes.node_ids import keep_ids
-from annograph.loader.genes.organism import fitting_organism
+from annograph.loader.genes.organism import identify_organism
 
 pytestmark = pytest.mark.usefixtures("shell_syntax")
 
@@ -155,11 +155,11 @@ def test_a_gene_keeps_its_node_and_a_taken_id_is_not_reused():
 def test_orthologs_in_another_letter_case_are_another_organism():
     human, mouse = (NameIndex([Gene(f"{s}{n}", f"{s}{n}") for n in range(9)]) for s in ("AB", "Ab"))
     symbols = [[f"Ab{n}" for n in range(9)]]
-    assert fitting_organism(symbols, {"9606": human}, "x") is None
-    assert fitting_organism(symbols, {"9606": human, "10090": mouse}, "x") == "10090"
-    assert fitting_organism([[f"ab{n}" for n in range(9)]], {"9606": human}, "x") == "9606"
+    assert identify_organism(symbols, {"9606": human}, "x") is None
+    assert identify_organism(symbols, {"9606": human, "10090": mouse}, "x") == "10090"
+    assert identify_organism([[f"ab{n}" for n in range(9)]], {"9606": human}, "x") == "9606"
     with pytest.raises(InputError, match="--taxon 10116"):
-        fitting_organism(symbols, {"10090": mouse, "10116": mouse}, "x")
+        identify_organism(symbols, {"10090": mouse, "10116": mouse}, "x")
 
 
 def test_each_sources_current_symbol_outranks_aliases():

@@ -12,8 +12,8 @@ FILES = [
     ("ontology/go-basic_2022-05-16.obo.gz", "ontology", None, "2022-05-16", 0, 47_305),
     ("ontology/go_2019-01.obo.gz", "ontology", None, "2019-01-27", 0, 47_347),
     ("ontology/goslim_yeast.obo", "ontology", None, "2023-07-27", 0, 120),
-    ("shippable/go-basic_2022-05-16.yeast.obo.gz", "ontology", None, "2022-05-16", 0, 8_824),
-    ("shippable/sgd_2022-05-17.slim.gaf.gz", "annotations", "559292", "2022-05-17", 6_488, 6_090),
+    ("example/go-basic_2022-05-16.yeast.obo.gz", "ontology", None, "2022-05-16", 0, 8_824),
+    ("example/sgd_2022-05-17.slim.gaf.gz", "annotations", "559292", "2022-05-17", 6_488, 6_090),
     ("yeast/sgd_2022-05-17.gaf.gz", "annotations", "559292", "2022-05-17", 6_488, 6_090),
     (
         "yeast/gene_association.sgd.20250106.gaf.gz",
@@ -33,7 +33,7 @@ FILES = [
     ("formats/GPL96.txt.gz", "names", "9606", "2009-06-03", None, 0),
     ("formats/GPL97.annot.gz", "names", "9606", "2008-06-20", None, 0),
     ("yeast/yeast-GEM_9.0.0.xml.gz", "substrates", "559292", "2023-12-04", 1_162, None),
-    ("shippable/yeast-GEM_9.0.0.xml.gz", "substrates", "559292", "2023-12-04", 1_162, None),
+    ("example/yeast-GEM_9.0.0.xml.gz", "substrates", "559292", "2023-12-04", 1_162, None),
     ("yeast/iMM904.xml.gz", "substrates", "559292", None, 905, None),
     # One of the 4,244 entries is the protein of two genes.
     ("formats/uniprot_bsubtilis_freetext.tsv.gz", "substrates", "224308", None, 4_245, None),
@@ -75,7 +75,7 @@ def test_go_has_three_roots(public, name, obsolete, secondary):
 
 def test_the_example_keeps_every_pair_of_the_full_annotations(public):
     full = public("yeast/sgd_2022-05-17.gaf.gz")
-    assert pairs(public("shippable/sgd_2022-05-17.slim.gaf.gz")) == pairs(full)
+    assert pairs(public("example/sgd_2022-05-17.slim.gaf.gz")) == pairs(full)
     assert len(pairs(full)) == 69_601
     assert set(full.nodes["id"]) <= set(public("ontology/go-basic_2022-05-16.obo.gz").nodes["id"])
 
