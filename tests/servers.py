@@ -12,7 +12,7 @@ from pathlib import Path
 import neo4j
 import pytest
 
-from annograph.store.client.store import open_store
+from annograph.store.client.store import find_store
 from annograph.store.server import java
 from annograph.store.server.configuration import free_port, set_password
 from annograph.store.server.home import Home
@@ -20,6 +20,13 @@ from annograph.store.server.jars import JAR_LIST, install_jars
 from annograph.store.server.private import Server
 
 RELEASE = os.environ.get("ANNOGRAPH_TEST_NEO4J")
+
+
+def open_store(*arguments, **keywords):
+    """Return the store that `find_store` gives, already connected."""
+    store = find_store(*arguments, **keywords)
+    store.connect()
+    return store
 
 
 @contextmanager

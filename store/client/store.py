@@ -31,18 +31,6 @@ def find_store(
     return Store(users_server(home, uri, auth, database) or Server(home))
 
 
-def open_store(
-    home: str | PathLike[str] | None = None,
-    uri: str | None = None,
-    auth: tuple[str, str] | None = None,
-    database: str | None = None,
-) -> "Store":
-    """Find a store, and connect to it now."""
-    store = find_store(home, uri, auth, database)
-    store.connect()
-    return store
-
-
 class Store:
     """A graph on the private server or on a user's, which connects when it is first used.
 

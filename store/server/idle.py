@@ -8,7 +8,6 @@ from pathlib import Path
 from annograph.core.errors import StoreError
 from annograph.store.server import java, process
 from annograph.store.server.home import Home
-from annograph.store.server.process import open_transactions
 
 
 def stop_when_idle(home: Home, pid: int, idle_seconds: float = process.IDLE_MINUTES * 60) -> None:
@@ -33,7 +32,7 @@ def _look(home: Home, pid: int, expected: int | None, idle_seconds: float) -> in
         record = home.read_record()
         if record is None or record.pid != pid or record.keep:
             return None
-        numbers = open_transactions(record)
+        numbers = process.open_transactions(record)
         if numbers and numbers != [expected]:
             home.last_use.touch()
         elif time.time() - home.last_use.stat().st_mtime > idle_seconds:

@@ -11,7 +11,6 @@ from annograph.core.settings import home_folder
 from annograph.store.server import earlier, process
 from annograph.store.server.home import USERNAME, Home, Record
 from annograph.store.server.jars import install_jars
-from annograph.store.server.process import wait_until_quiet
 
 
 class Server:
@@ -24,11 +23,10 @@ class Server:
         """Download Neo4j, so that later starts need no internet."""
         return f"Neo4j is installed in {install_jars()[0].parent}."
 
-    def start(self, keep: bool = True) -> str:
-        """Start the server, on a new store if need be. With `keep`, it runs until it is stopped."""
+    def start(self) -> str:
+        """Start the server, creating a store if there is none, and keep it running while idle."""
         with self.home.locked():
-            record = self._up()
-            self.home.write_record(replace(record, keep=keep or record.keep))
+            self.home.write_record(replace(self._up(), keep=True))
         return self.status()
 
     def stop(self) -> str:
@@ -62,7 +60,7 @@ class Server:
         with self.home.locked_store():
             record = process.running(self.home)
             if record and not record.browser_port:
-                wait_until_quiet(record)
+                process.wait_until_quiet(record)
             if record is None or not record.browser_port:
                 record = process.start(self.home, keep=bool(record and record.keep), browser=True)
             self.home.last_use.touch()

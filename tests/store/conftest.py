@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from annograph.store.client.store import open_store
 from annograph.store.server.private import Server
+from tests.servers import open_store
 
 
 @pytest.fixture

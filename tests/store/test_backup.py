@@ -5,12 +5,11 @@ import sys
 import pytest
 
 from annograph.core.errors import InputError, StoreError
-from annograph.store.client.store import open_store
 from annograph.store.server import earlier, java
 from annograph.store.server.backup import backup, dumped_store_id, restore, store_id
 from annograph.store.server.home import Home
 from annograph.store.server.private import Server
-from tests.servers import driver_of, empty
+from tests.servers import driver_of, empty, open_store
 from tests.store.steps import add_gene, genes, kill, wait_for
 
 pytestmark = pytest.mark.usefixtures("shell_syntax")

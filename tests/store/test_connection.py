@@ -6,10 +6,9 @@ import pytest
 
 from annograph.core.errors import InputError, StoreError
 from annograph.core.settings import Address, users_server
-from annograph.store.client.store import open_store
 from annograph.store.server.configuration import free_port
+from tests.servers import open_store, variables
 from tests.servers import users_server as start_users_server
-from tests.servers import variables
 from tests.store.steps import add_gene, genes, revision
 
 

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from annograph.store.client.store import open_store
-from tests.servers import users_server
+from tests.servers import open_store, users_server
 from tests.store.steps import add_gene, genes
 
 ROOT = Path(__file__).parents[2]

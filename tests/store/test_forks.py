@@ -21,9 +21,10 @@ PATIENCE = 120
 INHERITED = {}
 KILLED_PARENT = """
 import os, signal, sys
-from annograph.store.client.store import open_store
+from annograph.store.client.store import find_store
 
-store = open_store(sys.argv[1])
+store = find_store(sys.argv[1])
+store.connect()
 if os.fork() == 0:
     sys.stdin.read()
     os._exit(0)

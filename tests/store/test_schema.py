@@ -5,9 +5,8 @@ import pytest
 
 from annograph.core.errors import StoreError
 from annograph.store.client.schema import FORMAT, check_release
-from annograph.store.client.store import open_store
 from annograph.store.client.transaction import with_prefix
-from tests.servers import driver_of, wipe
+from tests.servers import driver_of, open_store, wipe
 from tests.store.steps import add_gene, genes
 
 

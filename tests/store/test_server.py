@@ -15,14 +15,13 @@ import psutil
 import pytest
 
 from annograph.core.errors import StoreError
-from annograph.store.client.store import open_store
 from annograph.store.server import java, process
 from annograph.store.server.class_archive import archive_path
 from annograph.store.server.home import Record
 from annograph.store.server.idle import stop_when_idle
 from annograph.store.server.jars import install_jars
 from annograph.store.server.private import Server
-from tests.servers import driver_of
+from tests.servers import driver_of, open_store
 from tests.store.steps import add_gene, genes, kill, wait_for
 
 pytestmark = pytest.mark.usefixtures("shell_syntax")
@@ -155,7 +154,7 @@ def test_an_idle_server_stops_and_an_open_store_works_again(server, private, wri
         for _ in range(20):
             browser.execute_query("RETURN 1")
             time.sleep(0.1)
-    assert "when told to" in server.start(keep=True)
+    assert "when told to" in server.start()
     time.sleep(2)
     assert process.running(server.home).pid == record.pid
     server.home.write_record(record)

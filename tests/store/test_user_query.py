@@ -6,7 +6,7 @@ import pytest
 
 from annograph.core.errors import InputError, StoreError
 from annograph.store.client.read_only import Plan, check_read_only
-from annograph.store.client.store import open_store
+from tests.servers import open_store
 from tests.store.steps import genes, revision, wait_for
 
 pytestmark = pytest.mark.usefixtures("shell_syntax")
