@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from annograph.core.errors import InputError, StoreError
+from annograph.core.files import replacing
 from annograph.core.monitor import parameter, progress
 from annograph.store.server import earlier, java, process
 from annograph.store.server.configuration import write_settings
@@ -33,7 +34,7 @@ def backup(server: Server, file: str | PathLike[str], *, replace: bool = False) 
         with process.paused(home):
             if failure := _admin(home, "dump", f"--to-path={home.neo4j}"):
                 raise StoreError(f"the backup failed: {failure}\nCheck that the disk has room.")
-            _deliver(home.neo4j / _DUMP, target)
+            _move_dump(home.neo4j / _DUMP, target)
     return f"Backed up {home.folder} to {target} ({target.stat().st_size / 1e6:,.1f} MB)."
 
 
@@ -89,18 +90,13 @@ def _admin(home: Home, command: str, place: str) -> str | None:
     return java.last_words(log.read_text("utf-8", "replace")) if failed else None
 
 
-def _deliver(dump: Path, target: Path) -> None:
-    partial = target.with_name(f"{target.name}.partial")
+def _move_dump(dump: Path, target: Path) -> None:
+    """Move a dump to `target`, which is replaced only when the copy is complete and on disk."""
     try:
-        with dump.open("rb") as original, partial.open("wb") as copy:
+        with replacing(target) as draft, dump.open("rb") as original, draft.open("wb") as copy:
             shutil.copyfileobj(original, copy)
             copy.flush()
             os.fsync(copy.fileno())
-        partial.replace(target)
-    except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise InputError(f"cannot write {target}: {error.strerror}. Choose another.") from error
     finally:
         dump.unlink()
 

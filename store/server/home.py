@@ -120,6 +120,8 @@ class Home:
 
     def write_record(self, record: Record) -> Record:
         """Replace the record in one step, readable by its owner alone."""
+        # Not `replacing`: its temporary file starts with the default permissions, in a folder
+        # that other users may read, and they could keep it open until the password is written.
         draft = self.neo4j / "record.json"
         with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             json.dump(asdict(record), file, indent=2)
