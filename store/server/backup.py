@@ -11,11 +11,13 @@ from annograph.core.errors import InputError, StoreError
 from annograph.core.files import replacing
 from annograph.core.monitor import parameter, progress
 from annograph.store.server import earlier, java, process
+from annograph.store.server.class_archive import archive_flags
 from annograph.store.server.configuration import write_settings
 from annograph.store.server.home import DATABASE, Home, Record
 from annograph.store.server.jars import install_jars
 from annograph.store.server.private import Server
 
+_ADMIN_TOOL = "org.neo4j.cli.AdminTool"
 _DUMP = f"{DATABASE}.dump"
 
 
@@ -78,11 +80,12 @@ def _check_target(home: Home, target: Path, *, replace: bool) -> None:
 def _admin(home: Home, command: str, place: str) -> str | None:
     """Run `neo4j-admin database COMMAND`, and give its complaint if it fails."""
     options = [place, "--overwrite-destination"]
-    arguments = ["org.neo4j.cli.AdminTool", "database", command, DATABASE, *options]
+    jars = install_jars()
+    arguments = [*archive_flags(jars), _ADMIN_TOOL, "database", command, DATABASE, *options]
     variables = {"NEO4J_HOME": str(home.neo4j), "NEO4J_CONF": str(home.neo4j / "conf")}
     log = home.neo4j / "admin.log"
     with log.open("wb") as output:
-        tool = java.launch(home.admin_arguments, install_jars(), arguments, output, variables)
+        tool = java.launch(home.admin_arguments, jars, arguments, output, variables)
     try:
         failed = tool.wait()
     finally:

@@ -6,16 +6,17 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from subprocess import Popen
-from typing import IO
+from typing import IO, Any
 
-from annograph.core.errors import StoreError
+from annograph.core.errors import InputError, StoreError
+from annograph.core.files import replacing
 from annograph.core.monitor import progress
 from annograph.core.settings import cache_folder
-from annograph.store.server import earlier, java
-from annograph.store.server.class_archive import archive_flag, archive_path
+from annograph.store.server import class_archive, earlier, java
 from annograph.store.server.configuration import free_port, heap_flags, set_password, write_settings
 from annograph.store.server.home import Home, Record
 from annograph.store.server.jars import install_jars
@@ -104,27 +105,28 @@ def _prepare_data(home: Home) -> Record:
 
 
 def _launch(home: Home, record: Record) -> Record | None:
+    """Start Neo4j and its idle monitor. Return the new record, or None if Neo4j did not start."""
     jars = install_jars()
-    archive = archive_path(jars)
+    use_archive = class_archive.archive_flags(jars)
     write_settings(home, record)
     home.last_use.touch()
-    places = [f"--home-dir={home.neo4j}", f"--config-dir={home.neo4j / 'conf'}"]
     arguments = [
         *heap_flags(),
-        archive_flag(home, archive),
+        *(use_archive or [f"-XX:DumpLoadedClassList={home.class_list.name}"]),
         _ENTRY_POINT,
-        *places,
+        f"--home-dir={home.neo4j}",
+        f"--config-dir={home.neo4j / 'conf'}",
         "--console-mode",
     ]
     with home.console.open("wb") as console, progress("Starting Neo4j"):
         server = java.launch(home.server_arguments, jars, arguments, console)
         try:
             record = home.write_record(replace(record, pid=server.pid, started=time.time()))
-            _run_beside("annograph.store.server.idle", home, server.pid, console)
-            if not archive.exists():
-                _run_beside("annograph.store.server.class_archive", home, server.pid, console)
+            _run_module("annograph.store.server.idle", [str(home.folder), str(server.pid)], console)
             if _comes_up(home, server):
                 home.never_started.unlink(missing_ok=True)
+                if not use_archive:
+                    _start_class_archive(home, record, jars, console)
                 return home.write_record(replace(record, ready=True))
         except BaseException:
             stop(home)
@@ -133,10 +135,34 @@ def _launch(home: Home, record: Record) -> Record | None:
     return None
 
 
-def _run_beside(module: str, home: Home, pid: int, output: IO[bytes]) -> None:
-    command = [sys.executable, "-P", "-m", module, str(home.folder), str(pid)]
+def _start_class_archive(home: Home, record: Record, jars: list[Path], output: IO[bytes]) -> None:
+    """Warm the server up, save its class list, and make the archive in the background."""
+    class_list = class_archive.class_list_path(jars)
+    # The archive is optional, so a read-only cache must not fail the start.
+    with suppress(OSError, InputError, StoreError):
+        class_list.parent.mkdir(exist_ok=True)
+        with replacing(class_list) as draft:
+            for query in class_archive.WARM_UP_QUERIES:
+                _query(record, query)
+            class_archive.copy_class_list(home.class_list, draft)
+        _run_module("annograph.store.server.class_archive", [], output)
+
+
+def _run_module(module: str, arguments: list[str], output: IO[bytes]) -> None:
+    """Run a Python module in a background process that outlives this one."""
     environment = os.environ | {"ANNOGRAPH_CACHE": str(cache_folder())}
-    java.detach(command, cache_folder(), output, environment)
+    java.detach(
+        [sys.executable, "-P", "-m", module, *arguments], cache_folder(), output, environment
+    )
+
+
+def _query(record: Record, cypher: str) -> list[Any]:
+    """Run a read-only query on the server, and return its first column."""
+    from annograph.store.client.sessions import Sessions
+
+    sessions = Sessions(record.address, "the private Neo4j")
+    with closing(sessions), sessions.open(write=False) as session:
+        return session.run(cypher).value()
 
 
 def _comes_up(home: Home, server: "Popen[bytes]") -> bool:
@@ -154,12 +180,8 @@ _PATIENCE_SECONDS = 120
 
 def open_transactions(record: Record) -> list[int]:
     """The numbers of the open transactions, the asking one included; none without an answer."""
-    from annograph.store.client.sessions import Sessions
-
-    sessions = Sessions(record.address, "the private Neo4j")
     try:
-        with closing(sessions), sessions.open(write=False) as session:
-            names = session.run("SHOW TRANSACTIONS YIELD transactionId").value()
+        names = _query(record, "SHOW TRANSACTIONS YIELD transactionId")
     except StoreError:
         return []
     return [int(name.rpartition("-")[2]) for name in names]
