@@ -8,18 +8,28 @@ import secrets
 import time
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import neo4j
 import pytest
 
 from annograph.store.client.store import find_store
 from annograph.store.server import java
+from annograph.store.server.class_archive import archive_flags
 from annograph.store.server.configuration import free_port, set_password
 from annograph.store.server.home import Home
 from annograph.store.server.jars import JAR_LIST, install_jars
 from annograph.store.server.private import Server
 
 RELEASE = os.environ.get("ANNOGRAPH_TEST_NEO4J")
+
+# Without its optimising compiler Java starts sooner, and the tests' graphs are too small to gain.
+QUICK_START = "-XX:TieredStopAtLevel=1"
+
+
+def start_quickly():
+    """Return a context in which every Java that this process launches gets `QUICK_START`."""
+    return patch.object(java, "_FLAGS", [*java._FLAGS, QUICK_START])
 
 
 def open_store(*arguments, **keywords):
@@ -74,7 +84,7 @@ def variables(connection):
 
 
 @contextmanager
-def users_server(folder, settings=None):
+def run_users_server(folder, settings=None):
     """Run a Neo4j as a lab would, with Neo4j's defaults but for loopback and no usage reports."""
     home, port, password = Home(folder), free_port(), secrets.token_hex(16)
     settings = {
@@ -89,16 +99,19 @@ def users_server(folder, settings=None):
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
         "db.tx_log.preallocate": "false",
+        "internal.dbms.dump_diagnostics": "false",
     }
     home.neo4j.mkdir(parents=True)
     (home.neo4j / "neo4j.conf").write_text("".join(f"{k}={v}\n" for k, v in settings.items()))
     set_password(home, password)
     jar_list = Path(__file__).parent / "store" / f"neo4j-{RELEASE}.tsv" if RELEASE else JAR_LIST
     entry_point = "Neo4jCommunity" if RELEASE else "CommunityEntryPoint"
-    places = [f"--home-dir={home.neo4j}", f"--config-dir={home.neo4j}", "--console-mode"]
+    options = [f"--home-dir={home.neo4j}", f"--config-dir={home.neo4j}", "--console-mode"]
+    jars = install_jars(jar_list)
+    flags = ["-Xms256m", "-Xmx6g", QUICK_START, *archive_flags(jars)]
     with home.console.open("wb") as console:
-        arguments = ["-Xms256m", "-Xmx6g", f"org.neo4j.server.{entry_point}", *places]
-        process = java.launch(home.server_arguments, install_jars(jar_list), arguments, console)
+        arguments = [*flags, f"org.neo4j.server.{entry_point}", *options]
+        process = java.launch(home.server_arguments, jars, arguments, console)
     try:
         while " Started." not in home.read_console():
             assert process.poll() is None, home.read_console()
@@ -113,7 +126,8 @@ def users_server(folder, settings=None):
 def server_home(tmp_path_factory):
     """The home of a private server that the whole session shares."""
     folder = tmp_path_factory.mktemp("home")
-    Server(folder).create()
+    with start_quickly():
+        Server(folder).create()
     yield folder
     Server(folder).stop()
 
@@ -133,7 +147,9 @@ def connect_to_users_server(tmp_path_factory):
 
         def connect(name):
             if name not in started:
-                started[name] = servers.enter_context(users_server(tmp_path_factory.mktemp(name)))
+                started[name] = servers.enter_context(
+                    run_users_server(tmp_path_factory.mktemp(name))
+                )
             return started[name]
 
         yield connect

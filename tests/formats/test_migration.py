@@ -10,7 +10,7 @@ from annograph.store.client.schema import FORMAT
 from annograph.store.server.backup import backup, restore
 from annograph.store.server.private import Server
 from tests.formats.frozen import frozen_path, write_store
-from tests.servers import driver_of
+from tests.servers import driver_of, start_quickly
 
 STATE = "MATCH (s:AnnographStore) RETURN s.format, s.revision, COUNT { (r:Run) WHERE r.current }"
 
@@ -92,8 +92,9 @@ def test_clients_that_meet_migrate_once_and_make_missing_indexes(unopened):
 
 def test_an_old_backup_is_migrated_for_a_client_that_is_already_open(home, tmp_path):
     write_store({"home": home}, frozen_path(1))
-    backup(Server(home), tmp_path / "old.dump")
-    with ag.connect(home) as graph:
-        graph.remove("experiment", "results")
-        restore(Server(home), tmp_path / "old.dump")
-        assert graph.runs()["current"].tolist() == [True] * 4
+    with start_quickly():
+        backup(Server(home), tmp_path / "old.dump")
+        with ag.connect(home) as graph:
+            graph.remove("experiment", "results")
+            restore(Server(home), tmp_path / "old.dump")
+            assert graph.runs()["current"].tolist() == [True] * 4

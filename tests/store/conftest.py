@@ -8,7 +8,13 @@ from contextlib import closing, contextmanager
 import pytest
 
 from annograph.store.server.private import Server
-from tests.servers import open_store
+from tests.servers import open_store, start_quickly
+
+
+@pytest.fixture(autouse=True, scope="module")
+def quick_restarts():
+    with start_quickly():
+        yield
 
 
 @pytest.fixture

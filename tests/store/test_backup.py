@@ -126,8 +126,8 @@ def test_a_backup_of_a_newer_format_is_refused(server, tmp_path):
     assert not fresh.home.has_store
 
 
-def test_a_backup_overwrites_no_other_file(server, write, tmp_path):
-    table = write("table.csv", "gene,t\n")
+def test_a_backup_overwrites_no_other_file(server_home, write, tmp_path):
+    server, table = Server(server_home), write("table.csv", "gene,t\n")
     with pytest.raises(InputError, match="not a backup"):
         backup(server, table, replace=True)
     with pytest.raises(InputError, match="no folder"):

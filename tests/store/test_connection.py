@@ -7,8 +7,7 @@ import pytest
 from annograph.core.errors import InputError, StoreError
 from annograph.core.settings import Address, users_server
 from annograph.store.server.configuration import free_port
-from tests.servers import open_store, variables
-from tests.servers import users_server as start_users_server
+from tests.servers import open_store, run_users_server, variables
 from tests.store.steps import add_gene, genes, revision
 
 
@@ -119,7 +118,7 @@ def test_a_write_too_large_for_the_server_is_tried_once(tmp_path):
         writing.run("UNWIND range(1, 1000000) AS i CREATE (:Gene {name: 'g' + i})")
 
     with (
-        start_users_server(tmp_path, {"db.memory.transaction.max": "16m"}) as connection,
+        run_users_server(tmp_path, {"db.memory.transaction.max": "16m"}) as connection,
         closing(open_store(**connection)) as store,
     ):
         assert 5_000 < store.capacity < 20_000

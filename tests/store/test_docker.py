@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.servers import open_store, users_server
+from tests.servers import open_store, run_users_server
 from tests.store.steps import add_gene, genes
 
 ROOT = Path(__file__).parents[2]
@@ -51,7 +51,10 @@ def test_neo4j_runs_with_the_same_settings(neo4j, tmp_path):
         for name, value in neo4j["environment"].items()
         if name != "NEO4J_AUTH"
     }
-    with users_server(tmp_path, settings) as connection, closing(open_store(**connection)) as store:
+    with (
+        run_users_server(tmp_path, settings) as connection,
+        closing(open_store(**connection)) as store,
+    ):
         add_gene(store, "a")
         assert genes(store) == ["a"]
         known = store.query("SHOW SETTINGS", {}).set_index("name")["value"]

@@ -170,10 +170,15 @@ def test_every_start_is_watched(server):
 
 
 def test_a_later_start_uses_the_class_archive(server):
+    def mapped_files():
+        return {each.path for each in psutil.Process(server.use().pid).memory_maps()}
+
     archive = archive_path(install_jars())
-    server.stop()
-    wait_for(archive.exists, 300)
-    assert str(archive) in {each.path for each in psutil.Process(server.use().pid).memory_maps()}
+    # The shared server needs a restart only if it started before the archive was made.
+    if str(archive) not in mapped_files():
+        server.stop()
+        wait_for(archive.exists, 300)
+    assert str(archive) in mapped_files()
 
 
 def test_browser_logs_in_and_reaches_nothing_else(server, need):
