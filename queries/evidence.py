@@ -121,9 +121,9 @@ def _fit_terms(
     tx: Transaction, terms: Integers, prefix: str = "", namespace: str | None = None
 ) -> list[int]:
     nodes = pd.unique(terms).tolist()
-    fit: list[int] = tx.row(cypher("reads/terms"), nodes=nodes, prefix=prefix, namespace=namespace)[
-        "nodes"
-    ]
+    fit: list[int] = tx.row(
+        cypher("reads/usable_terms"), nodes=nodes, prefix=prefix, namespace=namespace
+    )["nodes"]
     return fit
 
 

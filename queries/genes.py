@@ -44,7 +44,7 @@ def annotated_genes(tx: Transaction, taxon: str) -> set[str]:
 
 
 def give_slots(tx: Transaction, genes: Sequence[str]) -> dict[str, int]:
-    first = tx.row(cypher("writes/give_slots"), genes=genes)["first"]
+    first = tx.row(cypher("writes/assign_slots"), genes=genes)["first"]
     return {gene: first + number for number, gene in enumerate(genes)}
 
 

@@ -57,7 +57,7 @@ def write_source(tx: Transaction, source: Source) -> None:
 
 def write_places(tx: Transaction, source: Source, places: dict[str, str]) -> None:
     table = pd.DataFrame({"record": list(places), "gene": list(places.values())}, dtype="str")
-    query = cypher("writes/place_source")
+    query = cypher("writes/map_source")
     tx.run(query, name=source.name, taxon=source.taxon, places=pack_table(table))
 
 

@@ -50,8 +50,8 @@ def changed_contrasts(tx: Transaction) -> list[dict[str, Any]]:
     `measured` counts its genes, and is None if its vectors are not lists of numbers of one length.
     """
     changed = []
-    for nodes in batches(tx.row(statement("contrasts"))["nodes"]):
-        for row in tx.rows(statement("contrast_vectors"), nodes=nodes):
+    for nodes in batches(tx.row(statement("contrast_ids"))["nodes"]):
+        for row in tx.rows(statement("contrast_checksum_inputs"), nodes=nodes):
             values = _vector(row["values"])
             effects = None if row["effects"] is None else _vector(row["effects"])
             if (checksum := vector_checksum(values, effects, row["signed"])) != row["checksum"]:
