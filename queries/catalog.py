@@ -29,8 +29,8 @@ from annograph.store.client.transaction import LITERAL
 _PARAMETER = re.compile(r"^//   \$(\w+)(?: = (\S+))?(?= |$)", re.MULTILINE)
 _RANGE = re.compile(r"^//   \$(\w+) .* From (-?[\d.]+) to (-?[\d.]+)\.$", re.MULTILINE)
 _EXAMPLE = re.compile(r"^// :param (.*)\n", re.MULTILINE)
-_USE = re.compile(rf"{LITERAL}|\$(?P<name>\w+)", re.DOTALL)
-_COUNTS = (0, 10**9)
+_PARAMETER_USE = re.compile(rf"{LITERAL}|\$(?P<name>\w+)", re.DOTALL)
+_COUNT_RANGE = (0, 10**9)
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class NamedQuery:
             if name not in self.parameters:
                 raise unknown_name(f"parameter of {self.name}", name, self.parameters)
         arguments = self.defaults | {
-            name: _typed(name, value, self.defaults.get(name), self.ranges.get(name))
+            name: _convert(name, value, self.defaults.get(name), self.ranges.get(name))
             for name, value in values.items()
             if value is not None
         }
@@ -76,7 +76,7 @@ class NamedQuery:
         def literal(use: re.Match[str]) -> str:
             return json.dumps(arguments[use["name"]]) if use["name"] else use[0]
 
-        return _USE.sub(literal, _EXAMPLE.sub("", self.text))
+        return _PARAMETER_USE.sub(literal, _EXAMPLE.sub("", self.text))
 
 
 @cache
@@ -115,7 +115,7 @@ def read_query(name: str, text: str) -> NamedQuery:
     )
 
 
-def _typed(name: str, value: Any, default: Any, limits: tuple[float, float] | None) -> Any:
+def _convert(name: str, value: Any, default: Any, limits: tuple[float, float] | None) -> Any:
     if isinstance(default, bool):
         if str(value).lower() in ("true", "false"):
             return str(value).lower() == "true"
@@ -123,7 +123,7 @@ def _typed(name: str, value: Any, default: Any, limits: tuple[float, float] | No
     elif isinstance(default, list):
         return [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
     elif isinstance(default, int):
-        low, high = limits or _COUNTS
+        low, high = limits or _COUNT_RANGE
         if isinstance(value, Integral) and low <= int(value) <= high:
             return int(value)
         wanted = f"a whole number from {low:,.0f} to {high:,.0f}"

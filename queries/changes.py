@@ -51,7 +51,7 @@ def review_evidence(tx: Transaction, sources: Collection[str] | None = None) -> 
     affected = [
         [row["taxon"], row["names"]]
         for row in tx.rows(cypher("reads/evidence_in_use"))
-        if changed & _used(groups, row["taxon"], row["names"])
+        if changed & _groups_used(groups, row["taxon"], row["names"])
     ]
     if outdated := tx.row(cypher("writes/outdate_evidence"), evidence=affected)["outdated"]:
         warn(
@@ -61,9 +61,9 @@ def review_evidence(tx: Transaction, sources: Collection[str] | None = None) -> 
     return sorted({group.source or "" for group in changed})
 
 
-def _used(groups: Collection[LinkGroup], taxon: str, names: Sequence[str]) -> set[LinkGroup]:
+def _groups_used(groups: Collection[LinkGroup], taxon: str, names: Sequence[str]) -> set[LinkGroup]:
     """The relationships that some evidence includes, and the ontologies of its terms."""
-    filters = [own for name in names for own in RESERVED.get(name, ())]
+    filters = [link_filter for name in names for link_filter in RESERVED.get(name, ())]
     links = {
         group
         for group in groups

@@ -16,15 +16,14 @@ from annograph.core.arrays import Integers
 from annograph.core.monitor import Advance, ignore
 from annograph.store.client.transaction import Transaction
 
+Properties = dict[str, Any]
+_BATCH_SIZE = 50_000
+
 
 @cache
 def cypher(name: str) -> str:
     """The text of a query, such as `reads/ancestors`."""
     return files("annograph.queries").joinpath(f"{name}.cypher").read_text(encoding="utf-8")
-
-
-Properties = dict[str, Any]
-_BATCH = 50_000
 
 
 def merge_nodes(
@@ -34,8 +33,8 @@ def merge_nodes(
     query = cypher(f"writes/merge_{nodes}")
     return [
         node
-        for start in range(0, len(rows), _BATCH)
-        for node in tx.row(query, rows=rows[start : start + _BATCH], source=source)["nodes"]
+        for start in range(0, len(rows), _BATCH_SIZE)
+        for node in tx.row(query, rows=rows[start : start + _BATCH_SIZE], source=source)["nodes"]
     ]
 
 
@@ -48,10 +47,10 @@ def create_links(
     advance: Advance = ignore,
 ) -> None:
     """Create relationships. Each pair holds distinct values, and which of them each link has."""
-    for start in range(0, len(starts[1]), _BATCH):
-        batch = slice(start, start + _BATCH)
+    for start in range(0, len(starts[1]), _BATCH_SIZE):
+        batch = slice(start, start + _BATCH_SIZE)
         (start_nodes, a), (end_nodes, b), (maps, picks) = (
-            _used(values, positions[batch]) for values, positions in (starts, ends, properties)
+            _compact(values, positions[batch]) for values, positions in (starts, ends, properties)
         )
         tx.run(
             cypher("writes/create_links"),
@@ -66,7 +65,7 @@ def create_links(
         advance(len(picks))
 
 
-def _used(values: Sequence[Any], positions: Integers) -> tuple[list[Any], list[int]]:
+def _compact(values: Sequence[Any], positions: Integers) -> tuple[list[Any], list[int]]:
     used, picks = np.unique(positions, return_inverse=True)
     return [values[position] for position in used.tolist()], picks.tolist()
 

@@ -50,19 +50,25 @@ def export_evidence(
     tx: Transaction, taxon: str, sources: Mapping[str, Source], options: ExportOptions
 ) -> Export:
     filters = select_evidence(options.evidence, sources, taxon)
-    terms = _joined(
-        [_annotations(tx, taxon, s, options) for s in filters if KINDS[s.kind].nodes == "terms"]
+    terms = _concatenate(
+        [
+            _read_annotations(tx, taxon, s, options)
+            for s in filters
+            if KINDS[s.kind].nodes == "terms"
+        ]
     )
-    others = _joined([_links(tx, taxon, s) for s in filters if _is_plain(s.kind)])
+    others = _concatenate(
+        [_read_relationships(tx, taxon, s) for s in filters if _is_set_like(s.kind)]
+    )
     networks = [
         tx.row(cypher(f"reads/{s.kind}"), taxon=taxon, source=s.source, labelled=options.pairwise)
         for s in filters
         if KINDS[s.kind].between_genes
     ]
-    pairs = _joined([_as_links(network) for network in networks])
+    pairs = _concatenate([_as_links(network) for network in networks])
 
-    everyone = np.concatenate([terms.genes, others.genes, *pairs])
-    genes = _details(tx, "reads/gene_details", everyone, ["symbol", "xref", "id"])
+    linked_genes = np.concatenate([terms.genes, others.genes, *pairs])
+    genes = _read_details(tx, "reads/gene_details", linked_genes, ["symbol", "xref", "id"])
     blocks = [_term_block(tx, genes, terms, options), _block(tx, genes, others)]
     labels = [label for network in networks for label in network["labels"]]
     blocks.append(_network_block(genes, pairs, labels, options.pairwise))
@@ -71,10 +77,10 @@ def export_evidence(
     complexes = tx.row(cypher("reads/complexes"), taxon=taxon)
     nodes.loc[nodes.index.isin(complexes["terms"]) & (nodes["kind"] == "term"), "kind"] = "complex"
     evidence = Evidence(
-        matrix=_side_by_side(matrices),
+        matrix=_hstack(matrices),
         genes=genes.assign(subunit=genes.index.isin(complexes["subunits"])).reset_index(drop=True),
         nodes=nodes.reset_index(drop=True),
-        direct=_side_by_side(direct) if options.terms == "close" else None,
+        direct=_hstack(direct) if options.terms == "close" else None,
     )
     return Export(evidence, _sources_of(filters, sources, taxon))
 
@@ -85,12 +91,12 @@ class _Block(NamedTuple):
     direct: Sparse
 
 
-def _is_plain(kind: Kind) -> bool:
+def _is_set_like(kind: Kind) -> bool:
     """Tell whether a kind of evidence leads to nodes that are neither terms nor genes."""
     return KINDS[kind].nodes not in ("terms", "genes")
 
 
-def _side_by_side(blocks: Sequence[Sparse]) -> Sparse:
+def _hstack(blocks: Sequence[Sparse]) -> Sparse:
     matrix: Sparse = sparse.csr_array(sparse.hstack(blocks, format="csr"))
     matrix.sort_indices()
     return matrix
@@ -100,34 +106,38 @@ def _as_links(row: dict[str, Any]) -> _Links:
     return _Links(np.array(row["genes"], np.int64), np.array(row["nodes"], np.int64))
 
 
-def _joined(parts: Sequence[_Links]) -> _Links:
+def _concatenate(parts: Sequence[_Links]) -> _Links:
     nothing = np.empty(0, np.int64)
     genes, nodes = zip(_Links(nothing, nothing), *parts, strict=True)
     return _Links(np.concatenate(genes), np.concatenate(nodes))
 
 
-def _links(tx: Transaction, taxon: str, chosen: LinkFilter, **parameters: Any) -> _Links:
-    query = cypher(f"reads/{chosen.kind}")
-    return _as_links(tx.row(query, taxon=taxon, source=chosen.source, **parameters))
+def _read_relationships(
+    tx: Transaction, taxon: str, link_filter: LinkFilter, **parameters: Any
+) -> _Links:
+    query = cypher(f"reads/{link_filter.kind}")
+    return _as_links(tx.row(query, taxon=taxon, source=link_filter.source, **parameters))
 
 
-def _annotations(tx: Transaction, taxon: str, chosen: LinkFilter, options: ExportOptions) -> _Links:
-    links = _links(tx, taxon, chosen, excluded=["ND", *options.exclude_codes])
-    fit = np.isin(links.nodes, _fit_terms(tx, links.nodes, chosen.prefix, chosen.namespace))
-    return _Links(links.genes[fit], links.nodes[fit])
+def _read_annotations(
+    tx: Transaction, taxon: str, link_filter: LinkFilter, options: ExportOptions
+) -> _Links:
+    links = _read_relationships(tx, taxon, link_filter, excluded=["ND", *options.exclude_codes])
+    usable = np.isin(
+        links.nodes, _usable_terms(tx, links.nodes, link_filter.prefix, link_filter.namespace)
+    )
+    return _Links(links.genes[usable], links.nodes[usable])
 
 
-def _fit_terms(
+def _usable_terms(
     tx: Transaction, terms: Integers, prefix: str = "", namespace: str | None = None
 ) -> list[int]:
     nodes = pd.unique(terms).tolist()
-    fit: list[int] = tx.row(
-        cypher("reads/usable_terms"), nodes=nodes, prefix=prefix, namespace=namespace
-    )["nodes"]
-    return fit
+    row = tx.row(cypher("reads/usable_terms"), nodes=nodes, prefix=prefix, namespace=namespace)
+    return list(row["nodes"])
 
 
-def _details(tx: Transaction, query: str, nodes: Integers, order: list[str]) -> pd.DataFrame:
+def _read_details(tx: Transaction, query: str, nodes: Integers, order: list[str]) -> pd.DataFrame:
     """Nodes by database id, sorted by what does not depend on the order of loading."""
     ids = pd.unique(nodes)
     columns = tx.row(cypher(query), nodes=ids.tolist())
@@ -139,17 +149,17 @@ def _details(tx: Transaction, query: str, nodes: Integers, order: list[str]) -> 
 
 
 def _block(tx: Transaction, genes: pd.DataFrame, links: _Links) -> _Block:
-    nodes = _details(tx, "reads/node_details", links.nodes, ["id", "source"])
+    nodes = _read_details(tx, "reads/node_details", links.nodes, ["id", "source"])
     matrix = _matrix(genes, nodes, links)
     return _Block(matrix, nodes, matrix)
 
 
 def _matrix(rows: pd.DataFrame, columns: pd.DataFrame, links: _Links) -> Sparse:
-    places = (
+    positions = (
         rows.index.get_indexer(pd.Index(links[0])),
         columns.index.get_indexer(pd.Index(links[1])),
     )
-    return incidence(*places, (len(rows), len(columns)))
+    return incidence(*positions, (len(rows), len(columns)))
 
 
 def _term_block(
@@ -168,9 +178,9 @@ def _term_block(
         levels, weights = np.array(row["levels"], np.int64), np.array(row["weights"], np.float64)
         close = link_close_terms(direct, columns, ancestor, levels, weights, options)
         return _Block(close, terms, direct)
-    fit = np.isin(ancestor, _fit_terms(tx, ancestor))
-    ancestors = _details(tx, "reads/node_details", ancestor[fit], ["id"])
-    inherited = propagate(direct, _matrix(terms, ancestors, _Links(term[fit], ancestor[fit])))
+    usable = np.isin(ancestor, _usable_terms(tx, ancestor))
+    ancestors = _read_details(tx, "reads/node_details", ancestor[usable], ["id"])
+    inherited = propagate(direct, _matrix(terms, ancestors, _Links(term[usable], ancestor[usable])))
     return _Block(inherited, ancestors, inherited)
 
 

@@ -35,9 +35,11 @@ def read_profile(tx: Transaction, gene: NamedGene) -> pd.DataFrame:
         *tx.rows(cypher("library/gene_evidence"), gene=gene.id, taxon=gene.taxon),
         *_contrasts(tx, gene),
     ]
-    about = {"gene_id": gene.id, "symbol": gene.symbol, "taxon": gene.taxon}
+    gene_columns = {"gene_id": gene.id, "symbol": gene.symbol, "taxon": gene.taxon}
     for row in rows:
-        row.update(about, **{k: row.get(k) or [] for k in ("modules", "module_evidence", "codes")})
+        row.update(
+            gene_columns, **{k: row.get(k) or [] for k in ("modules", "module_evidence", "codes")}
+        )
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
 
@@ -48,9 +50,9 @@ def _contrasts(tx: Transaction, gene: NamedGene) -> list[dict[str, Any]]:
         modules[module["experiment"], module["contrast"]].append(module)
     rows = tx.rows(cypher("reads/gene_ranks"), gene=gene.id)
     for row in rows:
-        own = modules[row["experiment"], row["contrast"]]
-        row["kind"], row["modules"] = "contrast", [module["label"] for module in own]
-        row["module_evidence"] = [evidence_title(m["evidence"], m["classic"]) for m in own]
+        containing = modules[row["experiment"], row["contrast"]]
+        row["kind"], row["modules"] = "contrast", [module["label"] for module in containing]
+        row["module_evidence"] = [evidence_title(m["evidence"], m["classic"]) for m in containing]
         if tied := row["tied_effects"]:
             row["rank"] -= count_weaker(row["effect"], tied, row["direction"])
     return sorted(rows, key=lambda row: (row["experiment"], row["position"]))

@@ -29,7 +29,7 @@ class AlignedRanking(NamedTuple):
 class _Rows(NamedTuple):
     """One experiment's rows against the genes."""
 
-    spellings: NDArray[Any]
+    row_ids: NDArray[Any]
     genes: Integers
     input_ids: NDArray[Any]
     expression: Floats | None
@@ -44,7 +44,7 @@ class RankingReader:
         self._last: tuple[tuple[str, int], _Rows] | None = None
 
     def read(self, tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[AlignedRanking]:
-        measured = []
+        aligned = []
         for contrast, (ranking, chosen) in zip(contrasts, read_vectors(tx, contrasts), strict=True):
             rows = self._rows(tx, contrast.experiment)
             ranking = ranking.take(np.where(self._slots < len(ranking.values), self._slots, -1))
@@ -53,22 +53,22 @@ class RankingReader:
             input_ids = rows.input_ids
             if len(chosen := chosen[rows.genes[chosen] >= 0]):
                 input_ids = input_ids.copy()
-                input_ids[rows.genes[chosen]] = rows.spellings[chosen]
-            measured.append(AlignedRanking(ranking, input_ids))
-        return measured
+                input_ids[rows.genes[chosen]] = rows.row_ids[chosen]
+            aligned.append(AlignedRanking(ranking, input_ids))
+        return aligned
 
     def _rows(self, tx: Transaction, experiment: str) -> _Rows:
         if (last := self._last) and last[0] == (experiment, tx.revision):
             return last[1]
         mapping = read_mapping(tx, experiment)
         genes = pd.Index(self._genes["id"]).get_indexer(pd.Index(mapping["gene_id"]))
-        spellings = mapping["input_id"].to_numpy(object)
+        row_ids = mapping["input_id"].to_numpy(object)
         # A gene of the background has no row.
         input_ids = self._genes["symbol"].to_numpy(object, copy=True)
-        input_ids[genes[genes >= 0]] = spellings[genes >= 0]
+        input_ids[genes[genes >= 0]] = row_ids[genes >= 0]
         expression = read_expression(tx, experiment)
         if expression is not None:
             expression = mean_by_gene(expression, genes, len(self._genes))
-        rows = _Rows(spellings, genes, input_ids, expression)
+        rows = _Rows(row_ids, genes, input_ids, expression)
         self._last = (experiment, tx.revision), rows
         return rows

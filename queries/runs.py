@@ -75,12 +75,12 @@ def _read_results(
     found = tx.rows(query, runs=ids, columns=properties) if runs else []
     rows = [
         [*(run[key] for key in RUN_KEY), *row]
-        for run, own in zip(runs, found, strict=True)
-        for row in own["rows"]
+        for run, result in zip(runs, found, strict=True)
+        for row in result["rows"]
     ]
     table = pd.DataFrame(rows, columns=[*RUN_KEY, *columns])
     table = table.astype({column.name: float for column in method.columns if column.type is float})
-    return table, [len(own["rows"]) for own in found]
+    return table, [len(result["rows"]) for result in found]
 
 
 def read_named_results(tx: Transaction, method: Method[Any], runs: Sequence[Run]) -> pd.DataFrame:

@@ -45,10 +45,10 @@ def split_evidence(given: Sequence[str], sources: Mapping[str, Source]) -> list[
     ]
     known, names = [*RESERVED, *sources], set()
     for name in typed:
-        fitting = [name] if name in known else [k for k in known if k.lower() == name.lower()]
-        if len(fitting) != 1:
+        matches = [name] if name in known else [k for k in known if k.lower() == name.lower()]
+        if len(matches) != 1:
             raise unknown_name("evidence", name, known)
-        names.add(fitting[0])
+        names.add(matches[0])
     return sorted(names)
 
 

@@ -33,7 +33,7 @@ class NewRun(NamedTuple):
     rows: list[Properties]
     """The properties of its modules, or of its SCORED relationships."""
     vertices: Sequence[Integers]
-    """For each row, the vertices that it is about: the genes, and then the evidence nodes."""
+    """For each row, the vertices that it is settings: the genes, and then the evidence nodes."""
 
 
 class RunWriter:
@@ -63,9 +63,9 @@ class RunWriter:
     def run_ids(self, contrast: StoredContrast, aligned: AlignedRanking) -> dict[Direction, str]:
         """Give each direction an id, which the same run on the same data gets again."""
         ranking, input_ids = aligned
-        about = [self._properties[key] for key in ("method", "parameters", "version")]
+        settings = [self._properties[key] for key in ("method", "parameters", "version")]
         data = [self._export.checksum, ranking.design and astuple(ranking.design)]
-        digest = hashlib.sha256(json.dumps([str(contrast), *about, *data]).encode())
+        digest = hashlib.sha256(json.dumps([str(contrast), *settings, *data]).encode())
         digest.update("\n".join(input_ids[~np.isnan(ranking.values)].tolist()).encode())
         for array in (ranking.values, ranking.effects, ranking.expression):
             digest.update(b"-" if array is None else array.tobytes())
@@ -94,17 +94,19 @@ class RunWriter:
         directions = [row.pop("direction") for row in rows]
         runs = []
         for direction, run in ids.items():
-            own = [number for number, other in enumerate(directions) if other == direction]
+            positions = [number for number, other in enumerate(directions) if other == direction]
             properties = self._properties | {
                 "direction": direction,
-                "found": len(own),
+                "found": len(positions),
                 "heldBack": None if held_back is None else held_back.get(direction, 0),
                 "skippedSets": skipped_sets,
             }
             if self._method.shape == "vertices":
                 properties["scores"] = self._gene_scores(found[found["direction"] == direction])
-            own_rows = self._as_properties([rows[number] for number in own])
-            runs.append(NewRun(run, contrast, properties, own_rows, [vertices[n] for n in own]))
+            run_rows = self._as_properties([rows[number] for number in positions])
+            runs.append(
+                NewRun(run, contrast, properties, run_rows, [vertices[n] for n in positions])
+            )
         return runs
 
     def write(self, tx: Transaction, runs: Sequence[NewRun]) -> None:

@@ -17,12 +17,12 @@ from numpy.typing import NDArray
 from annograph.core.arrays import Floats
 from annograph.core.knowledge import EVIDENCE_KINDS
 from annograph.core.tables import batches
-from annograph.store.client.transaction import Transaction, statement
+from annograph.store.client.transaction import Transaction, store_cypher
 
 CHECKED_PROPERTIES = ("values", "effects", "signed")
 """The properties of a contrast that its checksum covers."""
 _KINDS = {**EVIDENCE_KINDS, "IS_A": "ontology", "PART_OF": "ontology"}
-_NODES_AT_ONCE = 10_000
+_BATCH_SIZE = 10_000
 
 
 class LinkGroup(NamedTuple):
@@ -50,8 +50,8 @@ def changed_contrasts(tx: Transaction) -> list[dict[str, Any]]:
     `measured` counts its genes, and is None if its vectors are not lists of numbers of one length.
     """
     changed = []
-    for nodes in batches(tx.row(statement("contrast_ids"))["nodes"]):
-        for row in tx.rows(statement("contrast_checksum_inputs"), nodes=nodes):
+    for nodes in batches(tx.row(store_cypher("contrast_ids"))["nodes"]):
+        for row in tx.rows(store_cypher("contrast_checksum_inputs"), nodes=nodes):
             values = _vector(row["values"])
             effects = None if row["effects"] is None else _vector(row["effects"])
             if (checksum := vector_checksum(values, effects, row["signed"])) != row["checksum"]:
@@ -64,7 +64,7 @@ def changed_contrasts(tx: Transaction) -> list[dict[str, Any]]:
 
 def write_contrast_checksums(tx: Transaction, changed: Sequence[Mapping[str, Any]]) -> None:
     """Record what `changed_contrasts` found."""
-    tx.run(statement("set_contrast_checksums"), rows=changed)
+    tx.run(store_cypher("set_contrast_checksums"), rows=changed)
 
 
 def compute_link_checksums(
@@ -74,14 +74,14 @@ def compute_link_checksums(
     names = None if sources is None else sorted(sources)
     groups: list[dict[str, Any]] = [
         row | {side: np.array(row[side], np.int64) for side in ("starts", "ends")}
-        for nodes in batches(tx.row(statement("link_starts"))["nodes"], _NODES_AT_ONCE)
-        for row in tx.rows(statement("links"), nodes=nodes, sources=names, types=list(_KINDS))
+        for nodes in batches(tx.row(store_cypher("link_starts"))["nodes"], _BATCH_SIZE)
+        for row in tx.rows(store_cypher("links"), nodes=nodes, sources=names, types=list(_KINDS))
     ]
     if not groups:
         return {}
-    ends = _ends(tx, np.concatenate([g[side] for g in groups for side in ("starts", "ends")]))
+    ends = _read_ends(tx, np.concatenate([g[side] for g in groups for side in ("starts", "ends")]))
     hashes, (codes, prefixes) = _hashes(ends["id"].tolist()), pd.factorize(ends["prefix"])
-    files = dict(tx.row(statement("source_files"))["files"])
+    files = dict(tx.row(store_cypher("source_files"))["files"])
     sums: Counter[LinkGroup] = Counter()
     for group in groups:
         start, end = (ends.index.get_indexer(group[side]) for side in ("starts", "ends"))
@@ -89,7 +89,7 @@ def compute_link_checksums(
         start, end = start[end >= 0], end[end >= 0]
         shared = _hashes([repr((group["type"], group["details"], files.get(group["source"])))])
         # A sum does not depend on the order of the relationships.
-        links = _mixed(_mixed(hashes[start] ^ shared) + hashes[end])
+        links = _mix(_mix(hashes[start] ^ shared) + hashes[end])
         for code in np.unique(codes[end]).tolist():
             key = LinkGroup(_KINDS[group["type"]], group["taxon"], group["source"], prefixes[code])
             sums[key] += int(links[codes[end] == code].sum())
@@ -98,14 +98,14 @@ def compute_link_checksums(
 
 def read_link_checksums(tx: Transaction) -> dict[LinkGroup, int]:
     """The checksums as they were last recorded."""
-    rows = json.loads(tx.row(statement("link_checksums"))["checksums"])
+    rows = json.loads(tx.row(store_cypher("link_checksums"))["checksums"])
     return {LinkGroup(*key): checksum for *key, checksum in rows}
 
 
 def write_link_checksums(tx: Transaction, checksums: Mapping[LinkGroup, int]) -> None:
     """Record the checksums of all the evidence."""
     rows = [[*key, checksum] for key, checksum in checksums.items()]
-    tx.run(statement("set_link_checksums"), checksums=json.dumps(sorted(rows, key=repr)))
+    tx.run(store_cypher("set_link_checksums"), checksums=json.dumps(sorted(rows, key=repr)))
 
 
 def _vector(stored: object) -> Floats:
@@ -116,9 +116,9 @@ def _vector(stored: object) -> Floats:
         return np.array(np.nan)
 
 
-def _ends(tx: Transaction, nodes: NDArray[np.int64]) -> pd.DataFrame:
-    distinct = batches(pd.unique(nodes).tolist(), _NODES_AT_ONCE)
-    rows = [tx.row(statement("link_ends"), nodes=batch) for batch in distinct]
+def _read_ends(tx: Transaction, nodes: NDArray[np.int64]) -> pd.DataFrame:
+    distinct = batches(pd.unique(nodes).tolist(), _BATCH_SIZE)
+    rows = [tx.row(store_cypher("link_ends"), nodes=batch) for batch in distinct]
     columns = {key: list(chain.from_iterable(row[key] for row in rows)) for key in rows[0]}
     return pd.DataFrame(columns).set_index("node")
 
@@ -128,7 +128,7 @@ def _hashes(texts: Sequence[str]) -> NDArray[np.uint64]:
     return np.frombuffer(b"".join(digests), "<u8")
 
 
-def _mixed(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def _mix(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """The finalizer of SplitMix64, in which every bit of the input affects the whole output."""
     numbers = (numbers ^ (numbers >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     numbers = (numbers ^ (numbers >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

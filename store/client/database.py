@@ -21,8 +21,8 @@ _READ_ATTEMPTS = 4
 class Database:
     """A database in this version's format. A timeout of 0 overrides any limit of the server's."""
 
-    def __init__(self, address: Address, where: str) -> None:
-        self.sessions = Sessions(address, where)
+    def __init__(self, address: Address, server_name: str) -> None:
+        self.sessions = Sessions(address, server_name)
         self.prefix = self._prepare()
 
     @contextmanager
@@ -30,7 +30,7 @@ class Database:
         self, *, revise: bool, timeout: float = 0
     ) -> Iterator[tuple[neo4j.Transaction, int]]:
         """A transaction that holds the store's lock, and its revision."""
-        metadata = revision.REVISING if revise else None
+        metadata = revision.REVISING_METADATA if revise else None
         for _ in range(2):
             with self.sessions.open(write=True) as session:
                 transaction = session.begin_transaction(metadata, timeout)
@@ -58,16 +58,16 @@ class Database:
             before = None
             try:
                 with self._reading(timeout) as transaction:
-                    if (before := revision.settled(transaction)) is not None:
+                    if (before := revision.committed_revision(transaction)) is not None:
                         result = work(transaction, before)
-                        if revision.held_still(transaction, before):
+                        if revision.is_unchanged(transaction, before):
                             return result
             except (StoreError, CancelledError):
                 raise
             except Exception:
                 # Valid work can fail on a commit that is half applied.
                 with self._reading(0) as transaction:
-                    if before is None or revision.held_still(transaction, before):
+                    if before is None or revision.is_unchanged(transaction, before):
                         raise
             with self._reading(0) as transaction:
                 revision.wait_for_commit(transaction)
@@ -83,7 +83,7 @@ class Database:
 
     def _prepare(self) -> str:
         with self.sessions.open(write=True) as session:
-            node = ensure_store_node(session, self.sessions.where)
+            node = ensure_store_node(session, self.sessions.server_name)
             if node["format"] < FORMAT:
                 migrate(session, node["labelPrefix"])
         return str(node["labelPrefix"])

@@ -20,7 +20,7 @@ def register(client: Client) -> None:
     _clients[id(client)] = client
 
 
-def _living() -> list[Client]:
+def _live_clients() -> list[Client]:
     # The references are copied in one step, as another thread may be adding to them.
     return [client for reference in _clients.valuerefs() if (client := reference())]
 
@@ -30,12 +30,12 @@ def _before_fork() -> None:
 
     A child's copy of a socket would keep a killed parent's transaction open, with its lock.
     """
-    for client in _living():
+    for client in _live_clients():
         client.close()
 
 
 def _in_child() -> None:
-    for client in _living():
+    for client in _live_clients():
         client.reset_after_fork()
 
 

@@ -18,7 +18,7 @@ from annograph.store.client.checksums import (
     write_link_checksums,
 )
 from annograph.store.client.schema import FORMAT
-from annograph.store.client.transaction import Transaction, statement
+from annograph.store.client.transaction import Transaction, store_cypher
 
 _RESERVED_IN_FORMAT_1 = {"go", "go:bp", "go:mf", "go:cc", "substrates", "all"}
 
@@ -26,7 +26,7 @@ _RESERVED_IN_FORMAT_1 = {"go", "go:bp", "go:mf", "go:cc", "substrates", "all"}
 def _to_format_2(tx: Transaction) -> None:
     """Runs gain `current` and what decides it, and values and evidence gain checksums."""
     described = {}
-    stored = tx.row(statement("format_2_names"))
+    stored = tx.row(store_cypher("format_2_names"))
     for text in stored["parameters"]:
         parameters = json.loads(text)
         names = _evidence_names(parameters["evidence"], stored["sources"])
@@ -35,9 +35,9 @@ def _to_format_2(tx: Transaction) -> None:
             "evidence": ",".join(names),
             "classic": parameters.get("classic", False),
         }
-    tx.run(statement("format_2_runs"), described=described)
-    tx.run(statement("format_2_current"))
-    tx.run(statement("format_2_backgrounds"))
+    tx.run(store_cypher("format_2_runs"), described=described)
+    tx.run(store_cypher("format_2_current"))
+    tx.run(store_cypher("format_2_backgrounds"))
     write_contrast_checksums(tx, changed_contrasts(tx))
     write_link_checksums(tx, compute_link_checksums(tx))
 
@@ -54,7 +54,7 @@ STEPS: dict[int, Callable[[Transaction], None]] = {2: _to_format_2}
 
 def migrate(session: neo4j.Session, prefix: str) -> None:
     """Run the steps that the store lacks, while other writers wait."""
-    transaction = session.begin_transaction(revision.REVISING, timeout=0)
+    transaction = session.begin_transaction(revision.REVISING_METADATA, timeout=0)
     locked = revision.lock(transaction, revise=True)
     # Another client may have migrated the store while this one waited for the lock.
     if locked is None or locked.format == FORMAT:
@@ -64,6 +64,6 @@ def migrate(session: neo4j.Session, prefix: str) -> None:
     with progress("Upgrading the store"):
         for number in range(locked.format + 1, FORMAT + 1):
             STEPS[number](tx)
-        tx.run(statement("set_format"), format=FORMAT)
+        tx.run(store_cypher("set_format"), format=FORMAT)
         transaction.commit()
     inform(f"The store was upgraded from format {locked.format} to format {FORMAT}.")

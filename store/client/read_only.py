@@ -16,13 +16,13 @@ _ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
 _LITERAL = re.compile(LITERAL, re.DOTALL)
 _SPACE = re.compile(r"[\s\u180e]+")
 _CALL = re.compile(r"\b(?:CALL (\w+(?:\.\w+)+)|(\w+(?:\.\w+)+) ?\()", re.IGNORECASE)
-_HARMLESS = re.compile(
+_READ_ONLY_CALLS = re.compile(
     r"""(date|(local)?(date)?time|duration|point|vector|coll|string)\.[\w.]+
     | db\.(labels|relationshipTypes|propertyKeys|info|ping|schema\.\w+|index\.\w+\.query\w+)
     | dbms\.(components|info)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_REPORT = re.compile(r" ?(SHOW |CALL dbms\.)", re.IGNORECASE)
+_READ_ONLY_ADMIN = re.compile(r" ?(SHOW |CALL dbms\.)", re.IGNORECASE)
 _SETS_ANY_KEY = frozenset(
     {"SetNodePropertiesFromMap", "SetPropertiesFromMap", "SetDynamicProperty", "ProcedureCall"}
 )
@@ -52,7 +52,7 @@ class Plan:
         )
 
     @property
-    def commits_itself(self) -> bool:
+    def needs_auto_commit(self) -> bool:
         """Whether Neo4j refuses to run it in a transaction that also writes the store node."""
         return self.kind == "s" or any(name.startswith("Transaction") for name in self.operators)
 
@@ -60,32 +60,32 @@ class Plan:
 def check_read_only(cypher: str, plan: Plan) -> None:
     """Refuse a query that could do anything but read the graph."""
     # The text is read too, because a plan does not list the steps of a subquery in an expression.
-    code = _syntax(cypher)
+    code = _normalise(cypher)
     if "LoadCSV" in plan.operators or "LOAD CSV" in code.upper():
-        raise _refusal("reads a file or URL with LOAD CSV")
+        raise _read_only_error("reads a file or URL with LOAD CSV")
     if "TerminateTransactions" in plan.operators:
-        raise _refusal("ends other clients' transactions")
-    if plan.kind != "r" and not (plan.kind == "s" and _REPORT.match(code)):
-        raise _refusal("changes the database")
+        raise _read_only_error("ends other clients' transactions")
+    if plan.kind != "r" and not (plan.kind == "s" and _READ_ONLY_ADMIN.match(code)):
+        raise _read_only_error("changes the database")
     for procedure, function in _CALL.findall(code):
-        if not _HARMLESS.fullmatch(name := procedure or function):
-            raise _refusal(f"calls {name}, which may do more than read the graph")
+        if not _READ_ONLY_CALLS.fullmatch(name := procedure or function):
+            raise _read_only_error(f"calls {name}, which may do more than read the graph")
 
 
-def _refusal(deed: str) -> InputError:
+def _read_only_error(action: str) -> InputError:
     return InputError(
-        f"this query {deed}. Queries are read-only, unless run with {parameter(write=True)}."
+        f"this query {action}. Queries are read-only, unless run with {parameter(write=True)}."
     )
 
 
-def _syntax(cypher: str) -> str:
+def _normalise(cypher: str) -> str:
     """The query as Neo4j's parser sees it, without comments and strings, and evenly spaced."""
     decoded = _ESCAPE.sub(lambda match: chr(int(match[1], 16)) if match[1] else match[0], cypher)
-    spaced = _SPACE.sub(" ", _LITERAL.sub(_blank, decoded))
+    spaced = _SPACE.sub(" ", _LITERAL.sub(_mask_literal, decoded))
     return re.sub(r" ?\. ?", ".", spaced)
 
 
-def _blank(literal: re.Match[str]) -> str:
+def _mask_literal(literal: re.Match[str]) -> str:
     if literal[0].startswith("`"):
         return " " + re.sub(r"[^\w.]", "_", literal[0][1:-1]) + " "
     return " " if literal[0].startswith("/") else " '' "

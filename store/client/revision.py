@@ -12,7 +12,7 @@ import neo4j
 from annograph.core.monitor import check_cancelled
 from annograph.store.client.schema import FORMAT, check_format, read_store_node
 
-REVISING = {"annograph": "revising"}
+REVISING_METADATA = {"annograph": "revising"}
 """The metadata of a transaction that raises the revision."""
 
 _LOCK = """
@@ -26,43 +26,43 @@ RETURN status
 """
 
 
-class Locked(NamedTuple):
+class LockedStore(NamedTuple):
     """The store node, as the holder of its lock sees it."""
 
     revision: int
     format: int
 
 
-def lock(transaction: neo4j.Transaction, *, revise: bool) -> Locked | None:
+def lock(transaction: neo4j.Transaction, *, revise: bool) -> LockedStore | None:
     """Wait for earlier writers and shut out later ones. None if the store node is gone."""
     for revision, found_format in transaction.run(_LOCK, step=int(revise)).values():
         check_format(found_format)
-        return Locked(revision, found_format)
+        return LockedStore(revision, found_format)
     return None
 
 
-def settled(transaction: neo4j.Transaction) -> int | None:
+def committed_revision(transaction: neo4j.Transaction) -> int | None:
     """The revision, if all of its changes are in place."""
-    revision = _current(transaction)
-    return None if _committing(transaction) else revision
+    revision = _read_revision(transaction)
+    return None if _is_committing(transaction) else revision
 
 
 def wait_for_commit(transaction: neo4j.Transaction) -> None:
     """Wait until no revising transaction is in the middle of its commit."""
-    while _committing(transaction):
+    while _is_committing(transaction):
         check_cancelled()
         time.sleep(0.02)
 
 
-def held_still(transaction: neo4j.Transaction, revision: int) -> bool:
+def is_unchanged(transaction: neo4j.Transaction, revision: int) -> bool:
     """Whether no part of a later revision has come into view."""
-    return not _committing(transaction) and _current(transaction) == revision
+    return not _is_committing(transaction) and _read_revision(transaction) == revision
 
 
-def _current(transaction: neo4j.Transaction) -> int | None:
+def _read_revision(transaction: neo4j.Transaction) -> int | None:
     node = read_store_node(transaction)
     return int(node["revision"]) if node and node["format"] == FORMAT else None
 
 
-def _committing(transaction: neo4j.Transaction) -> bool:
+def _is_committing(transaction: neo4j.Transaction) -> bool:
     return bool(transaction.run(_COMMITTING).value())

@@ -55,36 +55,36 @@ def check_format(found: object) -> None:
         )
 
 
-def ensure_store_node(session: neo4j.Session, where: str) -> dict[str, Any]:
+def ensure_store_node(session: neo4j.Session, server_name: str) -> dict[str, Any]:
     """The store node's properties. At first use it is made last, and so vouches for the schema.
 
     Clients that do this at once trip over each other's constraints, and then find them made.
     """
     for pause in (0.1, 0.2, 0.5, 1, 2, 4):
         try:
-            return _ensure(session, where)
+            return _read_or_create(session, server_name)
         except Neo4jError as error:
             if not any(word in (error.code or "") for word in ("Schema", "Transaction")):
                 raise
             time.sleep(pause)
-    return _ensure(session, where)
+    return _read_or_create(session, server_name)
 
 
-def check_release(version: str, where: str) -> None:
+def check_release(version: str, server_name: str) -> None:
     """Refuse a Neo4j that lacks the Cypher that annograph uses."""
     if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_NEO4J:
         raise StoreError(
-            f"{where} is release {version}, and annograph needs 5.26 or later. "
+            f"{server_name} is release {version}, and annograph needs 5.26 or later. "
             "Upgrade it, or unset ANNOGRAPH_NEO4J_URI to use a private server."
         )
 
 
-def _ensure(session: neo4j.Session, where: str) -> dict[str, Any]:
+def _read_or_create(session: neo4j.Session, server_name: str) -> dict[str, Any]:
     node = read_store_node(session)
     if node and node["format"] < FORMAT:
         # Neo4j cannot change the schema in the transaction that migrates the data.
         _create_schema(session, node["labelPrefix"])
-    return node or _create(session, where)
+    return node or _create(session, server_name)
 
 
 def _create_schema(session: neo4j.Session, prefix: str) -> None:
@@ -93,8 +93,8 @@ def _create_schema(session: neo4j.Session, prefix: str) -> None:
             transaction.run(with_prefix(statement, prefix)).consume()
 
 
-def _create(session: neo4j.Session, where: str) -> dict[str, Any]:
-    check_release(session.run(_RELEASE).value()[0], where)
+def _create(session: neo4j.Session, server_name: str) -> dict[str, Any]:
+    check_release(session.run(_RELEASE).value()[0], server_name)
     prefix = _choose_prefix(session)
     _create_schema(session, prefix)
     created = session.run(with_prefix(_CREATE, prefix), format=FORMAT, prefix=prefix)

@@ -11,7 +11,16 @@ from neo4j.exceptions import ClientError, DriverError, Neo4jError
 from annograph.core.settings import Address
 from annograph.store.client.failures import explain, explain_connecting
 
-_inherited: list[neo4j.Driver] = []
+# Neo4j counts half of this against its limit; the commit needs the rest.
+_BYTES_PER_RELATIONSHIP = 2000
+_LIMITS = """
+SHOW SETTINGS 'dbms.memory.transaction.total.max', 'db.memory.transaction.total.max',
+  'db.memory.transaction.max'
+YIELD value
+"""
+_SIZE = re.compile(r"([\d.]+)([KMGT]?)i?B")
+_UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
+_inherited_drivers: list[neo4j.Driver] = []
 """A parent process's drivers. Some releases of the driver close their sockets when collected."""
 
 
@@ -22,9 +31,9 @@ class Sessions:
     server end it and roll back. That must not disturb other threads.
     """
 
-    def __init__(self, address: Address, where: str) -> None:
+    def __init__(self, address: Address, server_name: str) -> None:
         self.address = address
-        self.where = where
+        self.server_name = server_name
         self._idle: list[neo4j.Driver] = []
         # Nobody closes the copy of a graph that a worker process gets with each task.
         weakref.finalize(self, _close_all, self._idle)
@@ -52,7 +61,7 @@ class Sessions:
             driver.close()
             with suppress(DriverError, Neo4jError, OSError):
                 session.close()
-            if failure := explain(error, self.address, self.where):
+            if failure := explain(error, self.address, self.server_name):
                 raise failure from error
             raise
         self._idle.append(driver)
@@ -63,7 +72,7 @@ class Sessions:
 
     def abandon(self) -> None:
         """In a forked process, give up the parent's connections without closing them."""
-        _inherited.extend(self._idle)
+        _inherited_drivers.extend(self._idle)
         self._idle.clear()
 
     def _connect(self) -> neo4j.Driver:
@@ -82,7 +91,7 @@ class Sessions:
         except (DriverError, Neo4jError, OSError, ValueError) as error:
             if driver:
                 driver.close()
-            raise explain_connecting(error, self.address, self.where) from error
+            raise explain_connecting(error, self.address, self.server_name) from error
         return driver
 
 
@@ -90,17 +99,6 @@ def _close_all(drivers: list[neo4j.Driver]) -> None:
     with suppress(IndexError):
         while True:
             drivers.pop().close()
-
-
-# Neo4j counts half of this against its limit; the commit needs the rest.
-_BYTES_PER_RELATIONSHIP = 2000
-_LIMITS = """
-SHOW SETTINGS 'dbms.memory.transaction.total.max', 'db.memory.transaction.total.max',
-  'db.memory.transaction.max'
-YIELD value
-"""
-_SIZE = re.compile(r"([\d.]+)([KMGT]?)i?B")
-_UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 
 
 def relationship_capacity(session: neo4j.Session) -> int | None:

@@ -59,7 +59,7 @@ class Store:
 
     def connect(self) -> Database:
         """Connect now, and start the private server if it is stopped."""
-        with self._current() as database:
+        with self._connected() as database:
             return database
 
     @property
@@ -73,19 +73,19 @@ class Store:
     @cached_property
     def capacity(self) -> int | None:
         """How many relationships one transaction can write, if the server tells its memory."""
-        with self._current() as database, database.sessions.open(write=False) as session:
+        with self._connected() as database, database.sessions.open(write=False) as session:
             return relationship_capacity(session)
 
     def read(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` on one state of the graph. It is run again if a write came between."""
-        with self._current() as database:
+        with self._connected() as database:
             return database.read(
                 lambda reading, revision: work(Transaction(reading, database.prefix, revision))
             )
 
     def write(self, work: Callable[[Transaction], T], *, revise: bool = True) -> T:
         """Run `work` whole or not at all, after every earlier writer has finished."""
-        with self._current() as database, database.writing(revise=revise) as (writing, revision):
+        with self._connected() as database, database.writing(revise=revise) as (writing, revision):
             return work(Transaction(writing, database.prefix, revision))
 
     def query(
@@ -99,7 +99,7 @@ class Store:
     ) -> pd.DataFrame:
         """Run a user's query as typed. It can only read the graph, unless `write` is given."""
         query = UserQuery(cypher, dict(parameters), timeout)
-        with self._current() as database:
+        with self._connected() as database:
             return query.write(database, review) if write else query.read(database)
 
     def close(self) -> None:
@@ -114,20 +114,20 @@ class Store:
         self._lock, self._database = threading.Lock(), None
 
     @contextmanager
-    def _current(self) -> Iterator[Database]:
+    def _connected(self) -> Iterator[Database]:
         """The database as it runs now: a private server may have stopped since the last call."""
         started = None
         try:
             with self._lock:
-                address, where, started = self._locate()
+                address, server_name, started = self._locate()
                 if self._database is None or started != self._started:
                     self.close()
-                    self._database, self._started = Database(address, where), started
+                    self._database, self._started = Database(address, server_name), started
                 database = self._database
             yield database
         except BrokenDatabaseError:
             if isinstance(self._server, Server):
-                self._server.discard(started)
+                self._server.kill_if_started_at(started)
             raise
 
     def _locate(self) -> tuple[Address, str, float | None]:

@@ -61,7 +61,7 @@ def _as_dict(record: neo4j.Record) -> dict[str, Any]:
 
 
 @cache
-def statement(name: str) -> str:
+def store_cypher(name: str) -> str:
     """The text of a file in `cypher/`."""
     return (
         files("annograph.store.client")

@@ -44,8 +44,8 @@ class UserQuery:
         """Run the query on one state of the graph, if reading is all that it does."""
         plan = self._plan(database)
         check_read_only(self.cypher, plan)
-        if plan.commits_itself:
-            return self._run_alone(database, write=False)
+        if plan.needs_auto_commit:
+            return self._run_auto_commit(database, write=False)
         return database.read(lambda reading, _: self._run(reading), self.timeout)
 
     def write(self, database: Database, review: Review) -> pd.DataFrame:
@@ -53,38 +53,41 @@ class UserQuery:
         plan = self._plan(database)
         # The wait for a long load does not count against the query's time.
         database.wait_for_writers(revise=False)
-        if plan.commits_itself:
+        if plan.needs_auto_commit:
             try:
-                return self._run_alone(database, write=True)
+                return self._run_auto_commit(database, write=True)
             finally:
                 # A query that fails may have committed a part of its work.
                 with database.writing(revise=True) as (writing, revision):
                     review(Transaction(writing, database.prefix, revision), plan)
         with database.writing(revise=True, timeout=self.timeout) as (writing, revision):
             table = self._run(writing)
-            with self._mistakes():
+            with self._explain_user_errors():
                 review(Transaction(writing, database.prefix, revision), plan)
             return table
 
     def _plan(self, database: Database) -> Plan:
         """Ask the server what the query would do, without running it."""
         explained = "EXPLAIN\n" + _PROFILE.sub("", self.cypher)
-        with database.sessions.open(write=False) as session, self._mistakes(added_lines=1):
+        with (
+            database.sessions.open(write=False) as session,
+            self._explain_user_errors(added_lines=1),
+        ):
             query = neo4j.Query(explained, timeout=self.timeout and max(self.timeout, 60))
             summary = session.run(query, self.parameters).consume()
         return Plan(summary.query_type, frozenset(_steps(summary.plan or {})))
 
     def _run(self, transaction: neo4j.Transaction) -> pd.DataFrame:
-        with self._mistakes():
+        with self._explain_user_errors():
             return _table(transaction.run(self.cypher, self.parameters))
 
-    def _run_alone(self, database: Database, *, write: bool) -> pd.DataFrame:
-        with database.sessions.open(write=write) as session, self._mistakes():
+    def _run_auto_commit(self, database: Database, *, write: bool) -> pd.DataFrame:
+        with database.sessions.open(write=write) as session, self._explain_user_errors():
             query = neo4j.Query(self.cypher, timeout=self.timeout)
             return _table(session.run(query, self.parameters))
 
     @contextmanager
-    def _mistakes(self, added_lines: int = 0) -> Iterator[None]:
+    def _explain_user_errors(self, added_lines: int = 0) -> Iterator[None]:
         try:
             yield
         except InputError:
@@ -120,11 +123,11 @@ def _steps(step: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _table(result: neo4j.Result) -> pd.DataFrame:
-    rows = [[_plain(value) for value in record] for record in result]
+    rows = [[_to_builtin(value) for value in record] for record in result]
     return pd.DataFrame(rows, columns=list(result.keys()))
 
 
-def _plain(value: Any) -> Any:
+def _to_builtin(value: Any) -> Any:
     """A node is its properties and `_labels`, and a path a list of nodes and relationships."""
     if type(value) in _SCALARS:
         return value
@@ -132,14 +135,14 @@ def _plain(value: Any) -> Any:
         return value.iso_format()
     if isinstance(value, list | tuple):
         flat = _SCALARS.issuperset(map(type, value))
-        return list(value) if flat else [_plain(item) for item in value]
+        return list(value) if flat else [_to_builtin(item) for item in value]
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: _to_builtin(item) for key, item in value.items()}
     if isinstance(value, Node):
-        return {"_labels": sorted(value.labels), **_plain(dict(value))}
+        return {"_labels": sorted(value.labels), **_to_builtin(dict(value))}
     if isinstance(value, Relationship):
-        return {"_type": value.type, **_plain(dict(value))}
+        return {"_type": value.type, **_to_builtin(dict(value))}
     if isinstance(value, Path):
         steps = zip(value.relationships, value.nodes[1:], strict=True)
-        return _plain([value.start_node, *(part for step in steps for part in step)])
+        return _to_builtin([value.start_node, *(part for step in steps for part in step)])
     return str(value)

@@ -13,12 +13,17 @@ from annograph.core.monitor import parameter, progress
 from annograph.store.server import earlier, java, process
 from annograph.store.server.class_archive import archive_flags
 from annograph.store.server.configuration import write_settings
-from annograph.store.server.home import DATABASE, Home, Record
+from annograph.store.server.home import DATABASE, Home, ServerRecord
 from annograph.store.server.jars import install_jars
 from annograph.store.server.private import Server
 
 _ADMIN_TOOL = "org.neo4j.cli.AdminTool"
 _DUMP = f"{DATABASE}.dump"
+_COMPRESSION = {b"DZV1": "zstd", b"DGV1": "gzip"}
+_SIGNATURE_BYTES = 4
+_HEADER_BYTES = 24
+_ID_FILE = "neostore"
+_ID_BYTES = 18  # The two halves of a UUID, each after a byte that marks its record as used.
 
 
 def backup(server: Server, file: str | PathLike[str], *, replace: bool = False) -> str:
@@ -34,7 +39,7 @@ def backup(server: Server, file: str | PathLike[str], *, replace: bool = False) 
         if not process.running(home):
             process.start(home)
         with process.paused(home):
-            if failure := _admin(home, "dump", f"--to-path={home.neo4j}"):
+            if failure := _run_admin(home, "dump", f"--to-path={home.neo4j}"):
                 raise StoreError(f"the backup failed: {failure}\nCheck that the disk has room.")
             _move_dump(home.neo4j / _DUMP, target)
     return f"Backed up {home.folder} to {target} ({target.stat().st_size / 1e6:,.1f} MB)."
@@ -45,20 +50,20 @@ def restore(server: Server, file: str | PathLike[str]) -> str:
     home, source = server.home, Path(file).expanduser()
     if not is_dump(source):
         raise InputError(f"{source} is not a backup. Give a file that `server backup` wrote.")
-    trial = Home(home.neo4j / "trial")
+    staging = Home(home.neo4j / "trial")
     with home.locked(), progress("Restoring"):
         if not process.running(home):
-            process.refuse_other_host(home)
-        password = (home.read_record() or Record()).password
-        _discard(trial)
+            process.check_host(home)
+        password = (home.read_record() or ServerRecord()).password
+        _delete_staging(staging)
         try:
-            _load(trial, source, password)
+            _load_and_check(staging, source, password)
             with process.paused(home):
-                kept = earlier.swap_in(home, trial.data)
-                home.write_record(Record(password))
+                kept = earlier.replace_store(home, staging.data)
+                home.write_record(ServerRecord(password))
         finally:
-            _discard(trial)
-    return f"Restored {source} into {home.folder}.{earlier.kept_message(kept)}"
+            _delete_staging(staging)
+    return f"Restored {source} into {home.folder}.{earlier.kept_as_message(kept)}"
 
 
 def _check_target(home: Home, target: Path, *, replace: bool) -> None:
@@ -77,9 +82,9 @@ def _check_target(home: Home, target: Path, *, replace: bool) -> None:
         raise InputError(f"{target} exists and is not a backup. Name a new file, such as lab.dump.")
 
 
-def _admin(home: Home, command: str, place: str) -> str | None:
+def _run_admin(home: Home, command: str, path_option: str) -> str | None:
     """Run `neo4j-admin database COMMAND`, and give its complaint if it fails."""
-    options = [place, "--overwrite-destination"]
+    options = [path_option, "--overwrite-destination"]
     jars = install_jars()
     arguments = [*archive_flags(jars), _ADMIN_TOOL, "database", command, DATABASE, *options]
     variables = {"NEO4J_HOME": str(home.neo4j), "NEO4J_CONF": str(home.neo4j / "conf")}
@@ -90,7 +95,7 @@ def _admin(home: Home, command: str, place: str) -> str | None:
         failed = tool.wait()
     finally:
         tool.kill()
-    return java.last_words(log.read_text("utf-8", "replace")) if failed else None
+    return java.error_line(log.read_text("utf-8", "replace")) if failed else None
 
 
 def _move_dump(dump: Path, target: Path) -> None:
@@ -104,37 +109,30 @@ def _move_dump(dump: Path, target: Path) -> None:
         dump.unlink()
 
 
-def _load(trial: Home, source: Path, password: str) -> None:
-    """Load the backup into the trial home, and see it open as a store of this format."""
+def _load_and_check(staging: Home, source: Path, password: str) -> None:
+    """Load the backup into the staging home, and see it open as a store of this format."""
     from annograph.store.client.schema import read_store_node
     from annograph.store.client.sessions import Sessions
 
-    with trial.locked():
-        write_settings(trial, trial.write_record(Record(password)))
-        shutil.copyfile(source, trial.neo4j / _DUMP)
-        if failure := _admin(trial, "load", f"--from-path={trial.neo4j}"):
+    with staging.locked():
+        write_settings(staging, staging.write_record(ServerRecord(password)))
+        shutil.copyfile(source, staging.neo4j / _DUMP)
+        if failure := _run_admin(staging, "load", f"--from-path={staging.neo4j}"):
             raise InputError(
                 f"cannot unpack {source}, and the store is unchanged. The file is damaged or cut "
                 f"short, or the disk is full. Copy it again, or use another backup.\n{failure}"
             )
-        sessions = Sessions(process.start(trial).address, f"the Neo4j that tried {source}")
+        sessions = Sessions(process.start(staging).address, f"the Neo4j that tried {source}")
         with closing(sessions), sessions.open(write=False) as session:
             if read_store_node(session) is None:
                 raise InputError(f"{source} holds no annograph store. Use another backup.")
-        process.stop(trial)
+        process.stop(staging)
 
 
-def _discard(trial: Home) -> None:
-    trial.record_file.unlink(missing_ok=True)
-    process.stop(trial)
-    shutil.rmtree(trial.folder, ignore_errors=True)
-
-
-_COMPRESSION = {b"DZV1": "zstd", b"DGV1": "gzip"}
-_SIGNATURE_BYTES = 4
-_HEADER_BYTES = 24
-_ID_FILE = "neostore"
-_ID_BYTES = 18  # The two halves of a UUID, each after a byte that marks its record as used.
+def _delete_staging(staging: Home) -> None:
+    staging.record_file.unlink(missing_ok=True)
+    process.stop(staging)
+    shutil.rmtree(staging.folder, ignore_errors=True)
 
 
 def is_dump(path: Path) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from annograph.store.server.home import USERNAME, Home, Record
+from annograph.store.server.home import USERNAME, Home, ServerRecord
 
 _MEGABYTE = 2**20
 _HASH_ROUNDS = 1024
@@ -41,7 +41,7 @@ def free_port(preferred: int | None = None) -> int:
         return free_port()
 
 
-def write_settings(home: Home, record: Record) -> None:
+def write_settings(home: Home, record: ServerRecord) -> None:
     """Write neo4j.conf, without which Neo4j would fall back on defaults that report usage."""
     settings = {
         "server.bolt.listen_address": f"127.0.0.1:{record.port or 0}",
@@ -57,7 +57,7 @@ def write_settings(home: Home, record: Record) -> None:
     (home.neo4j / "conf" / "neo4j.conf").write_text(f"{fixed}\n{varying}", encoding="utf-8")
 
 
-def _browser_settings(record: Record) -> dict[str, str]:
+def _browser_settings(record: ServerRecord) -> dict[str, str]:
     """Serve Browser's files and no HTTP API, and let its page reach nothing but this server."""
     address = f"127.0.0.1:{record.browser_port}"
     policy = (

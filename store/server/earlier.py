@@ -14,18 +14,18 @@ from annograph.store.server.home import Home
 _PREFIX = "before-restore"
 
 
-def kept(home: Home) -> dict[str, Path]:
+def list_stores(home: Home) -> dict[str, Path]:
     """The earlier stores by name, oldest first."""
     return {path.name: path for path in sorted(home.neo4j.glob(f"{_PREFIX}*")) if path.is_dir()}
 
 
-def find(home: Home, name: str) -> Path:
-    if name not in (stores := kept(home)):
+def find_earlier(home: Home, name: str) -> Path:
+    if name not in (stores := list_stores(home)):
         raise unknown_name("earlier store", name, stores)
     return stores[name]
 
 
-def describe(store: Path) -> str:
+def listing_line(store: Path) -> str:
     """An earlier store's name, its size, and when its server last wrote to it."""
     files = [path.stat() for path in store.rglob("*") if path.is_file()]
     megabytes = sum(file.st_size for file in files) / 1e6
@@ -34,26 +34,26 @@ def describe(store: Path) -> str:
     return f"{store.name:<36}{megabytes:>9,.1f} MB  last used {used}"
 
 
-def swap_in(home: Home, data: Path) -> Path | None:
+def replace_store(home: Home, data: Path) -> Path | None:
     """Make `data` the stopped server's store, and give where the one before it is kept."""
     recover(home)
     # The name is chosen first, so that it cannot be the one that `data` gives up.
-    place = _new_place(home) if home.data.exists() else None
+    kept = _unused_path(home) if home.data.exists() else None
     data.rename(home.restored_data)
-    if place:
-        home.data.rename(place)
+    if kept:
+        home.data.rename(kept)
     home.restored_data.rename(home.data)
-    return place
+    return kept
 
 
-def kept_message(place: Path | None) -> str:
+def kept_as_message(kept: Path | None) -> str:
     """The sentence that follows a swap."""
-    return f" The store before it is kept as {place.name}; see `server earlier`." if place else ""
+    return f" The store before it is kept as {kept.name}; see `server earlier`." if kept else ""
 
 
 def delete(home: Home, name: str) -> None:
     """The store leaves the list first, so that nobody goes back to half of one."""
-    store = find(home, name)
+    store = find_earlier(home, name)
     home.deleted_data.mkdir(exist_ok=True)
     store.rename(home.deleted_data / name)
     shutil.rmtree(home.deleted_data)
@@ -65,11 +65,11 @@ def recover(home: Home) -> None:
     If the swap had not yet moved the present store, that stays, and the other is kept.
     """
     if home.restored_data.is_dir():
-        home.restored_data.rename(_new_place(home) if home.data.exists() else home.data)
+        home.restored_data.rename(_unused_path(home) if home.data.exists() else home.data)
     shutil.rmtree(home.deleted_data, ignore_errors=True)
 
 
-def _new_place(home: Home) -> Path:
+def _unused_path(home: Home) -> Path:
     stem = time.strftime(f"{_PREFIX}-%Y-%m-%d-%H%M%S")
     names = chain([stem], (f"{stem}-{number}" for number in count(2)))
     return next(home.neo4j / name for name in names if not (home.neo4j / name).exists())

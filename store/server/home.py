@@ -20,7 +20,7 @@ DATABASE = "neo4j"
 
 
 @dataclass(frozen=True)
-class Record:
+class ServerRecord:
     """How to reach a home's server. Without a `pid`, it is known to be stopped."""
 
     password: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
@@ -62,7 +62,7 @@ class Home:
     @property
     def has_store(self) -> bool:
         """Whether there is a graph here. A first start that was cut short leaves none."""
-        with self._accessing():
+        with self._explain_os_errors():
             started = self.data.is_dir() and not self.never_started.exists()
             return started or self.restored_data.is_dir()
 
@@ -77,7 +77,7 @@ class Home:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Make the folder, and hold its lock, which the system frees when its holder dies."""
-        with self._accessing():
+        with self._explain_os_errors():
             self.neo4j.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.lock_file):
                 yield
@@ -85,7 +85,7 @@ class Home:
     @contextmanager
     def locked_store(self) -> Iterator[None]:
         """Hold the lock of a home that has a store, and make nothing in one that has none."""
-        with self._accessing():
+        with self._explain_os_errors():
             # The lock's holder may be making or replacing the store just now.
             if not (self.lock_file.exists() and self.neo4j.is_dir()):
                 self.require_store()
@@ -94,7 +94,7 @@ class Home:
             yield
 
     @contextmanager
-    def _accessing(self) -> Iterator[None]:
+    def _explain_os_errors(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
@@ -106,10 +106,10 @@ class Home:
     def read_console(self) -> str:
         return self.console.read_text(encoding="utf-8", errors="replace")
 
-    def read_record(self) -> Record | None:
+    def read_record(self) -> ServerRecord | None:
         """None if the record is missing or damaged, which costs no more than a new password."""
         try:
-            return Record(**json.loads(self.record_file.read_bytes()))
+            return ServerRecord(**json.loads(self.record_file.read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):
             return None
         except OSError as error:
@@ -118,7 +118,7 @@ class Home:
                 f"with {parameter('home')}."
             ) from error
 
-    def write_record(self, record: Record) -> Record:
+    def write_record(self, record: ServerRecord) -> ServerRecord:
         """Replace the record in one step, readable by its owner alone."""
         # Not `replacing`: its temporary file starts with the default permissions, in a folder
         # that other users may read, and they could keep it open until the password is written.

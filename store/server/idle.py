@@ -12,18 +12,18 @@ from annograph.store.server.home import Home
 
 def stop_when_idle(home: Home, pid: int, idle_seconds: float = process.IDLE_MINUTES * 60) -> None:
     """Watch one server until it ends. One whose home is deleted is stopped at once."""
-    expected, next_look = None, time.monotonic() + idle_seconds / 10
-    while server := java.started_from(home.server_arguments, pid):
+    expected, next_check = None, time.monotonic() + idle_seconds / 10
+    while server := java.process_with_pid(home.server_arguments, pid):
         if not home.server_arguments.exists():
             server.terminate()
-        elif time.monotonic() > next_look:
+        elif time.monotonic() > next_check:
             with suppress(StoreError):
-                expected = _look(home, pid, expected, idle_seconds)
-            next_look = time.monotonic() + idle_seconds / 10
+                expected = _stop_if_idle(home, pid, expected, idle_seconds)
+            next_check = time.monotonic() + idle_seconds / 10
         time.sleep(0.25)
 
 
-def _look(home: Home, pid: int, expected: int | None, idle_seconds: float) -> int | None:
+def _stop_if_idle(home: Home, pid: int, expected: int | None, idle_seconds: float) -> int | None:
     """Stop the server if it is idle; otherwise give the number of the next transaction.
 
     Neo4j numbers its transactions, so a gap between two looks shows any client's work.

@@ -52,10 +52,10 @@ def install_jars(jar_list: Path = JAR_LIST) -> list[Path]:
         jars = [Jar(**row) for row in csv.DictReader(file, delimiter="\t")]
     folder = cache_folder() / "jars"
     try:
-        if wanted := _lacking(jars, folder):
+        if wanted := _missing_or_damaged(jars, folder):
             folder.mkdir(parents=True, exist_ok=True)
             with FileLock(folder / "download.lock"):
-                _download_all(_lacking(wanted, folder), folder)
+                _download_all(_missing_or_damaged(wanted, folder), folder)
     except OSError as error:
         raise StoreError(
             f"cannot keep Neo4j in {folder}: {error.strerror}. "
@@ -64,7 +64,7 @@ def install_jars(jar_list: Path = JAR_LIST) -> list[Path]:
     return [folder / jar.filename for jar in jars]
 
 
-def _lacking(jars: list[Jar], folder: Path) -> list[Jar]:
+def _missing_or_damaged(jars: list[Jar], folder: Path) -> list[Jar]:
     intact = parallel_map(lambda jar: jar.matches(folder / jar.filename), jars)
     return [jar for jar, good in zip(jars, intact, strict=True) if not good]
 

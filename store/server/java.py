@@ -27,7 +27,13 @@ _FLAGS = [
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
 ]
-_FOREIGN = ("NEO4J_", "ANNOGRAPH_NEO4J_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+_DROPPED_VARIABLES = (
+    "NEO4J_",
+    "ANNOGRAPH_NEO4J_",
+    "JAVA_TOOL_OPTIONS",
+    "JDK_JAVA_OPTIONS",
+    "_JAVA_OPTIONS",
+)
 
 
 def launch(
@@ -44,7 +50,9 @@ def launch(
     quoted = (line.replace("\\", "\\\\").replace('"', '\\"') for line in lines)
     encoding = "mbcs" if sys.platform == "win32" else "utf-8"
     argument_file.write_text("".join(f'"{line}"\n' for line in quoted), encoding=encoding)
-    environment = {key: value for key, value in os.environ.items() if not key.startswith(_FOREIGN)}
+    environment = {
+        key: value for key, value in os.environ.items() if not key.startswith(_DROPPED_VARIABLES)
+    }
     # Java decodes paths by the locale, and loses their accents in the plain C locale.
     environment |= {"LC_ALL": "C.UTF-8", **(variables or {})}
     try:
@@ -77,7 +85,7 @@ def detach(
     return process
 
 
-def started_from(argument_file: Path, pid: int) -> psutil.Process | None:
+def process_with_pid(argument_file: Path, pid: int) -> psutil.Process | None:
     """The process with this id, unless it has ended or the id has gone to another program."""
     with suppress(psutil.Error):
         process = psutil.Process(pid)
@@ -86,16 +94,16 @@ def started_from(argument_file: Path, pid: int) -> psutil.Process | None:
     return None
 
 
-def find(argument_file: Path) -> psutil.Process | None:
+def find_process(argument_file: Path) -> psutil.Process | None:
     """The process that was started from this file, even if nobody noted its id."""
-    return next(filter(None, (started_from(argument_file, pid) for pid in psutil.pids())), None)
+    return next(filter(None, (process_with_pid(argument_file, pid) for pid in psutil.pids())), None)
 
 
-def end(process: psutil.Process, patience: float) -> None:
+def stop_process(process: psutil.Process, timeout: float) -> None:
     """Ask a process to stop, and wait. One that does not is killed, which Neo4j recovers from."""
     with suppress(psutil.NoSuchProcess):
         process.terminate()
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         # Java's first thread can end while the others still hold the store's files.
         while process.is_running() and (
             process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
@@ -105,7 +113,7 @@ def end(process: psutil.Process, patience: float) -> None:
             time.sleep(0.02)
 
 
-def last_words(output: str) -> str:
+def error_line(output: str) -> str:
     """The line of a failed program's output that is most likely to name the cause."""
     lines = [line for line in output.splitlines() if line.strip() and not line.startswith("\t")]
     causes = [line for line in lines if line.startswith(("Caused by", "Failed"))]

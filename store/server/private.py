@@ -9,7 +9,7 @@ from os import PathLike
 from annograph.core.monitor import inform
 from annograph.core.settings import home_folder
 from annograph.store.server import earlier, process
-from annograph.store.server.home import USERNAME, Home, Record
+from annograph.store.server.home import USERNAME, Home, ServerRecord
 from annograph.store.server.jars import install_jars
 
 
@@ -26,7 +26,7 @@ class Server:
     def start(self) -> str:
         """Start the server, creating a store if there is none, and keep it running while idle."""
         with self.home.locked():
-            self.home.write_record(replace(self._up(), keep=True))
+            self.home.write_record(replace(self._ensure_running(), keep=True))
         return self.status()
 
     def stop(self) -> str:
@@ -35,14 +35,14 @@ class Server:
             with self.home.locked():
                 if process.stop(self.home):
                     return f"Stopped the server of {self.home.folder}."
-        return self._stopped("is already stopped.")
+        return self._stopped_message("is already stopped.")
 
     def status(self) -> str:
         """Whether and where the server runs."""
         record = process.running(self.home)
         if record is None:
-            process.refuse_other_host(self.home)
-            return self._stopped("is stopped. It starts when it is needed.")
+            process.check_host(self.home)
+            return self._stopped_message("is stopped. It starts when it is needed.")
         since = time.strftime("%Y-%m-%d %H:%M", time.localtime(record.started))
         ending = "when told to" if record.keep else f"after {process.IDLE_MINUTES} idle minutes"
         lines = [
@@ -60,7 +60,7 @@ class Server:
         with self.home.locked_store():
             record = process.running(self.home)
             if record and not record.browser_port:
-                process.wait_until_quiet(record)
+                process.wait_for_transactions(record)
             if record is None or not record.browser_port:
                 record = process.start(self.home, keep=bool(record and record.keep), browser=True)
             self.home.last_use.touch()
@@ -73,8 +73,11 @@ class Server:
 
     def earlier_stores(self) -> str:
         """The stores that restores have replaced, each with its size and its last use."""
-        with self._locked_with_earlier():
-            lines = [f"  {earlier.describe(path)}" for path in earlier.kept(self.home).values()]
+        with self._locked_for_earlier_stores():
+            lines = [
+                f"  {earlier.listing_line(path)}"
+                for path in earlier.list_stores(self.home).values()
+            ]
         if not lines:
             return f"No earlier store is kept in {self.home.folder}."
         advice = "`server revert NAME` goes back to one; `server delete-earlier NAME` deletes it."
@@ -82,51 +85,51 @@ class Server:
 
     def revert(self, name: str) -> str:
         """Go back to an earlier store. The present one is kept in its turn."""
-        with self._locked_with_earlier():
-            chosen = earlier.find(self.home, name)
+        with self._locked_for_earlier_stores():
+            chosen = earlier.find_earlier(self.home, name)
             with process.paused(self.home):
                 # The earlier store may have had another password. Without a record, one is set.
                 self.home.record_file.unlink(missing_ok=True)
-                kept = earlier.swap_in(self.home, chosen)
-        return f"Went back to {name} in {self.home.folder}.{earlier.kept_message(kept)}"
+                kept = earlier.replace_store(self.home, chosen)
+        return f"Went back to {name} in {self.home.folder}.{earlier.kept_as_message(kept)}"
 
     def delete_earlier(self, name: str) -> str:
         """Delete an earlier store for good."""
-        with self._locked_with_earlier():
+        with self._locked_for_earlier_stores():
             earlier.delete(self.home, name)
         return f"Deleted the earlier store {name} from {self.home.folder}."
 
-    def create(self) -> Record:
+    def create(self) -> ServerRecord:
         """Like `use`, but a home without a store gets an empty one."""
         with self.home.locked():
-            return self._up()
+            return self._ensure_running()
 
-    def use(self) -> Record:
+    def use(self) -> ServerRecord:
         """Start the store's server if it is stopped, and put off its idle stop."""
         with self.home.locked_store():
-            return self._up()
+            return self._ensure_running()
 
-    def discard(self, started: float | None) -> None:
+    def kill_if_started_at(self, started: float | None) -> None:
         """Stop a server whose database has shut itself off, so that the next use starts afresh."""
         with self.home.locked():
             record = process.running(self.home)
             if record and record.started == started:
                 # It would try for minutes to save what it cannot write.
-                process.stop(self.home, patience=0)
+                process.stop(self.home, timeout=0)
 
     @contextmanager
-    def _locked_with_earlier(self) -> Iterator[None]:
+    def _locked_for_earlier_stores(self) -> Iterator[None]:
         """Earlier stores stay within reach even if the present one has been lost."""
-        with self.home.locked() if earlier.kept(self.home) else self.home.locked_store():
+        with self.home.locked() if earlier.list_stores(self.home) else self.home.locked_store():
             earlier.recover(self.home)
             yield
 
-    def _stopped(self, state: str) -> str:
+    def _stopped_message(self, state: str) -> str:
         if not self.home.has_store:
             return f"There is no store in {self.home.folder}, and so no server."
         return f"The server of {self.home.folder} {state}"
 
-    def _up(self) -> Record:
+    def _ensure_running(self) -> ServerRecord:
         if not self.home.has_store:
             inform(f"Making a new store in {self.home.folder}.")
         self.home.last_use.touch()

@@ -18,55 +18,56 @@ from annograph.core.monitor import progress
 from annograph.core.settings import cache_folder
 from annograph.store.server import class_archive, earlier, java
 from annograph.store.server.configuration import free_port, heap_flags, set_password, write_settings
-from annograph.store.server.home import Home, Record
+from annograph.store.server.home import Home, ServerRecord
 from annograph.store.server.jars import install_jars
 
 IDLE_MINUTES = 30
 
 _ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
 _START_SECONDS = 1800  # Recovery after a kill replays the last writes.
+_TRANSACTION_WAIT_SECONDS = 120
 
 
-def running(home: Home) -> Record | None:
+def running(home: Home) -> ServerRecord | None:
     """The record of the server, if it is up."""
     record = home.read_record()
     if record is None or record.pid is None or not record.ready:
         return None
-    return record if java.started_from(home.server_arguments, record.pid) else None
+    return record if java.process_with_pid(home.server_arguments, record.pid) else None
 
 
-def start(home: Home, *, keep: bool = False, browser: bool = False) -> Record:
+def start(home: Home, *, keep: bool = False, browser: bool = False) -> ServerRecord:
     """Start the server, whatever a crash has left behind, and wait until it answers."""
     stop(home)
     record = _prepare_data(home)
     # Another program can take a port between our choosing it and Neo4j's opening it.
     for _ in range(3):
         port, browser_port = free_port(record.port), free_port() if browser else None
-        record = Record(record.password, port=port, browser_port=browser_port, keep=keep)
+        record = ServerRecord(record.password, port=port, browser_port=browser_port, keep=keep)
         if started := _launch(home, record):
             return started
         if "already in use" not in home.read_console():
             break
     raise StoreError(
-        f"Neo4j did not start in {home.folder}: {java.last_words(home.read_console())}\n"
+        f"Neo4j did not start in {home.folder}: {java.error_line(home.read_console())}\n"
         f"Check that the disk has room. The whole message is in {home.console}."
     )
 
 
-def stop(home: Home, patience: float = 120) -> bool:
+def stop(home: Home, timeout: float = 120) -> bool:
     """Stop whatever runs on this home, and say whether a server did."""
     record = home.read_record()
-    server = java.find(home.server_arguments)
+    server = java.find_process(home.server_arguments)
     if not server:
-        refuse_other_host(home)
-    for process in filter(None, (server, java.find(home.admin_arguments))):
-        java.end(process, patience)
+        check_host(home)
+    for process in filter(None, (server, java.find_process(home.admin_arguments))):
+        java.stop_process(process, timeout)
     if record and record.pid:
-        home.write_record(Record(record.password, port=record.port))
+        home.write_record(ServerRecord(record.password, port=record.port))
     return server is not None
 
 
-def refuse_other_host(home: Home) -> None:
+def check_host(home: Home) -> None:
     """On a shared disk, two servers on one store would ruin it."""
     record = home.read_record()
     if record and record.pid and record.host != socket.gethostname():
@@ -80,7 +81,7 @@ def refuse_other_host(home: Home) -> None:
 def paused(home: Home) -> Iterator[None]:
     """Stop the server once it is quiet, and afterwards bring back one that was asked for."""
     if record := running(home):
-        wait_until_quiet(record)
+        wait_for_transactions(record)
     stop(home)
     try:
         yield
@@ -89,7 +90,7 @@ def paused(home: Home) -> Iterator[None]:
             start(home, keep=record.keep, browser=bool(record.browser_port))
 
 
-def _prepare_data(home: Home) -> Record:
+def _prepare_data(home: Home) -> ServerRecord:
     """Finish an interrupted restore, redo an interrupted first start, and see to the password."""
     earlier.recover(home)
     if home.never_started.exists():
@@ -99,12 +100,12 @@ def _prepare_data(home: Home) -> Record:
         home.never_started.touch()
     record = home.read_record()
     if record is None or not (home.data / "databases" / "system").is_dir():
-        record = record or Record()
+        record = record or ServerRecord()
         set_password(home, record.password)
     return record
 
 
-def _launch(home: Home, record: Record) -> Record | None:
+def _launch(home: Home, record: ServerRecord) -> ServerRecord | None:
     """Start Neo4j and its idle monitor. Return the new record, or None if Neo4j did not start."""
     jars = install_jars()
     use_archive = class_archive.archive_flags(jars)
@@ -123,7 +124,7 @@ def _launch(home: Home, record: Record) -> Record | None:
         try:
             record = home.write_record(replace(record, pid=server.pid, started=time.time()))
             _run_module("annograph.store.server.idle", [str(home.folder), str(server.pid)], console)
-            if _comes_up(home, server):
+            if _wait_until_started(home, server):
                 home.never_started.unlink(missing_ok=True)
                 if not use_archive:
                     _start_class_archive(home, record, jars, console)
@@ -135,7 +136,9 @@ def _launch(home: Home, record: Record) -> Record | None:
     return None
 
 
-def _start_class_archive(home: Home, record: Record, jars: list[Path], output: IO[bytes]) -> None:
+def _start_class_archive(
+    home: Home, record: ServerRecord, jars: list[Path], output: IO[bytes]
+) -> None:
     """Warm the server up, save its class list, and make the archive in the background."""
     class_list = class_archive.class_list_path(jars)
     # The archive is optional, so a read-only cache must not fail the start.
@@ -156,7 +159,7 @@ def _run_module(module: str, arguments: list[str], output: IO[bytes]) -> None:
     )
 
 
-def _query(record: Record, cypher: str) -> list[Any]:
+def _query(record: ServerRecord, cypher: str) -> list[Any]:
     """Run a read-only query on the server, and return its first column."""
     from annograph.store.client.sessions import Sessions
 
@@ -165,7 +168,7 @@ def _query(record: Record, cypher: str) -> list[Any]:
         return session.run(cypher).value()
 
 
-def _comes_up(home: Home, server: "Popen[bytes]") -> bool:
+def _wait_until_started(home: Home, server: "Popen[bytes]") -> bool:
     """Neo4j's own word is awaited, as an open port may be another program's."""
     deadline = time.monotonic() + _START_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
@@ -175,10 +178,7 @@ def _comes_up(home: Home, server: "Popen[bytes]") -> bool:
     return False
 
 
-_PATIENCE_SECONDS = 120
-
-
-def open_transactions(record: Record) -> list[int]:
+def open_transactions(record: ServerRecord) -> list[int]:
     """The numbers of the open transactions, the asking one included; none without an answer."""
     try:
         names = _query(record, "SHOW TRANSACTIONS YIELD transactionId")
@@ -187,9 +187,9 @@ def open_transactions(record: Record) -> list[int]:
     return [int(name.rpartition("-")[2]) for name in names]
 
 
-def wait_until_quiet(record: Record) -> None:
+def wait_for_transactions(record: ServerRecord) -> None:
     """Let open transactions finish. The caller's hold on the home keeps new ones from starting."""
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _TRANSACTION_WAIT_SECONDS
     with progress("Waiting for other commands"):
         while len(open_transactions(record)) > 1:
             if time.monotonic() > deadline:

@@ -79,11 +79,11 @@ def save_store(connection, path):
                 "MATCH (a)-[r]->(b) RETURN elementId(a), type(r), elementId(b), properties(r)",
             )
         )
-    place = {node[0]: number for number, node in enumerate(nodes)}
+    position = {node[0]: number for number, node in enumerate(nodes)}
     parts = {
         "schema": [row[0] for row in constraints + indexes],
         "nodes": [[label, _encoded(properties)] for _, label, properties in nodes],
-        "links": [[place[a], kind, place[b], _encoded(own)] for a, kind, b, own in links],
+        "links": [[position[a], kind, position[b], _encoded(own)] for a, kind, b, own in links],
     }
     lines = {name: ",\n".join(map(json.dumps, rows)) for name, rows in parts.items()}
     path.write_text("{\n" + ",\n".join(f'"{k}": [\n{v}\n]' for k, v in lines.items()) + "\n}\n")

@@ -30,7 +30,7 @@ def test_everything_stored_can_be_read(old, tmp_path):
     assert "TOY5" in old.report(out=tmp_path / "report.html").read_text()
 
 
-def test_the_kept_rows_are_mapped_and_analysed_again(old, write):
+def test_the_original_rows_are_mapped_and_analysed_again(old, write):
     old.load(write("names.gene_info", toy.gene_info(range(30))))
     modules = old.giga(direction="up").groupby("experiment").first()
     assert modules.loc["results", "genes"] == FIRST_SIX

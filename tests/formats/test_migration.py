@@ -50,7 +50,7 @@ def test_runs_whose_sources_were_replaced_before_the_upgrade_are_outdated(unopen
     assert runs.loc["giga", "outdated"] == "sources"
 
 
-def test_a_run_that_another_evidence_had_hidden_is_current(unopened):
+def test_a_run_superseded_by_one_on_other_evidence_becomes_current(unopened):
     rows(
         unopened,
         """MATCH (old:Run {method: 'iga'})-[:ON]->(c) CREATE (new:Run)-[:ON]->(c)
@@ -78,7 +78,7 @@ def test_a_failed_migration_changes_nothing(unopened, monkeypatch):
     assert rows(unopened, STATE) == [(1, 4, 0)]
 
 
-def test_clients_that_meet_migrate_once_and_make_missing_indexes(unopened):
+def test_concurrent_clients_migrate_once_and_create_missing_indexes(unopened):
     def count_runs(_):
         with ag.connect(**unopened) as graph:
             return len(graph.runs())

@@ -31,7 +31,7 @@ def test_a_number_without_a_range_may_have_any_value(value):
         ("neighborhood", {"gene": "A", "hops": 21}, "a whole number from 0 to 20"),
     ],
 )
-def test_a_declared_range_is_kept(name, values, wanted):
+def test_a_declared_range_is_enforced(name, values, wanted):
     with pytest.raises(InputError, match=wanted):
         library()[name].arguments(values)
 

@@ -38,7 +38,7 @@ def ctrl_c():
 
 
 @pytest.fixture
-def writer_at_work():
+def open_write():
     """Hold a write open on another thread while a block runs, and then commit it."""
 
     @contextmanager

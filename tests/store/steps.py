@@ -31,4 +31,4 @@ def wait_for(condition, seconds=120):
 def kill(server):
     process = psutil.Process(server.home.read_record().pid)
     process.kill()
-    java.end(process, patience=0)
+    java.stop_process(process, timeout=0)

@@ -38,30 +38,30 @@ def kill_at(argument_file, victim, command, server, path):
     """Kill the client or the Java program, as soon as that is started from this file."""
     line = [sys.executable, "-c", COMMAND, command, server.home.folder, path]
     with subprocess.Popen(line, stderr=subprocess.PIPE) as client:
-        program = wait_for(lambda: java.find(argument_file))
+        program = wait_for(lambda: java.find_process(argument_file))
         (client if victim == "client" else program).kill()
         assert victim == "client" or b"annograph.core.errors" in client.communicate()[1]
 
 
-def test_restores_work_after_killed_ones_and_lose_no_store(dump, server, private):
+def test_a_restore_works_after_killed_restores_and_loses_no_store(dump, server, private):
     add_gene(private, "current")
-    trial, before = Home(server.home.neo4j / "trial"), set(earlier.kept(server.home))
-    for step in (trial.admin_arguments, trial.server_arguments):
+    staging, before = Home(server.home.neo4j / "trial"), set(earlier.list_stores(server.home))
+    for step in (staging.admin_arguments, staging.server_arguments):
         for victim in ("java", "client"):
             kill_at(step, victim, "restore", server, dump)
             assert genes(private) == ["current"]
     message = restore(server, dump)
-    (first,) = set(earlier.kept(server.home)) - before
+    (first,) = set(earlier.list_stores(server.home)) - before
     assert first in message
     # The second store gets another password than the first.
     server.home.record_file.unlink()
     restore(server, dump)
     assert genes(private) == ["saved"]
-    assert not java.find(trial.server_arguments)
+    assert not java.find_process(staging.server_arguments)
     assert store_id(server.home) == dumped_store_id(dump)
     server.revert(first)
     assert genes(private) == ["current"]
-    assert len(earlier.kept(server.home)) == len(before) + 2
+    assert len(earlier.list_stores(server.home)) == len(before) + 2
 
 
 def test_a_restore_killed_between_its_renames_is_finished(server, private):
@@ -71,7 +71,7 @@ def test_a_restore_killed_between_its_renames_is_finished(server, private):
     assert genes(private) == ["restored"]
 
 
-def test_a_killed_backup_leaves_the_store_and_the_earlier_backup(dump, server, private):
+def test_a_killed_backup_leaves_the_store_and_the_earlier_backup_intact(dump, server, private):
     add_gene(private, "current")
     before = dump.read_bytes()
     for victim in ("java", "client"):
@@ -80,14 +80,14 @@ def test_a_killed_backup_leaves_the_store_and_the_earlier_backup(dump, server, p
         assert dump.read_bytes() == before
 
 
-def test_a_backup_replaces_its_own_stores(dump, server, private, tmp_path):
+def test_a_backup_overwrites_a_backup_of_the_same_store(dump, server, private, tmp_path):
     nightly = shutil.copyfile(dump, tmp_path / "lab.dump")
     add_gene(private, "new")
     backup(server, nightly)
     assert nightly.read_bytes() != dump.read_bytes()
 
 
-def test_a_backup_replaces_another_stores_only_when_told_to(dump, tmp_path, write):
+def test_overwriting_a_backup_of_another_store_needs_replace(dump, tmp_path, write):
     other, whole = Server(tmp_path / "other"), dump.read_bytes()
     try:
         other.create()
@@ -102,7 +102,7 @@ def test_a_backup_replaces_another_stores_only_when_told_to(dump, tmp_path, writ
         other.stop()
 
 
-def test_a_bad_backup_leaves_the_store(dump, server, private, write):
+def test_restoring_an_invalid_file_leaves_the_store_unchanged(dump, server, private, write):
     add_gene(private, "current")
     whole = dump.read_bytes()
     for path, cause in [

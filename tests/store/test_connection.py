@@ -11,7 +11,7 @@ from tests.servers import open_store, run_users_server, variables
 from tests.store.steps import add_gene, genes, revision
 
 
-def test_each_shape_of_result(store):
+def test_row_and_table_return_their_shapes(store):
     add_gene(store, "a")
     cypher = "MATCH (g:Gene) RETURN g.id AS id, $cypher AS given"
     assert store.read(lambda reading: reading.row(cypher, cypher=b"x")) == {
@@ -22,7 +22,7 @@ def test_each_shape_of_result(store):
     assert (list(nothing), len(nothing)) == (["id"], 0)
 
 
-def test_only_a_revising_write_raises_the_revision(store):
+def test_only_a_write_with_revise_increments_the_revision(store):
     assert store.write(lambda writing: writing.revision) == 1
     assert store.write(lambda writing: writing.revision, revise=False) == 1
     assert revision(store) == 1
@@ -53,7 +53,7 @@ def test_ctrl_c_in_a_statement_rolls_back_and_frees_the_lock(store, ctrl_c):
 
 
 @pytest.mark.parametrize("revise", [True, False])
-def test_writers_take_turns(store, revise):
+def test_concurrent_writes_are_serialised(store, revise):
     def take_slot(writing):
         slot = writing.row("MATCH (s:AnnographStore) RETURN s.nextSlot AS slot")["slot"]
         writing.run("MATCH (s:AnnographStore) SET s.nextSlot = $slot + 1", slot=slot)
@@ -64,19 +64,19 @@ def test_writers_take_turns(store, revise):
     assert sorted(slots) == list(range(30))
 
 
-def test_a_reader_does_not_wait_for_a_writer(store, writer_at_work):
-    with writer_at_work(store):
+def test_a_reader_does_not_wait_for_a_writer(store, open_write):
+    with open_write(store):
         assert genes(store) == []
     assert genes(store) == ["slow"]
 
 
-@pytest.mark.parametrize("stumbles", [False, True])
-def test_a_read_that_a_write_crosses_is_redone(store, stumbles):
+@pytest.mark.parametrize("raises", [False, True])
+def test_a_read_is_retried_after_a_concurrent_commit(store, raises):
     def work(reading):
         count = reading.row("MATCH (g:Gene) RETURN count(g) AS n")["n"]
         if count == 0:
             add_gene(store, "a")
-            if stumbles:
+            if raises:
                 raise KeyError
         return count
 
@@ -92,13 +92,13 @@ def test_a_reader_never_sees_half_of_a_commit(store):
         for _ in range(3):
             store.write(lambda writing: writing.run("MATCH (m:Module) SET m.size = m.size + 1"))
 
-    def look(reading):
+    def read_sizes(reading):
         return reading.revision, reading.row(sizes, ids=list(ids[::4000]))["sizes"]
 
     with ThreadPoolExecutor(1) as pool:
         growing = pool.submit(grow)
         while not growing.done():
-            number, seen = store.read(look)
+            number, seen = store.read(read_sizes)
             assert seen == [number]
         growing.result()
 

@@ -26,7 +26,7 @@ def make(folder, graph):
 
 def graphs(home):
     """The present graph, and the earlier ones."""
-    kept = sorted((path / "graph").read_text() for path in earlier.kept(home).values())
+    kept = sorted((path / "graph").read_text() for path in earlier.list_stores(home).values())
     return (home.data / "graph").read_text(), kept
 
 
@@ -39,9 +39,9 @@ def server(tmp_path):
     return server
 
 
-def test_every_swap_keeps_the_store_before_it(server, tmp_path):
+def test_every_replaced_store_is_kept(server, tmp_path):
     for graph in "abc":
-        earlier.swap_in(server.home, make(tmp_path / "new", graph))
+        earlier.replace_store(server.home, make(tmp_path / "new", graph))
     assert graphs(server.home) == ("c", ["a", "b", "old", "present"])
 
 
@@ -53,7 +53,7 @@ def test_the_commands_list_revert_and_delete(server):
     assert "  before-restore  " in run("earlier")
     message = run("revert", "before-restore")
     assert graphs(server.home) == ("old", ["present"])
-    (name,) = earlier.kept(server.home)
+    (name,) = earlier.list_stores(server.home)
     assert name in message
     run("delete-earlier", name)
     assert "No earlier store" in run("earlier")
@@ -61,7 +61,7 @@ def test_the_commands_list_revert_and_delete(server):
 
 
 @pytest.mark.parametrize("name", ["data", "", "..", "before-restore/../data", "before*"])
-def test_only_a_listed_name_is_taken(server, name):
+def test_only_a_listed_name_is_accepted(server, name):
     for command in (server.revert, server.delete_earlier):
         with pytest.raises(InputError, match="no earlier store named"):
             command(name)
@@ -72,7 +72,7 @@ def test_only_a_listed_name_is_taken(server, name):
     ("renames", "expected"),
     [(0, ("present", ["old"])), (1, ("present", ["old"])), (2, ("old", ["present"]))],
 )
-def test_a_killed_swap_loses_no_store(server, monkeypatch, renames, expected):
+def test_a_killed_revert_loses_no_store(server, monkeypatch, renames, expected):
     allowed = [Path.rename] * renames
 
     def rename(path, target):
@@ -88,7 +88,7 @@ def test_a_killed_swap_loses_no_store(server, monkeypatch, renames, expected):
     assert graphs(server.home) == expected
 
 
-def test_a_killed_deletion_leaves_no_half_of_a_store(server, monkeypatch):
+def test_a_killed_deletion_leaves_no_partial_store(server, monkeypatch):
     def rmtree(_folder, *, ignore_errors=False):
         if not ignore_errors:
             raise KilledError

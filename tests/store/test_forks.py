@@ -17,7 +17,7 @@ from tests.store.steps import add_gene, genes
 
 pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 
-PATIENCE = 120
+TIMEOUT = 120
 INHERITED = {}
 KILLED_PARENT = """
 import os, signal, sys
@@ -60,7 +60,7 @@ def test_workers_and_their_parent_use_an_inherited_graph_at_once(graph):
     with multiprocessing.get_context("fork").Pool(4) as pool:
         theirs = pool.map_async(echo, range(24), chunksize=1)
         assert [echo(number) for number in range(8)] == list(range(8))
-        assert theirs.get(PATIENCE) == list(range(24))
+        assert theirs.get(TIMEOUT) == list(range(24))
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
@@ -69,14 +69,14 @@ def test_workers_analyse_in_a_graph_that_they_are_passed(graph, method, write):
     graph.add(toy.contrasts(2), name="e")
     with multiprocessing.get_context(method).Pool(2) as pool:
         tasks = [pool.apply_async(methodcaller("giga", f"e/c{n}"), [graph]) for n in range(2)]
-        found = [task.get(PATIENCE) for task in tasks]
+        found = [task.get(TIMEOUT) for task in tasks]
     assert set(graph.runs()["contrast"]) == {"c0", "c1"}
     assert found[0]["anchor"].tolist() == graph.giga("e/c0")["anchor"].tolist() != []
 
 
-def test_a_worker_leaves_its_parents_open_write_alone(inherited, writer_at_work):
-    with writer_at_work(inherited), multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(inherited_genes).get(PATIENCE) == []
+def test_a_worker_leaves_its_parents_open_write_alone(inherited, open_write):
+    with open_write(inherited), multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(inherited_genes).get(TIMEOUT) == []
     assert genes(inherited) == ["slow"]
 
 
@@ -86,13 +86,13 @@ def test_a_worker_inherits_no_held_lock(inherited, home):
     def hold():
         with inherited._lock, Server(home).home.locked():
             held.set()
-            forked.wait(PATIENCE)
+            forked.wait(TIMEOUT)
 
     threading.Thread(target=hold).start()
-    held.wait(PATIENCE)
+    held.wait(TIMEOUT)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         forked.set()
-        assert pool.apply_async(inherited_genes).get(PATIENCE) == []
+        assert pool.apply_async(inherited_genes).get(TIMEOUT) == []
 
 
 def test_a_worker_does_not_keep_a_killed_parents_write_open(private, home):
@@ -101,5 +101,5 @@ def test_a_worker_does_not_keep_a_killed_parents_write_open(private, home):
         assert parent.wait() == -signal.SIGKILL
         writer = threading.Thread(target=add_gene, args=[private, "next"])
         writer.start()
-        writer.join(PATIENCE)
+        writer.join(TIMEOUT)
         assert genes(private) == ["next"]

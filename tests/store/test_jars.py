@@ -49,7 +49,7 @@ def test_a_wrong_download_is_not_kept(published, jar_list, tmp_path):
     assert not list((tmp_path / "cache").rglob("*.jar"))
 
 
-def test_a_passing_refusal_is_tried_again(published, jar_list, monkeypatch):
+def test_a_temporary_http_error_is_retried(published, jar_list, monkeypatch):
     refusals, serve = [503, 403], SimpleHTTPRequestHandler.do_GET
     monkeypatch.setattr(
         SimpleHTTPRequestHandler,

@@ -15,7 +15,7 @@ def values(connection, cypher):
         return [record[0] for record in driver.execute_query(cypher).records]
 
 
-def test_clients_that_meet_at_first_use_make_one_store(connection):
+def test_concurrent_first_uses_create_one_store(connection):
     wipe(connection)
 
     def first_use(name):
@@ -49,7 +49,7 @@ def test_a_labs_database_gets_the_prefix(connection, labs, labs_genes):
     assert values(connection, "MATCH (g:AgGene) RETURN g.id") == ["ours"]
 
 
-def test_the_prefix_goes_on_labels_alone():
+def test_only_labels_get_the_prefix():
     cypher = "// Don't :Gene\n(a:{0}Gene|{0}GeneSet:Genes {{x: ':Term'}})-[:ON]->(:{0}Run)"
     assert with_prefix(cypher.format(""), "Ag") == cypher.format("Ag")
 

@@ -17,7 +17,7 @@ import pytest
 from annograph.core.errors import StoreError
 from annograph.store.server import java, process
 from annograph.store.server.class_archive import archive_path
-from annograph.store.server.home import Record
+from annograph.store.server.home import ServerRecord
 from annograph.store.server.idle import stop_when_idle
 from annograph.store.server.jars import install_jars
 from annograph.store.server.private import Server
@@ -35,8 +35,8 @@ print(Server(sys.argv[1]).create().pid)
 
 def listening(server):
     sockets = psutil.Process(server.use().pid).net_connections("inet")
-    open_to_others = [each.laddr for each in sockets if not each.raddr]
-    return {(ip.removeprefix("::ffff:"), port) for ip, port in open_to_others}
+    listeners = [each.laddr for each in sockets if not each.raddr]
+    return {(ip.removeprefix("::ffff:"), port) for ip, port in listeners}
 
 
 def test_twenty_cold_starts_after_a_killed_one_give_one_server(tmp_path, monkeypatch):
@@ -50,17 +50,17 @@ def test_twenty_cold_starts_after_a_killed_one_give_one_server(tmp_path, monkeyp
         clients = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(20)]
         pids = {int(client.communicate()[0]) for client in clients}
         arguments = server.home.server_arguments
-        assert pids == {pid for pid in psutil.pids() if java.started_from(arguments, pid)}
+        assert pids == {pid for pid in psutil.pids() if java.process_with_pid(arguments, pid)}
         assert len(pids) == 1
         with closing(open_store(server.home.folder)) as store:
             assert genes(store) == []
         shutil.rmtree(server.home.folder, ignore_errors=True)
-        wait_for(lambda: not java.find(arguments))
+        wait_for(lambda: not java.find_process(arguments))
     finally:
         server.stop()
 
 
-def test_only_loopback_and_only_with_the_password(server):
+def test_the_server_listens_on_loopback_and_requires_the_password(server):
     record = server.use()
     assert listening(server) == {("127.0.0.1", record.port)}
     for auth in (None, ("neo4j", "neo4j")):
@@ -94,19 +94,19 @@ def test_a_reused_pid_and_a_port_taken_meanwhile(server, monkeypatch):
     record = server.use()
     server.stop()
     with (
-        socket.create_server(("127.0.0.1", 0)) as squatter,
-        subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander,
+        socket.create_server(("127.0.0.1", 0)) as other_listener,
+        subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other_process,
     ):
-        server.home.write_record(replace(record, pid=bystander.pid))
+        server.home.write_record(replace(record, pid=other_process.pid))
         assert "is stopped" in server.status()
-        taken, free_port = [squatter.getsockname()[1]], process.free_port
+        taken, free_port = [other_listener.getsockname()[1]], process.free_port
         monkeypatch.setattr(process, "free_port", lambda _: taken.pop() if taken else free_port())
-        assert server.use().port != squatter.getsockname()[1]
-        assert bystander.poll() is None
-        bystander.communicate(b"\n")
+        assert server.use().port != other_listener.getsockname()[1]
+        assert other_process.poll() is None
+        other_process.communicate(b"\n")
 
 
-def test_a_damaged_record_costs_only_the_password(server, private):
+def test_a_damaged_record_resets_the_password_and_keeps_the_graph(server, private):
     add_gene(private, "kept")
     password = server.use().password
     server.home.record_file.write_text("{")
@@ -126,7 +126,7 @@ def test_a_full_disk(server, private):
 def test_a_store_in_use_on_another_host_is_refused(tmp_path):
     server = Server(tmp_path)
     with server.home.locked():
-        server.home.write_record(Record(host="node7", pid=1, ready=True))
+        server.home.write_record(ServerRecord(host="node7", pid=1, ready=True))
     for command in (server.start, server.stop, server.status):
         with pytest.raises(StoreError, match="in use on node7"):
             command()
@@ -144,11 +144,11 @@ def test_status_and_stop_create_nothing(tmp_path):
     assert not server.home.folder.exists()
 
 
-def test_an_idle_server_stops_and_an_open_store_works_again(server, private, writer_at_work):
+def test_an_idle_server_stops_and_an_open_store_works_again(server, private, open_write):
     record = server.use()
     watch = threading.Thread(target=stop_when_idle, args=[server.home, record.pid, 1], daemon=True)
     with driver_of({"home": server.home.folder}) as browser:
-        with writer_at_work(private):
+        with open_write(private):
             watch.start()
             time.sleep(2)
         for _ in range(20):
@@ -163,7 +163,7 @@ def test_an_idle_server_stops_and_an_open_store_works_again(server, private, wri
     assert genes(private) == ["slow"]
 
 
-def test_every_start_is_watched(server):
+def test_a_server_has_one_idle_monitor(server):
     ending = ["annograph.store.server.idle", str(server.home.folder), str(server.use().pid)]
     commands = [each.info["cmdline"] or [] for each in psutil.process_iter(["cmdline"])]
     assert [command[-3:] for command in commands].count(ending) == 1

@@ -41,7 +41,7 @@ def website():
         site.shutdown()
 
 
-def test_values_come_back_plain(store):
+def test_values_are_returned_as_builtin_types(store):
     cypher = """
     CREATE path = (g:Gene {id: 'a'})-[r:ACTS_ON {on: date('2020-01-02')}]->(:Substrate)
     RETURN g, path, {nested: [r]} AS map, duration('P1D') AS time, point({x: 1, y: 2}) AS point
@@ -58,7 +58,7 @@ def test_values_come_back_plain(store):
     ]
 
 
-def test_mistakes_name_their_remedy(store):
+def test_an_invalid_query_gets_an_error_with_a_remedy(store):
     for cypher, parameters, remedy in [
         ("RETRN 1", {}, r"(?s)Invalid input 'RETRN'.*line 1, column 1"),
         ("RETURN $gene, $hops", {"hops": 1}, "Add --param gene=VALUE"),
@@ -133,7 +133,7 @@ def test_the_private_server_never_loads_csv(private, website, write):
     assert requests == []
 
 
-def test_each_kind_of_write_raises_the_revision(store):
+def test_each_kind_of_write_increments_the_revision(store):
     for number, cypher in enumerate(
         [
             "CREATE (:Gene {id: 'a'})",
@@ -153,8 +153,8 @@ def test_a_runaway_query_times_out(store):
         store.query(ENDLESS, {}, timeout=0.5)
 
 
-def test_waiting_for_a_writer_is_not_timed(store, writer_at_work):
-    with writer_at_work(store) as finish:
+def test_waiting_for_the_lock_does_not_count_towards_the_timeout(store, open_write):
+    with open_write(store) as finish:
         threading.Timer(4.5, finish.set).start()
         store.query("CREATE (:Gene {id: 'patient'})", {}, write=True, timeout=2)
     assert genes(store) == ["patient", "slow"]
