@@ -1,1 +1,5 @@
-"""Cypher as files, and the thin functions that run it."""
+"""Cypher files, and the functions that run them.
+
+`reads/` and `writes/` hold annograph's own statements, and `library/` the named queries that users
+run. "Link" in a name means a Neo4j relationship.
+"""

@@ -1,4 +1,4 @@
-"""The library of named queries. Each file's first comment says what it takes.
+"""The library of named queries. Each file's first comment declares its parameters.
 
 // One line on what it answers.
 // Any further help.
@@ -35,6 +35,8 @@ _COUNT_RANGE = (0, 10**9)
 
 @dataclass(frozen=True)
 class NamedQuery:
+    """A query of the library, with the parameters that its first comment declares."""
+
     name: str
     text: str
     summary: str
@@ -42,7 +44,7 @@ class NamedQuery:
     defaults: dict[str, Any]
     ranges: dict[str, tuple[float, float]]
     example: dict[str, Any]
-    """Values for the parameters that have no default."""
+    """Example values for the parameters that have no default."""
 
     def takes_text(self, parameter: str) -> bool:
         return self.defaults.get(parameter) is None
@@ -56,7 +58,7 @@ class NamedQuery:
         ]
 
     def arguments(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        """A value for every parameter: the user's, as the parameter's type, or the default."""
+        """Validate and convert the user's values, and fill in the defaults."""
         for name in values:
             if name not in self.parameters:
                 raise unknown_name(f"parameter of {self.name}", name, self.parameters)
@@ -71,7 +73,7 @@ class NamedQuery:
         return arguments
 
     def written_out(self, arguments: Mapping[str, Any]) -> str:
-        """The text with values in the place of its parameters."""
+        """Return the text with each parameter replaced by its value as a literal."""
 
         def literal(use: re.Match[str]) -> str:
             return json.dumps(arguments[use["name"]]) if use["name"] else use[0]
@@ -81,6 +83,7 @@ class NamedQuery:
 
 @cache
 def library() -> dict[str, NamedQuery]:
+    """Return the queries in `library/` by name."""
     folder = files("annograph.queries") / "library"
     names = sorted(
         f.name.removesuffix(".cypher") for f in folder.iterdir() if f.name.endswith(".cypher")
@@ -89,7 +92,10 @@ def library() -> dict[str, NamedQuery]:
 
 
 def named_query(text: str) -> NamedQuery | None:
-    """The library's query of this name, or None for Cypher, which is never a single word."""
+    """Return the library's query of this name, or None if the text is Cypher.
+
+    Cypher is never a single word, so an unknown single word raises InputError.
+    """
     name = text.strip()
     if not re.fullmatch(r"[\w.-]+", name):
         return None
@@ -99,7 +105,7 @@ def named_query(text: str) -> NamedQuery | None:
 
 
 def read_query(name: str, text: str) -> NamedQuery:
-    """A query with what its first comment declares."""
+    """Parse the summary, parameters and example in a query's first comment."""
     parameters = dict(_PARAMETER.findall(text))
     defaults = {key: json.loads(default) for key, default in parameters.items() if default}
     line = _EXAMPLE.search(text)
@@ -116,6 +122,7 @@ def read_query(name: str, text: str) -> NamedQuery:
 
 
 def _convert(name: str, value: Any, default: Any, limits: tuple[float, float] | None) -> Any:
+    """Convert a value to the type of the parameter's default, and check its range."""
     if isinstance(default, bool):
         if str(value).lower() in ("true", "false"):
             return str(value).lower() == "true"

@@ -1,4 +1,4 @@
-"""Finding out by checksums what a write has changed, and outdating the runs that rested on it."""
+"""Detecting by checksums what a write has changed, and marking the affected runs as outdated."""
 
 from collections.abc import Collection, Sequence
 
@@ -14,14 +14,20 @@ from annograph.store.client.transaction import Transaction
 
 
 def review_query(tx: Transaction, plan: Plan) -> None:
-    """Follow a user's query. The vectors are read only if it could have changed them."""
+    """Outdate the runs that a user's write query has affected.
+
+    The contrasts' vectors are checked only if the plan shows that it could have changed them.
+    """
     if plan.may_set(checksums.CHECKED_PROPERTIES):
         review_values(tx)
     review_evidence(tx)
 
 
 def review_values(tx: Transaction) -> list[str]:
-    """Outdate the runs of the contrasts that were edited in Cypher, and name those contrasts."""
+    """Outdate the runs of contrasts that were edited in Cypher, and return those contrasts' names.
+
+    Raise InputError if an edit has left a contrast with invalid vectors.
+    """
     changed = checksums.changed_contrasts(tx)
     if unusable := [contrast["name"] for contrast in changed if contrast["measured"] is None]:
         raise InputError(
@@ -36,9 +42,9 @@ def review_values(tx: Transaction) -> list[str]:
 
 
 def review_evidence(tx: Transaction, sources: Collection[str] | None = None) -> list[str]:
-    """Outdate the runs whose evidence has changed, and name the sources in which it has.
+    """Outdate the runs whose evidence has changed, and return the names of the changed sources.
 
-    Only the relationships of `sources` are checked, if those are given.
+    If `sources` is given, only their relationships are checked.
     """
     old = checksums.read_link_checksums(tx)
     new = {g: n for g, n in old.items() if sources is not None and g.source not in sources}
@@ -62,7 +68,7 @@ def review_evidence(tx: Transaction, sources: Collection[str] | None = None) -> 
 
 
 def _groups_used(groups: Collection[LinkGroup], taxon: str, names: Sequence[str]) -> set[LinkGroup]:
-    """The relationships that some evidence includes, and the ontologies of its terms."""
+    """Return the groups that these evidence names select, and those of their ontologies."""
     filters = [link_filter for name in names for link_filter in RESERVED.get(name, ())]
     links = {
         group

@@ -1,4 +1,4 @@
-"""Tables and arrays as the bytes that `Original` nodes hold. Part of the stored format."""
+"""Serialisation of tables and arrays for `Original` nodes. It is part of the stored format."""
 
 import io
 from typing import Any
@@ -11,7 +11,7 @@ from pyarrow import parquet
 
 
 def pack_table(table: pd.DataFrame) -> bytes:
-    """A table as Parquet."""
+    """Serialise a table as Parquet."""
     buffer = io.BytesIO()
     columns = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
     parquet.write_table(columns, buffer, compression="zstd")
@@ -24,7 +24,7 @@ def unpack_table(packed: bytes) -> pd.DataFrame:
 
 
 def pack_array(array: NDArray[Any] | None) -> bytes | None:
-    """An array in the NPY format."""
+    """Serialise an array in the NPY format."""
     if array is None:
         return None
     buffer = io.BytesIO()

@@ -1,8 +1,8 @@
-"""The Cypher files.
+"""Reading the Cypher files, and writing nodes and relationships in batches.
 
-A query that looks nodes up by their database ids has no condition that an index could answer. Right
-after a load the planner's statistics still say that the graph is empty, and it would read that
-index once for each id. A test checks the plans.
+A query that looks nodes up by their database ids must have no condition that an index could answer.
+Right after a load the planner's statistics still say that the graph is empty, and it would scan
+that index once for each id. `tests/queries/test_plans.py` checks this.
 """
 
 from collections.abc import Sequence
@@ -22,14 +22,17 @@ _BATCH_SIZE = 50_000
 
 @cache
 def cypher(name: str) -> str:
-    """The text of a query, such as `reads/ancestors`."""
+    """Return the text of a query, such as `reads/ancestors`."""
     return files("annograph.queries").joinpath(f"{name}.cypher").read_text(encoding="utf-8")
 
 
 def merge_nodes(
     tx: Transaction, nodes: str, rows: Sequence[Properties], source: str | None = None
 ) -> list[str]:
-    """Create or update genes, terms, substrates or a source's sets; give their element ids."""
+    """Upsert nodes, and return their element ids in the order of `rows`.
+
+    `nodes` is "genes", "terms", "substrates" or "sets". Sets also need their `source`.
+    """
     query = cypher(f"writes/merge_{nodes}")
     return [
         node
@@ -46,7 +49,11 @@ def create_links(
     properties: tuple[Sequence[Properties], Integers],
     advance: Advance = ignore,
 ) -> None:
-    """Create relationships. Each pair holds distinct values, and which of them each link has."""
+    """Create relationships of one type.
+
+    `starts`, `ends` and `properties` are each a pair of values and indices, so that repeated values
+    are sent once: relationship i has `values[indices[i]]`. Nodes are given by element id.
+    """
     for start in range(0, len(starts[1]), _BATCH_SIZE):
         batch = slice(start, start + _BATCH_SIZE)
         (start_nodes, a), (end_nodes, b), (maps, picks) = (
@@ -66,12 +73,13 @@ def create_links(
 
 
 def _compact(values: Sequence[Any], positions: Integers) -> tuple[list[Any], list[int]]:
+    """Return only the values that `positions` refers to, and the positions among those."""
     used, picks = np.unique(positions, return_inverse=True)
     return [values[position] for position in used.tolist()], picks.tolist()
 
 
 def delete_retired(tx: Transaction) -> None:
-    """Delete the retired nodes that nothing touches any more."""
-    # Deleting an organism's last contrast frees its genes, which takes a second round.
+    """Delete the retired (soft-deleted) nodes that nothing refers to any more."""
+    # Deleting an organism's last contrast frees its genes, which a second pass deletes.
     if tx.row(cypher("writes/delete_retired"))["deleted"]:
         tx.run(cypher("writes/delete_retired"))

@@ -1,4 +1,4 @@
-"""An organism's evidence, out of the graph and into a sparse matrix."""
+"""Export of an organism's evidence from the graph as a sparse gene-by-evidence matrix."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -24,12 +24,14 @@ from annograph.store.client.transaction import Transaction
 @dataclass(frozen=True)
 class Export:
     evidence: Evidence
-    """Its genes also have `slot` and `element`, and its nodes `element` ("" for an interaction)."""
+    """Its `genes` have the extra columns `slot` and `element` (Neo4j's element id). Its `nodes`
+    have `element`, which is "" for an interaction."""
     sources: list[Source]
-    """Those that it was made from."""
+    """The sources that the evidence came from."""
 
     @cached_property
     def checksum(self) -> str:
+        """The SHA-256 of the matrix and its labels, which is part of each run's id."""
         matrix, genes, nodes = self.evidence.matrix, self.evidence.genes, self.evidence.nodes
         digest = hashlib.sha256()
         for array in (matrix.indptr, matrix.indices, matrix.data, genes["subunit"].to_numpy()):
@@ -40,7 +42,7 @@ class Export:
 
 
 class _Links(NamedTuple):
-    """Relationships, by the database's ids of their ends."""
+    """Relationships as two parallel arrays of Neo4j's internal node ids."""
 
     genes: Integers
     nodes: Integers
@@ -49,6 +51,11 @@ class _Links(NamedTuple):
 def export_evidence(
     tx: Transaction, taxon: str, sources: Mapping[str, Source], options: ExportOptions
 ) -> Export:
+    """Export the evidence that `options` selects.
+
+    The matrix has a row for each gene with evidence. Its columns are the terms, then the substrates
+    and gene sets, and then the nodes made from networks.
+    """
     filters = select_evidence(options.evidence, sources, taxon)
     terms = _concatenate(
         [
@@ -86,13 +93,15 @@ def export_evidence(
 
 
 class _Block(NamedTuple):
+    """Some columns of the matrix, with their nodes and their links before propagation."""
+
     matrix: Sparse
     nodes: pd.DataFrame
     direct: Sparse
 
 
 def _is_set_like(kind: Kind) -> bool:
-    """Tell whether a kind of evidence leads to nodes that are neither terms nor genes."""
+    """Return whether a kind of evidence links genes to nodes that are neither terms nor genes."""
     return KINDS[kind].nodes not in ("terms", "genes")
 
 
@@ -138,7 +147,10 @@ def _usable_terms(
 
 
 def _read_details(tx: Transaction, query: str, nodes: Integers, order: list[str]) -> pd.DataFrame:
-    """Nodes by database id, sorted by what does not depend on the order of loading."""
+    """Read nodes' properties, indexed by internal id.
+
+    They are sorted by `order`, so that results do not depend on the order of loading.
+    """
     ids = pd.unique(nodes)
     columns = tx.row(cypher(query), nodes=ids.tolist())
     table = pd.DataFrame(
@@ -168,7 +180,7 @@ def _term_block(
     direct, terms, _ = block = _block(tx, genes, links)
     if options.terms == "direct" or terms.empty:
         return block
-    # Only the count of an ancestor's genes needs the levels beyond those that are asked for.
+    # Ancestors beyond `options.levels` are needed only to count their genes, which classic omits.
     limited = options.terms == "close" and options.classic
     query = cypher("reads/ancestors").replace("*0..1", f"*0..{options.levels if limited else ''}")
     row = tx.row(query, terms=terms.index.tolist(), c=float(options.c))

@@ -1,4 +1,4 @@
-"""Experiments and contrasts: their rows as read, and their vectors."""
+"""Reading and writing experiments and contrasts: their original rows, and their vectors."""
 
 import json
 from collections.abc import Sequence
@@ -31,9 +31,9 @@ class StoredContrast:
     has_effects: bool
     revision: int
     checksum: str
-    """Of its vectors, when annograph last wrote or checked them."""
+    """The checksum of its vectors, from when annograph last wrote or checked them."""
     meta: dict[str, str]
-    """Its own metadata, over its experiment's."""
+    """Its experiment's metadata and its own, which takes precedence."""
 
     def __str__(self) -> str:
         return f"{self.experiment}/{self.name}"
@@ -41,9 +41,9 @@ class StoredContrast:
 
 class Vectors(NamedTuple):
     ranking: Ranking
-    """Indexed by slot."""
+    """The contrast's values, indexed by slot."""
     chosen: Integers
-    """For the genes that have several rows, the row that stands for each."""
+    """For each gene with duplicate rows, the number of the row that represents it."""
 
 
 def read_experiments(tx: Transaction) -> dict[str, Properties]:
@@ -59,7 +59,7 @@ def read_contrasts(tx: Transaction) -> list[StoredContrast]:
 
 
 def read_metadata_labels(tx: Transaction, keys: Sequence[str]) -> dict[str, list[str]]:
-    """Find which of these keys are metadata, and the labels of the nodes that have each."""
+    """Return the keys that are metadata, each with the labels of the nodes that have it."""
     return {
         row["key"]: labels
         for row in tx.rows(cypher("reads/metadata_labels"), keys=keys)
@@ -89,7 +89,7 @@ def read_vectors(
 
 
 def read_columns(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Ranking]:
-    """The contrasts as they were read: a value for each of the user's rows."""
+    """Return the contrasts as in the user's file, with a value for each row and not each gene."""
     rows = tx.rows(cypher("reads/contrast_originals"), nodes=[c.node for c in contrasts])
     return [
         Ranking(
@@ -106,7 +106,7 @@ def _original(tx: Transaction, experiment: str, table: str) -> Any:
 
 
 def read_identifiers(tx: Transaction, experiment: str) -> tuple[pd.DataFrame, list[str]]:
-    """An experiment's identifier columns, and its background."""
+    """Return an experiment's identifier columns and its background."""
     identifiers = unpack_table(_original(tx, experiment, "identifiers"))
     return identifiers, _original(tx, experiment, "background")
 
@@ -116,7 +116,7 @@ def read_mapping(tx: Transaction, experiment: str) -> pd.DataFrame:
 
 
 def read_background_slots(tx: Transaction, experiment: str) -> Integers:
-    """The slots that count as measured because the experiment has a background."""
+    """Return the slots that count as measured because the experiment has a background."""
     return np.array(_original(tx, experiment, "slots") or [], np.int64)
 
 
@@ -126,10 +126,12 @@ def read_expression(tx: Transaction, experiment: str) -> Floats | None:
 
 
 def write_experiment(tx: Transaction, properties: Properties, experiment: Experiment) -> None:
+    """Upsert an experiment, and store its original tables."""
     matrices = (contrast.ranking.expression for contrast in experiment.contrasts)
     tables = {
         "identifiers": pack_table(experiment.identifiers),
         "background": list(experiment.background),
+        # No command reads this. It is the store's only copy of the user's raw, labelled matrix.
         "samples": None if experiment.samples is None else pack_table(experiment.samples),
         "expression": pack_array(next((m for m in matrices if m is not None), None)),
     }
@@ -149,7 +151,7 @@ def write_mapping(
 
 
 def as_read(contrast: Contrast) -> Properties:
-    """What a contrast's `Original` keeps."""
+    """Return the properties of a contrast's `Original` node."""
     ranking = contrast.ranking
     return {
         "values": pack_array(ranking.values),
@@ -161,7 +163,7 @@ def as_read(contrast: Contrast) -> Properties:
 
 class ContrastUpdate(NamedTuple):
     node: str | None
-    """None for a new contrast."""
+    """The contrast's element id, or None for a new contrast."""
     properties: Properties
     original: Properties
     vectors: Vectors
@@ -170,6 +172,7 @@ class ContrastUpdate(NamedTuple):
 
 
 def write_contrasts(tx: Transaction, experiment: str, updates: Sequence[ContrastUpdate]) -> None:
+    """Upsert contrasts, and outdate the runs of those whose values have changed."""
     rows = []
     for node, properties, original, (ranking, chosen), _ in updates:
         columns = {"values": ranking.values, "effects": ranking.effects, "padj": ranking.padj}
@@ -193,25 +196,26 @@ def outdate_values(tx: Transaction, nodes: Sequence[str]) -> None:
 
 
 def retire_contrasts(tx: Transaction, contrasts: Sequence[StoredContrast]) -> None:
+    """Soft-delete contrasts, and outdate their runs."""
     nodes = [contrast.node for contrast in contrasts]
     outdate_values(tx, nodes)
     tx.run(cypher("writes/retire_contrasts"), nodes=nodes)
 
 
 def retire_experiment(tx: Transaction, name: str) -> list[str]:
-    """Take an experiment out of use, and give the ids of its runs."""
+    """Soft-delete an experiment and its contrasts, and return the ids of their runs."""
     runs: list[str] = tx.row(cypher("writes/retire_experiment"), name=name)["runs"]
     return runs
 
 
 def read_revisions(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[int]:
-    """When each contrast last got its values. One that is gone is left out."""
+    """Return the revision at which each contrast's values last changed, omitting removed ones."""
     nodes = [contrast.node for contrast in contrasts]
     revisions: list[int] = tx.row(cypher("reads/contrast_revisions"), nodes=nodes)["revisions"]
     return revisions
 
 
 def contrast_keys(contrasts: Sequence[StoredContrast]) -> pd.DataFrame:
-    """`experiment` and `contrast`, as result tables name them."""
+    """Return the columns `experiment` and `contrast` of a result table, a row per contrast."""
     rows = [(contrast.experiment, contrast.name) for contrast in contrasts]
     return pd.DataFrame(rows, columns=["experiment", "contrast"])

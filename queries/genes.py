@@ -1,4 +1,7 @@
-"""An organism's genes as they are in the graph."""
+"""Reading an organism's genes, and assigning their slots.
+
+A gene's slot is its index in the vectors of every contrast.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,11 +15,11 @@ from annograph.store.client.transaction import Transaction
 class StoredGenes(NamedTuple):
     current: list[Gene]
     retired: dict[str, str]
-    """Their symbols by id."""
+    """The symbols of the retired genes, by id."""
     slots: dict[str, int]
-    """By id, for the genes that have been measured."""
+    """The slots of the genes that have been measured, by id."""
     checksums: dict[str, int]
-    """By id, of the names that the sources last gave a gene. A gene made in Cypher has none."""
+    """The checksum of each gene's names as last loaded, by id. A gene made in Cypher has none."""
 
 
 def read_genes(tx: Transaction, taxon: str) -> StoredGenes:
@@ -44,6 +47,7 @@ def annotated_genes(tx: Transaction, taxon: str) -> set[str]:
 
 
 def give_slots(tx: Transaction, genes: Sequence[str]) -> dict[str, int]:
+    """Assign the next free slots to these genes, and return the slots by gene id."""
     first = tx.row(cypher("writes/assign_slots"), genes=genes)["first"]
     return {gene: first + number for number, gene in enumerate(genes)}
 

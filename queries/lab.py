@@ -9,18 +9,21 @@ from annograph.queries.cypher import cypher, delete_retired
 from annograph.store.client.transaction import Transaction
 
 Pair = tuple[str, str]
-"""A gene's id, and the element id of a node of the lab's."""
+"""A gene's id, and the element id of one of the lab's nodes."""
 
 
 class Field(NamedTuple):
-    """Where the lab keeps its names of genes. Both parts reach Cypher only as parameters."""
+    """The label and property in which the lab keeps gene names.
+
+    Both are the user's input, so they are passed to Cypher only as parameters.
+    """
 
     label: str
     property: str
 
 
 def read_values(tx: Transaction, field: Field) -> dict[str, set[str]]:
-    """Each value as text, with the nodes that have it. A list gives each of its items."""
+    """Return the element ids of the nodes by value, as text. Each item of a list is a value."""
     nodes = defaultdict(set)
     for node, values in tx.row(cypher("reads/lab_values"), **field._asdict())["values"]:
         for value in filter(None, values):
@@ -31,12 +34,13 @@ def read_values(tx: Transaction, field: Field) -> dict[str, set[str]]:
 
 
 def read_links(tx: Transaction, field: Field, taxon: str) -> dict[Pair, str]:
-    """The element id of each relationship that was made from this field."""
+    """Return the element ids of the LINKED_TO relationships made from this field, by their ends."""
     links = tx.row(cypher("reads/lab_links"), taxon=taxon, **field._asdict())["links"]
     return {(gene, node): link for gene, node, link in links}
 
 
 def change_links(tx: Transaction, field: Field, new: Iterable[Pair], stale: list[str]) -> None:
+    """Create the `new` LINKED_TO relationships, and delete the `stale` ones."""
     tx.run(cypher("writes/link_genes"), pairs=sorted(new), **field._asdict())
     if stale:
         tx.run(cypher("writes/unlink_genes"), links=stale)

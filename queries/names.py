@@ -1,4 +1,4 @@
-"""What things in the graph are called."""
+"""Looking up the names of genes, organisms, terms, gene sets and contrasts."""
 
 from typing import NamedTuple
 
@@ -26,17 +26,17 @@ def term_exists(tx: Transaction, term: str) -> bool:
 
 
 def read_term_names(tx: Transaction) -> dict[str, str]:
-    """The term that each name, id and secondary id stands for."""
+    """Return a map from each term's name, id and secondary ids to its id."""
     terms = tx.row(cypher("reads/term_names"))["terms"]
     return {name: term for term, title, others in terms for name in (title, term, *others)}
 
 
 def read_set_names(tx: Transaction) -> list[str]:
-    """The ids and names of substrates and gene sets."""
+    """Return the ids and names of substrates and gene sets."""
     return list(tx.row(cypher("reads/set_names"))["names"])
 
 
 def read_contrast_names(tx: Transaction, experiment: str) -> list[str] | None:
-    """None if there is no such experiment."""
+    """Return the names of an experiment's contrasts, or None if there is no such experiment."""
     rows = tx.rows(cypher("reads/contrast_names"), experiment=experiment)
     return rows[0]["names"] if rows else None

@@ -1,4 +1,4 @@
-"""All that the graph holds on one gene, as one table."""
+"""A gene's profile: everything that the graph holds on it, as one table."""
 
 from collections import defaultdict
 from typing import Any
@@ -26,7 +26,7 @@ _COLUMNS = {
 
 
 def read_profile(tx: Transaction, gene: NamedGene) -> pd.DataFrame:
-    """A row for the gene, and for each of its other names, pieces of evidence and contrasts."""
+    """Return a row for the gene, and one for each other name, piece of evidence and contrast."""
     names = tx.row(cypher("reads/gene_names"), gene=gene.id)
     rows = [
         {"kind": "gene", "id": gene.id, "name": names["name"]},

@@ -1,4 +1,4 @@
-"""Stored contrasts, lined up with a list of genes."""
+"""Reading stored contrasts, aligned to a list of genes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,11 +23,15 @@ from annograph.store.client.transaction import Transaction
 class AlignedRanking(NamedTuple):
     ranking: Ranking
     input_ids: NDArray[Any]
-    """Each gene as the user's file spelled it."""
+    """Each gene's identifier in the user's file."""
 
 
 class _Rows(NamedTuple):
-    """One experiment's rows against the genes."""
+    """One experiment's rows, mapped to the reader's genes.
+
+    `row_ids` and `genes` give each row's identifier and the position of its gene, or -1.
+    `input_ids` and `expression` have an entry for each gene.
+    """
 
     row_ids: NDArray[Any]
     genes: Integers
@@ -63,7 +67,7 @@ class RankingReader:
         mapping = read_mapping(tx, experiment)
         genes = pd.Index(self._genes["id"]).get_indexer(pd.Index(mapping["gene_id"]))
         row_ids = mapping["input_id"].to_numpy(object)
-        # A gene of the background has no row.
+        # A gene that is only in the background has no row, so its symbol is used.
         input_ids = self._genes["symbol"].to_numpy(object, copy=True)
         input_ids[genes[genes >= 0]] = row_ids[genes >= 0]
         expression = read_expression(tx, experiment)

@@ -19,11 +19,12 @@ Run = dict[str, Any]
 
 
 def promote_runs(tx: Transaction, removed: str) -> None:
-    """Let earlier runs become `latest` and `current` in place of this one."""
+    """Pass `latest` and `current` from a run that is being removed to earlier runs."""
     tx.run(cypher("writes/promote_runs"), id=removed)
 
 
 def retire_runs(tx: Transaction, ids: Sequence[str]) -> None:
+    """Soft-delete runs and their modules."""
     tx.run(cypher("writes/retire_runs"), ids=ids)
 
 
@@ -33,11 +34,11 @@ def run_ids(tx: Transaction) -> list[str]:
 
 
 def read_runs(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Run]:
-    """The contrasts' runs, in their order, up before down."""
+    """Return the contrasts' runs, sorted by contrast, method, direction (up first) and time."""
     runs = tx.rows(cypher("reads/runs"), contrasts=[contrast.node for contrast in contrasts])
     for run in runs:
         run["parameters"] = json.loads(run["parameters"])
-        # Earlier versions kept the evidence as it was typed.
+        # Earlier versions stored the evidence in `parameters` as the user typed it.
         run["parameters"]["evidence"] = run.pop("evidence_names")
         run["sources"] = [
             {"name": name, "kind": kind, "release": release, "sha256": sha256}
@@ -61,14 +62,14 @@ def read_runs(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Run]
 
 
 def read_results(tx: Transaction, method: Method[Any], runs: Sequence[Run]) -> pd.DataFrame:
-    """The stored rows of some runs of one method, as its result table."""
+    """Return the stored rows of some runs of one method, as that method's result table."""
     return _read_results(tx, method, runs)[0]
 
 
 def _read_results(
     tx: Transaction, method: Method[Any], runs: Sequence[Run]
 ) -> tuple[pd.DataFrame, list[int]]:
-    """The table, and how many of its rows each run has."""
+    """Return the result table, and the number of rows of each run."""
     columns = method.column_names
     query = cypher("reads/modules" if method.shape == "modules" else "reads/scored")
     ids, properties = [run["id"] for run in runs], [to_camel(column) for column in columns]
@@ -84,7 +85,7 @@ def _read_results(
 
 
 def read_named_results(tx: Transaction, method: Method[Any], runs: Sequence[Run]) -> pd.DataFrame:
-    """The same table for runs on any evidence, which its last columns name."""
+    """Return the table of `read_results` with the columns `run_evidence` and `classic` added."""
     table, counts = _read_results(tx, method, runs)
     return table.assign(
         run_evidence=pd.array([run["evidence"] for run in runs], dtype="str").repeat(counts),
@@ -93,5 +94,5 @@ def read_named_results(tx: Transaction, method: Method[Any], runs: Sequence[Run]
 
 
 def read_dag(tx: Transaction, terms: Sequence[str]) -> pd.DataFrame:
-    """The ontology above some terms."""
+    """Return the ontology's edges between these terms and all their ancestors."""
     return tx.table(cypher("reads/dag"), terms=terms)

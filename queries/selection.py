@@ -1,4 +1,4 @@
-"""Which contrasts, and which evidence, the user means."""
+"""Resolving the user's selection of contrasts and of evidence."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
@@ -39,7 +39,10 @@ def evidence_sources(sources: Mapping[str, Source], taxon: str) -> list[Source]:
 
 
 def split_evidence(given: Sequence[str], sources: Mapping[str, Source]) -> list[str]:
-    """The names in `--evidence` options, in one spelling and order. An unknown one is refused."""
+    """Split comma-separated evidence names, correct their letter case, and sort them.
+
+    Raise InputError for an unknown name.
+    """
     typed = [
         name.strip() for item in given for name in ([item] if item in sources else item.split(","))
     ]
@@ -53,7 +56,7 @@ def split_evidence(given: Sequence[str], sources: Mapping[str, Source]) -> list[
 
 
 def split_codes(given: Sequence[str]) -> tuple[str, ...]:
-    """List evidence codes in one spelling and order. An unknown one is refused."""
+    """Split comma-separated evidence codes and sort them. Raise InputError for an unknown one."""
     codes = {code.strip().upper() for item in given for code in item.split(",")}
     for code in codes - set(EVIDENCE_CODES):
         raise unknown_name("evidence code", code, EVIDENCE_CODES)
@@ -79,7 +82,7 @@ def select_evidence(
 
 
 def select_contrasts(tx: Transaction, selection: Selection) -> list[StoredContrast]:
-    """Those that any selector names and that fit all of `where`, in the order of the selectors.
+    """Return the contrasts that match any selector and all of `where`, in selector order.
 
     A list in `where` means any of its values.
     """
@@ -98,7 +101,7 @@ def select_contrasts(tx: Transaction, selection: Selection) -> list[StoredContra
             raise InputError(f"where gives no value for {key}. Choose from: {listing(values)}.")
         stored = sorted({contrast.meta[key] for contrast in contrasts if key in contrast.meta})
         wanted = {name for pattern in patterns for name in _matching(pattern, values)}
-        # A value that no contrast at all has is a mistake, even beside one that fits.
+        # A value that no contrast at all has is an error, even if another value matches.
         unknown = [pattern for pattern in patterns if not _matching(pattern, stored)]
         if unknown or not wanted:
             raise unknown_name(key, (unknown or patterns)[0], values)
@@ -107,7 +110,7 @@ def select_contrasts(tx: Transaction, selection: Selection) -> list[StoredContra
 
 
 def common_taxon(contrasts: Sequence[StoredContrast]) -> str:
-    """Return the organism of some contrasts, and refuse those of several."""
+    """Return the contrasts' organism. Raise InputError if they are of several."""
     taxa = list(dict.fromkeys(contrast.taxon for contrast in contrasts))
     if len(taxa) > 1:
         names = listing(map(organism_name, taxa))

@@ -1,4 +1,8 @@
-"""Sources, and the tables that they keep so that their genes can be placed again."""
+"""Reading and writing sources.
+
+A source keeps its original tables, so that its records can be mapped to genes again when gene names
+change. That map from record to gene id is stored as the table `places`.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -22,10 +26,10 @@ class Source:
     taxon: str | None
     sha256: str
     table: Callable[[str], pd.DataFrame]
-    """`genes`, `nodes` or `links` of its `Knowledge`. A stored source also has `places`: the
-    `gene` that each `record` is on."""
+    """Returns the table `genes`, `nodes` or `links` of its `Knowledge`. A stored source also has
+    `places`, which maps each `record` to a `gene` id."""
     properties: dict[str, Any] = field(default_factory=dict)
-    """The rest of its node: `release`, `file`, `reading`, `products`, `ontology` and counts."""
+    """Its other properties: `release`, `file`, `reading`, `products`, `ontology` and counts."""
 
 
 def taxa_of(sources: Iterable[Source]) -> list[str]:
@@ -33,7 +37,7 @@ def taxa_of(sources: Iterable[Source]) -> list[str]:
 
 
 def read_sources(tx: Transaction) -> dict[str, Source]:
-    """The sources by name. Their tables are read on demand, within this transaction."""
+    """Return the sources by name. Their tables are read on demand, within this transaction."""
 
     def read_table(name: str, table: str) -> pd.DataFrame:
         return unpack_table(tx.row(cypher("reads/source_table"), name=name, table=table)["table"])
@@ -56,18 +60,20 @@ def write_source(tx: Transaction, source: Source) -> None:
 
 
 def write_places(tx: Transaction, source: Source, places: dict[str, str]) -> None:
+    """Store a source's organism, and its map from record to gene id."""
     table = pd.DataFrame({"record": list(places), "gene": list(places.values())}, dtype="str")
     query = cypher("writes/map_source")
     tx.run(query, name=source.name, taxon=source.taxon, places=pack_table(table))
 
 
 def read_places(source: Source) -> dict[str, str]:
-    """The gene that each record of a stored source is on."""
+    """Return a stored source's map from record to gene id."""
     table = source.table("places")
     return dict(zip(table["record"].tolist(), table["gene"].tolist(), strict=True))
 
 
 def retire_source(tx: Transaction, name: str) -> None:
+    """Soft-delete a source, and delete its original tables."""
     tx.run(cypher("writes/retire_source"), name=name)
 
 

@@ -33,7 +33,7 @@ class NewRun(NamedTuple):
     rows: list[Properties]
     """The properties of its modules, or of its SCORED relationships."""
     vertices: Sequence[Integers]
-    """For each row, the vertices that it is settings: the genes, and then the evidence nodes."""
+    """For each row, its vertex numbers. Genes are numbered first, and then evidence nodes."""
 
 
 class RunWriter:
@@ -61,7 +61,7 @@ class RunWriter:
         }
 
     def run_ids(self, contrast: StoredContrast, aligned: AlignedRanking) -> dict[Direction, str]:
-        """Give each direction an id, which the same run on the same data gets again."""
+        """Return each direction's run id, which is a hash of the options, data and version."""
         ranking, input_ids = aligned
         settings = [self._properties[key] for key in ("method", "parameters", "version")]
         data = [self._export.checksum, ranking.design and astuple(ranking.design)]
@@ -110,7 +110,7 @@ class RunWriter:
         return runs
 
     def write(self, tx: Transaction, runs: Sequence[NewRun]) -> None:
-        """Store runs, in the place of those with the same ids."""
+        """Store runs, replacing those with the same ids."""
         if not runs:
             return
         has_modules = self._method.shape == "modules"
@@ -161,7 +161,7 @@ class RunWriter:
         return [{names[k]: v if v == v else None for k, v in row.items()} for row in rows]
 
     def _gene_scores(self, found: pd.DataFrame) -> list[float]:
-        """Make the vector of every gene's score, which a gene's slot indexes."""
+        """Return every gene's score, as a list indexed by slot."""
         genes = (found["kind"] == "gene").to_numpy()
         slots = self._export.evidence.genes["slot"].to_numpy()
         scores = np.full(slots.max() + 1, np.nan)

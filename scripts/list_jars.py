@@ -23,7 +23,7 @@ RESOLVED = re.compile(
 
 
 def resolve(coordinates: list[str]) -> str:
-    """Maven's list of all that the coordinates need at run time."""
+    """Return Maven's list of the runtime dependencies of these coordinates."""
     dependencies = "".join(DEPENDENCY.format(*each.split(":")) for each in coordinates)
     options = ["-DincludeScope=runtime", "-DoutputAbsoluteArtifactFilename", "-DoutputFile=list"]
     with tempfile.TemporaryDirectory() as folder:

@@ -1,1 +1,1 @@
-"""The private server, connections, transactions, schema and backup."""
+"""The Neo4j database: `server` runs a private one, and `client` reads and writes any."""

@@ -41,7 +41,7 @@ def open_store(*arguments, **keywords):
 
 @contextmanager
 def driver_of(connection):
-    """A plain driver on the server that `open_store(**connection)` reaches."""
+    """Yield a plain driver on the server that `open_store(**connection)` reaches."""
     if "home" in connection:
         address = Server(connection["home"]).use().address
         connection = {"uri": address.uri, "auth": address.auth}
@@ -51,7 +51,7 @@ def driver_of(connection):
 
 
 def wipe(connection):
-    """Leave a database as it is before annograph's first use: no node, constraint or index."""
+    """Delete every node, constraint and index, as before annograph's first use."""
     with driver_of(connection) as driver, driver.session() as session:
         session.run("MATCH (n) DETACH DELETE n").consume()
         for kind in ("CONSTRAINT", "INDEX"):
@@ -60,7 +60,7 @@ def wipe(connection):
 
 
 def empty(connection):
-    """Leave a database as it is just after annograph's first use."""
+    """Reset a database to its state just after annograph's first use."""
     with driver_of(connection) as driver, driver.session() as session:
         session.run("MATCH (n) DETACH DELETE n").consume()
         indexes = session.run("SHOW INDEXES YIELD name, labelsOrTypes").values()
@@ -72,7 +72,7 @@ def empty(connection):
 
 
 def variables(connection):
-    """The environment variables that lead the command line to a connection's graph."""
+    """Return the environment variables that point the command line at a connection's graph."""
     if "home" in connection:
         return {"ANNOGRAPH_HOME": str(connection["home"])}
     username, password = connection["auth"]
@@ -141,7 +141,7 @@ def home(server_home):
 
 @pytest.fixture(scope="session")
 def connect_to_users_server(tmp_path_factory):
-    """Give the keywords of a named user's server, which starts when it is first asked for."""
+    """A function that returns the `uri` and `auth` of a named server, starting it at first use."""
     started = {}
     with ExitStack() as servers:
 
@@ -157,7 +157,7 @@ def connect_to_users_server(tmp_path_factory):
 
 @pytest.fixture
 def second_server(connect_to_users_server):
-    """`uri` and `auth` of another server than `connection`'s: blank, and allowing LOAD CSV."""
+    """`uri` and `auth` of a wiped server other than `connection`'s, which allows LOAD CSV."""
     connection = connect_to_users_server("second")
     wipe(connection)
     return connection

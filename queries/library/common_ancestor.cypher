@@ -2,7 +2,7 @@
 // k is the larger of the two terms' levels below the ancestor, as in KSD.
 //   $term        The term's id.
 //   $other_term  A second term's id.
-//   $c = 0.2     The weight that is left after each level. From 0 to 1.
+//   $c = 0.2     The factor by which the weight decays per level. From 0 to 1.
 // :param {term: "GO:0006099", other_term: "GO:0006119", c: 0.2}
 MATCH path = (term:Term {id: $term})-[:IS_A|PART_OF*0..]->(ancestor:Term)
 WITH term, ancestor, min(length(path)) AS levels

@@ -2,7 +2,7 @@
 // k is the fewest is_a or part_of levels between them; the term itself has k = 0. As in the
 // analyses, only terms of its own namespace count.
 //   $term     The term's id.
-//   $c = 0.2  The weight that is left after each level. From 0 to 1.
+//   $c = 0.2  The factor by which the weight decays per level. From 0 to 1.
 // :param {term: "GO:0045333", c: 0.2}
 MATCH path = (term:Term {id: $term})<-[:IS_A|PART_OF*0..]-(descendant:Term)
 WITH term, descendant, min(length(path)) AS k

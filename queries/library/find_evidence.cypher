@@ -1,4 +1,4 @@
-// The terms, substrates and gene sets whose name holds some text.
+// The terms, substrates and gene sets whose name contains some text.
 //   $text  Part of a name, in any letter case.
 // :param {text: "trehalose"}
 CALL () {

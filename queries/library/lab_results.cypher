@@ -1,4 +1,4 @@
-// The modules that hold a gene linked to one of the lab's nodes.
+// The modules that contain a gene linked to one of the lab's nodes.
 // Run `annograph link LABEL --property P` first.
 //   $label              The label of the lab's nodes.
 //   $property           The property to show them by.

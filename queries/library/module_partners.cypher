@@ -1,7 +1,8 @@
 // The genes that are most often in a module with a gene.
-// `share` is the part of the gene's modules that hold the other too. Each evidence is counted apart.
+// `share` is the fraction of the gene's modules that also contain the other gene.
+// Runs on different evidence are counted separately.
 //   $gene          An id or a symbol.
-//   $limit = 50    The most genes.
+//   $limit = 50    The maximum number of genes.
 //   $taxon = null  The organism, as an NCBI id in quotes.
 // :param {gene: "CIT1", limit: 50, taxon: null}
 MATCH (gene:Gene)

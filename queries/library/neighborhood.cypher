@@ -2,8 +2,8 @@
 // A hop is a shared term, substrate or gene set, or an interaction. `via` is a gene one hop
 // nearer, and `size` counts the genes of the most specific link, which comes first in `evidence`.
 //   $gene            An id or a symbol.
-//   $hops = 1        How far to go. From 0 to 20.
-//   $max_size = 100  Skip evidence of more genes, and go no further from a gene with more partners.
+//   $hops = 1        The maximum number of hops. From 0 to 20.
+//   $max_size = 100  Skip evidence with more genes, and do not expand genes with more partners.
 //   $taxon = null    The organism, as an NCBI id in quotes.
 // :param {gene: "CIT1", hops: 1, max_size: 100, taxon: null}
 MATCH (gene:Gene)

@@ -1,8 +1,8 @@
-// The modules that come back in several contrasts, by their label.
+// The modules that recur in several contrasts, by their label.
 // `genes` are those in at least half of these modules, the most frequent first.
-// Each evidence is counted apart.
-//   $min_contrasts = 2  The fewest contrasts.
-//   $limit = 50         The most rows.
+// Runs on different evidence are counted separately.
+//   $min_contrasts = 2  The minimum number of contrasts.
+//   $limit = 50         The maximum number of rows.
 //   $experiment = null  Only this experiment.
 //   $taxon = null       The organism, as an NCBI id in quotes.
 // :param {min_contrasts: 2, limit: 50, experiment: null, taxon: null}

@@ -1,5 +1,5 @@
 // The releases of the sources that each result of an experiment used.
-// `loaded` says whether the graph still holds that very file.
+// `loaded` says whether the graph still holds the same file.
 //   $experiment       The experiment's name.
 //   $contrast = null  Only this contrast.
 //   $latest = true    Leave out the runs that are neither latest nor current.

@@ -1,11 +1,12 @@
 // The shortest paths from one enzyme to another through shared substrates.
-// Water, ATP and their like would join everything, so paths avoid substrates of many enzymes.
+// Currency metabolites such as water and ATP would join everything, so paths avoid substrates
+// of many enzymes.
 // A path has no direction and no compartment.
 //   $gene           An id or a symbol.
 //   $other_gene     A second gene of the same organism.
-//   $max_size = 40  Avoid substrates of more enzymes.
+//   $max_size = 40  Avoid substrates with more enzymes than this.
 //   $avoid = []     Names of further substrates to avoid.
-//   $limit = 20     The most paths.
+//   $limit = 20     The maximum number of paths.
 //   $taxon = null   The organism, as an NCBI id in quotes.
 // :param {gene: "CIT1", other_gene: "FUM1", max_size: 40, avoid: [], limit: 20, taxon: null}
 MATCH (gene:Gene)
@@ -29,7 +30,7 @@ CALL (gene, other, avoided) {
   MATCH path = allShortestPaths((gene)-[:ACTS_ON*]-(other))
   WHERE all(node IN nodes(path)
     WHERE (node:Substrate AND NOT node IN avoided) OR (node:Gene AND node.taxon = gene.taxon))
-  // Lipids that differ only in their chains can multiply the paths beyond use.
+  // Lipids that differ only in their chains can give a huge number of paths.
   RETURN nodes(path) AS nodes LIMIT 2000
 }
 WITH DISTINCT gene, nodes

@@ -1,4 +1,4 @@
-// The contrasts in which iGA, KSD or PageRank picks out a term.
+// The contrasts in which iGA, KSD or PageRank has a stored score for a term.
 // iGA keeps its significant terms, with the score -log10 p; the others keep their top 100.
 //   $term               The term's id.
 //   $experiment = null  Only this experiment.

@@ -1,8 +1,8 @@
-// The genes that go furthest up, or down, in one contrast.
+// The most up- or down-regulated genes in one contrast.
 //   $experiment    The experiment's name.
 //   $contrast      The contrast's name.
 //   $down = false  Take the lowest values instead.
-//   $limit = 20    The most genes.
+//   $limit = 20    The maximum number of genes.
 // :param {experiment: "yeast_stress", contrast: "diauxic_shift_1230min", down: false, limit: 20}
 MATCH (:Experiment {name: $experiment})-[:HAS_CONTRAST]->(contrast:Contrast {name: $contrast})
 WITH DISTINCT contrast

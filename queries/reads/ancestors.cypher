@@ -1,5 +1,5 @@
-// Each term's ancestors in its own namespace, with the weight c^k at k levels above it.
-// A term is its own ancestor. Cypher takes no parameter for the most levels, so it is written in.
+// Each term's ancestors in its own namespace, with the weight c^k at k levels above it. A term is
+// its own ancestor. A path's length cannot be a parameter, so evidence.py replaces the bound.
 UNWIND $terms AS node
 MATCH (term) WHERE id(term) = node
 WITH term

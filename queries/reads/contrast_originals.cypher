@@ -1,4 +1,4 @@
-// The columns that some contrasts were read as.
+// Some contrasts' original columns, with a value for each row of the user's file.
 UNWIND $nodes AS node
 MATCH (contrast) WHERE elementId(contrast) = node
 WITH contrast

@@ -1,4 +1,4 @@
-// The revision at which each of these contrasts last got its values.
+// The revision at which each of these contrasts' values last changed.
 UNWIND $nodes AS node
 MATCH (contrast) WHERE elementId(contrast) = node
 WITH contrast WHERE contrast:Contrast AND contrast.retired IS NULL

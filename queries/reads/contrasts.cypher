@@ -1,4 +1,4 @@
-// Every contrast in use, in its experiment's order, without its vectors.
+// Every contrast that is not retired, in its experiment's order, without its vectors.
 MATCH (experiment:Experiment)-[:HAS_CONTRAST]->(contrast:Contrast)
 RETURN elementId(contrast) AS node, experiment.name AS experiment, contrast.name AS name,
   contrast.taxon AS taxon, contrast.statistic AS statistic, contrast.signed AS signed,

@@ -1,4 +1,4 @@
-// The ontology above some terms.
+// The ontology's edges between some terms and all their ancestors.
 MATCH (term:Term) WHERE term.id IN $terms
 MATCH (term)-[:IS_A|PART_OF*0..]->(child:Term)
 WITH DISTINCT child

@@ -1,3 +1,3 @@
-// One of the tables that an experiment was read as.
+// One of an experiment's original tables.
 MATCH (:Experiment {name: $name})-[:READ_AS]->(original:Original)
 RETURN original[$table] AS table

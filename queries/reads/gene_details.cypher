@@ -1,4 +1,4 @@
-// What an analysis needs to know of these genes.
+// The properties of these genes that an analysis needs, as parallel lists.
 UNWIND $nodes AS node
 MATCH (gene) WHERE id(gene) = node
 RETURN collect(elementId(gene)) AS element, collect(gene.id) AS id,

@@ -1,3 +1,3 @@
-// All that one gene is called.
+// One gene's name, cross-references and aliases.
 MATCH (gene:Gene {id: $gene})
 RETURN gene.name AS name, coalesce(gene.xrefs, []) AS xrefs, coalesce(gene.aliases, []) AS aliases

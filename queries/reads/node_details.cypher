@@ -1,4 +1,4 @@
-// What an analysis needs to know of these terms, substrates and gene sets.
+// The properties of these terms, substrates and gene sets that an analysis needs.
 UNWIND $nodes AS node
 MATCH (evidence) WHERE id(evidence) = node
 RETURN collect(elementId(evidence)) AS element, collect(coalesce(evidence.id, '')) AS id,

@@ -1,3 +1,3 @@
-// The id of every run in use.
+// The id of every run that is not retired.
 MATCH (run:Run) WHERE run.retired IS NULL
 RETURN collect(run.id) AS ids

@@ -1,4 +1,4 @@
-// The ids and names of the substrates and gene sets in use.
+// The ids and names of the substrates and gene sets that are not retired.
 CALL () {
   MATCH (evidence:Substrate) RETURN evidence
   UNION ALL MATCH (evidence:GeneSet) RETURN evidence

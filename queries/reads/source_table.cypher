@@ -1,3 +1,3 @@
-// One of the tables that a source was read as.
+// One of a source's original tables.
 MATCH (:Source {name: $name})-[:READ_AS]->(original:Original)
 RETURN original[$table] AS table

@@ -1,2 +1,2 @@
-// Whether a term in use has this id.
+// Whether a term that is not retired has this id.
 RETURN EXISTS { (term:Term {id: $id}) WHERE term.retired IS NULL } AS found

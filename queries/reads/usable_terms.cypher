@@ -1,4 +1,5 @@
-// Those of these nodes that are terms fit to be evidence: neither a root nor obsolete.
+// The terms among these nodes that can be evidence: neither a root nor obsolete, and with the given
+// id prefix and namespace.
 UNWIND $nodes AS node
 MATCH (term) WHERE id(term) = node
   AND term:Term AND NOT coalesce(term.root, false) AND NOT coalesce(term.obsolete, false)

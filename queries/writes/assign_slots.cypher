@@ -1,4 +1,4 @@
-// Give each of these genes the next free slot. A slot is never given twice.
+// Assign the next free slot to each of these genes. A slot is never reused.
 MATCH (store:AnnographStore)
 WITH store, store.nextSlot AS first
 SET store.nextSlot = first + size($genes)

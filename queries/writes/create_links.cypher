@@ -1,4 +1,5 @@
-// Create relationships of one type. Lists of integers pick each one's ends and properties.
+// Create relationships of one type. $starts, $ends and $picks hold each one's index into
+// $startNodes, $endNodes and $properties.
 UNWIND range(0, size($starts) - 1) AS i
 MATCH (start) WHERE elementId(start) = $startNodes[$starts[i]]
 MATCH (end) WHERE elementId(end) = $endNodes[$ends[i]]

@@ -1,4 +1,5 @@
-// Delete the retired nodes that nothing touches. A stored vector touches each gene with a slot.
+// Delete the retired nodes that have no relationships. A gene with a slot is kept while its
+// organism has a contrast, whose vectors may refer to that slot.
 WITH COLLECT { MATCH (contrast:Contrast) RETURN DISTINCT contrast.taxon } AS measured
 CALL () {
   MATCH (node:Module) RETURN node

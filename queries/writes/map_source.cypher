@@ -1,3 +1,3 @@
-// Record a source's organism, and the gene that each of its records is on.
+// Store a source's organism, and its map from record to gene id.
 MATCH (source:Source {name: $name})-[:READ_AS]->(original:Original)
 SET source.taxon = $taxon, original.places = $places

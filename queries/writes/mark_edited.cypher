@@ -1,4 +1,4 @@
-// Record that the experiments of these contrasts no longer hold just what their files did.
+// Mark the experiments of these contrasts as edited, since they now differ from their files.
 UNWIND $nodes AS node
 MATCH (contrast) WHERE elementId(contrast) = node
 WITH contrast

@@ -1,5 +1,5 @@
-// Make these runs the latest of their contrast, method and direction, and the current ones on
-// their evidence. A run that was read back is valid on today's sources, so it is given those.
+// Make these runs the latest of their contrast, method and direction, and the current ones on their
+// evidence. A reused run is valid for the sources that are loaded now, so it records those.
 UNWIND $ids AS id
 MATCH (run:Run {id: id})-[:ON]->(contrast:Contrast)
 CALL (contrast) {

@@ -1,4 +1,4 @@
-// Create or update contrasts.
+// Upsert contrasts and their original columns.
 MATCH (experiment:Experiment {name: $experiment})
 UNWIND $rows AS row
 CALL (experiment, row) {

@@ -1,4 +1,4 @@
-// Create or update genes, and give their element ids in the same order.
+// Upsert genes, and return their element ids in the same order.
 UNWIND $rows AS row
 MERGE (node:Gene {id: row.id})
 SET node += row

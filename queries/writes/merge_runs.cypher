@@ -1,5 +1,5 @@
 // Create or replace runs and their modules. A repeated run keeps its nodes, so that whatever
-// people have attached to them stays. Gives the element ids of each run and its modules.
+// people have attached to them stays. Returns the element ids of each run and its modules.
 UNWIND $runs AS row
 MATCH (contrast) WHERE elementId(contrast) = row.contrast
 MERGE (run:Run {id: row.id})

@@ -1,4 +1,4 @@
-// Create or update one source's gene sets, and give their element ids in the same order.
+// Upsert one source's gene sets, and return their element ids in the same order.
 UNWIND $rows AS row
 MERGE (node:GeneSet {id: row.id, source: $source})
 SET node += row

@@ -1,4 +1,4 @@
-// Create or update substrates, and give their element ids in the same order.
+// Upsert substrates, and return their element ids in the same order.
 UNWIND $rows AS row
 MERGE (node:Substrate {id: row.id})
 SET node += row

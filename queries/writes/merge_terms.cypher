@@ -1,4 +1,4 @@
-// Create or update terms, and give their element ids in the same order.
+// Upsert terms, and return their element ids in the same order.
 UNWIND $rows AS row
 MERGE (node:Term {id: row.id})
 SET node += row

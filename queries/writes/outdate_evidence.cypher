@@ -1,4 +1,4 @@
-// Outdate the runs on some evidence. Each item is an organism and a run's names of evidence.
+// Outdate the runs on some evidence. Each item of $evidence is [taxon, evidence names].
 MATCH (run:Run)-[:ON]->(contrast:Contrast)
 WHERE run.outdated IS NULL AND [contrast.taxon, run.evidenceNames] IN $evidence
 WITH run, run.current AS was

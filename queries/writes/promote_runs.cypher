@@ -1,5 +1,5 @@
-// Hand a run's `latest` and `current` to the newest runs that could have them.
-// `latest` outlasts a change of sources, and `current` does not.
+// Pass a run's `latest` and `current` to the newest other runs that qualify. A run whose sources
+// have changed can be `latest`, but not `current`.
 MATCH (run:Run {id: $id})-[:ON]->(contrast:Contrast)
 WITH run, COLLECT {
   MATCH (other:Run)-[:ON]->(contrast)

@@ -1,4 +1,4 @@
-// Take contrasts out of their experiment. Those with runs stay within reach of it.
+// Soft-delete contrasts. One that has runs stays attached to its experiment by HAD_CONTRAST.
 UNWIND $nodes AS node
 MATCH (contrast) WHERE elementId(contrast) = node
 WITH contrast

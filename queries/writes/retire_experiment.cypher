@@ -1,4 +1,4 @@
-// Take an experiment and its contrasts out of use, and give the ids of their runs.
+// Soft-delete an experiment and its contrasts, and return the ids of their runs.
 MATCH (experiment:Experiment {name: $name})
 CALL (experiment) {
   MATCH (experiment)-[has:HAS_CONTRAST|HAD_CONTRAST]->(contrast:Contrast)

@@ -1,4 +1,4 @@
-// Cut runs and their modules loose from the genes, evidence and contrasts.
+// Soft-delete runs and their modules, and delete their relationships to annograph's nodes.
 UNWIND $ids AS id
 MATCH (run:Run {id: id})
 UNWIND COLLECT { MATCH (run)-[:FOUND]->(module:Module) RETURN module } + run AS node

@@ -1,1 +1,1 @@
-"""Connections, transactions and the stored format."""
+"""Connections, transactions and the stored format. `store.Store` is the entry point."""

@@ -1,6 +1,7 @@
-"""Checksums of the contrasts' vectors and of the evidence, which tell what a write has changed.
+"""Checksums of contrasts' vectors and of evidence, used to detect what a write has changed.
 
-They are part of the stored format. They rest on the nodes' own ids, so a copy has the same ones.
+They are part of the stored format. They use the nodes' `id` properties and not Neo4j's internal
+ids, so a copy of a store has the same checksums.
 """
 
 import hashlib
@@ -26,17 +27,20 @@ _BATCH_SIZE = 10_000
 
 
 class LinkGroup(NamedTuple):
-    """The relationships that share a checksum. Those made in Cypher may have no source."""
+    """The key of a group of relationships that share one checksum.
+
+    `source` may be None for relationships that a user created in Cypher.
+    """
 
     kind: str
     taxon: str | None
     source: str | None
     prefix: str
-    """Of the terms that they lead to, such as "GO:"."""
+    """The id prefix of the terms that they point to, such as "GO:", or "" for other nodes."""
 
 
 def vector_checksum(values: Floats, effects: Floats | None, signed: bool) -> str:
-    """The checksum of a contrast."""
+    """Return the checksum of a contrast's values, effects and signedness."""
     digest = hashlib.sha256(b"signed" if signed else b"unsigned")
     for vector in (values, effects):
         # NaN has many bit patterns.
@@ -45,9 +49,10 @@ def vector_checksum(values: Floats, effects: Floats | None, signed: bool) -> str
 
 
 def changed_contrasts(tx: Transaction) -> list[dict[str, Any]]:
-    """The `node`, `name` and new `checksum` of each contrast that changed.
+    """Return a row for each contrast whose vectors no longer match its stored checksum.
 
-    `measured` counts its genes, and is None if its vectors are not lists of numbers of one length.
+    A row has `node`, `name`, the new `checksum`, and `measured`: the number of measured genes, or
+    None if the vectors are not lists of numbers of equal length.
     """
     changed = []
     for nodes in batches(tx.row(store_cypher("contrast_ids"))["nodes"]):
@@ -63,14 +68,17 @@ def changed_contrasts(tx: Transaction) -> list[dict[str, Any]]:
 
 
 def write_contrast_checksums(tx: Transaction, changed: Sequence[Mapping[str, Any]]) -> None:
-    """Record what `changed_contrasts` found."""
+    """Store the checksums that `changed_contrasts` returned."""
     tx.run(store_cypher("set_contrast_checksums"), rows=changed)
 
 
 def compute_link_checksums(
     tx: Transaction, sources: Collection[str] | None = None
 ) -> dict[LinkGroup, int]:
-    """The checksums of the relationships of some sources, or else of all, and of their files."""
+    """Compute the checksums of the relationships of `sources`, or of all relationships.
+
+    Each checksum also covers the SHA-256 of its source's file.
+    """
     names = None if sources is None else sorted(sources)
     groups: list[dict[str, Any]] = [
         row | {side: np.array(row[side], np.int64) for side in ("starts", "ends")}
@@ -85,7 +93,7 @@ def compute_link_checksums(
     sums: Counter[LinkGroup] = Counter()
     for group in groups:
         start, end = (ends.index.get_indexer(group[side]) for side in ("starts", "ends"))
-        # A relationship to one of the lab's own nodes is no evidence.
+        # A relationship to one of the lab's own nodes is not evidence.
         start, end = start[end >= 0], end[end >= 0]
         shared = _hashes([repr((group["type"], group["details"], files.get(group["source"])))])
         # A sum does not depend on the order of the relationships.
@@ -97,19 +105,19 @@ def compute_link_checksums(
 
 
 def read_link_checksums(tx: Transaction) -> dict[LinkGroup, int]:
-    """The checksums as they were last recorded."""
+    """Return the stored checksums of the evidence."""
     rows = json.loads(tx.row(store_cypher("link_checksums"))["checksums"])
     return {LinkGroup(*key): checksum for *key, checksum in rows}
 
 
 def write_link_checksums(tx: Transaction, checksums: Mapping[LinkGroup, int]) -> None:
-    """Record the checksums of all the evidence."""
+    """Replace the stored checksums of the evidence."""
     rows = [[*key, checksum] for key, checksum in checksums.items()]
     tx.run(store_cypher("set_link_checksums"), checksums=json.dumps(sorted(rows, key=repr)))
 
 
 def _vector(stored: object) -> Floats:
-    """A list of numbers as an array. Anything else gives an array without a dimension."""
+    """Convert a list of numbers to an array, and anything else to a zero-dimensional NaN."""
     try:
         return np.array(stored, np.float64)
     except (TypeError, ValueError):
@@ -129,7 +137,7 @@ def _hashes(texts: Sequence[str]) -> NDArray[np.uint64]:
 
 
 def _mix(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """The finalizer of SplitMix64, in which every bit of the input affects the whole output."""
+    """Apply SplitMix64's finalizer, in which every input bit affects the whole output."""
     numbers = (numbers ^ (numbers >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     numbers = (numbers ^ (numbers >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return numbers ^ (numbers >> np.uint64(31))

@@ -1,4 +1,8 @@
-"""Whole writes and consistent reads on one running server."""
+"""Atomic writes and consistent reads on one running server.
+
+Writers are serialised by a lock on the store node. Reads are optimistic: they take no lock, and are
+retried if a write commits while they run. See `revision` for how that is detected.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,7 +23,10 @@ _READ_ATTEMPTS = 4
 
 
 class Database:
-    """A database in this version's format. A timeout of 0 overrides any limit of the server's."""
+    """A connected database. Connecting creates the schema, or migrates an earlier format.
+
+    Timeouts are in seconds. 0 means no limit, even if the server has a default one.
+    """
 
     def __init__(self, address: Address, server_name: str) -> None:
         self.sessions = Sessions(address, server_name)
@@ -29,7 +36,10 @@ class Database:
     def writing(
         self, *, revise: bool, timeout: float = 0
     ) -> Iterator[tuple[neo4j.Transaction, int]]:
-        """A transaction that holds the store's lock, and its revision."""
+        """Take the write lock, yield the transaction and its revision, and commit on success.
+
+        With `revise`, the revision is incremented, which makes concurrent reads retry.
+        """
         metadata = revision.REVISING_METADATA if revise else None
         for _ in range(2):
             with self.sessions.open(write=True) as session:
@@ -44,15 +54,15 @@ class Database:
         raise StoreError("another client keeps deleting the AnnographStore node. Stop it first.")
 
     def wait_for_writers(self, *, revise: bool) -> None:
-        """Take the lock and give it back."""
+        """Wait for earlier writers, by taking the write lock and releasing it."""
         with self.writing(revise=revise):
             pass
 
     def read(self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
-        """Call `work` on one state of the graph, and again if a write was committed meanwhile.
+        """Call `work` on a consistent state of the graph, and retry if a write commits meanwhile.
 
-        This takes no lock. Only a read that keeps being interrupted makes the writers wait, since
-        it might otherwise never finish.
+        This takes no lock, unless `_READ_ATTEMPTS` attempts in a row are interrupted. The last
+        attempt then holds the write lock, since the read might otherwise never finish.
         """
         for _ in range(_READ_ATTEMPTS):
             before = None
@@ -65,7 +75,7 @@ class Database:
             except (StoreError, CancelledError):
                 raise
             except Exception:
-                # Valid work can fail on a commit that is half applied.
+                # Correct code can fail on a half-applied commit, so retry if there was one.
                 with self._reading(0) as transaction:
                     if before is None or revision.is_unchanged(transaction, before):
                         raise
@@ -82,6 +92,7 @@ class Database:
             yield session.begin_transaction(timeout=timeout)
 
     def _prepare(self) -> str:
+        """Create or migrate the store if necessary, and return its label prefix."""
         with self.sessions.open(write=True) as session:
             node = ensure_store_node(session, self.sessions.server_name)
             if node["format"] < FORMAT:

@@ -1,4 +1,4 @@
-"""The driver's exceptions, told as causes and remedies."""
+"""Translation of the driver's exceptions into errors that name a cause and a remedy."""
 
 from neo4j.exceptions import (
     AuthError,
@@ -11,7 +11,7 @@ from neo4j.exceptions import (
 from annograph.core.errors import StoreError
 from annograph.core.settings import Address
 
-_ATOMIC = "A write is stored whole or not at all"
+_ATOMIC = "A write is stored completely or not at all"
 _STORAGE_FAILURES = (
     "TransactionCommitFailed",
     "TransactionLogError",
@@ -21,11 +21,11 @@ _STORAGE_FAILURES = (
 
 
 class BrokenDatabaseError(StoreError):
-    """After a write that its disk refused, Neo4j answers nothing until it is restarted."""
+    """Neo4j failed to write to its disk, and answers no query until it is restarted."""
 
 
 def explain(error: BaseException, address: Address, server_name: str) -> StoreError | None:
-    """The message for a failure of the server; None for any other, such as a faulty statement."""
+    """Return the error for a server failure, or None for others, such as invalid Cypher."""
     if isinstance(error, Neo4jError):
         return _explain_neo4j_error(error, address, server_name)
     if isinstance(error, ServiceUnavailable | SessionExpired):
@@ -37,7 +37,7 @@ def explain(error: BaseException, address: Address, server_name: str) -> StoreEr
 
 
 def explain_connecting(error: Exception, address: Address, server_name: str) -> StoreError:
-    """The message for a server that gives no first answer."""
+    """Return the error for a failure to connect or to log in."""
     if isinstance(error, AuthError):
         return StoreError(
             f"{server_name} refused the user name or password. Check {address.setting('auth')}."
@@ -52,8 +52,8 @@ def explain_connecting(error: Exception, address: Address, server_name: str) -> 
             f"bolt://host:7687 or neo4j+s://host, and give the login in {address.setting('auth')}."
         )
     return StoreError(
-        f"cannot reach {server_name}. Check that it is running, and that {address.setting('uri')} has "
-        "its Bolt port (usually 7687), with +s after the scheme if it is encrypted."
+        f"cannot reach {server_name}. Check that it is running, and that {address.setting('uri')} "
+        "has its Bolt port (usually 7687), with +s after the scheme if it is encrypted."
     )
 
 
@@ -74,13 +74,13 @@ def _explain_neo4j_error(
         return StoreError(f"{server_name} refused this user: {message}. Ask its administrator.")
     if any(word in code for word in ("Deadlock", "Terminated", "LockClientStopped")):
         return StoreError(
-            f"{server_name} ended the transaction for another client's sake, and nothing was changed. "
-            "Run the command again."
+            f"{server_name} rolled back the transaction, because of a deadlock or because "
+            "it was terminated. Nothing was changed. Run the command again."
         )
     if any(word in code for word in _STORAGE_FAILURES):
         return BrokenDatabaseError(
             f"{server_name} cannot write its files, most likely because the disk is full. "
-            f"{_ATOMIC}, so make room and run the command again.\nNeo4j says: {message}."
+            f"{_ATOMIC}, so free some space and run the command again.\nNeo4j says: {message}."
         )
     if not code.startswith("Neo.ClientError"):
         return StoreError(f"{server_name} could not finish, and nothing was changed: {message}.")

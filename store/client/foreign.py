@@ -1,4 +1,4 @@
-"""Reading from a Neo4j that is not the store. Nothing is written there, not even a schema."""
+"""Read-only queries on a Neo4j other than the store. Not even a schema is written there."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -31,7 +31,7 @@ class _ForeignDatabase(Database):
 def query_server(
     uri: str, auth: tuple[str, str] | None, database: str | None, cypher: str
 ) -> pd.DataFrame:
-    """Run a user's query on another server, if reading is all that it does."""
+    """Run a user's query on another server. Raise InputError unless it is read-only."""
     address = Address(uri, auth, database)
     with closing(Sessions(address, f"Neo4j at {address.shown}")) as sessions:
         return UserQuery(cypher, {}, LOAD_TIMEOUT).read(_ForeignDatabase(sessions))

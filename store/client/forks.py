@@ -1,4 +1,4 @@
-"""Keeping a forked process, such as a worker of `multiprocessing`, off its parent's connections."""
+"""Fork handlers that keep a child process from using its parent's connections."""
 
 import os
 import sys
@@ -16,7 +16,7 @@ _clients: WeakValueDictionary[int, Client] = WeakValueDictionary()
 
 
 def register(client: Client) -> None:
-    """Prepare the client for every fork, for as long as it lives."""
+    """Close the client before each fork and reset it in the child, until it is collected."""
     _clients[id(client)] = client
 
 

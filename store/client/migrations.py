@@ -1,7 +1,7 @@
-"""Bringing a store of an earlier format up to this one.
+"""Migration of a store from an earlier format to the current one.
 
-A step states the rules of its own day and uses nothing from `queries`, which follows the newest
-format. All steps share one transaction, so a store is migrated whole or not at all.
+A step must keep working when later formats arrive, so it uses nothing from `queries`, which follows
+the newest format. All steps share one transaction, so a migration is atomic.
 """
 
 import json
@@ -24,7 +24,7 @@ _RESERVED_IN_FORMAT_1 = {"go", "go:bp", "go:mf", "go:cc", "substrates", "all"}
 
 
 def _to_format_2(tx: Transaction) -> None:
-    """Runs gain `current` and what decides it, and values and evidence gain checksums."""
+    """Add `current` and related properties to runs, and checksums to values and evidence."""
     described = {}
     stored = tx.row(store_cypher("format_2_names"))
     for text in stored["parameters"]:
@@ -43,7 +43,10 @@ def _to_format_2(tx: Transaction) -> None:
 
 
 def _evidence_names(typed: list[str], sources: list[str]) -> list[str]:
-    """Format 1 kept `--evidence` as it was typed. A source's name may itself hold a comma."""
+    """Split and sort the evidence names, which format 1 stored as the user typed them.
+
+    An item that is a source's name is not split, since a name may contain a comma.
+    """
     names = [n.strip() for item in typed for n in ([item] if item in sources else item.split(","))]
     return sorted({n.lower() if n.lower() in _RESERVED_IN_FORMAT_1 else n for n in names})
 
@@ -53,7 +56,7 @@ STEPS: dict[int, Callable[[Transaction], None]] = {2: _to_format_2}
 
 
 def migrate(session: neo4j.Session, prefix: str) -> None:
-    """Run the steps that the store lacks, while other writers wait."""
+    """Run the missing migration steps in one transaction that holds the write lock."""
     transaction = session.begin_transaction(revision.REVISING_METADATA, timeout=0)
     locked = revision.lock(transaction, revise=True)
     # Another client may have migrated the store while this one waited for the lock.

@@ -1,7 +1,7 @@
-"""What a query may do without `--write`.
+"""The check that a user's query is read-only.
 
-The driver's read mode stops changes to the graph, but not LOAD CSV, administration commands,
-or the procedures and functions of plug-ins, which can read files and fetch URLs.
+The driver's read mode stops changes to the graph, but not LOAD CSV, administration commands, or the
+procedures and functions of plug-ins, which can read files and fetch URLs.
 """
 
 import re
@@ -30,11 +30,11 @@ _SETS_ANY_KEY = frozenset(
 
 @dataclass(frozen=True)
 class Plan:
-    """What EXPLAIN tells of a query. `kind` is r(ead), w(rite), rw, or s(chema and system)."""
+    """A query's plan from EXPLAIN. `kind` is r (read), w (write), rw, or s (schema or system)."""
 
     kind: str | None
     steps: frozenset[tuple[str, str]]
-    """Each operator with its details."""
+    """The name and the details of each operator."""
 
     @property
     def operators(self) -> frozenset[str]:
@@ -42,7 +42,7 @@ class Plan:
         return frozenset(name for name, _ in self.steps)
 
     def may_set(self, keys: Collection[str]) -> bool:
-        """Whether it might set or remove a node's property with one of these keys."""
+        """Return whether the query might set or remove a node property with one of these keys."""
         return any(
             name in _SETS_ANY_KEY
             # Within these two, a computed key cannot be told from a literal one.
@@ -53,18 +53,21 @@ class Plan:
 
     @property
     def needs_auto_commit(self) -> bool:
-        """Whether Neo4j refuses to run it in a transaction that also writes the store node."""
+        """Whether Neo4j refuses to run the query in the transaction that holds the write lock.
+
+        This is true of schema and system commands, and of `CALL ... IN TRANSACTIONS`.
+        """
         return self.kind == "s" or any(name.startswith("Transaction") for name in self.operators)
 
 
 def check_read_only(cypher: str, plan: Plan) -> None:
-    """Refuse a query that could do anything but read the graph."""
+    """Raise InputError if the query could do anything but read the graph."""
     # The text is read too, because a plan does not list the steps of a subquery in an expression.
     code = _normalise(cypher)
     if "LoadCSV" in plan.operators or "LOAD CSV" in code.upper():
         raise _read_only_error("reads a file or URL with LOAD CSV")
     if "TerminateTransactions" in plan.operators:
-        raise _read_only_error("ends other clients' transactions")
+        raise _read_only_error("terminates other clients' transactions")
     if plan.kind != "r" and not (plan.kind == "s" and _READ_ONLY_ADMIN.match(code)):
         raise _read_only_error("changes the database")
     for procedure, function in _CALL.findall(code):
@@ -79,7 +82,7 @@ def _read_only_error(action: str) -> InputError:
 
 
 def _normalise(cypher: str) -> str:
-    """The query as Neo4j's parser sees it, without comments and strings, and evenly spaced."""
+    """Decode Unicode escapes, blank out comments and strings, and collapse white space."""
     decoded = _ESCAPE.sub(lambda match: chr(int(match[1], 16)) if match[1] else match[0], cypher)
     spaced = _SPACE.sub(" ", _LITERAL.sub(_mask_literal, decoded))
     return re.sub(r" ?\. ?", ".", spaced)

@@ -1,7 +1,8 @@
-"""The store node's revision, which orders writers and tells a reader that a write came between.
+"""The write lock and the revision counter, which are both on the store node.
 
-Neo4j applies a commit piece by piece, so a reader can see the new revision beside old data, or
-the reverse. A reader therefore also asks whether a revising transaction is committing.
+A reader compares the revision before and after its work to detect a concurrent write. That is not
+enough, because Neo4j does not make a commit visible atomically: a reader can see the new revision
+with old data, or the reverse. So it also checks that no such write is committing.
 """
 
 import time
@@ -13,7 +14,7 @@ from annograph.core.monitor import check_cancelled
 from annograph.store.client.schema import FORMAT, check_format, read_store_node
 
 REVISING_METADATA = {"annograph": "revising"}
-"""The metadata of a transaction that raises the revision."""
+"""The metadata of a transaction that increments the revision, by which readers find it."""
 
 _LOCK = """
 MATCH (store:AnnographStore) SET store.revision = store.revision + $step
@@ -27,14 +28,17 @@ RETURN status
 
 
 class LockedStore(NamedTuple):
-    """The store node, as the holder of its lock sees it."""
+    """The store node's revision and format, read while holding its lock."""
 
     revision: int
     format: int
 
 
 def lock(transaction: neo4j.Transaction, *, revise: bool) -> LockedStore | None:
-    """Wait for earlier writers and shut out later ones. None if the store node is gone."""
+    """Take the write lock, and increment the revision if `revise` is set.
+
+    The lock is held until the transaction ends. Return None if the store node does not exist.
+    """
     for revision, found_format in transaction.run(_LOCK, step=int(revise)).values():
         check_format(found_format)
         return LockedStore(revision, found_format)
@@ -42,20 +46,23 @@ def lock(transaction: neo4j.Transaction, *, revise: bool) -> LockedStore | None:
 
 
 def committed_revision(transaction: neo4j.Transaction) -> int | None:
-    """The revision, if all of its changes are in place."""
+    """Return the revision, or None if a write is committing or the store is not ready.
+
+    A store is not ready if its store node is missing or has an earlier format.
+    """
     revision = _read_revision(transaction)
     return None if _is_committing(transaction) else revision
 
 
 def wait_for_commit(transaction: neo4j.Transaction) -> None:
-    """Wait until no revising transaction is in the middle of its commit."""
+    """Wait until no transaction that increments the revision is committing."""
     while _is_committing(transaction):
         check_cancelled()
         time.sleep(0.02)
 
 
 def is_unchanged(transaction: neo4j.Transaction, revision: int) -> bool:
-    """Whether no part of a later revision has come into view."""
+    """Return whether the store is still at `revision`, with no later write committing."""
     return not _is_committing(transaction) and _read_revision(transaction) == revision
 
 

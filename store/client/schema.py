@@ -1,4 +1,8 @@
-"""The store node, and the constraints and indexes that are made at first use."""
+"""The store node, and the constraints and indexes that are created at first use.
+
+The store node is the one `AnnographStore` node. It holds the format, the revision and the label
+prefix, and writers lock it.
+"""
 
 import re
 import time
@@ -39,7 +43,7 @@ RETURN properties(store) AS store
 
 
 def read_store_node(runner: neo4j.Session | neo4j.Transaction) -> dict[str, Any] | None:
-    """The store node's properties, or None before first use."""
+    """Return the store node's properties, or None before first use."""
     nodes: list[dict[str, Any]] = runner.run(_READ).value()
     for node in nodes:
         check_format(node.get("format"))
@@ -47,7 +51,7 @@ def read_store_node(runner: neo4j.Session | neo4j.Transaction) -> dict[str, Any]
 
 
 def check_format(found: object) -> None:
-    """Refuse a store that a later version wrote. An earlier format is migrated."""
+    """Raise StoreError if the format is not one that this version can read or migrate."""
     if found not in range(1, FORMAT + 1):
         raise StoreError(
             f"this store has format {found}, from a newer annograph; this one reads formats "
@@ -56,9 +60,10 @@ def check_format(found: object) -> None:
 
 
 def ensure_store_node(session: neo4j.Session, server_name: str) -> dict[str, Any]:
-    """The store node's properties. At first use it is made last, and so vouches for the schema.
+    """Return the store node's properties, creating the schema and the node at first use.
 
-    Clients that do this at once trip over each other's constraints, and then find them made.
+    The node is created last, so if it exists, the schema does too. Concurrent clients can conflict
+    while they create the constraints, so schema and transaction errors are retried.
     """
     for pause in (0.1, 0.2, 0.5, 1, 2, 4):
         try:
@@ -71,7 +76,7 @@ def ensure_store_node(session: neo4j.Session, server_name: str) -> dict[str, Any
 
 
 def check_release(version: str, server_name: str) -> None:
-    """Refuse a Neo4j that lacks the Cypher that annograph uses."""
+    """Raise StoreError if Neo4j is too old for the Cypher that annograph uses."""
     if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_NEO4J:
         raise StoreError(
             f"{server_name} is release {version}, and annograph needs 5.26 or later. "
@@ -112,7 +117,8 @@ def _statements() -> list[str]:
 
 
 def _choose_prefix(session: neo4j.Session) -> str:
-    # Nodes are looked at before the schema: if they are another client's, its schema is there too.
+    """Return `LAB_PREFIX` if the database already holds others' nodes or schema, or else ""."""
+    # Check for nodes first: if a concurrent annograph created them, its schema is visible below.
     has_nodes = bool(session.run("MATCH (n) RETURN 1 LIMIT 1").value())
     labels = {
         row["name"]: row["labelsOrTypes"]

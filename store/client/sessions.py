@@ -1,4 +1,4 @@
-"""Connections to one database, lent to one thread at a time."""
+"""A pool of connections to one database, each used by one thread at a time."""
 
 import re
 import weakref
@@ -20,22 +20,24 @@ YIELD value
 """
 _SIZE = re.compile(r"([\d.]+)([KMGT]?)i?B")
 _UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
+
 _inherited_drivers: list[neo4j.Driver] = []
-"""A parent process's drivers. Some releases of the driver close their sockets when collected."""
+"""Keeps a parent process's drivers alive, as some releases close their sockets when collected."""
 
 
 class Sessions:
-    """Each session has a driver to itself.
+    """A pool of drivers, in which each open session has its own.
 
-    Closing a driver is the only way to hang up in the middle of a statement, which makes the
-    server end it and roll back. That must not disturb other threads.
+    Closing a driver is the only way to disconnect during a statement, which makes the server stop
+    it and roll back. With a shared driver, that would break other threads' sessions. `server_name`
+    is how error messages refer to the server.
     """
 
     def __init__(self, address: Address, server_name: str) -> None:
         self.address = address
         self.server_name = server_name
         self._idle: list[neo4j.Driver] = []
-        # Nobody closes the copy of a graph that a worker process gets with each task.
+        # A worker process gets a pickled copy of the graph with each task, and never closes it.
         weakref.finalize(self, _close_all, self._idle)
         # In a cluster, bookmarks make a read wait for this client's earlier writes.
         routed = address.uri.startswith("neo4j")
@@ -43,7 +45,7 @@ class Sessions:
 
     @contextmanager
     def open(self, *, write: bool) -> Iterator[neo4j.Session]:
-        """A session. Any exception, Ctrl-C too, rolls back what it has not committed."""
+        """Yield a session. Any exception, including Ctrl-C, rolls back its uncommitted work."""
         try:
             driver = self._idle.pop()
         except IndexError:
@@ -102,7 +104,10 @@ def _close_all(drivers: list[neo4j.Driver]) -> None:
 
 
 def relationship_capacity(session: neo4j.Session) -> int | None:
-    """None where the server sets no limit or, like Aura, does not show its settings."""
+    """Estimate how many relationships fit into the server's memory limit for a transaction.
+
+    Return None if the server sets no limit or, like Aura, does not show its settings.
+    """
     try:
         sizes = [_SIZE.fullmatch(str(value)) for value in session.run(_LIMITS).value()]
     except ClientError:

@@ -27,7 +27,7 @@ def find_store(
     auth: tuple[str, str] | None = None,
     database: str | None = None,
 ) -> "Store":
-    """The store that the arguments name, or else the one that the environment names."""
+    """Return the store that the arguments, or else the environment, name. Do not connect yet."""
     return Store(users_server(home, uri, auth, database) or Server(home))
 
 
@@ -49,11 +49,11 @@ class Store:
 
     @property
     def exists(self) -> bool:
-        """False for a private home in which no store has been made."""
+        """Whether there is a store to connect to. For a user's own server it is always true."""
         return isinstance(self._server, Address) or self._server.home.has_store
 
     def create(self) -> None:
-        """Make the private store if there is none. Nothing else here makes one."""
+        """Create the private store if there is none. No other method creates one."""
         if isinstance(self._server, Server):
             self._server.create()
 
@@ -64,27 +64,34 @@ class Store:
 
     @property
     def prefix(self) -> str:
+        """The prefix of annograph's labels: `Ag` in a lab's database, and otherwise empty."""
         return (self._database or self.connect()).prefix
 
     def labelled(self, cypher: str) -> str:
-        """The Cypher with this store's prefix on annograph's labels: `Ag` in a lab's database."""
+        """Return the Cypher with this store's prefix added to annograph's labels."""
         return with_prefix(cypher, self.prefix)
 
     @cached_property
     def capacity(self) -> int | None:
-        """How many relationships one transaction can write, if the server tells its memory."""
+        """The most relationships that one transaction can write, or None if that is unknown."""
         with self._connected() as database, database.sessions.open(write=False) as session:
             return relationship_capacity(session)
 
     def read(self, work: Callable[[Transaction], T]) -> T:
-        """Run `work` on one state of the graph. It is run again if a write came between."""
+        """Call `work` on a consistent state of the graph.
+
+        It is called again if a write commits meanwhile, so it must be safe to repeat.
+        """
         with self._connected() as database:
             return database.read(
                 lambda reading, revision: work(Transaction(reading, database.prefix, revision))
             )
 
     def write(self, work: Callable[[Transaction], T], *, revise: bool = True) -> T:
-        """Run `work` whole or not at all, after every earlier writer has finished."""
+        """Call `work` in one transaction that holds the write lock, and commit it.
+
+        With `revise=False` the revision stays the same, so concurrent reads are not retried.
+        """
         with self._connected() as database, database.writing(revise=revise) as (writing, revision):
             return work(Transaction(writing, database.prefix, revision))
 
@@ -103,19 +110,19 @@ class Store:
             return query.write(database, review) if write else query.read(database)
 
     def close(self) -> None:
-        """Close the connections. A private server runs on until it has been idle."""
+        """Close the connections. A private server keeps running until its idle timeout."""
         if self._database:
             self._database.sessions.close()
 
     def reset_after_fork(self) -> None:
-        """Leave the connections to the parent, whose other threads may also have held the lock."""
+        """Drop the parent's connections, and replace the lock, which its threads may have held."""
         if self._database:
             self._database.sessions.abandon()
         self._lock, self._database = threading.Lock(), None
 
     @contextmanager
     def _connected(self) -> Iterator[Database]:
-        """The database as it runs now: a private server may have stopped since the last call."""
+        """Yield the database, reconnecting if the private server has restarted or stopped."""
         started = None
         try:
             with self._lock:
@@ -131,7 +138,7 @@ class Store:
             raise
 
     def _locate(self) -> tuple[Address, str, float | None]:
-        """The server's address, its name in messages, and when a private one started."""
+        """Return the server's address, its name for messages, and a private one's start time."""
         if isinstance(self._server, Address):
             return self._server, f"Neo4j at {self._server.shown}", None
         record = self._server.use()

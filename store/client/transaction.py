@@ -21,7 +21,7 @@ _LABEL = re.compile(rf"{LITERAL}|(?<=[:|&!])(?P<label>{_LABELS})\b", re.DOTALL)
 
 @lru_cache(maxsize=512)
 def with_prefix(cypher: str, prefix: str) -> str:
-    """Put the prefix on each of annograph's labels that follows `:`, `|`, `&` or `!`."""
+    """Add the prefix to each of annograph's labels that follows `:`, `|`, `&` or `!`."""
     return _LABEL.sub(lambda match: prefix + match[0] if match["label"] else match[0], cypher)
 
 
@@ -34,19 +34,19 @@ class Transaction:
         self.revision = revision
 
     def run(self, cypher: str, /, **parameters: object) -> None:
-        """Run a statement for its effect."""
+        """Run a statement and discard its result."""
         self._result(cypher, parameters).consume()
 
     def rows(self, cypher: str, /, **parameters: object) -> list[dict[str, Any]]:
-        """All rows, each keyed by column."""
+        """Return all rows, each as a dict by column name."""
         return [_as_dict(record) for record in self._result(cypher, parameters)]
 
     def row(self, cypher: str, /, **parameters: object) -> dict[str, Any]:
-        """The only row; none or several is an error."""
+        """Return the only row. Raise an error if there are none or several."""
         return _as_dict(self._result(cypher, parameters).single(strict=True))
 
     def table(self, cypher: str, /, **parameters: object) -> pd.DataFrame:
-        """All rows as a table, which has its columns even when it is empty."""
+        """Return all rows as a DataFrame, which has its columns even when it is empty."""
         result = self._result(cypher, parameters)
         return pd.DataFrame([tuple(record) for record in result], columns=list(result.keys()))
 
@@ -62,7 +62,7 @@ def _as_dict(record: neo4j.Record) -> dict[str, Any]:
 
 @cache
 def store_cypher(name: str) -> str:
-    """The text of a file in `cypher/`."""
+    """Return the text of `store/client/cypher/NAME.cypher`."""
     return (
         files("annograph.store.client")
         .joinpath(f"cypher/{name}.cypher")

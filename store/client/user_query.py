@@ -1,4 +1,4 @@
-"""A query as a user typed it: planned, run, and returned as plain values."""
+"""Planning and running a user's own Cypher, and converting its results to built-in types."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -19,7 +19,7 @@ from annograph.store.client.read_only import Plan, check_read_only
 from annograph.store.client.transaction import Transaction
 
 Review: TypeAlias = Callable[[Transaction, Plan], object]
-"""What follows a query that writes, to bring the store in line with its changes."""
+"""A callback that runs after a write query, to update checksums and outdate affected runs."""
 
 _PROFILE = re.compile(r"^\s*PROFILE\b", re.IGNORECASE)
 _POSITION = re.compile(r"\(line (\d+), column (\d+) \(offset: \d+\)\)")
@@ -28,7 +28,7 @@ _SCALARS = frozenset({type(None), bool, int, float, str, bytes})
 
 @dataclass(frozen=True)
 class UserQuery:
-    """Cypher, its parameters, and the seconds that it may take; 0 is no limit."""
+    """A user's Cypher, with its parameters and its timeout in seconds (0 for no limit)."""
 
     cypher: str
     parameters: dict[str, Any]
@@ -41,7 +41,7 @@ class UserQuery:
             )
 
     def read(self, database: Database) -> pd.DataFrame:
-        """Run the query on one state of the graph, if reading is all that it does."""
+        """Run the query on a consistent state. Raise InputError unless it is read-only."""
         plan = self._plan(database)
         check_read_only(self.cypher, plan)
         if plan.needs_auto_commit:
@@ -49,9 +49,9 @@ class UserQuery:
         return database.read(lambda reading, _: self._run(reading), self.timeout)
 
     def write(self, database: Database, review: Review) -> pd.DataFrame:
-        """Run the query and `review` as one write, where Neo4j allows that."""
+        """Run the query and then `review`, in one transaction if Neo4j allows that."""
         plan = self._plan(database)
-        # The wait for a long load does not count against the query's time.
+        # The wait for a long load does not count towards the query's timeout.
         database.wait_for_writers(revise=False)
         if plan.needs_auto_commit:
             try:
@@ -88,6 +88,10 @@ class UserQuery:
 
     @contextmanager
     def _explain_user_errors(self, added_lines: int = 0) -> Iterator[None]:
+        """Turn errors in the query or its parameters into InputError.
+
+        `added_lines` is the number of lines put before the user's text, to correct positions.
+        """
         try:
             yield
         except InputError:
@@ -128,7 +132,11 @@ def _table(result: neo4j.Result) -> pd.DataFrame:
 
 
 def _to_builtin(value: Any) -> Any:
-    """A node is its properties and `_labels`, and a path a list of nodes and relationships."""
+    """Convert a driver's value to built-in types.
+
+    A node becomes a dict of its properties and `_labels`, a relationship a dict with `_type`, and a
+    path a list of both.
+    """
     if type(value) in _SCALARS:
         return value
     if isinstance(value, Date | DateTime | Duration | Time):

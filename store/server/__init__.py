@@ -1,1 +1,1 @@
-"""The private Neo4j server: installing, running and backing it up."""
+"""Installing, running and backing up the private Neo4j. `private.Server` is the entry point."""

@@ -27,15 +27,16 @@ _ID_BYTES = 18  # The two halves of a UUID, each after a byte that marks its rec
 
 
 def backup(server: Server, file: str | PathLike[str], *, replace: bool = False) -> str:
-    """Write the whole graph to one file.
+    """Write the whole graph to one file, and return the message to show.
 
-    An earlier backup there is replaced in one step: this store's always, another's with `replace`.
+    An existing backup of this store is replaced atomically. A backup of another store is replaced
+    only with `replace`.
     """
     home, target = server.home, Path(file).expanduser()
     with home.locked_store(), progress("Backing up"):
         earlier.recover(home)
         _check_target(home, target, replace=replace)
-        # Only a store that was shut down in good order can be dumped, and a start recovers it.
+        # A dump needs a clean shutdown, so a server that crashed must start and recover first.
         if not process.running(home):
             process.start(home)
         with process.paused(home):
@@ -46,7 +47,10 @@ def backup(server: Server, file: str | PathLike[str], *, replace: bool = False) 
 
 
 def restore(server: Server, file: str | PathLike[str]) -> str:
-    """Replace the graph by a backup, once that has opened on a server of its own."""
+    """Replace the graph by a backup, and return the message to show.
+
+    The backup is first loaded and opened in a staging home, so a bad one changes nothing.
+    """
     home, source = server.home, Path(file).expanduser()
     if not is_dump(source):
         raise InputError(f"{source} is not a backup. Give a file that `server backup` wrote.")
@@ -83,7 +87,7 @@ def _check_target(home: Home, target: Path, *, replace: bool) -> None:
 
 
 def _run_admin(home: Home, command: str, path_option: str) -> str | None:
-    """Run `neo4j-admin database COMMAND`, and give its complaint if it fails."""
+    """Run `neo4j-admin database COMMAND`. Return its error line, or None on success."""
     options = [path_option, "--overwrite-destination"]
     jars = install_jars()
     arguments = [*archive_flags(jars), _ADMIN_TOOL, "database", command, DATABASE, *options]
@@ -110,7 +114,7 @@ def _move_dump(dump: Path, target: Path) -> None:
 
 
 def _load_and_check(staging: Home, source: Path, password: str) -> None:
-    """Load the backup into the staging home, and see it open as a store of this format."""
+    """Load the backup into the staging home, and check that this version can open it."""
     from annograph.store.client.schema import read_store_node
     from annograph.store.client.sessions import Sessions
 
@@ -122,7 +126,7 @@ def _load_and_check(staging: Home, source: Path, password: str) -> None:
                 f"cannot unpack {source}, and the store is unchanged. The file is damaged or cut "
                 f"short, or the disk is full. Copy it again, or use another backup.\n{failure}"
             )
-        sessions = Sessions(process.start(staging).address, f"the Neo4j that tried {source}")
+        sessions = Sessions(process.start(staging).address, f"the temporary Neo4j for {source}")
         with closing(sessions), sessions.open(write=False) as session:
             if read_store_node(session) is None:
                 raise InputError(f"{source} holds no annograph store. Use another backup.")
@@ -136,6 +140,7 @@ def _delete_staging(staging: Home) -> None:
 
 
 def is_dump(path: Path) -> bool:
+    """Return whether the file starts with the signature of a Neo4j dump."""
     try:
         with path.open("rb") as file:
             return file.read(_SIGNATURE_BYTES) in _COMPRESSION
@@ -144,13 +149,13 @@ def is_dump(path: Path) -> bool:
 
 
 def store_id(home: Home) -> bytes:
-    """The id of a home's store."""
+    """Return the id that Neo4j gave the home's database."""
     with (home.data / "databases" / DATABASE / _ID_FILE).open("rb") as file:
         return file.read(_ID_BYTES)
 
 
 def dumped_store_id(dump: Path) -> bytes | None:
-    """The id of the store in a dump; None if the dump is too damaged to tell."""
+    """Return the id of the database in a dump, or None if the dump is too damaged to tell."""
     import pyarrow
 
     with dump.open("rb") as file, suppress(OSError, tarfile.TarError):

@@ -17,7 +17,7 @@ _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def memory_megabytes() -> int:
-    """The memory of this machine, or of this container if that is less."""
+    """Return the memory of this machine, or the container's limit if that is less."""
     total = psutil.virtual_memory().total
     with suppress(OSError, ValueError):
         total = min(total, int(_CONTAINER_LIMIT.read_text()))
@@ -25,13 +25,17 @@ def memory_megabytes() -> int:
 
 
 def heap_flags() -> list[str]:
-    """The heap may grow to hold a whole source. Only the part that is used takes memory."""
+    """Return Java's heap flags.
+
+    The maximum is large because a whole source is loaded in one transaction. Only the part of the
+    heap that is used takes memory.
+    """
     most = min(max(memory_megabytes() * 2 // 5, 512), 30_000)
     return [f"-Xms{min(most, 3000)}m", f"-Xmx{most}m", f"-Xmn{min(most // 3, 768)}m"]
 
 
 def free_port(preferred: int | None = None) -> int:
-    """A loopback port that nothing listens on: the preferred one if it can be had."""
+    """Return a free loopback port, which is `preferred` if that is free."""
     try:
         with socket.create_server(("127.0.0.1", preferred or 0)) as listener:
             return int(listener.getsockname()[1])
@@ -58,7 +62,7 @@ def write_settings(home: Home, record: ServerRecord) -> None:
 
 
 def _browser_settings(record: ServerRecord) -> dict[str, str]:
-    """Serve Browser's files and no HTTP API, and let its page reach nothing but this server."""
+    """Return settings that serve Browser, with no HTTP API and no access to other hosts."""
     address = f"127.0.0.1:{record.browser_port}"
     policy = (
         "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
@@ -77,7 +81,7 @@ def _browser_settings(record: ServerRecord) -> dict[str, str]:
 
 
 def set_password(home: Home, password: str) -> None:
-    """Forget the users, and leave the file from which Neo4j makes the first one.
+    """Delete Neo4j's users, and write the file from which it creates the initial one.
 
     This is what `neo4j-admin dbms set-initial-password` writes, without a second Java start.
     """

@@ -1,6 +1,7 @@
-"""The stores that restores have replaced. The caller holds the home's lock.
+"""Earlier stores: the data folders that a restore or a revert has replaced and kept.
 
-A store only ever moves by one rename, so it is whole wherever a kill leaves it.
+The caller must hold the home's lock. A folder is only ever moved by an atomic rename, so a killed
+process never leaves a partial store.
 """
 
 import shutil
@@ -15,18 +16,19 @@ _PREFIX = "before-restore"
 
 
 def list_stores(home: Home) -> dict[str, Path]:
-    """The earlier stores by name, oldest first."""
+    """Return the folders of the earlier stores by name, oldest first."""
     return {path.name: path for path in sorted(home.neo4j.glob(f"{_PREFIX}*")) if path.is_dir()}
 
 
 def find_earlier(home: Home, name: str) -> Path:
+    """Return the folder of an earlier store. Raise InputError if there is none of this name."""
     if name not in (stores := list_stores(home)):
         raise unknown_name("earlier store", name, stores)
     return stores[name]
 
 
 def listing_line(store: Path) -> str:
-    """An earlier store's name, its size, and when its server last wrote to it."""
+    """Format an earlier store's name, size and time of last change as one line."""
     files = [path.stat() for path in store.rglob("*") if path.is_file()]
     megabytes = sum(file.st_size for file in files) / 1e6
     last = max((file.st_mtime for file in files), default=store.stat().st_mtime)
@@ -35,9 +37,9 @@ def listing_line(store: Path) -> str:
 
 
 def replace_store(home: Home, data: Path) -> Path | None:
-    """Make `data` the stopped server's store, and give where the one before it is kept."""
+    """Make `data` the store of a stopped server. Return where the old one is kept, if any."""
     recover(home)
-    # The name is chosen first, so that it cannot be the one that `data` gives up.
+    # The name is chosen first, so that it differs from the name that `data` has now.
     kept = _unused_path(home) if home.data.exists() else None
     data.rename(home.restored_data)
     if kept:
@@ -47,12 +49,12 @@ def replace_store(home: Home, data: Path) -> Path | None:
 
 
 def kept_as_message(kept: Path | None) -> str:
-    """The sentence that follows a swap."""
-    return f" The store before it is kept as {kept.name}; see `server earlier`." if kept else ""
+    """Return a sentence that says where the replaced store is kept, or "" if there was none."""
+    return f" The previous store is kept as {kept.name}; see `server earlier`." if kept else ""
 
 
 def delete(home: Home, name: str) -> None:
-    """The store leaves the list first, so that nobody goes back to half of one."""
+    """Delete an earlier store. It is moved away first, so a partial one is never listed."""
     store = find_earlier(home, name)
     home.deleted_data.mkdir(exist_ok=True)
     store.rename(home.deleted_data / name)
@@ -60,9 +62,10 @@ def delete(home: Home, name: str) -> None:
 
 
 def recover(home: Home) -> None:
-    """Finish a swap or a deletion that was cut short.
+    """Clean up after an interrupted `replace_store` or `delete`.
 
-    If the swap had not yet moved the present store, that stays, and the other is kept.
+    If the present store had not been moved yet, it stays, and the incoming one is kept as an
+    earlier store.
     """
     if home.restored_data.is_dir():
         home.restored_data.rename(_unused_path(home) if home.data.exists() else home.data)

@@ -1,4 +1,4 @@
-"""The folder of a private store, and the record of its server."""
+"""A home, which is the folder of a private store, and its `server.json`."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from annograph.core.errors import InputError, StoreError
-from annograph.core.monitor import parameter
+from annograph.core.monitor import command, parameter
 from annograph.core.settings import Address
 
 USERNAME = "neo4j"
@@ -21,7 +21,11 @@ DATABASE = "neo4j"
 
 @dataclass(frozen=True)
 class ServerRecord:
-    """How to reach a home's server. Without a `pid`, it is known to be stopped."""
+    """The contents of `server.json`: the server's password, process and ports.
+
+    `pid` is None after a clean stop. `ready` is set once the server accepts connections, and `keep`
+    turns off the idle timeout.
+    """
 
     password: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
     host: str = field(default_factory=socket.gethostname)
@@ -42,7 +46,7 @@ class ServerRecord:
 
 
 class Home:
-    """The paths inside a home. Whoever starts or stops its server holds its lock."""
+    """The paths inside a home. Hold its lock to start or stop its server."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -61,7 +65,7 @@ class Home:
 
     @property
     def has_store(self) -> bool:
-        """Whether there is a graph here. A first start that was cut short leaves none."""
+        """Whether there is a graph here. An interrupted first start does not count."""
         with self._explain_os_errors():
             started = self.data.is_dir() and not self.never_started.exists()
             return started or self.restored_data.is_dir()
@@ -70,13 +74,14 @@ class Home:
         if not self.has_store:
             raise InputError(
                 f"there is no store in {self.folder}. If yours is elsewhere, check "
-                f"{parameter('home')} and ANNOGRAPH_HOME. To start one here, use `fetch` or "
-                "`load`, or `run` with an organism."
+                f"{parameter('home')} and ANNOGRAPH_HOME. To start one here, use "
+                f"{command('fetch', 'ORGANISM')} or {command('load', 'FILE')}, or "
+                f"{command('run', 'FILE', organism='ORGANISM')}."
             )
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Make the folder, and hold its lock, which the system frees when its holder dies."""
+        """Create the folder and hold its file lock, which is released if the process dies."""
         with self._explain_os_errors():
             self.neo4j.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.lock_file):
@@ -84,7 +89,7 @@ class Home:
 
     @contextmanager
     def locked_store(self) -> Iterator[None]:
-        """Hold the lock of a home that has a store, and make nothing in one that has none."""
+        """Hold the lock. If there is no store, raise InputError and create nothing."""
         with self._explain_os_errors():
             # The lock's holder may be making or replacing the store just now.
             if not (self.lock_file.exists() and self.neo4j.is_dir()):
@@ -99,15 +104,18 @@ class Home:
             yield
         except OSError as error:
             raise StoreError(
-                f"cannot write the store in {self.folder}: {error.strerror}. Make room or mend "
-                f"the permissions there, or choose another folder with {parameter('home')}."
+                f"cannot write the store in {self.folder}: {error.strerror}. Free some space or "
+                f"fix the permissions there, or choose another folder with {parameter('home')}."
             ) from error
 
     def read_console(self) -> str:
         return self.console.read_text(encoding="utf-8", errors="replace")
 
     def read_record(self) -> ServerRecord | None:
-        """None if the record is missing or damaged, which costs no more than a new password."""
+        """Return the record, or None if it is missing or damaged.
+
+        Without a record, the next start sets a new password and keeps the graph.
+        """
         try:
             return ServerRecord(**json.loads(self.record_file.read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):
@@ -119,7 +127,7 @@ class Home:
             ) from error
 
     def write_record(self, record: ServerRecord) -> ServerRecord:
-        """Replace the record in one step, readable by its owner alone."""
+        """Replace the record atomically, with a file that only its owner can read."""
         # Not `replacing`: its temporary file starts with the default permissions, in a folder
         # that other users may read, and they could keep it open until the password is written.
         draft = self.neo4j / "record.json"

@@ -1,4 +1,4 @@
-"""A small process beside each private server, which stops it when nobody uses it."""
+"""The idle monitor: a background process that stops a private server when nobody uses it."""
 
 import sys
 import time
@@ -11,7 +11,7 @@ from annograph.store.server.home import Home
 
 
 def stop_when_idle(home: Home, pid: int, idle_seconds: float = process.IDLE_MINUTES * 60) -> None:
-    """Watch one server until it ends. One whose home is deleted is stopped at once."""
+    """Stop the server once it has been idle for `idle_seconds`, or once its home is deleted."""
     expected, next_check = None, time.monotonic() + idle_seconds / 10
     while server := java.process_with_pid(home.server_arguments, pid):
         if not home.server_arguments.exists():
@@ -24,9 +24,10 @@ def stop_when_idle(home: Home, pid: int, idle_seconds: float = process.IDLE_MINU
 
 
 def _stop_if_idle(home: Home, pid: int, expected: int | None, idle_seconds: float) -> int | None:
-    """Stop the server if it is idle; otherwise give the number of the next transaction.
+    """Stop the server if it is idle, and return the `expected` of the next check.
 
-    Neo4j numbers its transactions, so a gap between two looks shows any client's work.
+    Neo4j numbers its transactions consecutively. If the check's own transaction is not the only
+    open one, or does not have the expected number, some client has used the server.
     """
     with home.locked():
         record = home.read_record()

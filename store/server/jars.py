@@ -58,7 +58,7 @@ def install_jars(jar_list: Path = JAR_LIST) -> list[Path]:
                 _download_all(_missing_or_damaged(wanted, folder), folder)
     except OSError as error:
         raise StoreError(
-            f"cannot keep Neo4j in {folder}: {error.strerror}. "
+            f"cannot install Neo4j in {folder}: {error.strerror}. "
             "Set ANNOGRAPH_CACHE to a folder that you can write to, with 300 MB free."
         ) from error
     return [folder / jar.filename for jar in jars]
@@ -102,5 +102,5 @@ def _download(client: "Session", jar: Jar, folder: Path) -> None:
             f"the download of {jar.filename} has the wrong checksum, and was discarded. "
             "Try again; if that fails too, a proxy may be altering downloads."
         )
-    # A file that is cut short fails the check before the next start, and is downloaded again.
+    # A truncated file fails the check before the next start, and is downloaded again.
     (folder / jar.filename).write_bytes(response.content)

@@ -1,4 +1,7 @@
-"""Java processes: started from a file of arguments, and recognised by that file's path."""
+"""Starting, finding and stopping Java processes.
+
+Each is started from an argument file, whose path in its command line identifies it later.
+"""
 
 import os
 import subprocess
@@ -23,7 +26,7 @@ _FLAGS = [
     "-Duser.language=en",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:+UseParallelGC",
-    # The jars are checked by their checksums.
+    # Bytecode verification is off because the jars' checksums are verified instead.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
 ]
@@ -86,7 +89,7 @@ def detach(
 
 
 def process_with_pid(argument_file: Path, pid: int) -> psutil.Process | None:
-    """The process with this id, unless it has ended or the id has gone to another program."""
+    """Return the process with this id if it was started from `argument_file`, or else None."""
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         if process.cmdline()[1:] == [f"@{argument_file}"]:
@@ -95,12 +98,12 @@ def process_with_pid(argument_file: Path, pid: int) -> psutil.Process | None:
 
 
 def find_process(argument_file: Path) -> psutil.Process | None:
-    """The process that was started from this file, even if nobody noted its id."""
+    """Search all processes for one that was started from `argument_file`."""
     return next(filter(None, (process_with_pid(argument_file, pid) for pid in psutil.pids())), None)
 
 
 def stop_process(process: psutil.Process, timeout: float) -> None:
-    """Ask a process to stop, and wait. One that does not is killed, which Neo4j recovers from."""
+    """Terminate a process and wait for it. Kill it after `timeout` seconds."""
     with suppress(psutil.NoSuchProcess):
         process.terminate()
         deadline = time.monotonic() + timeout
@@ -114,7 +117,7 @@ def stop_process(process: psutil.Process, timeout: float) -> None:
 
 
 def error_line(output: str) -> str:
-    """The line of a failed program's output that is most likely to name the cause."""
+    """Return the line of a failed program's output that is most likely to name the cause."""
     lines = [line for line in output.splitlines() if line.strip() and not line.startswith("\t")]
     causes = [line for line in lines if line.startswith(("Caused by", "Failed"))]
     return (causes or lines or ["it ended without a message"])[-1][:300]

@@ -1,4 +1,4 @@
-"""The private Neo4j server of a home. Each command returns the text to show."""
+"""The private Neo4j server of a home. The methods behind commands return the text to show."""
 
 import time
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from annograph.store.server.jars import install_jars
 
 
 class Server:
-    """The server of a home, or of the default home. Making one starts nothing."""
+    """The server of a home, or of the default home. The constructor starts nothing."""
 
     def __init__(self, home: str | PathLike[str] | None = None) -> None:
         self.home = Home(home_folder(home))
@@ -38,13 +38,17 @@ class Server:
         return self._stopped_message("is already stopped.")
 
     def status(self) -> str:
-        """Whether and where the server runs."""
+        """Say whether and where the server runs."""
         record = process.running(self.home)
         if record is None:
             process.check_host(self.home)
             return self._stopped_message("is stopped. It starts when it is needed.")
         since = time.strftime("%Y-%m-%d %H:%M", time.localtime(record.started))
-        ending = "when told to" if record.keep else f"after {process.IDLE_MINUTES} idle minutes"
+        ending = (
+            "only with `annograph server stop`"
+            if record.keep
+            else f"after {process.IDLE_MINUTES} idle minutes"
+        )
         lines = [
             f"The server of {self.home.folder} is running.",
             f"  Address:  {record.address.uri}",
@@ -72,7 +76,7 @@ class Server:
         )
 
     def earlier_stores(self) -> str:
-        """The stores that restores have replaced, each with its size and its last use."""
+        """List the earlier stores, each with its size and its last use."""
         with self._locked_for_earlier_stores():
             lines = [
                 f"  {earlier.listing_line(path)}"
@@ -84,42 +88,42 @@ class Server:
         return "\n".join([f"Earlier stores in {self.home.neo4j}:", *lines, advice])
 
     def revert(self, name: str) -> str:
-        """Go back to an earlier store. The present one is kept in its turn."""
+        """Go back to an earlier store, and keep the present one as an earlier store."""
         with self._locked_for_earlier_stores():
             chosen = earlier.find_earlier(self.home, name)
             with process.paused(self.home):
-                # The earlier store may have had another password. Without a record, one is set.
+                # The earlier store may have had another password. With no record, a new one is set.
                 self.home.record_file.unlink(missing_ok=True)
                 kept = earlier.replace_store(self.home, chosen)
         return f"Went back to {name} in {self.home.folder}.{earlier.kept_as_message(kept)}"
 
     def delete_earlier(self, name: str) -> str:
-        """Delete an earlier store for good."""
+        """Delete an earlier store permanently."""
         with self._locked_for_earlier_stores():
             earlier.delete(self.home, name)
         return f"Deleted the earlier store {name} from {self.home.folder}."
 
     def create(self) -> ServerRecord:
-        """Like `use`, but a home without a store gets an empty one."""
+        """Do the same as `use`, but create an empty store if the home has none."""
         with self.home.locked():
             return self._ensure_running()
 
     def use(self) -> ServerRecord:
-        """Start the store's server if it is stopped, and put off its idle stop."""
+        """Start the server if it is stopped, reset its idle timer, and return its record."""
         with self.home.locked_store():
             return self._ensure_running()
 
     def kill_if_started_at(self, started: float | None) -> None:
-        """Stop a server whose database has shut itself off, so that the next use starts afresh."""
+        """Kill a server whose database has failed, unless it has been restarted since."""
         with self.home.locked():
             record = process.running(self.home)
             if record and record.started == started:
-                # It would try for minutes to save what it cannot write.
+                # A clean shutdown would spend minutes retrying its failed writes.
                 process.stop(self.home, timeout=0)
 
     @contextmanager
     def _locked_for_earlier_stores(self) -> Iterator[None]:
-        """Earlier stores stay within reach even if the present one has been lost."""
+        """Hold the home's lock. Unlike `locked_store`, accept a home with only earlier stores."""
         with self.home.locked() if earlier.list_stores(self.home) else self.home.locked_store():
             earlier.recover(self.home)
             yield

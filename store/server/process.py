@@ -1,4 +1,4 @@
-"""Starting and stopping a home's Neo4j. The caller holds the home's lock."""
+"""Starting and stopping a home's Neo4j. The caller must hold the home's lock."""
 
 import os
 import shutil
@@ -29,7 +29,7 @@ _TRANSACTION_WAIT_SECONDS = 120
 
 
 def running(home: Home) -> ServerRecord | None:
-    """The record of the server, if it is up."""
+    """Return the server's record if it is running and ready, or else None."""
     record = home.read_record()
     if record is None or record.pid is None or not record.ready:
         return None
@@ -37,7 +37,7 @@ def running(home: Home) -> ServerRecord | None:
 
 
 def start(home: Home, *, keep: bool = False, browser: bool = False) -> ServerRecord:
-    """Start the server, whatever a crash has left behind, and wait until it answers."""
+    """Clean up after any crash, start the server, and wait until it accepts connections."""
     stop(home)
     record = _prepare_data(home)
     # Another program can take a port between our choosing it and Neo4j's opening it.
@@ -50,12 +50,12 @@ def start(home: Home, *, keep: bool = False, browser: bool = False) -> ServerRec
             break
     raise StoreError(
         f"Neo4j did not start in {home.folder}: {java.error_line(home.read_console())}\n"
-        f"Check that the disk has room. The whole message is in {home.console}."
+        f"Check that the disk has room. The full output is in {home.console}."
     )
 
 
 def stop(home: Home, timeout: float = 120) -> bool:
-    """Stop whatever runs on this home, and say whether a server did."""
+    """Stop the home's server and any neo4j-admin. Return whether a server was running."""
     record = home.read_record()
     server = java.find_process(home.server_arguments)
     if not server:
@@ -68,7 +68,10 @@ def stop(home: Home, timeout: float = 120) -> bool:
 
 
 def check_host(home: Home) -> None:
-    """On a shared disk, two servers on one store would ruin it."""
+    """Raise StoreError if the record says that the server runs on another machine.
+
+    A home may be on a shared disk, where two servers would corrupt the store.
+    """
     record = home.read_record()
     if record and record.pid and record.host != socket.gethostname():
         raise StoreError(
@@ -79,7 +82,10 @@ def check_host(home: Home) -> None:
 
 @contextmanager
 def paused(home: Home) -> Iterator[None]:
-    """Stop the server once it is quiet, and afterwards bring back one that was asked for."""
+    """Stop the server for the block, after its open transactions have finished.
+
+    Restart it afterwards if it was started with `keep` or `browser`.
+    """
     if record := running(home):
         wait_for_transactions(record)
     stop(home)
@@ -91,7 +97,7 @@ def paused(home: Home) -> Iterator[None]:
 
 
 def _prepare_data(home: Home) -> ServerRecord:
-    """Finish an interrupted restore, redo an interrupted first start, and see to the password."""
+    """Recover from an interrupted restore or first start, and set a password if needed."""
     earlier.recover(home)
     if home.never_started.exists():
         shutil.rmtree(home.data)
@@ -169,7 +175,7 @@ def _query(record: ServerRecord, cypher: str) -> list[Any]:
 
 
 def _wait_until_started(home: Home, server: "Popen[bytes]") -> bool:
-    """Neo4j's own word is awaited, as an open port may be another program's."""
+    """Wait for "Started." in Neo4j's output, since an open port may be another program's."""
     deadline = time.monotonic() + _START_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
         if " Started.\n" in home.read_console():
@@ -179,7 +185,10 @@ def _wait_until_started(home: Home, server: "Popen[bytes]") -> bool:
 
 
 def open_transactions(record: ServerRecord) -> list[int]:
-    """The numbers of the open transactions, the asking one included; none without an answer."""
+    """Return the numbers of the open transactions, including this query's own.
+
+    The list is empty if the server does not answer.
+    """
     try:
         names = _query(record, "SHOW TRANSACTIONS YIELD transactionId")
     except StoreError:
@@ -188,7 +197,7 @@ def open_transactions(record: ServerRecord) -> list[int]:
 
 
 def wait_for_transactions(record: ServerRecord) -> None:
-    """Let open transactions finish. The caller's hold on the home keeps new ones from starting."""
+    """Wait for open transactions to finish. The home's lock keeps new commands waiting."""
     deadline = time.monotonic() + _TRANSACTION_WAIT_SECONDS
     with progress("Waiting for other commands"):
         while len(open_transactions(record)) > 1:

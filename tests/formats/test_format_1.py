@@ -1,4 +1,4 @@
-"""A store of format 1 opens whole, and can be worked with. These expectations never change."""
+"""A store of format 1 can be read, analysed and emptied. These expectations never change."""
 
 import pytest
 

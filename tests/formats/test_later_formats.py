@@ -1,4 +1,4 @@
-"""The example store opens whole: as it is frozen today, and in each frozen format from 2 on."""
+"""The example store works when it is written by this version, and in each format from 2 on."""
 
 import pytest
 

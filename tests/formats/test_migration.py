@@ -1,4 +1,4 @@
-"""A store of an earlier format is brought up to date when it is opened, whole or not at all."""
+"""A store of an earlier format is migrated atomically when it is opened."""
 
 from concurrent.futures import ThreadPoolExecutor
 

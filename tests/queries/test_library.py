@@ -9,7 +9,7 @@ from annograph.queries.catalog import library
 from tests.queries import two_organisms as w
 from tests.queries.two_organisms import HUMAN, TCA, YEAST
 
-# Namesakes of annograph's nodes, which no query may mistake for them.
+# The lab's nodes have annograph's labels and ids, and no query may match them.
 LAB = """
 CREATE (:Gene {id: 'CIT1', symbol: 'CIT1', taxon: '559292', slot: 0})
   -[:ANNOTATED_WITH]->(:Term {id: 'GO:0000012', name: 'TCA of the lab'})

@@ -84,7 +84,7 @@ def links(**members):
 
 
 def contrast(genes, seed, **values):
-    """Small values in a seeded order, but for the given genes."""
+    """Return small values in a seeded order, except for the genes given in `values`."""
     noise = np.random.default_rng(seed).permutation(np.linspace(-1, 1, len(genes)))
     return pd.Series(dict(zip(genes, noise, strict=True)) | values)
 
@@ -137,13 +137,13 @@ def load_both(graph, folder):
 
 
 def run(connection, cypher, **parameters):
-    """Cypher as the lab or Neo4j Browser would run it, without annograph."""
+    """Run Cypher with a plain driver, as the lab or Neo4j Browser would."""
     with driver_of(connection) as driver, driver.session() as session:
         return session.run(cypher, parameters).values()
 
 
 def module_connection(request, lab=None):
-    """An empty graph for a whole module. With `lab`, that Cypher was run there first."""
+    """Return a connection to an empty graph, or to one in which only the Cypher `lab` was run."""
     if RELEASE:
         connection = request.getfixturevalue("connect_to_users_server")("first")
     else:

@@ -1,4 +1,4 @@
-"""What several of the store's tests share."""
+"""Fixtures for the store's tests."""
 
 import os
 import signal
@@ -31,7 +31,7 @@ def server(home):
 
 @pytest.fixture
 def ctrl_c():
-    """Press Ctrl-C, which a shell makes a job in the background ignore."""
+    """A function that sends SIGINT. Its handler is set, since background jobs ignore it."""
     former = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield lambda: os.kill(os.getpid(), signal.SIGINT)
     signal.signal(signal.SIGINT, former)

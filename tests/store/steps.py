@@ -1,4 +1,4 @@
-"""Small steps of the store's tests."""
+"""Functions that several of the store's tests use."""
 
 import time
 

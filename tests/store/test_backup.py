@@ -35,7 +35,7 @@ def dump(server_home, tmp_path_factory):
 
 
 def kill_at(argument_file, victim, command, server, path):
-    """Kill the client or the Java program, as soon as that is started from this file."""
+    """Run a command, and kill it or its Java as soon as Java starts from `argument_file`."""
     line = [sys.executable, "-c", COMMAND, command, server.home.folder, path]
     with subprocess.Popen(line, stderr=subprocess.PIPE) as client:
         program = wait_for(lambda: java.find_process(argument_file))

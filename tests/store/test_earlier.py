@@ -1,4 +1,4 @@
-"""Earlier stores, with a file in each that stands for its graph."""
+"""Earlier stores. A text file in each folder stands in for its graph, so no server starts."""
 
 import shutil
 from pathlib import Path
@@ -25,7 +25,7 @@ def make(folder, graph):
 
 
 def graphs(home):
-    """The present graph, and the earlier ones."""
+    """Return the present graph and the earlier ones."""
     kept = sorted((path / "graph").read_text() for path in earlier.list_stores(home).values())
     return (home.data / "graph").read_text(), kept
 

@@ -154,7 +154,7 @@ def test_an_idle_server_stops_and_an_open_store_works_again(server, private, ope
         for _ in range(20):
             browser.execute_query("RETURN 1")
             time.sleep(0.1)
-    assert "when told to" in server.start()
+    assert "only with `annograph server stop`" in server.start()
     time.sleep(2)
     assert process.running(server.home).pid == record.pid
     server.home.write_record(record)

@@ -1,4 +1,4 @@
-// What the checksums of some contrasts are made from, and what they were last time.
+// The properties that some contrasts' checksums cover, and their stored checksums.
 UNWIND $nodes AS node
 MATCH (contrast) WHERE elementId(contrast) = node
 RETURN node, contrast.experiment + '/' + contrast.name AS name, contrast.values AS values,

@@ -1,4 +1,5 @@
-// An experiment with a background has a value in every slot that it was placed on.
+// Fill `slots` for each experiment with a background. These are the slots in which its first
+// contrast has a value.
 MATCH (experiment:Experiment)-[:READ_AS]->(original:Original)
 WHERE experiment.genome OR size(original.background) > 0
 MATCH (experiment)-[:HAS_CONTRAST]->(contrast:Contrast {position: 0})

@@ -1,5 +1,5 @@
-// Number each contrast's runs, and make the newest valid one on each evidence current.
-// A run that a batch read back became the latest and kept its time, so `latest` counts first.
+// Number each contrast's runs, and make the newest valid one on each evidence current. A run that a
+// batch reused became the latest but kept its time, so `latest` sorts before the time.
 MATCH (run:Run)-[:ON]->(contrast:Contrast)
 WITH contrast, run ORDER BY run.latest, run.createdAt
 WITH contrast, collect(run) AS runs

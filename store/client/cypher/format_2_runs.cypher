@@ -23,7 +23,7 @@ WITH run, described,
   experiment IS NOT NULL AND (
     // New values cleared `latest`.
     run.latest
-    // Each write raised the revision, so the values are older than the run.
+    // Each write incremented the revision, so the values are older than the run.
     OR contrast.revision <= size([time IN writes WHERE time < run.createdAt])
     // Nothing that can change the values has happened since the run.
     OR (

@@ -1,4 +1,4 @@
-// The ids of those of these nodes that are annograph's own, and the prefixes of the terms' ids.
+// The `id` of each of these nodes that is annograph's own, and for a term the prefix of that id.
 UNWIND $nodes AS node
 MATCH (end) WHERE id(end) = node
 WITH node, end, coalesce(toStringOrNull(end.id), '') AS name WHERE end:Gene|Term|Substrate|GeneSet

@@ -1,5 +1,5 @@
-// The relationships of knowledge from some nodes, grouped by all that an analysis reads of them
-// besides their ends. They are those of some sources, or else all.
+// The relationships of some sources, or of all, that start at these nodes. They are grouped by
+// everything that an analysis reads from them apart from their ends.
 UNWIND $nodes AS node
 MATCH (start) WHERE id(start) = node
 WITH start, start.taxon AS taxon, [start.namespace, start.obsolete, start.root] AS term

@@ -1,4 +1,4 @@
-// Record what the vectors of some contrasts hold now.
+// Store some contrasts' new checksums, and the properties that are derived from their vectors.
 UNWIND $rows AS row
 MATCH (contrast) WHERE elementId(contrast) = row.node
 SET contrast.checksum = row.checksum, contrast.measured = coalesce(row.measured, 0),

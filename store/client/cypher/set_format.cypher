@@ -1,3 +1,3 @@
-// Record the format that the store has reached.
+// Set the store's format number.
 MATCH (store:AnnographStore)
 SET store.format = $format
