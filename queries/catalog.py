@@ -72,7 +72,7 @@ class NamedQuery:
             raise InputError(f"{self.name} needs {' and '.join(missing)}. For example: {options}")
         return arguments
 
-    def written_out(self, arguments: Mapping[str, Any]) -> str:
+    def with_values(self, arguments: Mapping[str, Any]) -> str:
         """Return the text with each parameter replaced by its value as a literal."""
 
         def literal(use: re.Match[str]) -> str:

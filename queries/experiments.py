@@ -150,7 +150,7 @@ def write_mapping(
     )
 
 
-def as_read(contrast: Contrast) -> Properties:
+def original_properties(contrast: Contrast) -> Properties:
     """Return the properties of a contrast's `Original` node."""
     ranking = contrast.ranking
     return {

@@ -46,7 +46,7 @@ def annotated_genes(tx: Transaction, taxon: str) -> set[str]:
     )
 
 
-def give_slots(tx: Transaction, genes: Sequence[str]) -> dict[str, int]:
+def assign_slots(tx: Transaction, genes: Sequence[str]) -> dict[str, int]:
     """Assign the next free slots to these genes, and return the slots by gene id."""
     first = tx.row(cypher("writes/assign_slots"), genes=genes)["first"]
     return {gene: first + number for number, gene in enumerate(genes)}

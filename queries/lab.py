@@ -33,7 +33,7 @@ def read_values(tx: Transaction, field: Field) -> dict[str, set[str]]:
     return dict(sorted(nodes.items()))
 
 
-def read_links(tx: Transaction, field: Field, taxon: str) -> dict[Pair, str]:
+def read_lab_links(tx: Transaction, field: Field, taxon: str) -> dict[Pair, str]:
     """Return the element ids of the LINKED_TO relationships made from this field, by their ends."""
     links = tx.row(cypher("reads/lab_links"), taxon=taxon, **field._asdict())["links"]
     return {(gene, node): link for gene, node, link in links}

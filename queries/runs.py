@@ -28,7 +28,7 @@ def retire_runs(tx: Transaction, ids: Sequence[str]) -> None:
     tx.run(cypher("writes/retire_runs"), ids=ids)
 
 
-def run_ids(tx: Transaction) -> list[str]:
+def read_run_ids(tx: Transaction) -> list[str]:
     ids: list[str] = tx.row(cypher("reads/run_ids"))["ids"]
     return ids
 

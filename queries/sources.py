@@ -59,14 +59,14 @@ def write_source(tx: Transaction, source: Source) -> None:
     )
 
 
-def write_places(tx: Transaction, source: Source, places: dict[str, str]) -> None:
+def write_gene_map(tx: Transaction, source: Source, places: dict[str, str]) -> None:
     """Store a source's organism, and its map from record to gene id."""
     table = pd.DataFrame({"record": list(places), "gene": list(places.values())}, dtype="str")
     query = cypher("writes/map_source")
     tx.run(query, name=source.name, taxon=source.taxon, places=pack_table(table))
 
 
-def read_places(source: Source) -> dict[str, str]:
+def read_gene_map(source: Source) -> dict[str, str]:
     """Return a stored source's map from record to gene id."""
     table = source.table("places")
     return dict(zip(table["record"].tolist(), table["gene"].tolist(), strict=True))

@@ -46,7 +46,7 @@ def query_text(store: Store, name: str, parameters: Mapping[str, Any]) -> str:
         raise InputError(
             f"only a query of the library can be shown. Name one from {command('list queries')}."
         )
-    text = named.written_out(_arguments(store, named, parameters)) if parameters else named.text
+    text = named.with_values(_arguments(store, named, parameters)) if parameters else named.text
     return store.labelled(text)
 
 

@@ -22,7 +22,7 @@ from annograph.queries.experiments import (
     read_experiments,
     read_mapping,
 )
-from annograph.queries.runs import promote_runs, read_runs, retire_runs, run_ids
+from annograph.queries.runs import promote_runs, read_run_ids, read_runs, retire_runs
 from annograph.queries.selection import select_contrasts
 from annograph.queries.sources import read_sources, taxa_of
 from annograph.store.client.store import Store
@@ -119,7 +119,7 @@ def refresh(store: Store) -> pd.DataFrame:
 
 def _remove_run(store: Store, name: str) -> None:
     def write(tx: Transaction) -> None:
-        if name not in (known := run_ids(tx)):
+        if name not in (known := read_run_ids(tx)):
             raise unknown_name("run", name, known)
         promote_runs(tx, name)
         retire_runs(tx, [name])

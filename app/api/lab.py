@@ -15,7 +15,7 @@ from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.organism import identify_organism
 from annograph.loader.genes.variants import suggest_source
 from annograph.queries.genes import read_genes
-from annograph.queries.lab import Field, Pair, change_links, read_links, read_values
+from annograph.queries.lab import Field, Pair, change_links, read_lab_links, read_values
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
@@ -67,7 +67,7 @@ def _plan(tx: Transaction, field: Field, given: str | int | None) -> _Plan:
     mapping["nodes"] = [len(own) for own in nodes.values()]
     genes = zip(mapping["gene_id"].tolist(), nodes.values(), strict=True)
     wanted = {(gene, node) for gene, own in genes if gene for node in own}
-    made = read_links(tx, field, taxon)
+    made = read_lab_links(tx, field, taxon)
     stale = [link for pair, link in made.items() if pair not in wanted]
     return _Plan(taxon, mapping, wanted - made.keys(), stale)
 

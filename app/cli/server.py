@@ -73,7 +73,7 @@ def backup(
 
 @commands.command()
 def restore(context: Context, file: Path) -> None:
-    """Replace the graph by a backup, and keep the store before it."""
+    """Replace the graph by a backup, and keep the replaced store."""
     from annograph.store.server import backup as archive
 
     echo(archive.restore(_server(context), file))
@@ -93,5 +93,5 @@ def revert(context: Context, name: Earlier) -> None:
 
 @commands.command()
 def delete_earlier(context: Context, name: Earlier) -> None:
-    """Delete an earlier store for good."""
+    """Delete an earlier store permanently."""
     echo(_server(context).delete_earlier(name))

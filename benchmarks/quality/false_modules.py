@@ -64,7 +64,7 @@ def _rewired_evidence(inputs: Inputs, name: str) -> Rows:
 
 
 def _rewire(evidence: Evidence, ranking: Ranking, rng: np.random.Generator) -> Evidence:
-    """Deal the links that the search uses anew, keeping every gene's and every node's number."""
+    """Rewire the links that the search uses, keeping the degree of every gene and node."""
     measured = ~np.isnan(ranking.values)
     links = restrict(evidence.matrix, measured, GigaOptions().max_evidence).matrix.tocoo()
     genes, nodes = links.row.astype(np.int64), rng.permutation(links.col)

@@ -29,7 +29,7 @@ from annograph.queries.experiments import (
     META,
     ContrastUpdate,
     StoredContrast,
-    as_read,
+    original_properties,
     read_contrasts,
     read_experiments,
     read_expression,
@@ -65,7 +65,7 @@ class Addition:
         digest.update(experiment.identifiers.to_csv(index=False).encode())
         for contrast in experiment.contrasts:
             digest.update(json.dumps([contrast.name, contrast.statistic, contrast.meta]).encode())
-            for part in as_read(contrast).values():
+            for part in original_properties(contrast).values():
                 digest.update(part.encode() if isinstance(part, str) else part or b"-")
         return digest.hexdigest()
 
@@ -153,7 +153,7 @@ def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -
                 ContrastUpdate(
                     old.node if old else None,
                     _contrast_properties(addition, organism.taxon, position, contrast),
-                    as_read(contrast),
+                    original_properties(contrast),
                     vectors,
                     changed=old is None or _differs(tx, old, expression, new),
                 )

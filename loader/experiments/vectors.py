@@ -11,7 +11,7 @@ from annograph.core.ranking import Ranking
 from annograph.loader.experiments.mapping import RowMapping, background_genes
 from annograph.loader.genes.index import NameIndex
 from annograph.queries.experiments import StoredContrast, Vectors
-from annograph.queries.genes import annotated_genes, give_slots, read_genes
+from annograph.queries.genes import annotated_genes, assign_slots, read_genes
 from annograph.store.client.checksums import vector_checksum
 from annograph.store.client.transaction import Transaction
 
@@ -44,7 +44,7 @@ class SlotMap:
         measured = np.union1d(self.rows.genes, self.background)
         ids = [index.genes[gene].id for gene in measured.tolist()]
         if without_slot := sorted(gene for gene in ids if gene not in slots):
-            slots.update(give_slots(tx, without_slot))
+            slots.update(assign_slots(tx, without_slot))
         self._slots = np.array([slots[gene] for gene in ids], np.int64)
         self.background_slots = np.sort(self._slots if genome or background else self._slots[:0])
         """The slots in which a gene without a value ties at zero."""
@@ -55,8 +55,8 @@ class SlotMap:
         self._placeholder_slots = [slots[gene.id] for gene in placeholders]
         self._retired_slots = [slots[gene] for gene in organism.genes.retired if gene in slots]
 
-    def vectors(self, as_read: Ranking) -> Vectors:
-        collapsed, chosen = self.rows.collapse(as_read, self._collapse)
+    def vectors(self, original_properties: Ranking) -> Vectors:
+        collapsed, chosen = self.rows.collapse(original_properties, self._collapse)
         genes = np.full(self._slots.max(initial=-1) + 1, -1)
         genes[self._row_slots] = np.arange(len(self._row_slots))
         ranking = collapsed.take(genes)

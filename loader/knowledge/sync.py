@@ -23,10 +23,10 @@ from annograph.queries.sources import (
     Source,
     delete_gene_links,
     delete_ontology_links,
-    read_places,
+    read_gene_map,
     retire_source,
     taxa_of,
-    write_places,
+    write_gene_map,
     write_source,
 )
 from annograph.store.client.transaction import Transaction
@@ -93,7 +93,7 @@ class SourceChange:
         if source.kind == "ontology":
             delete_ontology_links(self._tx, source.name)
         elif KINDS[source.kind].relationship:
-            delete_gene_links(self._tx, source.name, {*read_places(source).values()})
+            delete_gene_links(self._tx, source.name, {*read_gene_map(source).values()})
 
     def _update_genes(self, taxon: str) -> None:
         genes, gene_map = self._genomes.of(taxon, self._after.values())
@@ -102,7 +102,7 @@ class SourceChange:
             (gene_map[name][record], node)
             for name in gene_map.keys() & self._before.keys()
             if self._before[name].kind != "ontology"
-            for record, node in read_places(self._before[name]).items()
+            for record, node in read_gene_map(self._before[name]).items()
             if record in gene_map[name]
         )
         ids = keep_ids(
@@ -174,7 +174,7 @@ class SourceChange:
         terms_move = source.kind == "annotations" and "ontology" in self._kinds
         if not KINDS[source.kind].nodes or not (terms_move or source.name in self._gene_maps):
             return
-        old_gene_map = read_places(source)
+        old_gene_map = read_gene_map(source)
         gene_map = self._gene_maps.get(source.name, old_gene_map)
         if gene_map == old_gene_map and not terms_move:
             return
@@ -213,4 +213,4 @@ class SourceChange:
         for source in self._new:
             write_source(self._tx, source)
         for name, gene_map in self._gene_maps.items():
-            write_places(self._tx, self._after[name], gene_map)
+            write_gene_map(self._tx, self._after[name], gene_map)
