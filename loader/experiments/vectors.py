@@ -55,8 +55,8 @@ class SlotMap:
         self._placeholder_slots = [slots[gene.id] for gene in placeholders]
         self._retired_slots = [slots[gene] for gene in organism.genes.retired if gene in slots]
 
-    def vectors(self, original_properties: Ranking) -> Vectors:
-        collapsed, chosen = self.rows.collapse(original_properties, self._collapse)
+    def vectors(self, original: Ranking) -> Vectors:
+        collapsed, chosen = self.rows.collapse(original, self._collapse)
         genes = np.full(self._slots.max(initial=-1) + 1, -1)
         genes[self._row_slots] = np.arange(len(self._row_slots))
         ranking = collapsed.take(genes)
