@@ -144,18 +144,13 @@ def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -
                 previous_contrasts.pop(contrast.name, None),
                 slot_map.vectors(contrast.ranking),
             )
-            new = replace(
-                vectors.ranking,
-                expression=contrast.ranking.expression,
-                design=contrast.ranking.design,
-            )
             updates.append(
                 ContrastUpdate(
                     old.node if old else None,
                     _contrast_properties(addition, organism.taxon, position, contrast),
                     original_properties(contrast),
                     vectors,
-                    changed=old is None or _differs(tx, old, expression, new),
+                    changed=old is None or _differs(tx, old, expression, vectors.ranking, contrast),
                 )
             )
         write_contrasts(tx, name, updates)
@@ -204,13 +199,24 @@ def _contrast_properties(
     }
 
 
-def _differs(tx: Transaction, old: StoredContrast, expression: Floats | None, new: Ranking) -> bool:
+def _differs(
+    tx: Transaction,
+    old: StoredContrast,
+    expression: Floats | None,
+    vectors: Ranking,
+    contrast: Contrast,
+) -> bool:
     """Return whether a contrast has changed, so that its runs are outdated.
 
-    `expression` is the sample matrix that its experiment had before.
+    `expression` is the sample matrix that its experiment had before. A matrix has the file's rows,
+    so it is compared apart from the vectors, which have a value for each gene slot.
     """
-    former = replace(read_vectors(tx, [old])[0].ranking, expression=expression)
-    return is_edited(old, former) or not (same_values(former, new) and same_samples(former, new))
+    former = read_vectors(tx, [old])[0].ranking
+    return (
+        is_edited(old, former)
+        or not same_values(former, vectors)
+        or not same_samples(replace(former, expression=expression), contrast.ranking)
+    )
 
 
 def _meta(meta: Mapping[str, str]) -> Properties:

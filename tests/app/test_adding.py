@@ -162,6 +162,20 @@ def test_a_sample_matrix_gives_p_labels(annotated):
     assert module["p_labels"] < 0.01
 
 
+def test_a_matrix_with_fewer_rows_than_there_are_slots_can_be_replaced(annotated):
+    annotated.add(toy.scores(), name="all genes")
+    noise = np.random.default_rng(0).normal(8, 0.3, (100, 6))
+    matrix = pd.DataFrame(noise, index=toy.scores().index[100:], columns=list("abcdef"))
+    sheet = pd.DataFrame({"sample": matrix.columns, "group": ["mock"] * 3 + ["drug"] * 3})
+    options = {"name": "e", "samples": sheet, "control": "mock", "scale": "log", "replace": True}
+    annotated.add(matrix, **options)
+    annotated.ksd("e")
+    annotated.add(matrix[::-1], **options)
+    assert annotated.runs("e")["current"].tolist() == [True, True]
+    annotated.add(matrix, statistic="t", **options)
+    assert annotated.runs("e")["outdated"].tolist() == ["values", "values"]
+
+
 def test_a_colleagues_gene_sets_take_no_rows_and_outdate_no_run(annotated, write):
     table = toy.scores().rename({"TOY199": "NOVEL"}).rename_axis("SYMBOL").reset_index()
     annotated.add(table.assign(ENTREZID=range(5000, 5200)), name="e")
