@@ -48,9 +48,9 @@ class TermZ:
         )
         z = np.full(len(sizes), np.nan)
         z[terms] = ((_centred_depth(graphs, order.genes, cutoffs) - mean) / sd).min(axis=0)
-        # In a short list a single hit gives a small term a large z, which is not evidence.
+        # One gene, or one pair of paralogs, can give a small term a large z, which is not evidence.
         hits = np.bincount(self._direct[order.genes[: cutoffs[0]]].indices, minlength=len(sizes))
-        z[hits < 2] = np.minimum(z[hits < 2], 0)
+        z[hits < MIN_GENES] = np.minimum(z[hits < MIN_GENES], 0)
         return np.where((sizes >= MIN_GENES) & (sizes <= HUB_GENES), z, np.nan)
 
     def _graphs(self, universe: Integers) -> tuple[Integers, list[Sparse]]:

@@ -38,7 +38,7 @@ def test_a_shifted_term_ranks_first_and_its_sibling_does_not(evidence, direction
     assert found.z["t11"] < 3
     ranked = found.z.dropna()
     assert ranked.is_monotonic_decreasing
-    assert list(found["rank"][: len(ranked)]) == list(range(1, len(ranked) + 1))
+    assert list(found["rank"][: len(ranked)]) == list(ranked.rank(method="min", ascending=False))
 
 
 def test_classic_ranks_by_depth_whatever_changed(evidence):
@@ -102,7 +102,7 @@ def test_z_agrees_with_the_depths_of_whole_graphs():
         centred_depth(generator.choice(128, 32, replace=False)) for _ in range(term_z.PERMUTATIONS)
     ]
     expected = (centred_depth(np.argsort(-values)) - np.mean(null, 0)) / np.std(null, 0, ddof=1)
-    too_few_hits = links[np.argsort(-values)[:32]].sum(axis=0) < 2
+    too_few_hits = links[np.argsort(-values)[:32]].sum(axis=0) < 3
     expected[too_few_hits] = np.minimum(expected[too_few_hits], 0)
     matrix = incidence(*np.nonzero(links), links.shape)
     found = term_z.TermZ(Evidence(matrix, None, None), 7)(Ranking(values), "up")
