@@ -99,6 +99,11 @@ class ModuleRow:
         return f"{self.heading}: {self.label}{family}{HELD_BACK * self.held_back}"
 
     @property
+    def labelled_genes(self) -> list[str]:
+        """The genes that have the evidence which names the module, best first."""
+        return [self.genes[position] for position in sorted(self.links[0].members)]
+
+    @property
     def heading(self) -> str:
         """Its direction and number, such as "Up 1"."""
         return f"{'Module' if self.uniform else DIRECTIONS[self.direction]} {self.number}"

@@ -74,10 +74,11 @@ def methods_section(contrasts: Sequence[ContrastResults]) -> MethodsSection:
         method = methods[run["method"]]
         only_run = sum(other["method"] == method.name for other in runs) == 1
         scope = "" if only_run else f" in {listing(names, 4)}"
+        parameters = run["parameters"] | {"evidence": _evidence_used(run)}
         if method.section:
-            sentences.append(_SENTENCES[method.section](run["parameters"], scope))
+            sentences.append(_SENTENCES[method.section](parameters, scope))
         else:
-            sentences.append(f"{method.title} was run{scope} on {_evidence(run['parameters'])}.")
+            sentences.append(f"{method.title} was run{scope} on {_evidence(parameters)}.")
     if tested := [c.name for c in contrasts if any(pd.notna(run["held_back"]) for run in c.runs)]:
         everywhere = len(tested) == len(contrasts)
         sentences.append(_SAMPLE_TEST.format("" if everywhere else f" in {listing(tested, 4)}"))
@@ -119,6 +120,14 @@ def _source(source: dict[str, Any]) -> str:
     return (
         f"{source['name']} (release {source['release']})" if source["release"] else source["name"]
     )
+
+
+def _evidence_used(run: Row) -> list[str]:
+    """Leave out the built-in kinds of evidence that the run asked for, but that were not loaded."""
+    kinds = {None, *(source["kind"] for source in run["sources"])}
+    needs = {"go": "annotations", "substrates": "substrates"}
+    asked = run["parameters"].get("evidence") or ()
+    return [name for name in asked if needs.get(name.partition(":")[0]) in kinds]
 
 
 def _evidence(parameters: dict[str, Any]) -> str:

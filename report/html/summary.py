@@ -67,7 +67,7 @@ def contrast_summary(results: ContrastResults) -> ContrastSummary:
     modules = module_run.modules if module_run else []
     found: dict[str, list[Highlight]] = {}
     for module in modules:
-        highlight = Highlight(module.label, module.genes, module.key, module.family)
+        highlight = Highlight(module.label, module.labelled_genes, module.key, module.family)
         found.setdefault(module.direction, []).append(highlight)
     noun, described = "group", module_run
     if not found and theme_run:
@@ -77,7 +77,7 @@ def contrast_summary(results: ContrastResults) -> ContrastSummary:
                 found[direction] = [
                     Highlight(r["name"], parse_list(r["genes"]), "themes") for r in representatives
                 ]
-    among = f"Among {count(results.measured, 'measured gene')}"
+    among = f"Among {count(results.measured, 'ranked gene')}"
     untested = described is not None and described.held_back is None
     no_significant_gene = untested and results.significant == 0
     verbs = _RANK_VERBS if no_significant_gene else _VERBS

@@ -266,3 +266,10 @@ def test_compare_does_not_take_an_unsearched_direction_for_an_absence(annotated)
     annotated.giga("e/b")
     row = annotated.compare().iloc[0]
     assert row["a"] == row["b"] < 0
+
+
+def test_the_report_names_only_the_evidence_that_was_loaded(measured, tmp_path):
+    measured.giga()
+    page = measured.report(out=tmp_path / "r.html").read_text()
+    assert "2000) annotations, with a size limit" in page
+    assert "shared substrates" not in page

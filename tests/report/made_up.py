@@ -100,7 +100,10 @@ def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "k
                     method,
                     "0.1.0",
                     asdict(options[method]),
-                    [source],
+                    [
+                        source,
+                        source | {"name": "sgd", "kind": "annotations", "release": "2022-05-17"},
+                    ],
                 )
                 for method in methods
             ]

@@ -13,7 +13,8 @@ function formatted(value, column) {
     return value >= 0.0005 || value === 0 ? String(Number(value.toPrecision(2))) : value.toExponential(1);
   }
   if (column === "log10_p") return value.toFixed(1).replace("-", "−");
-  return Number.isInteger(value) ? value.toLocaleString("en") : value.toPrecision(7);
+  if (Number.isInteger(value)) return value.toLocaleString("en");
+  return column === "score" ? value.toPrecision(7) : String(value);
 }
 
 function listCell(names) {
