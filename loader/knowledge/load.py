@@ -8,7 +8,7 @@ from annograph.core.knowledge import KINDS
 from annograph.core.monitor import Advance, ignore, parameter, progress, warn
 from annograph.core.organisms import organism_name
 from annograph.core.results import Outcome
-from annograph.core.text import listing
+from annograph.core.text import count, listing
 from annograph.loader.experiments.remapping import remap_experiments
 from annograph.loader.genes.genomes import Genomes, is_unidentified
 from annograph.loader.knowledge.incoming import Incoming
@@ -153,7 +153,14 @@ def _load_notes(source: Source, genomes: Genomes, sources: dict[str, Source]) ->
     about += [f"release {release}"] if (release := source.properties["release"]) else []
     notes = [", ".join(held) + (f" ({', '.join(about)})." if about else ".")]
     if source.taxon:
-        resolved = genomes.of(source.taxon, sources.values()).gene_of_record[source.name]
+        genome = genomes.of(source.taxon, sources.values())
+        resolved = genome.gene_of_record[source.name]
+        unknown = sorted(name for name, n in resolved.items() if genome.genes[n].is_placeholder)
+        if 0 < len(unknown) < len(resolved):
+            notes.append(
+                f"No source defines {count(len(unknown), 'name')} ({listing(unknown, 3)}). Each is "
+                "kept as a gene of its own."
+            )
         if ambiguous := source.properties["genes"] - len(resolved):
             notes.append(f"{ambiguous:,} names that match several genes are left out.")
         if is_unidentified(source.taxon):

@@ -253,3 +253,8 @@ def test_a_score_is_refused_unless_one_of_the_files_has_scores(annotated, write)
     edges = write("edges.csv", "source,target,score\nTOY1,TOY2,0.9\nTOY2,TOY3,0.1\n")
     annotated.load(names, edges, min_score=0.5)
     assert values(annotated, "MATCH ()-[r:INTERACTS_WITH]->() RETURN r.score") == {(0.9,)}
+
+
+def test_a_name_in_a_set_that_is_no_known_gene_is_named(annotated, write):
+    (outcome,) = annotated.load(write("sets.gmt", "mine\tna\tTOY1\tTOY2\tTOY3\tTYO4\n"))
+    assert "No source defines 1 name (TYO4)" in str(outcome)
