@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from annograph.core.arrays import Floats, Integers
-from annograph.core.options import Direction
+from annograph.core.options import Direction, Directions
 from annograph.core.ranking import Ranking
 
 
@@ -24,6 +24,12 @@ class Order(NamedTuple):
 def oriented(values: Floats, direction: Direction) -> Floats:
     """Transform the values so that a larger one is a stronger change in this direction."""
     return np.abs(values) if direction == "abs" else values if direction == "up" else -values
+
+
+def changed_directions(ranking: Ranking, wanted: Directions) -> list[Direction]:
+    """List those of the wanted directions in which any gene has changed."""
+    directions = ranking.directions(wanted)
+    return [d for d in directions if (oriented(ranking.values, d) > 0).any()]
 
 
 def order_genes(ranking: Ranking, direction: Direction, universe: Integers) -> Order:

@@ -54,13 +54,16 @@ class AnalysisOptions(EvidenceOptions):
 
     @property
     def size_limit(self) -> tuple[str, int] | None:
-        """The option that limits the measured genes of a tested set, and its value."""
+        """The name and value of the option by which the analysis skips large sets, if it has one.
+
+        The runner only uses this to tell the user how many were skipped.
+        """
         return None
 
     @property
-    def stops_at_zero(self) -> bool:
-        """Whether a direction in which no gene has changed gets no run."""
-        return True
+    def analyses_unchanged_directions(self) -> bool:
+        """Whether the analysis also has a run for a direction in which no gene has changed."""
+        return False
 
     def as_json(self) -> str:
         """Write the options as a run stores them. The id of the run depends on this text."""
@@ -71,7 +74,7 @@ class EnrichmentOptions(AnalysisOptions):
     """The options that GiGA and iGA share."""
 
     permutations: int = option(
-        "The number of permutations, of genes for p_adjusted and of samples for p_labels.",
+        "The number of permutations behind each p-value that is not exact.",
         default=1000,
         ge=0,
         le=1_000_000,
@@ -111,8 +114,8 @@ class GigaOptions(EnrichmentOptions):
         return None if self.classic else ("max_evidence", self.max_evidence)
 
     @property
-    def stops_at_zero(self) -> bool:
-        return not self.classic
+    def analyses_unchanged_directions(self) -> bool:
+        return self.classic
 
 
 class IgaOptions(EnrichmentOptions):
@@ -128,8 +131,7 @@ class BigraphOptions(TermWeights, AnalysisOptions):
     """The options of the methods that use the gene-function bigraph."""
 
     classic: bool = option(
-        "Use the KSD paper's graph, which also links terms through very general ancestors, and "
-        "rank terms by their score alone.",
+        "Follow the KSD paper: also link terms through very general ancestors, and compute no z.",
         default=False,
     )
 
@@ -201,10 +203,14 @@ class Method(Generic[OptionsT]):
     stored_rows: "Callable[[pd.DataFrame], pd.DataFrame] | None" = None
     """Picks the rows of the analysis's table that are stored. By default all are."""
     default_evidence: tuple[str, ...] = DEFAULT_EVIDENCE
-    tests_samples: bool = False
-    """Whether its table has `held_back`, for the findings that the replicates do not support."""
+    uses_replicates: bool = False
+    """Whether it applies the test on samples. Its analysis then adds the boolean column `held_back`
+    to its table, and the runner leaves those rows out."""
     section: Section | None = None
+    """Its section of the report, which needs the columns of GiGA, iGA or KSD. Without one, the
+    report shows a plain table."""
     empty_reason: str = "No rows: nothing in this direction has this evidence."
+    """What the user is told if the result is empty."""
 
     @property
     def column_names(self) -> list[str]:
@@ -251,7 +257,7 @@ GIGA = Method(
     analysis=_giga,
     shape="modules",
     columns=MODULE_COLUMNS,
-    tests_samples=True,
+    uses_replicates=True,
     section="modules",
     empty_reason="No module: no connected group of genes passes the tests in this direction.",
 )
@@ -264,7 +270,7 @@ IGA = Method(
     shape="sets",
     columns=ENRICHMENT_COLUMNS,
     stored_rows=lambda found: found[found["theme"] >= 0],
-    tests_samples=True,
+    uses_replicates=True,
     section="themes",
     empty_reason="No rows: no set of the tested sizes stands out.",
 )

@@ -22,7 +22,7 @@ class Evidence:
     """A matrix of genes by evidence nodes. Their order is independent of the input files."""
 
     matrix: Sparse
-    """1 for a link; c^k where a gene reaches a term only through the ontology."""
+    """1 for a link. Only an export of "close" terms, as for KSD, also has the weights c^k."""
     genes: pd.DataFrame
     """`id` and `symbol` of each row, and perhaps `subunit`: whether GO has it in a complex."""
     nodes: pd.DataFrame

@@ -3,7 +3,8 @@
 // One line on what it answers.
 // Any further help.
 //   $gene      A parameter that must be given.
-//   $hops = 1  One with a default, in JSON, which also fixes its type. null is text.
+//   $hops = 1  One with a default, in JSON, which also fixes its type.
+//   $run = null  Optional text.
 //   $c = 0.2   A number, whose help may end with its range. From 0 to 1.
 // :param {gene: "CIT1", hops: 1, c: 0.2}
 
@@ -59,8 +60,10 @@ class NamedQuery:
 
     def arguments(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Validate and convert the user's values, and fill in the defaults."""
+        # The organism decides which gene a name means, also where the Cypher does not use it.
+        accepted = {*self.parameters, *(["taxon"] if "gene" in self.parameters else [])}
         for name in values:
-            if name not in self.parameters:
+            if name not in accepted:
                 raise unknown_name(f"parameter of {self.name}", name, self.parameters)
         arguments = self.defaults | {
             name: _convert(name, value, self.defaults.get(name), self.ranges.get(name))

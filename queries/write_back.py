@@ -12,7 +12,7 @@ import pandas as pd
 from pydantic.alias_generators import to_camel
 
 from annograph.analysis.labelling import Labelling
-from annograph.analysis.order import oriented
+from annograph.analysis.order import changed_directions
 from annograph.analysis.registry import AnalysisOptions, Method
 from annograph.core.arrays import Integers
 from annograph.core.options import Direction
@@ -69,11 +69,13 @@ class RunWriter:
         digest.update("\n".join(input_ids[~np.isnan(ranking.values)].tolist()).encode())
         for array in (ranking.values, ranking.effects, ranking.expression):
             digest.update(b"-" if array is None else array.tobytes())
-        return {
-            direction: f"{digest.hexdigest()[:16]}-{direction}"
-            for direction in ranking.directions(self._options.direction)
-            if not self._options.stops_at_zero or (oriented(ranking.values, direction) > 0).any()
-        }
+        wanted = self._options.direction
+        directions = (
+            ranking.directions(wanted)
+            if self._options.analyses_unchanged_directions
+            else changed_directions(ranking, wanted)
+        )
+        return {direction: f"{digest.hexdigest()[:16]}-{direction}" for direction in directions}
 
     def new_runs(
         self,

@@ -41,7 +41,7 @@ def count_omissions(
         nodes = np.flatnonzero(sizes > options.size_limit[1])
         smallest_first = nodes[np.argsort(sizes[nodes], kind="stable")]
         oversized = evidence.nodes["name"].take(smallest_first).tolist()
-    has_samples = method.tests_samples and not options.is_classic and ranking.design is not None
+    has_samples = method.uses_replicates and not options.is_classic and ranking.design is not None
     tested = has_samples and ranking.replicated
     return Omissions(held_back if tested else None, oversized, findings, has_samples and not tested)
 

@@ -196,7 +196,7 @@ class _Batch:
         return _ContrastResult(table, self._omissions(aligned, held_back, len(table)), [], True)
 
     def _supported(self, found: pd.DataFrame) -> pd.DataFrame:
-        return found[~found["held_back"]] if self._job.method.tests_samples else found
+        return found[~found["held_back"]] if self._job.method.uses_replicates else found
 
     def _omissions(self, aligned: AlignedRanking, held_back: Counter[str], kept: int) -> Omissions:
         job, evidence = self._job, self._snapshot.evidence

@@ -27,7 +27,9 @@ def method_command(method: Method[OptionsT]) -> Callable[..., None]:
 
         print_result(out, lambda: analyse(store_of(context), method, selection, options, batch))
 
-    unused = ["all_findings"] * (not method.tests_samples) + ["all_rows"] * (not method.stored_rows)
+    unused = ["all_findings"] * (not method.uses_replicates) + ["all_rows"] * (
+        not method.stored_rows
+    )
     command.__annotations__["options"] = method.options
     command.__annotations__["batch"] = Annotated[BatchOptions, Without(*unused)]
     command.__doc__ = f"""{method.summary}

@@ -46,4 +46,6 @@ def test_a_query_may_take_a_gene_without_a_taxon(connection, write, monkeypatch)
     with ag.connect(**connection) as graph:
         graph.load(write("toy.gaf", toy.gaf()))
         found = graph.query("strong", gene="TOY1", min_logfc=2.0)
-    assert found.to_numpy().tolist() == [["P10001", 2.0]]
+        assert found.to_numpy().tolist() == [["P10001", 2.0]]
+        graph.load(write("mouse.gaf", toy.gaf(taxon=10090).replace("P100", "Q100")))
+        assert graph.query("strong", gene="TOY1", taxon="mouse")["gene"].tolist() == ["Q10001"]
