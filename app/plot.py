@@ -34,18 +34,23 @@ def __dir__() -> list[str]:
     return __all__
 
 
-class _Inputs(Options):
+class _Tables(Options):
     giga: "pd.DataFrame" = option("Modules, as `Graph.giga` or `annograph.giga` gives them.")
     iga: "pd.DataFrame" = option("Sets, as `Graph.iga` or `annograph.iga` gives them.")
-    direction: "Direction | None" = option("The direction to draw.")
-    contrast: "str | None" = option(
-        'The contrast to draw, as "name" or "experiment/name", if the table holds several.'
+    measure: str = option("What the genes' values are, as the title of the axis or colour key.")
+
+
+class _Choice(Options):
+    direction: Direction | None = option("The direction to draw.", default=None)
+    contrast: str | None = option(
+        'The contrast to draw, if the table holds several: "name", "experiment/name", or an '
+        "experiment that has only one.",
+        default=None,
     )
-    measure: "str" = option("What the genes' values are, as the title of the axis or colour key.")
-    top: "int" = option("How many of the best rows to draw.")
+    top: int = option("How many of the best rows to draw.", default=1, ge=1)
 
 
-@public(_Inputs)
+@public(_Tables, _Choice)
 def module(
     giga: "pd.DataFrame | pd.Series",
     number: int | None = None,
@@ -84,7 +89,7 @@ def module(
     return figure(networks.module_picture(chosen, measure), chosen.title)
 
 
-@public(_Inputs)
+@public(_Tables, _Choice)
 def module_map(
     giga: pd.DataFrame, *, direction: Direction | None = None, contrast: str | None = None
 ) -> Figure:
@@ -106,7 +111,7 @@ def module_map(
     return figure(networks.module_map(modules_of(_rows(giga, "giga", contrast, direction))))
 
 
-@public(_Inputs)
+@public(_Tables, _Choice)
 def overview(
     giga: pd.DataFrame, *, contrast: str | None = None, top: int = 7, measure: str = "change"
 ) -> Figure:
@@ -125,10 +130,12 @@ def overview(
     >>> modules = graph.findings("yeast_stress/diauxic_shift_1230min").giga
     >>> ag.plot.overview(modules, measure="log2 ratio").savefig("overview.svg")
     """
-    return figure(charts.overview(modules_of(_rows(giga, "giga", contrast)), measure, top))
+    return figure(
+        charts.overview(modules_of(_rows(giga, "giga", contrast)), measure, _checked(top))
+    )
 
 
-@public(_Inputs)
+@public(_Tables, _Choice)
 def themes(iga: pd.DataFrame, *, contrast: str | None = None, top: int = 12) -> Figure:
     """Draw a dot plot of the best themes of each direction.
 
@@ -145,10 +152,10 @@ def themes(iga: pd.DataFrame, *, contrast: str | None = None, top: int = 12) -> 
     >>> sets = graph.findings("yeast_stress/diauxic_shift_1230min").iga
     >>> ag.plot.themes(sets, top=5).savefig("themes.svg")
     """
-    return figure(charts.themes(_rows(iga, "iga", contrast), top))
+    return figure(charts.themes(_rows(iga, "iga", contrast), _checked(top)))
 
 
-@public(_Inputs)
+@public(_Tables, _Choice)
 def dag(
     iga: pd.DataFrame,
     parents: pd.DataFrame,
@@ -176,11 +183,11 @@ def dag(
     """
     _require(parents, "dag")
     rows = next(iter(by_direction(_rows(iga, "iga", contrast, direction)).values()), [])
-    drawing = ontology.dag(rows, ontology.TermHierarchy.from_table(parents), top)
+    drawing = ontology.dag(rows, ontology.TermHierarchy.from_table(parents), _checked(top))
     return figure(drawing or notice("No significant theme is a term of the ontology."))
 
 
-@public(_Inputs)
+@public(_Tables, _Choice)
 def depth(ksd: pd.DataFrame, *, contrast: str | None = None, top: int = 10) -> Figure:
     """Draw the first genes and functions of each direction, beside their ``annotation_rank``.
 
@@ -199,10 +206,10 @@ def depth(ksd: pd.DataFrame, *, contrast: str | None = None, top: int = 10) -> F
     >>> depths = graph.findings("yeast_stress/diauxic_shift_1230min").ksd
     >>> ag.plot.depth(depths).savefig("depth.svg")
     """
-    return figure(charts.depth(_rows(ksd, "ksd", contrast), top))
+    return figure(charts.depth(_rows(ksd, "ksd", contrast), _checked(top)))
 
 
-@public(_Inputs)
+@public(_Tables, _Choice)
 def heatmap(comparison: pd.DataFrame, *, top: int = 30) -> Figure:
     """Draw modules, themes or terms against contrasts.
 
@@ -222,10 +229,18 @@ def heatmap(comparison: pd.DataFrame, *, top: int = 30) -> Figure:
     >>> ag.plot.heatmap(course, top=20).savefig("course.svg")
     """
     _require(comparison, "compare")
-    return figure(heatmaps.heatmap(comparison, top))
+    if list(comparison.columns[:2]) != _COLUMNS["compare"]:
+        raise InputError("this figure needs the table that compare gives, which starts with label.")
+    return figure(heatmaps.heatmap(comparison, _checked(top)))
+
+
+def _checked(top: int) -> int:
+    return _Choice(top=top).top
 
 
 def _require(table: pd.DataFrame, kind: str) -> None:
+    if not isinstance(table, pd.DataFrame):
+        raise InputError(f"this figure needs the table of {kind}, not a {type(table).__name__}.")
     if missing := [name for name in _COLUMNS[kind] if name not in table]:
         raise InputError(
             f"this figure needs the table that {kind} gives, and this one lacks {listing(missing)}."
@@ -233,13 +248,16 @@ def _require(table: pd.DataFrame, kind: str) -> None:
 
 
 def _rows(
-    table: pd.DataFrame, kind: str, contrast: str | None, direction: str | None = None
+    table: pd.DataFrame, kind: str, contrast: str | None, direction: Direction | None = None
 ) -> list[Row]:
     _require(table, kind)
+    contrast = _Choice(direction=direction, contrast=contrast).contrast
     if "contrast" in table and len(table):
         names = table["contrast"].astype(str)
         if "experiment" in table and contrast not in set(names.unique()):
             names = table["experiment"].astype(str) + "/" + names
+            if (own := names[table["experiment"] == contrast]).nunique() == 1:
+                contrast = own.iloc[0]
             if contrast is not None and "/" not in contrast:
                 raise unknown_name("contrast", contrast, table["contrast"].astype(str).unique())
         table = table[names == _one_of(names.unique(), contrast)]

@@ -5,7 +5,6 @@ through a context variable, so calls on other threads are not affected.
 """
 
 import logging
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -30,7 +29,6 @@ class Monitor:
     --------
     >>> class Collector(ag.Monitor):
     ...     def __init__(self):
-    ...         super().__init__()
     ...         self.messages = []
     ...     def message(self, text, level):
     ...         self.messages.append(text)
@@ -43,8 +41,7 @@ class Monitor:
     syntax: Syntax = PythonSyntax()
     """How messages write the names of parameters and commands."""
 
-    def __init__(self) -> None:
-        self._cancelled = threading.Event()
+    _cancelled = False
 
     def __enter__(self) -> Self:
         _entered.set((*_entered.get(), self))
@@ -89,12 +86,12 @@ class Monitor:
         A call stops at its next step of progress or its next Cypher statement. Its unfinished
         write is rolled back.
         """
-        self._cancelled.set()
+        self._cancelled = True
 
     @property
     def cancelled(self) -> bool:
         """Whether `cancel` has been called."""
-        return self._cancelled.is_set()
+        return self._cancelled
 
 
 _entered: ContextVar[tuple[Monitor, ...]] = ContextVar("monitors", default=(Monitor(),))

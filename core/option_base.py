@@ -1,9 +1,21 @@
 """Dataclasses of options, which carry their own descriptions and check their values."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, dataclass_transform
+from types import UnionType
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    TypeAlias,
+    Union,
+    dataclass_transform,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from annograph.core.errors import InputError
 from annograph.core.monitor import parameter
@@ -16,7 +28,7 @@ Several: TypeAlias = str | Iterable[str] | None
 """The value of an option that the command line takes more than once."""
 
 
-def several(given: Several) -> tuple[str, ...]:
+def several(given: object) -> tuple[str, ...]:
     """Turn one value, a list or None into a tuple. A dict gives its items as KEY=VALUE."""
     if isinstance(given, Mapping):
         return tuple(f"{key}={value}" for key, value in given.items())
@@ -37,7 +49,7 @@ def option(
 class Options:
     """The base of frozen dataclasses whose values are checked and converted when one is made.
 
-    A field whose annotation is in quotes holds a file or an object, which its reader checks.
+    A field whose annotation is in quotes holds a file or an object. Only its class is checked.
     """
 
     def __init_subclass__(cls) -> None:
@@ -49,7 +61,10 @@ class Options:
         for declared in fields(self):
             value = getattr(self, declared.name)
             annotation: Any = declared.type
-            if isinstance(annotation, str) or value is declared.default is None:
+            if value is declared.default is None:
+                continue
+            if isinstance(annotation, str):
+                _check_class(type(self), declared.name, value)
                 continue
             if annotation == tuple[str, ...]:
                 value = several(value)
@@ -60,6 +75,19 @@ class Options:
                 raise InputError(
                     f"{parameter(declared.name)} cannot be {value!r}. {error.errors()[0]['msg']}."
                 ) from None
+
+
+def _check_class(options: type[Options], name: str, value: object) -> None:
+    import pandas as pd
+
+    hint = get_type_hints(options, localns={"pd": pd})[name]
+    members = get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]
+    classes = tuple(get_origin(member) or member for member in members)
+    if not isinstance(value, classes):
+        words = {os.PathLike: "a path", pd.DataFrame: "a DataFrame", Mapping: "a dict"}
+        words[Iterable] = "a list"
+        wanted = " or ".join(words[kind] for kind in classes if kind in words)
+        raise InputError(f"{parameter(name)} cannot be a {type(value).__name__}. Give {wanted}.")
 
 
 @cache

@@ -186,7 +186,7 @@ class AddOptions(Destination):
     """How a results table or a sample matrix is read, and what is stored with it."""
 
     meta: "Mapping[str, object] | None" = option(
-        "Metadata of the experiment.", default=None, metavar="K=V"
+        "Metadata of the experiment. The values are stored as text.", default=None, metavar="K=V"
     )
     contrast_meta: "Location | pd.DataFrame | None" = option(
         "A table of metadata, with a row for each contrast.", default=None, metavar="FILE"
@@ -205,7 +205,7 @@ class AddOptions(Destination):
         'A cell value that means "not measured", such as 0.', default=(), metavar="VALUE"
     )
     background: "Location | Iterable[str] | None" = option(
-        'All measured genes, if the table lists only some: a file, or "genome".',
+        'All measured genes, if the table lists only some: a file, a list, or "genome".',
         default=None,
         metavar="FILE|genome",
     )
@@ -214,7 +214,7 @@ class AddOptions(Destination):
         "The sample sheet of a matrix, with a row for each sample.", default=None, metavar="FILE"
     )
     draft_samples: "Location | None" = option(
-        "Store nothing, and write a sample sheet for this matrix, to check and edit.",
+        "Store nothing, and write a sample sheet for this matrix to a new file, to check and edit.",
         default=None,
         metavar="FILE",
     )

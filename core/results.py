@@ -36,7 +36,7 @@ MODULE_COLUMNS = (
     Column("log10_p", float, "The logarithm of the p-value, before any correction."),
     Column("p_adjusted", float, "The p-value against the best modules of shuffled rankings."),
     _P_LABELS,
-    Column("anchor", str, "The gene that the module grew from."),
+    Column("anchor", str, "Its best gene; if classic, the local minimum that it grew from."),
     Column("genes", list, "The symbols of its genes."),
     Column("input_ids", list, "Those genes as the input named them."),
     Column("evidence", list, "The names of the evidence that links them, the label first."),
@@ -105,34 +105,46 @@ class Findings:
     Result tables start with ``experiment``, ``contrast`` and ``direction``. They end with
     ``run_evidence`` and ``classic``, which tell apart the runs of one contrast. Runs on the
     default evidence come first, and classic ones last.
+
+    Attributes
+    ----------
+    contrasts
+        ``experiment``, ``contrast``, ``organism``, ``statistic``, ``measured``, ``has_effects``
+        (whether the modules' ``effects`` are log fold changes) and ``significant`` (the number of
+        rows with an adjusted p-value up to 0.05, if there are such p-values).
+    results
+        The stored rows of each method, by its name.
+    methods
+        The name, title and summary of each of those methods.
+    runs
+        ``experiment``, ``contrast``, ``direction``, ``method``, ``version``, ``parameters``,
+        ``sources``, ``evidence``, ``classic``, ``held_back`` and ``skipped_sets``. A run that found
+        nothing is here too.
+    mapping
+        ``experiment`` and the columns of `Graph.mapping`.
+    dag
+        The ontology above the terms of `iga`, with the columns ``child``, ``child_name``,
+        ``parent``, ``parent_name`` and ``relation``.
+    outdated
+        The outdated results that have not been repeated, with ``experiment``, ``contrast``,
+        ``method``, ``evidence``, ``classic``, what has ``changed`` ("values" or "sources"), and the
+        ``command`` that repeats each.
+    notes
+        For each experiment, how its file was read.
+    comparisons
+        For a report's heatmaps of "modules" and "themes", the evidence and the table of
+        `Graph.compare`.
     """
 
     contrasts: "pd.DataFrame"
-    """``experiment``, ``contrast``, ``organism``, ``statistic``, ``measured``, ``has_effects``
-    (whether the modules' ``effects`` are log fold changes) and ``significant`` (the number of rows
-    with an adjusted p-value up to 0.05, if there are such p-values)."""
     results: "Mapping[str, pd.DataFrame]"
-    """The stored rows of each method, by its name."""
     methods: tuple[MethodInfo, ...]
-    """The name, title and summary of each of those methods."""
     runs: "pd.DataFrame"
-    """``experiment``, ``contrast``, ``direction``, ``method``, ``version``, ``parameters``,
-    ``sources``, ``evidence``, ``classic``, ``held_back`` and ``skipped_sets``. A run that found
-    nothing is here too."""
     mapping: "pd.DataFrame"
-    """``experiment`` and the columns of `Graph.mapping`."""
     dag: "pd.DataFrame"
-    """The ontology above the terms of `iga`: ``child``, ``child_name``, ``parent``,
-    ``parent_name`` and ``relation``."""
     outdated: "pd.DataFrame"
-    """The outdated results that have not been repeated: ``experiment``, ``contrast``, ``method``,
-    ``evidence``, ``classic``, what has ``changed`` ("values" or "sources"), and the ``command``
-    that repeats each."""
     notes: dict[str, list[str]] = field(default_factory=dict)
-    """For each experiment, how its file was read."""
     comparisons: "dict[str, tuple[str, pd.DataFrame]]" = field(default_factory=dict)
-    """For a report's heatmaps of "modules" and "themes": the evidence, and the table of
-    `Graph.compare`."""
 
     @property
     def giga(self) -> "pd.DataFrame":
@@ -152,14 +164,21 @@ class Findings:
 
 @dataclass(repr=False)
 class Outcome:
-    """What `Graph.load`, `Graph.fetch` or `Graph.add` did with one source or experiment."""
+    """What `Graph.load`, `Graph.fetch` or `Graph.add` did with one source or experiment.
+
+    Attributes
+    ----------
+    name
+        The name of the source or experiment.
+    status
+        Such as "loaded", "added", "replaced" or "unchanged".
+    notes
+        What was read, chosen and mapped.
+    """
 
     name: str
-    """The name of the source or experiment."""
     status: str
-    """Such as "loaded", "added", "replaced" or "unchanged"."""
     notes: list[str] = field(default_factory=list)
-    """What was read, chosen and mapped."""
 
     def __repr__(self) -> str:
         return "\n  ".join([f"{self.name}: {self.status}.", *self.notes])

@@ -1,5 +1,6 @@
 """Resolving the user's selection of contrasts and of evidence."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -50,7 +51,8 @@ def split_evidence(given: Sequence[str], sources: Mapping[str, Source]) -> list[
     for name in typed:
         matches = [name] if name in known else [k for k in known if k.lower() == name.lower()]
         if len(matches) != 1:
-            raise unknown_name("evidence", name, known)
+            usable = [source.name for source in sources.values() if KINDS[source.kind].relationship]
+            raise unknown_name("evidence", name, [*RESERVED, *usable])
         names.add(matches[0])
     return sorted(names)
 
@@ -124,6 +126,8 @@ def _named(contrasts: Sequence[StoredContrast], selector: str) -> list[StoredCon
     experiment, _, name = selector.partition("/")
     experiments = list(dict.fromkeys(contrast.experiment for contrast in contrasts))
     if not (wanted := _matching(experiment, experiments)):
+        if os.path.isfile(selector):  # noqa: PTH113 (any length of name)
+            raise InputError(f"{selector} is a file. Store it first: {command('add', selector)}.")
         raise unknown_name("experiment", experiment, experiments)
     within = [contrast for contrast in contrasts if contrast.experiment in wanted]
     names = [contrast.name for contrast in within]

@@ -16,6 +16,7 @@ from annograph.analysis.differential.statistics import moderate, row_means
 from annograph.analysis.order import oriented
 from annograph.analysis.registry import EnrichmentOptions
 from annograph.core.arrays import Floats, Integers, Sparse
+from annograph.core.monitor import check_cancelled
 from annograph.core.options import Direction
 from annograph.core.ranking import Ranking
 
@@ -89,6 +90,7 @@ class _SetStatistics:
         members = self._members
         sums = np.empty((len(self._directions), members.shape[0], len(contrasts)), np.float32)
         for start in range(0, len(contrasts), _CHUNK):
+            check_cancelled()
             squares = self._signed_squares(contrasts[start : start + _CHUNK])
             up, down = _sum_by_sign(members.indptr, members.indices, squares)
             for direction_sums, direction in zip(sums, self._directions, strict=True):

@@ -66,14 +66,14 @@ def _arguments(store: Store, named: NamedQuery, parameters: Mapping[str, Any]) -
 
 
 def _suggest_metadata(store: Store, cypher: str) -> None:
-    """Warn if the query names a metadata key without its prefix.
+    """Say how the metadata that a query names is stored.
 
     Neo4j takes an unknown property as null, which gives no rows, a count of zero or an empty
     column.
     """
     used = {match["read"] or match["matched"] for match in _PROPERTY.finditer(cypher)} - {None}
-    keys = sorted(key for key in used if META + key not in used)
+    keys = sorted({key.removeprefix(META) for key in used})
     found = store.read(lambda tx: read_metadata_labels(tx, keys)) if keys else {}
     for key, labels in found.items():
         nodes = " and ".join(store.prefix + label for label in labels)
-        warn(f"The metadata {key} is stored as the property {META}{key} of {nodes} nodes.")
+        warn(f"The metadata {key} is stored as text, in {META}{key} of {nodes} nodes.")

@@ -39,6 +39,9 @@ def _write_draft(file: ExperimentInput, options: AddOptions, out: Path) -> Outco
     from annograph.report.tables import check_output, write_table
 
     check_output(out)
+    if out.expanduser().exists():
+        # It may be the matrix itself, or a sheet that someone has filled in.
+        raise InputError(f"{out} exists already. Delete it, or name another file for the draft.")
     sheet = draft_sheet(file, options.sheet)
     write_table(sheet, out)
     advice = f"Check its {count(len(sheet), 'row')}, and then give it as {parameter('samples')}."

@@ -4,7 +4,8 @@ A method checks its options, and hands them to the module that does the work. Th
 imported when first used, since readers and kernels are slow to import.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -25,6 +26,7 @@ from annograph.analysis.registry import (
 from annograph.api import across, ask, contents, functions, lab, reports
 from annograph.api.public import public
 from annograph.api.runner import analyse
+from annograph.core.errors import InputError, unknown_name
 from annograph.core.option_base import Several, several
 from annograph.core.options import (
     AddOptions,
@@ -280,8 +282,8 @@ class Graph:
     ) -> Outcome:
         """Store an experiment: a results table, a gene list or a sample matrix.
 
-        The parameters from `column` to `background` are for a results table, and those from
-        `samples` on for a sample matrix. `contrast` and `merge` also take a dict.
+        `column`, `split_by` and `flip` are for a results table, and the parameters from `samples`
+        on for a sample matrix. `contrast` and `merge` also take a dict.
 
         Parameters
         ----------
@@ -344,6 +346,8 @@ class Graph:
     ) -> Path:
         """Go from a table to a report: `add`, `giga`, `iga`, `ksd` and `report`.
 
+        Without `evidence`, each method uses its default.
+
         Parameters
         ----------
         file
@@ -365,6 +369,9 @@ class Graph:
         from annograph.api import workflows
 
         options = RunOptions(organism=organism, out=out, evidence=several(evidence))
+        known = [field.name for field in fields(AddOptions)]
+        for name in add_options.keys() - set(known):
+            raise unknown_name("keyword of run", name, known)
         return workflows.run(self._store, file, options, AddOptions(**add_options))
 
     # Analyses
@@ -595,7 +602,7 @@ class Graph:
         """Tabulate modules, themes or terms against contrasts.
 
         All columns rest on the same evidence and parameters. Missing runs are computed, and
-        displace nobody's results.
+        displace nobody's results. The default evidence is go and substrates.
 
         Parameters
         ----------
@@ -1181,7 +1188,9 @@ def connect(
     return graph
 
 
-def _selection(selectors: Iterable[Several], where: Where) -> Selection:
+def _selection(selectors: Sequence[object], where: Where) -> Selection:
+    if any(isinstance(given, pd.DataFrame) for given in selectors):
+        raise InputError("this takes the name of a stored experiment. Use graph.add for a table.")
     return Selection(selectors=tuple(n for given in selectors for n in several(given)), where=where)
 
 

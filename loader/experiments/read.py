@@ -12,7 +12,7 @@ from annograph.core.experiment import Experiment
 from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
 from annograph.loader.experiments.background import Background, with_background
-from annograph.loader.experiments.results.columns import holds_samples
+from annograph.loader.experiments.results.columns import holds_samples, refuse_results
 from annograph.loader.experiments.results.read import from_results
 from annograph.loader.experiments.samples.anndata import AnnData, is_anndata
 from annograph.loader.experiments.samples.geo import is_geo
@@ -67,6 +67,8 @@ def _read(
 def _from_table(
     table: Table, options: AddOptions, samples: SampleSheet | None, name: str, has_background: bool
 ) -> Experiment:
+    if samples is None and _has_design(options):
+        refuse_results(table)
     if samples is not None or _has_design(options) or holds_samples(table, options):
         return from_matrix(table, samples, options)
     if not any(map(table.is_numeric, table.columns)):

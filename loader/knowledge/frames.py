@@ -70,7 +70,8 @@ def _rows(frame: pd.DataFrame, name: str) -> pd.DataFrame:
     if "gene" not in found or "evidence" not in found:
         raise InputError(
             f"{name} needs columns gene and evidence, but has {listing(frame.columns) or 'none'}."
-            " End the query like this: RETURN g.symbol AS gene, p.name AS evidence"
+            " Rename the columns, or end a query like this: "
+            "RETURN g.symbol AS gene, p.name AS evidence"
         )
     rows = pd.DataFrame({k: found[k].array for k in ("gene", "evidence", "name") if k in found})
     for column, values in rows.items():

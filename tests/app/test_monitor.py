@@ -17,7 +17,6 @@ from tests import toy
 
 class Recorder(ag.Monitor):
     def __init__(self, cancel_in=None):
-        super().__init__()
         self.messages, self.done, self.cancel_in = [], {}, cancel_in
 
     def message(self, text, level):

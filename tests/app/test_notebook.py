@@ -77,6 +77,8 @@ def test_a_drafted_sheet_can_be_given_back(annotated, counts, tmp_path):
     sheet = tmp_path / "sheet.csv"
     assert annotated.add(counts, draft_samples=sheet).status == "drafted"
     assert annotated.experiments().empty
+    with pytest.raises(ag.InputError, match="exists already"):
+        annotated.add(counts.iloc[:, :2], draft_samples=sheet)
     annotated.add(counts, name="e", samples=sheet, control="mock")
     assert top_genes(annotated) == toy.PLANTED
 
@@ -99,7 +101,9 @@ def test_a_layer_is_read_in_place_of_x(annotated, counts):
         ("MATCH (c:Contrast) WHERE c.disease = 'RA' RETURN c.name", True),
         ("MATCH (e:Experiment {disease: 'RA'}) RETURN count(e)", True),
         ("MATCH (c:Contrast) RETURN c.name, c.disease", True),
-        ("MATCH (e:Experiment) WHERE e.meta_disease = 'c.disease' RETURN e.name", False),
+        ("MATCH (c:Contrast) WHERE c.meta_disease = 'RA' RETURN c.name", True),
+        ("MATCH (e:Experiment) WHERE e.meta_disease = 'RA' RETURN e.name", False),
+        ("MATCH (e:Experiment) WHERE e.name = 'c.disease' RETURN e.name", False),
         ("MATCH (c:Contrast) WHERE c.tissue = 'lung' RETURN c.name", False),
     ],
 )
@@ -107,3 +111,32 @@ def test_a_metadata_key_without_its_prefix_gets_a_hint(annotated, caplog, cypher
     annotated.add(toy.scores(), name="e", meta={"disease": "RA"})
     annotated.query(cypher)
     assert ("meta_disease" in caplog.text) == hinted
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda g, m: g.giga(where="tissue=lung"), "`where` cannot be a str. Give a dict"),
+        (lambda g, m: g.giga(m), "Use graph.add"),
+        (lambda g, m: g.giga(__file__), "is a file. Store it first"),
+        (lambda g, m: g.add(m, name="x", samples={}), "Give a path or a DataFrame"),
+        (lambda g, m: g.add(m, name="x", background=20_000), "Give a path or a list"),
+        (lambda g, m: g.add(m, draft_samples=True), "`draft_samples` cannot be a bool"),
+        (lambda g, m: g.run(m, name="x", max_size=20), "no keyword of run named 'max_size'"),
+        (
+            lambda g, m: g.add(
+                m.iloc[:, :2].set_axis(["logFC", "padj"], axis=1), name="x", group="a"
+            ),
+            "table of results, with logFC, padj. Leave out `group`",
+        ),
+        (lambda g, m: ag.plot.module(g.giga(), direction="both"), "`direction` cannot be 'both'"),
+        (lambda g, m: ag.plot.module(g.giga(), contrast=3), "no contrast named '3'"),
+        (lambda g, m: ag.plot.themes(g.iga(), top="many"), "`top` cannot be 'many'"),
+        (lambda g, m: ag.plot.overview(g.findings()), "not a Findings"),
+        (lambda g, m: ag.plot.heatmap(g.giga()), "the table that compare gives"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_named(annotated, counts, mistake, cause):
+    annotated.add(toy.scores(), name="e")
+    with pytest.raises(ag.InputError, match=cause):
+        mistake(annotated, counts)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from annograph.core.errors import unknown_name
+from annograph.core.errors import InputError, unknown_name
 from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
 from annograph.core.text import listing
@@ -37,6 +37,17 @@ def holds_samples(table: Table, options: AddOptions) -> bool:
     return looks_like_samples(
         {column: table.numbers(column, options.missing) for column in sampled}
     )
+
+
+def refuse_results(table: Table) -> None:
+    """Raise InputError if a table that was given a design has results, and so needs none."""
+    for contrast in _find_contrasts(list(table.columns)):
+        if len(contrast.columns) > 1 and contrast.columns.keys() & P_VALUES:
+            raise InputError(
+                f"{table.name} is a table of results, with {listing(contrast.columns.values())}. "
+                f"Leave out {parameter('group')}, {parameter('control')} and the other options "
+                "for a sample matrix."
+            )
 
 
 def rank_columns(table: Table, columns: list[str], options: AddOptions) -> list[RankedColumn]:
