@@ -10,7 +10,7 @@ from annograph.analysis.registry import KsdOptions
 from annograph.core.evidence import Evidence
 from annograph.core.ranking import Ranking
 from benchmarks.quality.false_modules import share
-from benchmarks.quality.inputs import Inputs, Rows
+from benchmarks.quality.inputs import Inputs, Rows, Study
 
 RUNS, PLANTED, SHIFT = 100, 3, 2
 
@@ -55,15 +55,23 @@ def shared_functions(inputs: Inputs) -> Rows:
         ksd, evidence = _ksd(inputs, "human", classic)
         tops = [(study, _top(ksd(study.on(evidence)), 20)) for study in inputs.studies]
         pairs = pd.DataFrame(
-            (one.disease == other.disease, len(ours & theirs))
+            (one.disease == other.disease, len(ours & theirs), one, other)
             for (one, ours), (other, theirs) in combinations(tops, 2)
         )
-        for same, shared in pairs.groupby(0)[1]:
+        for same, group in pairs.groupby(0):
+            shared, over = group[1], group[group[1] > 4].to_numpy()
             yield {
                 "order": "`--classic`" if classic else "default",
                 "studies of": "one disease" if same else "two diseases",
                 "pairs": len(shared),
                 "shared, mean": f"{shared.mean():.1f}",
                 "most": shared.max(),
-                "pairs that share more than 4": (shared > 4).sum(),
+                "pairs that share more than 4": len(over),
+                "which": "" if same or classic else "; ".join(_pair(*row[1:]) for row in over),
             }
+
+
+def _pair(shared: int, one: Study, other: Study) -> str:
+    first, second = (pd.Series(study.ranking.values, study.genes) for study in (one, other))
+    names = " and ".join(f"{study.name} ({study.disease})" for study in (one, other))
+    return f"{names}: {shared}, with t correlating at {first.corr(second):.2f}"
