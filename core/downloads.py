@@ -12,6 +12,8 @@ RETRY = Retry(
     # Maven Central answers some of a burst of requests with 403.
     status_forcelist=(403, 429, 500, 502, 503, 504),
     raise_on_status=False,
+    # A server may ask for an hour, during which the command would seem to hang.
+    respect_retry_after_header=False,
 )
 
 

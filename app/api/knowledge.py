@@ -1,6 +1,6 @@
 """Loading knowledge into the graph, from files, downloads, queries and stored contrasts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -66,12 +66,17 @@ def load(
     return _load(store, incoming, options.replace)
 
 
-def fetch(store: Store, organism: str, options: FetchOptions) -> list[Outcome]:
+def fetch(
+    store: Store,
+    organism: str,
+    options: FetchOptions,
+    on_failure: Callable[[str, InputError], None] | None = None,
+) -> list[Outcome]:
     from annograph.loader.fetch.download import download
 
     only = options.download_only
     folder = None if only is None else named_folder(only, parameter("download_only"))
-    downloads = download(organism, options.sources, options.release, folder)
+    downloads = download(organism, options.sources, options.release, folder, on_failure)
     if folder:
         return [Outcome(item.name, f"downloaded to {item.path}") for item in downloads]
     store.create()

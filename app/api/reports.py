@@ -53,7 +53,10 @@ def findings(store: Store, selection: Selection) -> Findings:
     return store.read(read)
 
 
-def report(store: Store, selection: Selection, options: ReportOptions) -> Path:
+def report(
+    store: Store, selection: Selection, options: ReportOptions, notices: Sequence[str] = ()
+) -> Path:
+    """Write the report. It opens with the `notices`."""
     from annograph.report.html.page import REPORT_EXTENSIONS, write_report
     from annograph.report.tables import check_output
 
@@ -72,7 +75,7 @@ def report(store: Store, selection: Selection, options: ReportOptions) -> Path:
 
     with progress("Writing the report"):
         runs, found = retry_if_outdated(attempt)
-        write_report(found, out)
+        write_report(found, out, notices)
     if outdated := outdated_runs(runs):
         warn(_outdated_notice(outdated))
     elif found.runs.empty:

@@ -1,5 +1,6 @@
 """The whole job in one call: on a user's table, and on the bundled yeast example."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from importlib.resources import as_file, files
@@ -45,12 +46,19 @@ def run(store: Store, file: ExperimentInput, options: RunOptions, adding: AddOpt
         draft = command("add", "FILE", draft_samples=str(adding.draft_samples))
         raise InputError(f"{parameter('draft_samples')} analyses nothing. Use {draft}.")
     check_output(Path(options.out), ["html", "htm"])
+    notices: list[str] = []
+
+    def go_on_without(source: str, error: InputError) -> None:
+        retry = command("fetch", options.organism or "", sources=source)
+        notices.append(f"This analysis lacks the source {source}, since {error} To add it: {retry}")
+        warn(notices[-1])
+
     if organism := options.organism:
         if isinstance(file, str | Path):
             # A missing file is refused before anything is downloaded.
             InputFile(file)
         if not (store.exists and knowledge.is_annotated(store, organism)):
-            for outcome in knowledge.fetch(store, organism, FetchOptions()):
+            for outcome in knowledge.fetch(store, organism, FetchOptions(), go_on_without):
                 inform(str(outcome))
         # In a graph of one organism, another's table is best refused by how little matches.
         if len(taxa_of(store.read(read_sources).values())) > 1:
@@ -58,7 +66,7 @@ def run(store: Store, file: ExperimentInput, options: RunOptions, adding: AddOpt
     split_evidence(options.evidence, store.read(read_sources))
     added = experiments.add(store, file, adding)
     warn(str(added))
-    return _analyse_and_report(store, added.name, options)
+    return _analyse_and_report(store, added.name, options, notices)
 
 
 def load_example(store: Store) -> None:
@@ -85,8 +93,10 @@ def run_demo(folder: Path) -> Path:
         Server(folder).stop()
 
 
-def _analyse_and_report(store: Store, selector: str, options: RunOptions) -> Path:
+def _analyse_and_report(
+    store: Store, selector: str, options: RunOptions, notices: Sequence[str] = ()
+) -> Path:
     selection = Selection(selectors=(selector,))
     for method in STANDARD_METHODS:
         analyse(store, method, selection, method.options(evidence=options.evidence), BatchOptions())
-    return reports.report(store, selection, ReportOptions(out=options.out))
+    return reports.report(store, selection, ReportOptions(out=options.out), notices)

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from pathlib import Path
@@ -17,7 +17,7 @@ from annograph.core.monitor import inform, parameter
 from annograph.core.organisms import ORGANISMS, Organism, find_organism
 from annograph.core.settings import cache_folder
 from annograph.core.text import listing
-from annograph.loader.fetch import providers
+from annograph.loader.fetch import providers, uniprot
 from annograph.loader.fetch.providers import Remote
 from annograph.loader.fetch.transfer import address, receive, request
 from annograph.loader.knowledge.registry import FILE_FORMATS
@@ -55,18 +55,32 @@ def download(
     sources: Sequence[str] = (),
     release: str | None = None,
     folder: Path | None = None,
+    on_failure: Callable[[str, InputError], None] | None = None,
 ) -> list[Download]:
     """Download each source's files to the cache, and copy them to `folder` if it is given.
 
     An item of `sources` may list several, with commas. `release` is the date of a GO release.
+    With `on_failure`, a source other than GO that cannot be downloaded is passed to it, and left
+    out.
     """
     known = find_organism(organism)
     if known is None:
         mistake = unknown_name("organism to fetch", organism, (one.name for one in ORGANISMS))
         raise InputError(f"{mistake} For another organism, load its own gene-term table.")
-    remotes = _remotes(known, sources, release)
+    downloads = []
+    for source, remotes in _remotes(known, sources, release).items():
+        try:
+            downloads += _download_all(remotes, known, folder)
+        except InputError as error:
+            if on_failure is None or source == "go":
+                raise
+            on_failure(source, error)
+    return downloads
+
+
+def _download_all(remotes: list[Remote], organism: Organism, folder: Path | None) -> list[Download]:
     try:
-        return [_download(remote, known, folder) for remote in remotes]
+        return [_download(remote, organism, folder) for remote in remotes]
     except OSError as error:
         raise InputError(
             f"a download cannot be saved in {error.filename or folder or cache_folder()}: "
@@ -75,7 +89,9 @@ def download(
         ) from None
 
 
-def _remotes(organism: Organism, sources: Sequence[str], release: str | None) -> list[Remote]:
+def _remotes(
+    organism: Organism, sources: Sequence[str], release: str | None
+) -> dict[str, list[Remote]]:
     wanted = set(" ".join(sources).replace(",", " ").lower().split() or DEFAULT_SOURCES)
     if unknown := sorted(wanted - set(SOURCES)):
         raise unknown_name("source to fetch", unknown[0], SOURCES)
@@ -90,8 +106,8 @@ def _remotes(organism: Organism, sources: Sequence[str], release: str | None) ->
         "reactome": providers.reactome_files,
         "string": providers.string_files,
     }
-    remotes = providers.go_files(organism, release) if "go" in wanted else []
-    return remotes + [r for name, find in others.items() if name in wanted for r in find(organism)]
+    remotes = {"go": providers.go_files(organism, release)} if "go" in wanted else {}
+    return remotes | {name: find(organism) for name, find in others.items() if name in wanted}
 
 
 def _download(remote: Remote, organism: Organism, folder: Path | None) -> Download:
@@ -111,14 +127,23 @@ def _refresh(remote: Remote, path: Path) -> _Receipt:
     cached = _cached(path)
     if cached and remote.release:
         return cached
-    with request(remote.url, cached.conditions if cached else None) as response:
-        if cached and response.status_code == 304:
+    starting = f"Downloading {remote.name} from {remote.url.split('/')[2]}."
+    if remote.format == "uniprot":
+        if cached and cached.release and cached.release == uniprot.current_release(remote.url):
             return cached
-        inform(f"Downloading {remote.name} from {remote.url.split('/')[2]}.")
+        inform(starting)
         with replacing(path) as draft:
-            receive(response, remote.url, draft, remote.name)
+            headers = uniprot.receive_pages(remote.url, draft, remote.name)
             checksum = _verify(draft, remote)
-    headers = response.headers
+    else:
+        with request(remote.url, cached.conditions if cached else None) as response:
+            if cached and response.status_code == 304:
+                return cached
+            inform(starting)
+            with replacing(path) as draft:
+                receive(response, remote.url, draft, remote.name)
+                checksum = _verify(draft, remote)
+        headers = response.headers
     validators = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
     conditions = {
         condition: headers[header] for condition, header in validators.items() if header in headers
@@ -155,7 +180,7 @@ def _verify(path: Path, remote: Remote) -> str:
 
 
 def _release(headers: Mapping[str, str]) -> str | None:
-    if stated := headers.get("X-UniProt-Release"):
+    if stated := headers.get(uniprot.RELEASE_HEADER):
         return stated
     with suppress(ValueError):
         return parsedate_to_datetime(headers.get("Last-Modified", "")).date().isoformat()

@@ -35,10 +35,10 @@ class _ProviderNames(NamedTuple):
     old_gaf: str
     gene_info: str
     uniprot: str
-    string_files: str
+    string: str
     reviewed: bool = True
     """Whether Swiss-Prot covers the organism's enzymes, or unreviewed entries are needed too."""
-    reactome_files: bool = True
+    in_reactome: bool = True
 
 
 _PROVIDER_NAMES = {
@@ -59,15 +59,15 @@ _PROVIDER_NAMES = {
         "DANRE-mod", "zfin", "Non-mammalian_vertebrates/Danio_rerio", "7955", "7955", reviewed=False
     ),
     "arabidopsis": _ProviderNames(
-        "ARATH-mod", "tair", "Plants/Arabidopsis_thaliana", "3702", "3702", reactome_files=False
+        "ARATH-mod", "tair", "Plants/Arabidopsis_thaliana", "3702", "3702", in_reactome=False
     ),
     "ecoli": _ProviderNames(
-        "ECOLI-mod",
+        "ECOLI-uniprot",  # ECOLI-mod has no b-numbers.
         "ecocyc",
         "Archaea_Bacteria/Escherichia_coli_str._K-12_substr._MG1655",
         "83333",
         "511145",
-        reactome_files=False,
+        in_reactome=False,
     ),
 }
 
@@ -101,15 +101,15 @@ def substrate_files(organism: Organism) -> list[Remote]:
     known_as = _PROVIDER_NAMES[organism.name]
     query = f"organism_id:{known_as.uniprot}" + "+AND+reviewed:true" * known_as.reviewed
     url = (
-        "https://rest.uniprot.org/uniprotkb/stream"
-        f"?query={query}&format=tsv&compressed=true&fields={_UNIPROT_FIELDS}"
+        "https://rest.uniprot.org/uniprotkb/search"
+        f"?query={query}&format=tsv&fields={_UNIPROT_FIELDS}"
     )
     return [Remote(f"{organism.name}-substrates", ".tsv.gz", "uniprot", url)]
 
 
 def string_files(organism: Organism) -> list[Remote]:
     """Return STRING's links, and the protein names that are needed to match them to genes."""
-    version, taxon = _string_version(), _PROVIDER_NAMES[organism.name].string_files
+    version, taxon = _string_version(), _PROVIDER_NAMES[organism.name].string
     parts = [("string-names", "string-info", "protein.info"), ("string", "string", "protein.links")]
     return [
         Remote(
@@ -124,7 +124,7 @@ def string_files(organism: Organism) -> list[Remote]:
 
 
 def reactome_files(organism: Organism) -> list[Remote]:
-    if not _PROVIDER_NAMES[organism.name].reactome_files:
+    if not _PROVIDER_NAMES[organism.name].in_reactome:
         raise InputError(
             f"Reactome has no pathways of {organism.species}. Leave it out of "
             f"{parameter('sources')}."

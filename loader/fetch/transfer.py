@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 
 import requests
 
+from annograph.core.downloads import http_client
 from annograph.core.errors import InputError
 from annograph.core.monitor import command, parameter, progress
 
@@ -25,12 +25,11 @@ def address(url: str) -> str:
 @contextmanager
 def request(url: str, conditions: Mapping[str, str] | None = None) -> Iterator[requests.Response]:
     """Open a response with status 200, or 304 if `conditions` show that a copy is up to date."""
-    # Several providers refuse a client that does not name itself.
-    headers = {"User-Agent": f"annograph/{version('annograph')}", **(conditions or {})}
     with (
         _network_errors(url),
-        requests.get(
-            address(url), headers=headers, stream=True, timeout=_TIMEOUT_SECONDS
+        http_client() as client,
+        client.get(
+            address(url), headers=conditions, stream=True, timeout=_TIMEOUT_SECONDS
         ) as response,
     ):
         if response.status_code != 200 and not (conditions and response.status_code == 304):
@@ -64,6 +63,13 @@ def read_text(url: str) -> str:
             if len(start) >= _CHUNK:
                 break
     return start.decode(errors="replace")
+
+
+def read_page(url: str) -> requests.Response:
+    """Download one page of a result into memory."""
+    with request(url) as response:
+        _ = response.content
+    return response
 
 
 def receive(response: requests.Response, url: str, path: Path, title: str) -> None:

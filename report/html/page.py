@@ -42,8 +42,8 @@ _HEATMAP_WIDTH = 800
 _SCRIPTS = ("elements.js", "pictures.js", "tables.js", "search.js", "page.js")
 
 
-def write_report(findings: Findings, path: Path) -> None:
-    """Write the page, whole or not at all."""
+def write_report(findings: Findings, path: Path, notices: Sequence[str] = ()) -> None:
+    """Write the page, whole or not at all. It opens with the `notices`."""
     check_output(path, REPORT_EXTENSIONS)
     templates = _templates()
     contrasts = by_contrast(findings)
@@ -66,6 +66,7 @@ def write_report(findings: Findings, path: Path) -> None:
         shared,
         contrasts=contrasts,
         experiments=mapping_sentences(findings),
+        notices=notices,
         first=first,
         opening=Markup(sections[first] if sections else ""),
         packed=[_compress(section) for section in sections] if len(sections) > 1 else [],

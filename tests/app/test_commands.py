@@ -128,6 +128,21 @@ def test_run_goes_from_a_table_to_a_report(mirror, graph, environment, write, tm
     assert graph.sources().set_index("kind").loc["annotations", "release"] == "2026-08-05"
 
 
+def test_run_goes_on_without_an_optional_source_and_says_so(mirror, graph, tmp_path, caplog):
+    scores = pd.Series(range(30, -30, -1), index=[gene.symbol for gene in genes("yeast")])
+    options = {"name": "e", "organism": "yeast", "out": tmp_path / "e.html"}
+    mirror.faults[mirror.path("YEAST-mod")] = 503
+    with pytest.raises(ag.InputError, match="503"):
+        graph.run(scores, **options)
+    mirror.faults = {mirror.path("organism_id:559292"): 503}
+    page = graph.run(scores, **options).read_text()
+    for text in (page, caplog.text):
+        assert "lacks the source substrates, since the server answered 503" in text
+    mirror.faults.clear()
+    assert "graph.fetch('yeast', sources='substrates')" in caplog.text
+    assert graph.fetch("yeast", sources="substrates")[0].status == "loaded"
+
+
 def test_fetch_only_downloads_or_replaces_when_told(mirror, graph, tmp_path):
     graph.fetch("yeast", release="2026-03-25", download_only=tmp_path / "offline")
     assert graph.sources().empty

@@ -83,7 +83,7 @@ def test_unchanged_files_are_not_downloaded_again(server):
     first = download("human")
     server.answers.clear()
     assert download("human") == first
-    assert [status for _, status in server.answers] == [200, 304, 304]
+    assert [status for _, status in server.answers] == [200, 304, 200]
 
 
 def test_a_changed_file_or_a_new_release_is_never_served_from_the_cache(server):
@@ -101,6 +101,36 @@ def test_a_failing_server_is_an_error_even_with_a_cached_copy(server):
     server.faults[server.path("Homo_sapiens")] = 503
     with pytest.raises(InputError, match=r"503.*Try again"):
         download("human", ["names"])
+
+
+@pytest.mark.parametrize("status", [403, 429, 503])
+def test_a_refusal_that_passes_is_tried_again(server, status):
+    server.faults[server.path("Homo_sapiens")] = [status, status]
+    assert download("human", ["names"])[0].path.exists()
+    assert [answer for _, answer in server.answers] == [status, status, 200]
+
+
+def test_uniprots_pages_make_one_table_until_its_next_release(server):
+    path = server.path("organism_id:9606")
+    (first,) = download("human", ["substrates"])
+    assert gzip.decompress(first.path.read_bytes()) == server.files[path]
+    assert len(server.answers) == 3
+    server.files[path] = server.files[path].replace(b"sugar", b"salt")
+    assert download("human", ["substrates"]) == [first]
+    server.uniprot_release = "2026_05"
+    (second,) = download("human", ["substrates"])
+    assert (second.release, b"salt" in gzip.decompress(second.path.read_bytes())) == (
+        "2026_05",
+        True,
+    )
+
+
+@pytest.mark.parametrize(("fault", "sent"), [("error text", 59), ("new release", 25)])
+def test_a_part_of_uniprots_answer_is_not_kept(server, tmp_path, fault, sent):
+    server.faults[server.path("organism_id:9606")] = fault
+    with pytest.raises(InputError, match=f"sent {sent} entries, and announced 60"):
+        download("human", ["substrates"])
+    assert kept(tmp_path) == []
 
 
 def test_a_damaged_cache_is_downloaded_again():

@@ -51,6 +51,14 @@ def _loses_symbol(rows: pd.DataFrame) -> "pd.Series[bool]":
     return ~coding & (coding.groupby(rows["symbol"]).transform("sum") == 1)
 
 
+def _plain_locus(tag: str) -> str:
+    """Write a locus tag of fly, worm or fission yeast as every other source does."""
+    if tag.startswith("SPOM_"):
+        # PomBase marks the reverse strand with a small c.
+        return re.sub(r"(?<=\d)C$", "c", tag.removeprefix("SPOM_"))
+    return tag.removeprefix("Dmel_").removeprefix("CELE_")
+
+
 def _genes(rows: pd.DataFrame) -> Iterator[Gene]:
     for (
         key,
@@ -64,8 +72,7 @@ def _genes(rows: pd.DataFrame) -> Iterator[Gene]:
         loses_symbol,
     ) in rows.to_numpy().tolist():
         xrefs = [database_id(reference) for reference in references.split("|") if reference]
-        # NCBI puts the organism before the locus tags of fly and worm, and nobody else does.
-        xrefs.append(locus.removeprefix("Dmel_").removeprefix("CELE_"))
+        xrefs.append(_plain_locus(locus))
         aliases = (*synonyms(listed), symbol, official)
         # Mitochondrial genes are COX1 at NCBI, and MT-CO1 officially and in every other source.
         yield Gene(key, key if loses_symbol else official or symbol, name, tuple(xrefs), aliases)

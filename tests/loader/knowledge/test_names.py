@@ -21,6 +21,11 @@ def test_gene_info_without_a_header_and_with_ncbis_prefixes(write):
     assert gene(read(write("a", tabs(row))), "5")["xrefs"] == "CG2759|FBgn01|MGI:8|RGD:7"
 
 
+def test_ncbis_tag_of_a_pombe_gene_is_pombases_id(write):
+    row = "4896 | 5 | x1 | SPOM_SPAC212.08C | - | - | I | - | - | other | -"
+    assert gene(read(write("a", tabs(row))), "5")["xrefs"] == "SPAC212.08c"
+
+
 def test_sgd_features(write):
     found = read(write("a", SAMPLES["sgd-features"]))
     assert rows(found.genes, *NAMES, "name") == {
