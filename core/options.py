@@ -17,6 +17,7 @@ Direction = Literal["up", "down", "abs"]
 Directions = Literal["up", "down", "both", "abs"]
 Kernel = Literal["walk", "laplacian", "complement", "diffusion", "pseudoinverse"]
 Collapse = Literal["strongest", "mean", "median"]
+DecimalMark = Literal[".", ","]
 Scale = Literal["counts", "linear", "log", "ln", "log10"]
 Statistic = Literal["logfc", "t", "moderated-t", "rank-products"]
 IonMode = Literal["neutral", "positive", "negative"]
@@ -185,6 +186,10 @@ class FetchOptions(Options):
 class AddOptions(Destination):
     """How a results table or a sample matrix is read, and what is stored with it."""
 
+    dry_run: bool = option(
+        "Store nothing, and show how the table would be read, with its top and bottom genes.",
+        default=False,
+    )
     meta: "Mapping[str, object] | None" = option(
         "Metadata of the experiment. The values are stored as text.", default=None, metavar="K=V"
     )
@@ -192,6 +197,20 @@ class AddOptions(Destination):
         "A table of metadata, with a row for each contrast.", default=None, metavar="FILE"
     )
     sheet: str | None = option("The worksheet of a workbook.", default=None, metavar="NAME")
+    sep: str | None = option(
+        "The character between cells, or tab or space. By default it is detected.",
+        default=None,
+        metavar="CHAR",
+    )
+    header_row: int | None = option(
+        "The row with the column names, from 1, or 0 if there is none. By default it is detected.",
+        default=None,
+        metavar="N",
+        ge=0,
+    )
+    decimal: DecimalMark | None = option(
+        "The decimal mark. By default it is detected.", default=None
+    )
     layer: str | None = option(
         "The layer of an AnnData to read in place of X.", default=None, metavar="NAME"
     )
@@ -247,6 +266,10 @@ class AddOptions(Destination):
     statistic: Statistic | None = option(
         "The statistic that ranks the genes of a sample matrix.", default=None
     )
+
+
+ADD_ONLY = ("dry_run", "draft_samples")
+"""The options with which `add` stores nothing, and which `run` therefore does not take."""
 
 
 class ReportFile(Options):

@@ -1,6 +1,8 @@
 """Adding experiments to the graph."""
 
 import os
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,18 +11,43 @@ from annograph.core.monitor import parameter, progress
 from annograph.core.options import AddOptions
 from annograph.core.results import Outcome
 from annograph.core.text import count
-from annograph.loader.experiments.add import Addition, add_experiment
+from annograph.loader.experiments.add import Addition, add_experiments
 from annograph.loader.experiments.meta import read_contrast_meta
+from annograph.loader.experiments.preview import preview
 from annograph.loader.experiments.read import ExperimentInput, read_experiment
 from annograph.loader.experiments.samples.read import draft_sheet
+from annograph.loader.experiments.vectors import OrganismGenes
 from annograph.loader.knowledge.origin import check_name, stem
+from annograph.loader.tables.dialect import Dialect
 from annograph.store.client.store import Store
+from annograph.store.client.transaction import Transaction
 
 
-def add(store: Store, file: ExperimentInput, options: AddOptions) -> Outcome:
-    """Read and store an experiment, or only write a draft of its sample sheet."""
+def add(store: Store, files: Sequence[ExperimentInput], options: AddOptions) -> list[Outcome]:
+    """Read experiments and store them, all or none. Or only preview them, or draft a sheet."""
+    for name in ("name", "draft_samples") if len(files) > 1 else ():
+        if getattr(options, name) is not None:
+            raise InputError(f"{parameter(name)} is for one table. Add the files one at a time.")
     if options.draft_samples is not None:
-        return _write_draft(file, options, Path(options.draft_samples))
+        return [_write_draft(files[0], options, Path(options.draft_samples))]
+    names = Counter(_names(file, options.name)[0] for file in files)
+    if repeated := [name for name, times in names.items() if times > 1]:
+        raise InputError(
+            f"several of these files would be named {repeated[0]}. Add those one at a time, each "
+            f"with its own {parameter('name')}."
+        )
+    additions = [_read(file, options) for file in files]
+    if not options.dry_run:
+        return add_experiments(store, additions, may_replace=options.replace)
+
+    def preview_all(tx: Transaction) -> list[Outcome]:
+        organisms: dict[str, OrganismGenes] = {}
+        return [preview(tx, addition, organisms) for addition in additions]
+
+    return store.read(preview_all)
+
+
+def _read(file: ExperimentInput, options: AddOptions) -> Addition:
     name, title = _names(file, options.name)
     with progress(f"Reading {title}"):
         experiment = read_experiment(
@@ -31,18 +58,21 @@ def add(store: Store, file: ExperimentInput, options: AddOptions) -> Outcome:
         described = (replace(c, meta=c.meta | known.get(c.name, {})) for c in experiment.contrasts)
         experiment = replace(experiment, contrasts=tuple(described))
     meta = {key: str(value) for key, value in (options.meta or {}).items()}
-    addition = Addition(experiment, name, title, options.taxon or None, options.collapse, meta)
-    return add_experiment(store, addition, may_replace=options.replace)
+    return Addition(experiment, name, title, options.taxon or None, options.collapse, meta)
 
 
 def _write_draft(file: ExperimentInput, options: AddOptions, out: Path) -> Outcome:
     from annograph.report.tables import check_output, write_table
 
+    if options.dry_run:
+        raise InputError(
+            f"{parameter('draft_samples')} writes a file. Leave out {parameter('dry_run')}."
+        )
     check_output(out)
     if out.expanduser().exists():
         # It may be the matrix itself, or a sheet that someone has filled in.
         raise InputError(f"{out} exists already. Delete it, or name another file for the draft.")
-    sheet = draft_sheet(file, options.sheet)
+    sheet = draft_sheet(file, options.sheet, Dialect.of(options))
     write_table(sheet, out)
     advice = f"Check its {count(len(sheet), 'row')}, and then give it as {parameter('samples')}."
     return Outcome(str(out), "drafted", [advice])

@@ -36,6 +36,7 @@ from annograph.core.options import (
     Compared,
     CompareOptions,
     CypherSource,
+    DecimalMark,
     Directions,
     ExportOptions,
     FetchOptions,
@@ -258,7 +259,11 @@ class Graph:
         replace: bool = False,
         meta: Mapping[str, object] | None = None,
         contrast_meta: Location | pd.DataFrame | None = None,
+        dry_run: bool = False,
         sheet: str | None = None,
+        sep: str | None = None,
+        header_row: int | None = None,
+        decimal: DecimalMark | None = None,
         layer: str | None = None,
         id_column: str | None = None,
         column: Several = None,
@@ -310,7 +315,11 @@ class Graph:
             replace=replace,
             meta=meta,
             contrast_meta=contrast_meta,
+            dry_run=dry_run,
             sheet=sheet,
+            sep=sep,
+            header_row=header_row,
+            decimal=decimal,
             layer=layer,
             id_column=id_column,
             column=several(column),
@@ -332,7 +341,7 @@ class Graph:
             scale=scale,
             statistic=statistic,
         )
-        return experiments.add(self._store, file, options)
+        return experiments.add(self._store, [file], options)[0]
 
     @public(RunOptions)
     def run(

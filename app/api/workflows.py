@@ -13,6 +13,7 @@ from annograph.api.runner import analyse
 from annograph.core.errors import InputError
 from annograph.core.monitor import command, inform, parameter, warn
 from annograph.core.options import (
+    ADD_ONLY,
     AddOptions,
     BatchOptions,
     CypherSource,
@@ -42,9 +43,11 @@ DIAUXIC_SHIFT = f"{EXAMPLE_EXPERIMENT}/diauxic_shift_*"
 
 def run(store: Store, file: ExperimentInput, options: RunOptions, adding: AddOptions) -> Path:
     """Add a table, analyse it and write the report."""
-    if adding.draft_samples is not None:
-        draft = command("add", "FILE", draft_samples=str(adding.draft_samples))
-        raise InputError(f"{parameter('draft_samples')} analyses nothing. Use {draft}.")
+    for name in ADD_ONLY:
+        if getattr(adding, name):
+            raise InputError(
+                f"{parameter(name)} analyses nothing. Use it with {command('add', 'FILE')}."
+            )
     check_output(Path(options.out), ["html", "htm"])
     notices: list[str] = []
 
@@ -64,7 +67,7 @@ def run(store: Store, file: ExperimentInput, options: RunOptions, adding: AddOpt
         if len(taxa_of(store.read(read_sources).values())) > 1:
             adding = replace(adding, taxon=adding.taxon or organism)
     split_evidence(options.evidence, store.read(read_sources))
-    added = experiments.add(store, file, adding)
+    (added,) = experiments.add(store, [file], adding)
     warn(str(added))
     return _analyse_and_report(store, added.name, options, notices)
 
@@ -79,7 +82,8 @@ def load_example(store: Store) -> None:
             missing=("0",),
             contrast_meta=example / "yeast_stress_samples.tsv",
         )
-        inform(str(experiments.add(store, example / "yeast_stress_log2ratios.tsv.gz", options)))
+        (added,) = experiments.add(store, [example / "yeast_stress_log2ratios.tsv.gz"], options)
+        inform(str(added))
 
 
 def run_demo(folder: Path) -> Path:

@@ -48,6 +48,7 @@ def list_stored(
 
 
 @commands.command()
+@expand_options
 def mapping(
     context: Context,
     experiment: Annotated[str, Argument(help="The name of a stored experiment.")],
@@ -65,6 +66,7 @@ def mapping(
 
 
 @commands.command()
+@expand_options
 def refresh(context: Context, out: Out = None) -> None:
     """Notice edits made in Neo4j Browser or another client.
 
@@ -81,6 +83,7 @@ def refresh(context: Context, out: Out = None) -> None:
 
 
 @commands.command()
+@expand_options
 def remove(
     context: Context,
     kind: Literal["source", "experiment", "run"],

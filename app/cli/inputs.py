@@ -8,20 +8,25 @@ from typer import Argument, Context, Option, Typer, prompt
 
 from annograph.cli.parameters import Without, expand_options
 from annograph.cli.session import print_message, store_of
-from annograph.core.options import AddOptions, CypherSource, FetchOptions, LoadOptions, RunOptions
+from annograph.core.options import (
+    ADD_ONLY,
+    AddOptions,
+    CypherSource,
+    FetchOptions,
+    LoadOptions,
+    RunOptions,
+)
 
 commands = Typer()
-
-_Table = Annotated[Path, Argument(help="A results table, a gene list or a sample matrix.")]
 
 
 @commands.command()
 @expand_options
 def run(
     context: Context,
-    file: _Table,
+    file: Annotated[Path, Argument(help="A results table, a gene list or a sample matrix.")],
     options: RunOptions,
-    adding: Annotated[AddOptions, Without("draft_samples")],
+    adding: Annotated[AddOptions, Without(*ADD_ONLY)],
 ) -> None:
     """From a table to a report: add, giga, iga, ksd and report.
 
@@ -89,15 +94,27 @@ def load(
 
 @commands.command()
 @expand_options
-def add(context: Context, file: _Table, options: AddOptions) -> None:
-    """Store an experiment, and say how it was read and mapped.
+def add(
+    context: Context,
+    file: Annotated[
+        list[Path],
+        Argument(
+            metavar="FILE",
+            help="Results tables, gene lists or sample matrices. All are stored, or none.",
+        ),
+    ],
+    options: AddOptions,
+) -> None:
+    """Store experiments, and say how each was read and mapped.
 
     \b
     Examples:
       annograph add deseq2.csv --name airway --meta tissue=lung
+      annograph add results/*.csv --dry-run
       annograph add markers.csv --background genome
       annograph add counts.tsv --samples sheet.csv --group drug --control mock
     """
     from annograph.api import experiments
 
-    print_message(experiments.add(store_of(context), file, options))
+    for outcome in experiments.add(store_of(context), file, options):
+        print_message(outcome)

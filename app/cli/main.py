@@ -6,13 +6,12 @@ import logging
 import os
 import sys
 import warnings
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from annograph.cli import across, analyses, ask, contents, inputs, outputs, server
-from annograph.cli.parameters import parse_folder
+from annograph.cli.parameters import Home
 from annograph.cli.session import TerminalMonitor, print_message
 from annograph.core.errors import AnnographError
 
@@ -39,14 +38,7 @@ def _show_version(wanted: bool) -> None:
 @app.callback()
 def options(
     context: typer.Context,
-    home: Annotated[
-        Path | None,
-        typer.Option(
-            help="The folder of the private store. [default: $ANNOGRAPH_HOME]",
-            metavar="DIR",
-            parser=parse_folder,
-        ),
-    ] = None,
+    home: Home = None,
     _version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,

@@ -8,11 +8,9 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from annograph.cli.parameters import expand_options, parse_folder
+from annograph.cli.parameters import expand_options, parse_folder, use_home
 from annograph.cli.session import print_message, store_of
-from annograph.core.errors import InputError
 from annograph.core.options import ReportOptions, Selection
-from annograph.core.settings import home_folder
 
 commands = Typer()
 
@@ -26,6 +24,7 @@ _NEXT = (
 
 
 @commands.command()
+@expand_options
 def demo(
     context: Context,
     folder: Annotated[
@@ -45,10 +44,8 @@ def demo(
     """
     from annograph.api.workflows import run_demo
 
-    home = context.obj
-    if folder and home and home_folder(folder) != home_folder(home):
-        raise InputError(f"--home {home} and {folder} name two different stores. Give one.")
-    folder = folder or home or Path("annograph-demo")
+    use_home(context, folder)
+    folder = context.obj or Path("annograph-demo")
     report = run_demo(folder)
     # After `make demo` the command is in an environment that nobody has activated.
     program = "annograph" if shutil.which("annograph") else sys.argv[0]

@@ -7,12 +7,12 @@ from dataclasses import MISSING, Field, fields
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, BadParameter, Context, Option
 
 from annograph.core.errors import InputError
 from annograph.core.monitor import parameter
 from annograph.core.option_base import Options
-from annograph.core.settings import named_folder
+from annograph.core.settings import home_folder, named_folder
 
 Out = Annotated[
     Path | None, Option(help="Write the result to a tsv, csv, json, parquet or xlsx file.")
@@ -34,6 +34,23 @@ def parse_folder(text: str) -> Path:
         raise BadParameter(str(error)) from None
 
 
+Home = Annotated[
+    Path | None,
+    Option(
+        help="The folder of the private store. [default: $ANNOGRAPH_HOME]",
+        metavar="DIR",
+        parser=parse_folder,
+    ),
+]
+
+
+def use_home(context: Context, home: Path | None) -> None:
+    """Make `home` the command's store, unless another one was named before the command."""
+    if home and context.obj and home_folder(home) != home_folder(context.obj):
+        raise InputError(f"{context.obj} and {home} name two different stores. Give one.")
+    context.obj = home or context.obj
+
+
 def parse_pairs(name: str, items: Iterable[str] | None) -> dict[str, str]:
     """Read the values of a K=V option."""
     found = {}
@@ -50,7 +67,8 @@ def parse_pairs(name: str, items: Iterable[str] | None) -> dict[str, str]:
 def expand_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give Typer a parameter for each field of the command's `Options` parameters.
 
-    The command itself is called with the checked `Options` objects.
+    The command itself is called with the checked `Options` objects. One that has a `context` works
+    on a store, and also gets --home.
     """
     groups: dict[str, tuple[type[Options], list[Field[Any]]]] = {}
     expanded: list[inspect.Parameter] = []
@@ -63,9 +81,14 @@ def expand_options(command: Callable[..., None]) -> Callable[..., None]:
             expanded += map(_typer_parameter, groups[own.name][1])
         else:
             expanded.append(own.replace(kind=own.KEYWORD_ONLY))
+    if any(own.name == "context" for own in expanded):
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        expanded.append(inspect.Parameter("home", keyword, default=None, annotation=Home))
 
     @functools.wraps(command)
     def call(**given: Any) -> None:
+        if "context" in given:
+            use_home(given["context"], given.pop("home"))
         objects = {
             name: kind(**{field.name: _value(field, given.pop(field.name)) for field in offered})
             for name, (kind, offered) in groups.items()

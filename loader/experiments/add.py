@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from annograph.core.arrays import Floats
@@ -70,32 +70,59 @@ class Addition:
         return digest.hexdigest()
 
 
-def add_experiment(store: Store, addition: Addition, *, may_replace: bool) -> Outcome:
-    checksum = addition.checksum()
+def add_experiments(
+    store: Store, additions: Sequence[Addition], *, may_replace: bool
+) -> list[Outcome]:
+    """Store experiments, all or none."""
+    checksums = {addition.name: addition.checksum() for addition in additions}
+    unchanged = {addition.name: Outcome(addition.name, "unchanged") for addition in additions}
 
-    def is_stored(tx: Transaction) -> bool:
-        old = read_experiments(tx).get(addition.name)
-        taxon = addition.taxon and canonical_taxon(addition.taxon)
-        if old and old["sha256"] == checksum and taxon in (None, old["taxon"]):
-            # With `replace`, add it again if its organism has no sources left, so that it can
-            # map to another taxon.
-            has_sources = old["taxon"] in taxa_of(read_sources(tx).values())
-            return not may_replace or (has_sources and not old.get("edited"))
-        if old and not may_replace:
-            raise InputError(
-                f"an experiment named {addition.name} is stored already, with other content. Give "
-                f"{parameter(replace=True)} to put this in its place, or its own "
-                f"{parameter('name')} to keep both."
+    def not_stored(tx: Transaction) -> list[Addition]:
+        stored, taxa = read_experiments(tx), taxa_of(read_sources(tx).values())
+        return [
+            addition
+            for addition in additions
+            if not _is_stored(
+                addition, checksums[addition.name], stored.get(addition.name), taxa, may_replace
             )
-        return False
+        ]
 
-    unchanged = Outcome(addition.name, "unchanged")
-    if store.read(is_stored):
-        return unchanged
-    with progress(f"Storing {addition.name}", len(addition.experiment.contrasts)) as advance:
-        return store.write(
-            lambda tx: unchanged if is_stored(tx) else _add(tx, addition, checksum, advance)
+    def write(tx: Transaction, advance: Advance) -> dict[str, Outcome]:
+        organisms: dict[str, OrganismGenes] = {}
+        return {
+            new.name: _add(
+                tx, new, choose_organism(tx, new, organisms), checksums[new.name], advance
+            )
+            for new in not_stored(tx)
+        }
+
+    if not (pending := store.read(not_stored)):
+        return list(unchanged.values())
+    contrasts = sum(len(addition.experiment.contrasts) for addition in pending)
+    with progress(f"Storing {listing([new.name for new in pending], 2)}", contrasts) as advance:
+        return list((unchanged | store.write(lambda tx: write(tx, advance))).values())
+
+
+def _is_stored(
+    addition: Addition,
+    checksum: str,
+    old: Properties | None,
+    taxa: Collection[str],
+    may_replace: bool,
+) -> bool:
+    """Return whether `old` is this experiment. Raise InputError if it would have to be replaced."""
+    taxon = addition.taxon and canonical_taxon(addition.taxon)
+    if old and old["sha256"] == checksum and taxon in (None, old["taxon"]):
+        # With `replace`, add it again if its organism has no sources left, so that it can map to
+        # another taxon.
+        return not may_replace or (old["taxon"] in taxa and not old.get("edited"))
+    if old and not may_replace:
+        raise InputError(
+            f"an experiment named {addition.name} is stored already, with other content. Give "
+            f"{parameter(replace=True)} to put this in its place, or its own "
+            f"{parameter('name')} to keep both."
         )
+    return False
 
 
 def remove_experiment(store: Store, name: str) -> None:
@@ -109,9 +136,10 @@ def remove_experiment(store: Store, name: str) -> None:
         store.write(remove)
 
 
-def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -> Outcome:
+def _add(
+    tx: Transaction, addition: Addition, organism: OrganismGenes, checksum: str, advance: Advance
+) -> Outcome:
     experiment, name = addition.experiment, addition.name
-    organism = _organism(tx, addition)
     background = list(experiment.background)
     slot_map = SlotMap(
         organism, experiment.identifiers, background, experiment.genome, addition.collapse
@@ -119,7 +147,13 @@ def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -
     mapping = slot_map.rows.table()
     previous = read_experiments(tx).get(name)
     summary = mapping_notes(
-        addition.file, experiment, organism, slot_map, mapping, addition.collapse
+        addition.file,
+        experiment,
+        organism,
+        slot_map.rows,
+        slot_map.background,
+        mapping,
+        addition.collapse,
     )
     properties = {
         "name": name,
@@ -161,7 +195,10 @@ def _add(tx: Transaction, addition: Addition, checksum: str, advance: Advance) -
     return Outcome(name, "replaced" if previous else "added", summary)
 
 
-def _organism(tx: Transaction, addition: Addition) -> OrganismGenes:
+def choose_organism(
+    tx: Transaction, addition: Addition, known: dict[str, OrganismGenes]
+) -> OrganismGenes:
+    """Find the organism of an experiment. `known` keeps those that this transaction has read."""
     sources = list(read_sources(tx).values())
     taxa = taxa_of(sources)
     stated = addition.taxon or addition.experiment.taxon
@@ -171,7 +208,9 @@ def _organism(tx: Transaction, addition: Addition) -> OrganismGenes:
             f"the graph has no genes of {organism_name(taxon or '')}, only of "
             f"{listing(map(organism_name, taxa))}. Fetch or load its annotations first."
         )
-    organisms = {t: OrganismGenes(tx, t) for t in ([taxon] if taxon and taxon in taxa else taxa)}
+    candidates = [taxon] if taxon and taxon in taxa else taxa
+    known.update({t: OrganismGenes(tx, t) for t in candidates if t not in known})
+    organisms = {t: known[t] for t in candidates}
     columns = [column.tolist() for _, column in addition.experiment.identifiers.items()]
     if addition.taxon and taxon in organisms:
         index = organisms[taxon].index

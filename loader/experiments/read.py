@@ -23,6 +23,7 @@ from annograph.loader.experiments.samples.read import (
     from_matrix,
 )
 from annograph.loader.experiments.unsupported import checking_file_kind, not_an_experiment
+from annograph.loader.tables.dialect import Dialect
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table, is_text, read_table, table_from_frame
 
@@ -50,17 +51,21 @@ def read_experiment(
 def _read(
     source: Any, options: AddOptions, samples: SampleSheet | None, name: str, has_background: bool
 ) -> Experiment:
+    dialect = Dialect.of(options)
     if is_anndata(source):
+        dialect.refuse("an AnnData")
         return from_anndata(source, samples, options, has_background=has_background)
     if options.layer:
         raise InputError(f"only an AnnData has layers. Leave out {parameter('layer')}.")
     if not isinstance(source, InputFile):
+        dialect.refuse(f"a {type(source).__name__}")
         return _from_table(_object_table(source), options, samples, name, has_background)
     text = is_text(source)
     if text and is_geo(source):
+        dialect.refuse("a GEO file")
         return from_geo(source, samples, options)
     with checking_file_kind(source) if text else nullcontext():
-        table = read_table(source, options.sheet)
+        table = read_table(source, options.sheet, dialect=dialect)
         return _from_table(table, options, samples, name, has_background)
 
 

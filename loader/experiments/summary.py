@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from annograph.core.arrays import Integers
 from annograph.core.errors import InputError
 from annograph.core.experiment import Experiment
 from annograph.core.monitor import command, parameter
 from annograph.core.options import Collapse
 from annograph.core.organisms import organism_name
 from annograph.core.text import listing
-from annograph.loader.experiments.vectors import OrganismGenes, SlotMap
+from annograph.loader.experiments.mapping import RowMapping
+from annograph.loader.experiments.vectors import OrganismGenes
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.variants import suggest_source
 from annograph.queries.genes import annotated_genes
@@ -29,14 +31,15 @@ def mapping_notes(
     file: str,
     experiment: Experiment,
     organism: OrganismGenes,
-    slot_map: SlotMap,
+    row_mapping: RowMapping,
+    background: Integers,
     mapping: pd.DataFrame,
     collapse: Collapse,
 ) -> list[str]:
     """Return the sentences that tell the user what was read and how it mapped to genes."""
     status, mapped = mapping["status"], mapping["gene_id"] != ""
     genes = set(mapping["gene_id"][mapped].tolist())
-    columns = slot_map.rows.columns[mapped].value_counts()
+    columns = row_mapping.columns[mapped].value_counts()
     by_column = " and ".join(f"{column!r} ({count:,})" for column, count in columns.items())
     contrasts = [contrast.name for contrast in experiment.contrasts]
     derived = any(contrast.name != contrast.statistic for contrast in experiment.contrasts)
@@ -66,14 +69,14 @@ def mapping_notes(
     if len(unmapped := mapping["input_id"].iloc[strongest][~mapped.iloc[strongest]]):
         notes.append(f"Unmapped among the top {_TOP} of {contrasts[0]}: {_examples(unmapped)}.")
     if experiment.background or experiment.genome:
-        others = len(np.setdiff1d(slot_map.background, slot_map.rows.genes))
-        _check_background(file, experiment, slot_map)
-        notes.append(f"{others:,} further genes of the background tie last.")
+        others = len(np.setdiff1d(background, row_mapping.genes))
+        _check_background(file, experiment, background)
+        notes.append(f"{others:,} further genes of the background tie at zero.")
     return notes
 
 
-def _check_background(file: str, experiment: Experiment, slot_map: SlotMap) -> None:
-    if experiment.background and not len(slot_map.background):
+def _check_background(file: str, experiment: Experiment, background: Integers) -> None:
+    if experiment.background and not len(background):
         raise InputError(
             f"none of the background's identifiers ({listing(experiment.background, 3)}) is a "
             f"known gene. Give the measured genes, named as in {file}, or "

@@ -1,11 +1,12 @@
 """Turning an experiment's contrasts into the stored vectors, which are indexed by gene slot."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from annograph.core.arrays import Floats
+from annograph.core.arrays import Floats, Integers
 from annograph.core.options import Collapse
 from annograph.core.ranking import Ranking
 from annograph.loader.experiments.mapping import RowMapping, background_genes
@@ -24,6 +25,11 @@ class OrganismGenes:
         self.genes = read_genes(tx, taxon)
         self.index = NameIndex(self.genes.current)
 
+    def background(self, identifiers: Sequence[str], genome: bool) -> Integers:
+        """Return the index positions of these genes, and with `genome` of all annotated ones."""
+        annotated = annotated_genes(self.tx, self.taxon) if genome else ()
+        return background_genes(self.index, identifiers, annotated)
+
 
 class SlotMap:
     """Maps an experiment's rows and background to gene slots, giving slots to genes without one."""
@@ -39,8 +45,7 @@ class SlotMap:
         tx, index, slots = organism.tx, organism.index, organism.genes.slots
         self.rows = RowMapping(identifiers, index)
         self._collapse = collapse
-        annotated = annotated_genes(tx, organism.taxon) if genome else ()
-        self.background = background_genes(index, background, annotated)
+        self.background = organism.background(background, genome)
         measured = np.union1d(self.rows.genes, self.background)
         ids = [index.genes[gene].id for gene in measured.tolist()]
         if without_slot := sorted(gene for gene in ids if gene not in slots):

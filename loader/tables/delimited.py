@@ -35,15 +35,15 @@ _COMMA_OUTSIDE_NUMBER = re.compile(r"(?<!\d),|,(?!\d)")
 _FORMULA_TEXT = r'^="(.*)"$'
 
 
-def split_text(blocks: Iterable[str], name: str) -> Grid:
+def split_text(blocks: Iterable[str], name: str, stated_separator: str | None = None) -> Grid:
     """Split a text, given in blocks of whole lines, into a grid of cells."""
     blocks = _whole_records(blocks)
     first = next(blocks, "")
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', first, re.IGNORECASE):
         # The "sep=" line is kept as a blank one, so that rows keep their numbers.
-        separator, first = declared[1], first[declared.end() - 1 :]
+        separator, first = stated_separator or declared[1], first[declared.end() - 1 :]
     else:
-        separator = _separator(first)
+        separator = stated_separator or _separator(first)
     ended = True
 
     def batches() -> Iterator[Cells]:

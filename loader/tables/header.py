@@ -72,6 +72,12 @@ def find_layout(rows: list[Row], words: Iterable[str]) -> Layout:
     return Layout(start)
 
 
+def layout_below_header(rows: list[Row]) -> Layout:
+    """Return the layout of rows whose first is known to be the header."""
+    header = [re.sub(r"^#+ *(?=\S)", "", rows[0][0]), *rows[0][1:]]
+    return Layout(1, _FirstRows([header, *rows[1:]], set()).aligned(header, 1))
+
+
 def unique_names(names: Iterable[str]) -> list[str]:
     """Make names unique: an empty one becomes "column 3", and a repeated one "logFC (2)"."""
     seen: Counter[str] = Counter()

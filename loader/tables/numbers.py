@@ -3,17 +3,15 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from annograph.core.arrays import Flags, Floats
+from annograph.core.options import DecimalMark
 from annograph.loader.tables.grid import Cells, flags
 from annograph.loader.tables.vocabulary import MISSING_NUMBERS
-
-DecimalMark = Literal[".", ","]
 
 _SPACES = " \xa0\u2009\u202f'’"
 _EXPONENT = r"(?:[eE][-+−]?[0-9]+)?"
@@ -67,20 +65,21 @@ def parse_numbers(
     *,
     assume_point: bool,
     missing: Iterable[str] = (),
+    stated_mark: DecimalMark | None = None,
 ) -> Floats:
     """Parse a column of text as numbers, with NaN for missing values.
 
     `table_mark` returns the decimal mark of the whole table. With `assume_point`, 1.234 has a
-    decimal point unless the table uses decimal commas.
+    decimal point unless the table uses decimal commas. A `stated_mark` overrules both.
     """
     absent = pc.is_in(pc.ascii_lower(cells), _MISSING_CELLS)
     if extra := list(missing):
         absent = pc.or_(absent, pc.is_in(cells, pa.array(extra)))
     cells = pc.if_else(absent, None, cells)
-    if assume_point and table_mark() != ",":
+    if stated_mark == "." or (not stated_mark and assume_point and table_mark() != ","):
         with suppress(pa.ArrowInvalid):
             return _cast(cells)
-    mark = _column_mark(cells, table_mark)
+    mark = _checked_mark(cells, stated_mark) if stated_mark else _column_mark(cells, table_mark)
     cells = pc.replace_substring_regex(cells, f"[{'.' if mark == ',' else ','}{_SPACES}]", "")
     for written, meant in (("[−–]", "-"), (",", "."), ("∞", "inf")):
         cells = pc.replace_substring_regex(cells, written, meant)
@@ -89,6 +88,17 @@ def parse_numbers(
 
 def _cast(cells: Cells) -> Floats:
     return np.array(pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False), dtype=np.float64)
+
+
+def _checked_mark(cells: Cells, mark: DecimalMark) -> DecimalMark:
+    """Return `mark`, or raise NumberError for a cell that is no number with it."""
+    fits = flags(pc.match_substring_regex(cells, _PATTERNS[mark]).fill_null(True))
+    if not fits.all():
+        raise NumberError(
+            int(np.argmin(fits)),
+            f"is not a number with the decimal mark {mark!r}. Correct it, or check the mark.",
+        )
+    return mark
 
 
 def _column_mark(cells: Cells, table_mark: Callable[[], DecimalMark | None]) -> DecimalMark:

@@ -16,14 +16,21 @@ import pyarrow.compute as pc
 from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.errors import InputError, unknown_name
 from annograph.core.monitor import parameter
+from annograph.core.options import DecimalMark
 from annograph.core.text import listing
 from annograph.loader.tables.body import check_ending, data_rows, find_ragged_row
 from annograph.loader.tables.delimited import split_text
+from annograph.loader.tables.dialect import DETECTED, Dialect
 from annograph.loader.tables.grid import Cells, Grid, check_table_size, flags, trimmed
-from annograph.loader.tables.header import column_label, find_layout, unique_names
+from annograph.loader.tables.header import (
+    Layout,
+    column_label,
+    find_layout,
+    layout_below_header,
+    unique_names,
+)
 from annograph.loader.tables.input_file import InputFile, check_byte_limit
 from annograph.loader.tables.numbers import (
-    DecimalMark,
     NumberError,
     detect_decimal_mark,
     is_missing,
@@ -51,6 +58,8 @@ class Table:
     separator: str = ""
     ragged_row_error: str = ""
     """The error that `numbers` raises if a row's cells do not line up with the columns, or ""."""
+    stated_mark: DecimalMark | None = None
+    """The decimal mark, if the user has stated it."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -66,7 +75,7 @@ class Table:
         return pd.DataFrame({column: self.text(column) for column in self.cells}, copy=False)
 
     def text(self, column: str) -> "pd.Series[str]":
-        """Return acolumn as text, "" where empty."""
+        """Return a column as text, "" where empty."""
         cells = self.cells[column]
         if not pa.types.is_string(cells.type):
             texts = ["" if cell is None else cell_as_text(cell) for cell in cells.to_pylist()]
@@ -82,7 +91,11 @@ class Table:
             assume_point = self.separator != ";"
             try:
                 values = parse_numbers(
-                    cells, lambda: self._decimal_mark, assume_point=assume_point, missing=missing
+                    cells,
+                    lambda: self._decimal_mark,
+                    assume_point=assume_point,
+                    missing=missing,
+                    stated_mark=self.stated_mark,
                 )
             except NumberError as error:
                 raise self.cell_error(column, error.row, error.problem) from None
@@ -160,7 +173,11 @@ class Table:
 
 
 def read_table(
-    file: InputFile, sheet: str | None = None, *, header_words: Iterable[str] = ()
+    file: InputFile,
+    sheet: str | None = None,
+    *,
+    header_words: Iterable[str] = (),
+    dialect: Dialect = DETECTED,
 ) -> Table:
     """Read the table in a text file, workbook or parquet file.
 
@@ -168,14 +185,18 @@ def read_table(
     word such as "gene", "sample" or "id".
     """
     if is_workbook(file):
-        return _from_workbook(file, sheet, tuple(header_words))
+        dialect.refuse("a workbook", allow_header_row=True)
+        return _from_workbook(file, sheet, tuple(header_words), dialect.header_row)
     if sheet is not None:
         raise InputError(
             f"{file.name} is not a workbook, so it has no sheets. Leave out {parameter('sheet')}."
         )
     if file.head_bytes.startswith(_PARQUET):
+        dialect.refuse("a parquet file")
         return _from_parquet(file)
-    return _from_grid(split_text(file.blocks(), file.name), file.name, header_words)
+    grid = split_text(file.blocks(), file.name, dialect.sep)
+    table = _from_grid(grid, file.name, header_words, dialect.header_row)
+    return replace(table, stated_mark=dialect.decimal)
 
 
 def open_table(
@@ -251,18 +272,20 @@ def _from_parquet(file: InputFile) -> Table:
     return table_from_frame(frame, file.name)
 
 
-def _from_workbook(file: InputFile, sheet: str | None, words: tuple[str, ...]) -> Table:
+def _from_workbook(
+    file: InputFile, sheet: str | None, words: tuple[str, ...], header_row: int | None
+) -> Table:
     book = Workbook(file)
     if sheet is not None:
         matching = (name for name in book.sheets if name.strip().lower() == sheet.strip().lower())
         if (chosen := next(matching, None)) is None:
             raise unknown_name(f"sheet in {file.name}", sheet, book.sheets)
-        return _from_grid(book.grid(chosen), f"{file.name}, sheet {chosen}", words)
+        return _from_grid(book.grid(chosen), f"{file.name}, sheet {chosen}", words, header_row)
     tables = {}
     for name in [name for name in book.visible if not _LEGEND.search(name)] or book.visible:
         grid = book.grid(name)
         if np.count_nonzero(grid.filled) > 1 or len(book.visible) == 1:
-            tables[name] = _from_grid(grid, file.name, words)
+            tables[name] = _from_grid(grid, file.name, words, header_row)
     # A sheet of prose is a legend, and is skipped if there is any other table.
     found = [name for name, table in tables.items() if not _is_prose(table)] or list(tables)
     if not found:
@@ -283,16 +306,31 @@ def _is_prose(table: Table) -> bool:
     return bool(table.text(table.columns[-1]).str.contains(" ").mean() >= 0.5)
 
 
-def _from_grid(grid: Grid, name: str, words: Iterable[str]) -> Table:
+def _find_header(
+    grid: Grid, name: str, words: Iterable[str], header_row: int | None
+) -> tuple[Layout, Integers]:
+    """Return a grid's layout, and the non-blank rows among which that counts."""
     rows = np.flatnonzero(grid.filled)
     if not len(rows):
         raise InputError(f"{name} has no rows. Check that it is the right file.")
+    depth = min(max(_SAMPLE_CELLS // len(grid.columns), 30), 200)
+    if header_row == 0:
+        return Layout(0), rows
+    if header_row:
+        if header_row - 1 not in rows:
+            raise InputError(
+                f"{name} has nothing in row {header_row}. Check {parameter('header_row')}."
+            )
+        rows = rows[rows >= header_row - 1]
+        return layout_below_header(grid.rows(rows[:depth])), rows
     comments = flags(pc.starts_with(grid.columns[0], "#"))
     # However long the opening comments are, the sample reaches the table below them.
-    skipped = max(int(np.argmin(comments[rows])) - 1, 0)
-    rows = rows[skipped:]
-    depth = min(max(_SAMPLE_CELLS // len(grid.columns), 30), 200)
-    layout = find_layout(grid.rows(rows[:depth]), words)
+    rows = rows[max(int(np.argmin(comments[rows])) - 1, 0) :]
+    return find_layout(grid.rows(rows[:depth]), words), rows
+
+
+def _from_grid(grid: Grid, name: str, words: Iterable[str], header_row: int | None = None) -> Table:
+    layout, rows = _find_header(grid, name, words, header_row)
     rows = data_rows(grid, rows[layout.start :])
     if not len(rows):
         raise InputError(f"{name} has no rows of data. Check that it is the right file.")

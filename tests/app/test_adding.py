@@ -242,3 +242,26 @@ def test_cells_of_identical_groups_do_not_differ(annotated):
     annotated.add(counts, name="cells", samples=sheet, group="group", control="0", pool="sample")
     assert annotated.giga("cells", all_findings=True)["p_labels"].min() > 0.05
     assert annotated.giga("cells").empty
+
+
+def test_a_dry_run_shows_the_ends_of_the_ranking_and_stores_nothing(annotated):
+    scores, before = toy.scores(), picture(annotated)
+    shown = annotated.add(scores, name="e", dry_run=True)
+    assert picture(annotated) == before
+    assert f"top:    {scores.idxmax()} ({scores.max():.3g})" in str(shown)
+    assert f"bottom: {scores.idxmin()} ({scores.min():.3g})" in str(shown)
+    assert shown.notes[:-3] == annotated.add(scores, name="e").notes
+
+
+def test_several_files_are_added_all_or_none(annotated, command, write):
+    first = write("first.csv", toy.scores(1).head(120).to_csv())
+    second = write("second.csv", toy.scores(2).to_csv())
+    unknown = write("unknown.csv", toy.scores().rename("x{}".format).to_csv())
+    assert "unknown.csv" in command("add", first, unknown, code=1).stderr
+    assert "for one table" in command("add", first, second, "--name", "e", code=1).stderr
+    assert "would be named first" in command("add", first, first, code=1).stderr
+    assert annotated.experiments().empty
+    command("add", first, second, "--meta", "lab=ours")
+    assert annotated.experiments()["meta_lab"].tolist() == ["ours", "ours"]
+    values = annotated.query("gene_values", gene="TOY100").set_index("experiment")["value"]
+    assert values.to_dict() == {"first": toy.scores(1)["TOY100"], "second": toy.scores(2)["TOY100"]}

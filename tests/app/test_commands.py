@@ -183,7 +183,7 @@ def test_the_shell_completes_commands():
 def test_a_commands_options_are_keywords_of_its_method(name):
     method = ag.Graph.add if name == "run" else getattr(ag.Graph, name)
     own = inspect.signature(getattr(ag.Graph, name)).parameters
-    keywords = {*inspect.signature(method).parameters, *own, "out"}
+    keywords = {*inspect.signature(method).parameters, *own, "out", "home"}
     only_commands = {"query": {"cypher", "show", "taxon"}, "load": {"username"}}.get(name, set())
     assert {option.name for option in COMMANDS[name].params} - keywords == only_commands
 

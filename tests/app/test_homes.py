@@ -123,12 +123,21 @@ def test_an_empty_variable_is_unset_and_a_blank_one_is_refused(variable, folder,
         folder()
 
 
+@pytest.mark.parametrize("line", ["list runs", "mapping e", "server earlier", "add table.csv"])
+def test_home_also_works_after_the_command(line, write):
+    write("table.csv", toy.scores().to_csv())
+    with pytest.raises(ag.InputError, match=r"no store in \S*elsewhere"):
+        run(f"{line} --home elsewhere")
+    with pytest.raises(ag.InputError, match="two different stores"):
+        run(f"--home here {line} --home elsewhere")
+
+
 def test_the_folder_of_the_demo(monkeypatch):
     folders = []
     monkeypatch.setattr(workflows, "run_demo", folders.append)
-    for line in ("demo", "demo x", "--home x demo", "--home ./x demo x"):
+    for line in ("demo", "demo x", "--home x demo", "--home ./x demo x", "demo --home x"):
         run(line)
-    assert folders == [Path("annograph-demo"), *[Path("x")] * 3]
+    assert folders == [Path("annograph-demo"), *[Path("x")] * 4]
     with pytest.raises(ag.InputError, match="two different stores"):
         run("--home x demo y")
 

@@ -22,6 +22,7 @@ from annograph.loader.experiments.samples.sample_sheet import (
     sample_columns,
     sheet_from_names,
 )
+from annograph.loader.tables.dialect import DETECTED, Dialect
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table, read_table, table_from_frame
 
@@ -73,7 +74,9 @@ def from_anndata(
     return compare_samples(SampleMatrix(name, identifiers, values, sheet, notes, scale), options)
 
 
-def draft_sheet(source: SampleSheet | anndata.AnnData, sheet: str | None = None) -> pd.DataFrame:
+def draft_sheet(
+    source: SampleSheet | anndata.AnnData, sheet: str | None = None, dialect: Dialect = DETECTED
+) -> pd.DataFrame:
     """Draft a sample sheet from a file's own descriptions, or else from its sample names.
 
     `sheet` is the worksheet that holds the matrix.
@@ -84,8 +87,9 @@ def draft_sheet(source: SampleSheet | anndata.AnnData, sheet: str | None = None)
         return anndata.observations(data).reset_index()
     if not isinstance(given, InputFile):
         return _draft(table_from_frame(given, "the DataFrame")).reset_index()
-    draft = read_geo(given).sheet if is_geo(given) else _draft(read_table(given, sheet))
-    return draft.reset_index()
+    if is_geo(given):
+        return read_geo(given).sheet.reset_index()
+    return _draft(read_table(given, sheet, dialect=dialect)).reset_index()
 
 
 def _draft(table: Table) -> pd.DataFrame:

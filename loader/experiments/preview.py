@@ -1,0 +1,47 @@
+"""Showing how an experiment would be read and mapped, without storing it."""
+
+import numpy as np
+
+from annograph.core.experiment import Contrast
+from annograph.core.options import Collapse
+from annograph.core.results import Outcome
+from annograph.core.text import count
+from annograph.loader.experiments.add import Addition, choose_organism
+from annograph.loader.experiments.mapping import RowMapping
+from annograph.loader.experiments.summary import mapping_notes
+from annograph.loader.experiments.vectors import OrganismGenes
+from annograph.store.client.transaction import Transaction
+
+_CONTRASTS, _GENES = 20, 5
+
+
+def preview(tx: Transaction, addition: Addition, organisms: dict[str, OrganismGenes]) -> Outcome:
+    """Return the summary that `add` would give, and the genes at the ends of each ranking."""
+    experiment = addition.experiment
+    organism = choose_organism(tx, addition, organisms)
+    rows = RowMapping(experiment.identifiers, organism.index)
+    background = organism.background(experiment.background, experiment.genome)
+    notes = mapping_notes(
+        addition.file, experiment, organism, rows, background, rows.table(), addition.collapse
+    )
+    symbols = [organism.index.genes[gene].symbol for gene in rows.genes.tolist()]
+    for contrast in experiment.contrasts[:_CONTRASTS]:
+        notes += _ends(contrast, rows, symbols, addition.collapse)
+    if (more := len(experiment.contrasts) - _CONTRASTS) > 0:
+        notes.append(f"And {count(more, 'further contrast')}.")
+    return Outcome(addition.name, "not stored", notes)
+
+
+def _ends(contrast: Contrast, rows: RowMapping, symbols: list[str], rule: Collapse) -> list[str]:
+    ranking = rows.collapse(contrast.ranking, rule)[0]
+    values, effects = ranking.values, ranking.effects
+    measured = np.flatnonzero(~np.isnan(values))
+    ties = np.zeros(len(values)) if effects is None else np.nan_to_num(effects)
+    order = measured[np.lexsort((-ties[measured], -values[measured]))].tolist()
+    return [
+        f"{contrast.name}, by {contrast.statistic}:",
+        *(
+            f"  {end} " + ", ".join(f"{symbols[gene]} ({values[gene]:.3g})" for gene in genes)
+            for end, genes in (("top:   ", order[:_GENES]), ("bottom:", order[::-1][:_GENES]))
+        ),
+    ]
