@@ -107,7 +107,7 @@ def _sample_of_columns(values: Matrix) -> Floats:
 
 
 def _linear(values: Matrix, base: float | None) -> sparse.csc_array:
-    """Return asparse copy, with log(x + 1) undone if its base is given."""
+    """Return a sparse copy, with log(x + 1) undone if its base is given."""
     part = sparse.csc_array(values, dtype=np.float64, copy=True)
     part.eliminate_zeros()
     if base:
