@@ -8,7 +8,7 @@ from typing import NamedTuple
 from annograph.core.genes import Gene
 from annograph.loader.genes.variants import names_before_spreadsheet, strip_version_and_prefix
 
-_Lookup = dict[str, list[int]]
+_Lookup = dict[str, tuple[int, ...]]
 
 
 class Match(NamedTuple):
@@ -84,18 +84,25 @@ class NameIndex:
         for lookup, merged in zip(lookups, folded, strict=True):
             for name, genes in lookup.items():
                 key = name.casefold()
-                merged[key] = sorted({*merged[key], *genes}) if key in merged else genes
+                merged[key] = tuple(sorted({*merged[key], *genes})) if key in merged else genes
         return folded
 
 
 def _lookup(names_of_genes: Iterable[Iterable[str]]) -> _Lookup:
-    lookup: _Lookup = defaultdict(list)
+    # Python's garbage collector skips tuples of numbers, but would visit a list for every name.
+    lookup: _Lookup = {}
+    further: dict[str, list[int]] = defaultdict(list)
     for gene, names in enumerate(names_of_genes):
+        own = (gene,)
         for name in names:
-            lookup[name].append(gene)
+            if name in lookup:
+                further[name].append(gene)
+            else:
+                lookup[name] = own
+    lookup.update({name: (*lookup[name], *genes) for name, genes in further.items()})
     lookup.pop("", None)
     return lookup
 
 
-def _unique_match(genes: list[int], matched_by: str) -> Match:
+def _unique_match(genes: Sequence[int], matched_by: str) -> Match:
     return Match(genes, matched_by, "") if len(genes) == 1 else Match(genes, "", "ambiguous")

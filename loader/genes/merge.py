@@ -127,7 +127,10 @@ def _combine(parts: Sequence[Gene]) -> Gene:
 
 def _genes_of(groups: list[list[_Entry]]) -> Iterator[Gene]:
     """Combine each group into a gene. A contested symbol goes to the earlier source's gene."""
-    genes = [_combine([entry.gene for entry in group]) for group in groups]
+    genes = [
+        _combine([entry.gene for entry in group]) if len(group) > 1 else group[0].gene
+        for group in groups
+    ]
     first: dict[str, int] = {}
     for gene, group in zip(genes, groups, strict=True):
         first.setdefault(gene.symbol, group[0].source)
