@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, Field, dataclass, field, fields
 from functools import cache
 from types import UnionType
 from typing import (
@@ -17,7 +17,7 @@ from typing import (
     get_type_hints,
 )
 
-from annograph.core.errors import InputError
+from annograph.core.errors import InputError, unknown_name
 from annograph.core.monitor import parameter
 
 if TYPE_CHECKING:
@@ -44,37 +44,45 @@ def option(
     return field(default=default, metadata=metadata)
 
 
-@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(option,))
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass_transform(kw_only_default=True, field_specifiers=(option,))
+@dataclass(init=False, eq=False, repr=False)
 class Options:
-    """The base of frozen dataclasses whose values are checked and converted when one is made.
+    """The base of dataclasses whose values are checked and converted when one is made.
 
     A field whose annotation is in quotes holds a file or an object. Only its class is checked.
     """
 
     def __init_subclass__(cls) -> None:
-        dataclass(cls, frozen=True, kw_only=True, eq=False, repr=False)
+        # Generating methods for each subclass would take an eighth of `annograph --help`.
+        dataclass(cls, kw_only=True, init=False, eq=False, repr=False)
 
-    def __post_init__(self) -> None:
+    def __init__(self, **values: Any) -> None:
+        declared = {field.name: field for field in fields(self)}
+        for name in values.keys() - declared.keys():
+            raise unknown_name("parameter", name, declared)
+        for name, own in declared.items():
+            setattr(self, name, self._checked(own, values.get(name, own.default)))
+
+    def _checked(self, declared: Field[Any], value: Any) -> Any:
         from pydantic import ValidationError
 
-        for declared in fields(self):
-            value = getattr(self, declared.name)
-            annotation: Any = declared.type
-            if value is declared.default is None:
-                continue
-            if isinstance(annotation, str):
-                _check_class(type(self), declared.name, value)
-                continue
-            if annotation == tuple[str, ...]:
-                value = several(value)
-            try:
-                checker = _checker(annotation, *declared.metadata["limits"].items())
-                object.__setattr__(self, declared.name, checker.validate_python(value))
-            except ValidationError as error:
-                raise InputError(
-                    f"{parameter(declared.name)} cannot be {value!r}. {error.errors()[0]['msg']}."
-                ) from None
+        annotation: Any = declared.type
+        if value is MISSING:
+            raise InputError(f"give {parameter(declared.name)}.")
+        if value is declared.default is None:
+            return value
+        if isinstance(annotation, str):
+            _check_class(type(self), declared.name, value)
+            return value
+        try:
+            checker = _checker(annotation, *declared.metadata["limits"].items())
+            return checker.validate_python(
+                several(value) if annotation == tuple[str, ...] else value
+            )
+        except ValidationError as error:
+            raise InputError(
+                f"{parameter(declared.name)} cannot be {value!r}. {error.errors()[0]['msg']}."
+            ) from None
 
 
 def _check_class(options: type[Options], name: str, value: object) -> None:
@@ -92,7 +100,9 @@ def _check_class(options: type[Options], name: str, value: object) -> None:
 
 @cache
 def _checker(annotation: Any, *limits: tuple[str, Any]) -> "TypeAdapter[Any]":
-    from pydantic import ConfigDict, Field, TypeAdapter
+    import pydantic
 
-    config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
-    return TypeAdapter(Annotated[annotation, Field(**dict(limits))], config=config)
+    config = pydantic.ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+    return pydantic.TypeAdapter(
+        Annotated[annotation, pydantic.Field(**dict(limits))], config=config
+    )

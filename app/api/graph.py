@@ -5,7 +5,6 @@ imported when first used, since readers and kernels are slow to import.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -26,7 +25,7 @@ from annograph.analysis.registry import (
 from annograph.api import across, ask, contents, functions, lab, reports
 from annograph.api.public import public
 from annograph.api.runner import analyse
-from annograph.core.errors import InputError, unknown_name
+from annograph.core.errors import InputError
 from annograph.core.option_base import Several, several
 from annograph.core.options import (
     AddOptions,
@@ -378,9 +377,6 @@ class Graph:
         from annograph.api import workflows
 
         options = RunOptions(organism=organism, out=out, evidence=several(evidence))
-        known = [field.name for field in fields(AddOptions)]
-        for name in add_options.keys() - set(known):
-            raise unknown_name("keyword of run", name, known)
         return workflows.run(self._store, file, options, AddOptions(**add_options))
 
     # Analyses

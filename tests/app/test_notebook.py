@@ -122,7 +122,7 @@ def test_a_metadata_key_without_its_prefix_gets_a_hint(annotated, caplog, cypher
         (lambda g, m: g.add(m, name="x", samples={}), "Give a path or a DataFrame"),
         (lambda g, m: g.add(m, name="x", background=20_000), "Give a path or a list"),
         (lambda g, m: g.add(m, draft_samples=True), "`draft_samples` cannot be a bool"),
-        (lambda g, m: g.run(m, name="x", max_size=20), "no keyword of run named 'max_size'"),
+        (lambda g, m: g.run(m, name="x", max_size=20), "no parameter named 'max_size'"),
         (
             lambda g, m: g.add(
                 m.iloc[:, :2].set_axis(["logFC", "padj"], axis=1), name="x", group="a"
