@@ -96,7 +96,7 @@ def test_link_takes_integers_and_the_labs_own_genes(graph, connected):
 
 def test_link_asks_for_the_organism_of_shared_symbols(graph, connected):
     strains(connected, a="ACO1", b="IDH1")
-    with pytest.raises(InputError, match="alike"):
+    with pytest.raises(InputError, match="equally"):
         graph.link("Strain", "deleted")
     graph.link("Strain", "deleted", taxon="human")
     assert w.run(connected, "MATCH (g)-[:LINKED_TO]->() RETURN g.taxon") == [[w.HUMAN]] * 2
