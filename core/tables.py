@@ -14,8 +14,12 @@ def batches(items: Sequence[T], size: int = 25) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
+def row_tuples(table: "pd.DataFrame") -> Iterator[tuple[Any, ...]]:
+    """Yield a table's rows one by one. This is faster than `itertuples` on text columns."""
+    return zip(*(column.tolist() for _, column in table.items()), strict=True)
+
+
 def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
     """List a table's rows. This is several times faster than `to_dict` on text columns."""
     names = [str(name) for name in table.columns]
-    rows = zip(*(column.tolist() for _, column in table.items()), strict=True)
-    return [dict(zip(names, row, strict=True)) for row in rows]
+    return [dict(zip(names, row, strict=True)) for row in row_tuples(table)]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
@@ -27,10 +28,15 @@ _GENE_DATABASES = {
 
 def gene_table(genes: Iterable[Gene]) -> pd.DataFrame:
     """Merge gene records into a table with one row for each id."""
-    records = defaultdict(list)
+    # Python's garbage collector skips plain tuples of text, but would visit every `Gene` and list.
+    first: dict[str, tuple[Any, ...]] = {}
+    further = defaultdict(list)
     for gene in genes:
-        records[gene.id].append(gene)
-    rows = [_row(records[key]) for key in sorted(records) if key]
+        if gene.id in first:
+            further[gene.id].append(gene)
+        else:
+            first[gene.id] = tuple(gene)
+    rows = [_row([Gene._make(first[key]), *further.get(key, ())]) for key in sorted(first) if key]
     return pd.DataFrame(rows, columns=GENE_COLUMNS, dtype="str")
 
 

@@ -121,7 +121,9 @@ def _split(block: str, separator: str, name: str, rows_before: int) -> Cells:
     return pc.split_pattern(lines, separator or "\t")
 
 
-def _records(lines: list[str], separator: str, name: str, rows_before: int) -> Iterator[list[str]]:
+def _records(
+    lines: list[str], separator: str, name: str, rows_before: int
+) -> Iterator[tuple[str, ...]]:
     """Yield the cells of each row. A quoted cell may hold separators and line breaks."""
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
@@ -138,7 +140,7 @@ def _records(lines: list[str], separator: str, name: str, rows_before: int) -> I
                 "Fix that row, or copy the file again if it is cut short."
             )
         at += used
-        yield cells
+        yield tuple(cells)
 
 
 def _quoted_record(lines: list[str], at: int, separator: str) -> tuple[list[str], int] | None:

@@ -1,6 +1,6 @@
 """The cells of a file or worksheet, before its header is identified."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -69,7 +69,7 @@ def trimmed(cells: Cells) -> Cells:
     return pc.utf8_trim(cells, characters=_PADDING)
 
 
-def as_rows(rows: list[list[str]]) -> Cells:
+def as_rows(rows: Sequence[Sequence[str]]) -> Cells:
     """Convert lists of cells to an Arrow batch for `build_grid`."""
     return pa.array(rows, pa.list_(pa.string()))
 

@@ -162,7 +162,7 @@ def concat_blocks(name: str, frames: Iterator[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(kept)
 
 
-def line_cells(file: InputFile) -> dict[int, list[str]]:
+def line_cells(file: InputFile) -> dict[int, tuple[str, ...]]:
     """Return the cells of each line by line number, without comments or trailing empty cells."""
     text = file.text()
     separator = "\t" if "\t" in text else max(",; ", key=text.count)
@@ -173,7 +173,7 @@ def line_cells(file: InputFile) -> dict[int, list[str]]:
         while cells and not cells[-1]:
             cells.pop()
         if cells and not cells[0].startswith("#"):
-            lines[number] = cells
+            lines[number] = tuple(cells)
     if not lines:
         raise InputError(f"{file.name} holds only comments. Save or download it again.")
     return lines

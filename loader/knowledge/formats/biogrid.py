@@ -11,6 +11,7 @@ from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.organisms import canonical_taxon
+from annograph.core.tables import row_tuples
 from annograph.core.text import count
 from annograph.loader.knowledge.build import build_network, min_score_note, passes_min_score
 from annograph.loader.knowledge.formats import Format
@@ -56,7 +57,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
         Gene(key, symbol, "", tuple(locus_names([locus], taxon)), (locus,))
         for end in ("start", "end")
         for key, symbol, locus in (
-            rows[[end, f"{end}_symbol", f"{end}_locus"]].drop_duplicates().to_numpy().tolist()
+            row_tuples(rows[[end, f"{end}_symbol", f"{end}_locus"]].drop_duplicates())
         )
     )
     version = re.search(r"-(\d+\.\d+\.\d+)\.tab", file.name)

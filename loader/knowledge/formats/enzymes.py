@@ -9,6 +9,7 @@ import pandas as pd
 from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
+from annograph.core.tables import row_tuples
 from annograph.loader.knowledge.build import build_substrates
 from annograph.loader.knowledge.gene_table import gene_table, synonyms, unique_locus_name
 from annograph.loader.knowledge.taxa import keep_one_organism
@@ -25,7 +26,7 @@ def enzymes(name: str, entries: Iterable[pd.DataFrame], options: LoadOptions) ->
     rows, taxon, notes = keep_one_organism(name, entries, options)
     genes: list[Gene] = []
     pairs: list[tuple[str, str]] = []
-    for *entry, activity in rows[ENTRY_COLUMNS[1:]].to_numpy().tolist():
+    for *entry, activity in row_tuples(rows[ENTRY_COLUMNS[1:]]):
         encoding = _genes(entry, taxon)
         genes += encoding
         pairs += [(gene.id, compound) for compound in compounds(activity) for gene in encoding]

@@ -10,6 +10,7 @@ from annograph.core.errors import InputError
 from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
+from annograph.core.tables import row_tuples
 from annograph.core.text import count
 from annograph.loader.knowledge.build import TERM_ID, build_annotations
 from annograph.loader.knowledge.formats import Format
@@ -107,7 +108,7 @@ def _only_genes(name: str, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]
 
 
 def _genes(records: pd.DataFrame, taxon: str | None) -> Iterator[Gene]:
-    for database, key, symbol, title, listed, product in records.to_numpy().tolist():
+    for database, key, symbol, title, listed, product in row_tuples(records):
         aliases = synonyms(listed)
         # SGD lists the ORF first, and after it those of the ORFs that were merged into it.
         first = locus_names([symbol, *aliases[:1]], taxon)[:1] if database == "SGD" else []

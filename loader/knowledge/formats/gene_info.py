@@ -8,6 +8,7 @@ import pandas as pd
 from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
+from annograph.core.tables import row_tuples
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import database_id, gene_table, synonyms
 from annograph.loader.knowledge.taxa import keep_one_organism
@@ -70,7 +71,7 @@ def _genes(rows: pd.DataFrame) -> Iterator[Gene]:
         _,
         official,
         loses_symbol,
-    ) in rows.to_numpy().tolist():
+    ) in row_tuples(rows):
         xrefs = [database_id(reference) for reference in references.split("|") if reference]
         xrefs.append(_plain_locus(locus))
         aliases = (*synonyms(listed), symbol, official)

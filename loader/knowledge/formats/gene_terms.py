@@ -78,10 +78,11 @@ def _annotations(table: Table, columns: list[str]) -> Knowledge:
     text = _terms(table, columns[0])
     for column in columns[1:]:
         text += " " + _terms(table, column)
+    find_ids = re.compile(ONTOLOGY_ID).findall
     rows = pd.DataFrame(
         {
             "gene": text_cells(table, gene),
-            "evidence": text.str.findall(ONTOLOGY_ID),
+            "evidence": pd.Series([tuple(find_ids(cell)) for cell in text.tolist()], text.index),
             "qualifier": _qualifiers(table, gene),
             "codes": text_cells(table, codes) if codes and codes != gene else "",
         }

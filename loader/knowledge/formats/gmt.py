@@ -53,7 +53,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     )
 
 
-def _members(cells: list[str]) -> list[str]:
+def _members(cells: tuple[str, ...]) -> list[str]:
     """Return a set's genes, without the weight that Enrichr writes after each, as in TP53,1.0."""
     return [re.sub(r",[01]\.\d+$", "", cell) if "," in cell else cell for cell in cells if cell]
 

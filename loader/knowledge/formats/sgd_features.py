@@ -6,6 +6,7 @@ from annograph.core.errors import InputError
 from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
+from annograph.core.tables import row_tuples
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table, synonyms
 from annograph.loader.knowledge.taxa import single_taxon
@@ -33,7 +34,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
         raise InputError(f"{file.name} holds no ORF or RNA gene. Load the whole SGD_features.tab.")
     genes = gene_table(
         Gene(key, symbol or locus, description.partition(";")[0], (locus,), synonyms(aliases))
-        for _, key, locus, symbol, aliases, description in rows.to_numpy().tolist()
+        for _, key, locus, symbol, aliases, description in row_tuples(rows)
     )
     return Knowledge("names", genes, taxon=taxon, notes=tuple(lines.notes))
 

@@ -11,6 +11,7 @@ from annograph.core.genes import Gene
 from annograph.core.knowledge import Knowledge
 from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
+from annograph.core.tables import row_tuples
 from annograph.loader.knowledge.build import build_network, min_score_note, score_too_high
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.gene_table import gene_table
@@ -69,7 +70,7 @@ def read_info(file: InputFile, options: LoadOptions) -> Knowledge:
     rows, taxon, notes = keep_one_organism(file.name, frames, options)
     genes = gene_table(
         Gene(key, symbol or key, annotation.partition(";")[0])
-        for key, symbol, annotation in rows.to_numpy().tolist()
+        for key, symbol, annotation in row_tuples(rows)
     )
     return Knowledge(
         "names",
