@@ -27,6 +27,7 @@ from annograph.loader.experiments.read import ExperimentInput
 from annograph.loader.tables.input_file import InputFile
 from annograph.queries.selection import split_evidence
 from annograph.queries.sources import read_sources, taxa_of
+from annograph.report.html.page import REPORT_EXTENSIONS
 from annograph.report.tables import check_output
 from annograph.store.client.store import Store, find_store
 from annograph.store.server.private import Server
@@ -48,7 +49,7 @@ def run(store: Store, file: ExperimentInput, options: RunOptions, adding: AddOpt
             raise InputError(
                 f"{parameter(name)} analyses nothing. Use it with {command('add', 'FILE')}."
             )
-    check_output(Path(options.out), ["html", "htm"])
+    check_output(Path(options.out), REPORT_EXTENSIONS)
     notices: list[str] = []
 
     def go_on_without(source: str, error: InputError) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from annograph.analysis.order import order_genes
 from annograph.core.experiment import Contrast
 from annograph.core.options import Collapse
 from annograph.core.results import Outcome
@@ -34,10 +35,8 @@ def preview(tx: Transaction, addition: Addition, organisms: dict[str, OrganismGe
 
 def _ends(contrast: Contrast, rows: RowMapping, symbols: list[str], rule: Collapse) -> list[str]:
     ranking = rows.collapse(contrast.ranking, rule)[0]
-    values, effects = ranking.values, ranking.effects
-    measured = np.flatnonzero(~np.isnan(values))
-    ties = np.zeros(len(values)) if effects is None else np.nan_to_num(effects)
-    order = measured[np.lexsort((-ties[measured], -values[measured]))].tolist()
+    values = ranking.values
+    order = order_genes(ranking, "up", np.flatnonzero(~np.isnan(values))).genes.tolist()
     return [
         f"{contrast.name}, by {contrast.statistic}:",
         *(
