@@ -7,10 +7,10 @@ on the median term, and standardised by its null distribution.
 
 import numpy as np
 
-from annograph.analysis.cache import Cache
 from annograph.analysis.centrality.closed_form import column_depths
 from annograph.analysis.order import order_genes
 from annograph.core.arrays import Floats, Integers, Sparse
+from annograph.core.cache import Cache
 from annograph.core.evidence import HUB_GENES, Evidence
 from annograph.core.options import Direction
 from annograph.core.ranking import Ranking

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annograph.analysis.cache import Cache
 from annograph.analysis.differential.sample_test import label_p_values
 from annograph.analysis.giga.classic import ClassicSearch
 from annograph.analysis.giga.index import EvidenceIndex, restrict
@@ -15,6 +14,7 @@ from annograph.analysis.giga.naming import OTHER_NAMES, Naming
 from annograph.analysis.giga.search import DefaultSearch
 from annograph.analysis.order import order_genes
 from annograph.analysis.registry import GigaOptions
+from annograph.core.cache import Cache
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import Advance, ignore
 from annograph.core.options import Direction

@@ -1,4 +1,4 @@
-"""A small cache for what the contrasts of one analysis share, such as a null distribution."""
+"""A small cache in memory, for results that several calls or contrasts share."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -6,18 +6,16 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_ENTRIES = 16
-
 
 class Cache:
     """Keeps the most recently used results. A copy that is sent to a worker starts empty."""
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
+    def __init__(self, size: int = 16) -> None:
+        self._size, self._lock = size, threading.Lock()
         self._entries: dict[Hashable, tuple[threading.Lock, list[Any]]] = {}
 
-    def __reduce__(self) -> tuple[type["Cache"], tuple[()]]:
-        return Cache, ()
+    def __reduce__(self) -> tuple[type["Cache"], tuple[int]]:
+        return Cache, (self._size,)
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return the result for `key`, and call `compute` if it is not cached.
@@ -26,7 +24,7 @@ class Cache:
         """
         with self._lock:
             lock, computed = self._entries[key] = self._entries.pop(key, (threading.Lock(), []))
-            if len(self._entries) > _ENTRIES:
+            if len(self._entries) > self._size:
                 del self._entries[next(iter(self._entries))]
         with lock:
             if not computed:
