@@ -50,7 +50,7 @@ def describe(store: Store, selectors: Sequence[str], options: DescribeOptions) -
             for name, described in now.items()
         ]
 
-    return store.write(write)
+    return store.write(write, knowledge=False)
 
 
 def _checked(key: object, value: object) -> tuple[str, str]:

@@ -6,20 +6,27 @@ retried if a write commits while they run. See `revision` for how that is detect
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TypeVar
 
 import neo4j
 
 from annograph.core.errors import CancelledError, StoreError
+from annograph.core.monitor import check_cancelled, progress
 from annograph.core.settings import Address
 from annograph.store.client import revision
+from annograph.store.client.journal import Journal, run_next
 from annograph.store.client.migrations import migrate
 from annograph.store.client.schema import FORMAT, ensure_store_node
-from annograph.store.client.sessions import Sessions
+from annograph.store.client.sessions import Sessions, transaction_memory
+from annograph.store.client.transaction import Transaction
 
 T = TypeVar("T")
 
 _READ_ATTEMPTS = 4
+_ASSUMED_MEMORY = 2**30
+_MOST_MEMORY = 2**31
+"""A larger transaction spends its time on collecting garbage."""
 
 
 class Database:
@@ -32,31 +39,65 @@ class Database:
         self.sessions = Sessions(address, server_name)
         self.prefix = self._prepare()
 
+    @cached_property
+    def memory(self) -> int:
+        """The bytes of the server's memory that a transaction may use for bulk statements."""
+        with self.sessions.open(write=False) as session:
+            return min((transaction_memory(session) or _ASSUMED_MEMORY) // 2, _MOST_MEMORY)
+
     @contextmanager
     def writing(
-        self, *, revise: bool, timeout: float = 0
-    ) -> Iterator[tuple[neo4j.Transaction, int]]:
-        """Take the write lock, yield the transaction and its revision, and commit on success.
+        self, *, revise: bool, knowledge: bool = True, timeout: float = 0
+    ) -> Iterator[Transaction]:
+        """Take the write lock, yield the transaction, and commit it on success.
 
-        With `revise`, the revision is incremented, which makes concurrent reads retry.
+        With `revise`, the revision is incremented, which makes concurrent reads retry. Unless
+        `knowledge` is false, cached copies of the genes and evidence are then outdated too.
         """
-        metadata = revision.REVISING_METADATA if revise else None
-        for _ in range(2):
+        journal = Journal(self.sessions, lambda: self.memory)
+        with self._locked(revise, knowledge, timeout) as (transaction, number):
+            yield Transaction(transaction, self.prefix, number, journal if revise else None)
+            journal.seal(transaction)
+        if journal.steps:
+            with progress("Finishing the write"):
+                self.wait_for_writers()
+
+    def wait_for_writers(self) -> None:
+        """Wait for earlier writers and finish their work, by taking the write lock."""
+        with self.writing(revise=False):
+            pass
+
+    @contextmanager
+    def _locked(
+        self, revise: bool, knowledge: bool, timeout: float
+    ) -> Iterator[tuple[neo4j.Transaction, int]]:
+        """Hold the write lock on a store that has the current format and an empty journal."""
+        metadata, missing = revision.REVISING_METADATA if revise else None, 0
+        while missing < 2:
             with self.sessions.open(write=True) as session:
                 transaction = session.begin_transaction(metadata, timeout)
-                locked = revision.lock(transaction, revise=revise)
-                if locked and locked.format == FORMAT:
+                locked = revision.lock(transaction, revise=revise, knowledge=knowledge)
+                if locked and locked.format == FORMAT and not locked.journalled:
                     yield transaction, locked.revision
                     transaction.commit()
                     return
-            # Someone has emptied the graph with Cypher, or has restored an older backup.
-            self.prefix = self._prepare()
+            if locked and locked.format == FORMAT:
+                self._empty_journal()
+            else:
+                # Someone has emptied the graph with Cypher, or has restored an older backup.
+                self.prefix, missing = self._prepare(), missing + 1
         raise StoreError("another client keeps deleting the AnnographStore node. Stop it first.")
 
-    def wait_for_writers(self, *, revise: bool) -> None:
-        """Wait for earlier writers, by taking the write lock and releasing it."""
-        with self.writing(revise=revise):
-            pass
+    def _empty_journal(self) -> None:
+        with self.sessions.open(write=True) as session:
+            while True:
+                check_cancelled()
+                transaction = session.begin_transaction(revision.REVISING_METADATA, timeout=0)
+                locked = revision.lock(transaction, revise=False)
+                if not (locked and locked.journalled):
+                    return
+                run_next(transaction)
+                transaction.commit()
 
     def read(self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
         """Call `work` on a consistent state of the graph, and retry if a write commits meanwhile.
@@ -81,10 +122,13 @@ class Database:
                         raise
             with self._reading(0) as transaction:
                 revision.wait_for_commit(transaction)
+                unfinished = revision.is_unfinished(transaction)
+            if unfinished:
+                self._empty_journal()
             # Someone may have emptied the graph with Cypher, or have restored an older backup.
             self.prefix = self._prepare()
-        with self.writing(revise=False) as (_, number), self._reading(timeout) as transaction:
-            return work(transaction, number)
+        with self.writing(revise=False) as locked, self._reading(timeout) as transaction:
+            return work(transaction, locked.revision)
 
     @contextmanager
     def _reading(self, timeout: float) -> Iterator[neo4j.Transaction]:

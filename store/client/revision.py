@@ -6,6 +6,7 @@ with old data, or the reverse. So it also checks that no such write is committin
 """
 
 import time
+import uuid
 from typing import NamedTuple
 
 import neo4j
@@ -17,8 +18,10 @@ REVISING_METADATA = {"annograph": "revising"}
 """The metadata of a transaction that increments the revision, by which readers find it."""
 
 _LOCK = """
-MATCH (store:AnnographStore) SET store.revision = store.revision + $step
-RETURN store.revision AS revision, store.format AS format
+MATCH (store:AnnographStore)
+SET store.revision = store.revision + $step, store += $stamp
+RETURN store.revision AS revision, store.format AS format,
+  store.journal IS NOT NULL OR EXISTS { (:AnnographJournal) } AS journalled
 """
 _COMMITTING = """
 SHOW TRANSACTIONS YIELD status, metaData
@@ -32,23 +35,33 @@ class LockedStore(NamedTuple):
 
     revision: int
     format: int
+    journalled: bool
+    """Whether an earlier write has left statements in the journal."""
 
 
-def lock(transaction: neo4j.Transaction, *, revise: bool) -> LockedStore | None:
-    """Take the write lock, and increment the revision if `revise` is set.
+def lock(
+    transaction: neo4j.Transaction, *, revise: bool, knowledge: bool = True
+) -> LockedStore | None:
+    """Take the write lock until the transaction ends. Return None if there is no store node.
 
-    The lock is held until the transaction ends. Return None if the store node does not exist.
+    `revise` increments the revision and, with `knowledge`, outdates the cached genes and evidence.
     """
-    for revision, found_format in transaction.run(_LOCK, step=int(revise)).values():
-        check_format(found_format)
-        return LockedStore(revision, found_format)
+    stamp = {"knowledgeStamp": str(uuid.uuid4())} if revise and knowledge else {}
+    for values in transaction.run(_LOCK, step=int(revise), stamp=stamp).values():
+        check_format((locked := LockedStore(*values)).format)
+        return locked
     return None
+
+
+def is_unfinished(transaction: neo4j.Transaction) -> bool:
+    """Return whether a committed write still has statements in the journal."""
+    return "journal" in (read_store_node(transaction) or {})
 
 
 def committed_revision(transaction: neo4j.Transaction) -> int | None:
     """Return the revision, or None if a write is committing or the store is not ready.
 
-    A store is not ready if its store node is missing or has an earlier format.
+    A store is not ready if its store node is missing, has an earlier format or names a journal.
     """
     revision = _read_revision(transaction)
     return None if _is_committing(transaction) else revision
@@ -68,7 +81,8 @@ def is_unchanged(transaction: neo4j.Transaction, revision: int) -> bool:
 
 def _read_revision(transaction: neo4j.Transaction) -> int | None:
     node = read_store_node(transaction)
-    return int(node["revision"]) if node and node["format"] == FORMAT else None
+    ready = node is not None and node["format"] == FORMAT and "journal" not in node
+    return int(node["revision"]) if node and ready else None
 
 
 def _is_committing(transaction: neo4j.Transaction) -> bool:

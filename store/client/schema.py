@@ -37,7 +37,8 @@ _CREATE = """
 OPTIONAL MATCH (gene:Gene)
 WITH coalesce(max(gene.slot) + 1, 0) AS nextSlot
 MERGE (store:AnnographStore {format: $format})
-ON CREATE SET store.revision = 0, store.nextSlot = nextSlot, store.labelPrefix = $prefix
+ON CREATE SET store.revision = 0, store.nextSlot = nextSlot, store.labelPrefix = $prefix,
+  store.knowledgeStamp = randomUUID()
 RETURN properties(store) AS store
 """
 

@@ -104,7 +104,13 @@ def _close_all(drivers: list[neo4j.Driver]) -> None:
 
 
 def relationship_capacity(session: neo4j.Session) -> int | None:
-    """Estimate how many relationships fit into the server's memory limit for a transaction.
+    """Estimate how many relationships fit into one transaction, if the server's limit is known."""
+    memory = transaction_memory(session)
+    return memory and memory // _BYTES_PER_RELATIONSHIP
+
+
+def transaction_memory(session: neo4j.Session) -> int | None:
+    """Return the server's memory limit for a transaction, in bytes.
 
     Return None if the server sets no limit or, like Aura, does not show its settings.
     """
@@ -114,4 +120,4 @@ def relationship_capacity(session: neo4j.Session) -> int | None:
         return None
     limits = [float(size[1]) * _UNITS[size[2]] for size in sizes if size]
     least = min(filter(None, limits), default=None)
-    return int(least / _BYTES_PER_RELATIONSHIP) if least else None
+    return int(least) if least else None

@@ -1,15 +1,18 @@
 """The open store: every read and write of the graph goes through it."""
 
+import hashlib
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
 
-from annograph.core.settings import Address, users_server
+from annograph.core.cache import Cache
+from annograph.core.settings import Address, cache_folder, users_server
 from annograph.store.client import forks
 from annograph.store.client.database import Database
 from annograph.store.client.failures import BrokenDatabaseError
@@ -42,6 +45,8 @@ class Store:
         self._lock = threading.Lock()
         self._database: Database | None = None
         self._started: float | None = None
+        self.memory = Cache(8)
+        """Copies of the graph's contents, under keys that name the state they were read in."""
         forks.register(self)
 
     def __reduce__(self) -> tuple[type["Store"], tuple[Server | Address]]:
@@ -51,6 +56,14 @@ class Store:
     def exists(self) -> bool:
         """Whether there is a store to connect to. For a user's own server it is always true."""
         return isinstance(self._server, Address) or self._server.home.has_store
+
+    @property
+    def cache_folder(self) -> Path:
+        """The folder of this store's derived files, which can be deleted at any time."""
+        if isinstance(self._server, Server):
+            return self._server.home.cache
+        name = hashlib.sha256(f"{self._server.shown} {self._server.database}".encode())
+        return cache_folder() / "stores" / name.hexdigest()[:16]
 
     def create(self) -> None:
         """Create the private store if there is none. No other method creates one."""
@@ -87,13 +100,19 @@ class Store:
                 lambda reading, revision: work(Transaction(reading, database.prefix, revision))
             )
 
-    def write(self, work: Callable[[Transaction], T], *, revise: bool = True) -> T:
+    def write(
+        self, work: Callable[[Transaction], T], *, revise: bool = True, knowledge: bool = True
+    ) -> T:
         """Call `work` in one transaction that holds the write lock, and commit it.
 
         With `revise=False` the revision stays the same, so concurrent reads are not retried.
+        `knowledge=False` keeps the caches of gene names, terms and evidence, which must not change.
         """
-        with self._connected() as database, database.writing(revise=revise) as (writing, revision):
-            return work(Transaction(writing, database.prefix, revision))
+        with (
+            self._connected() as database,
+            database.writing(revise=revise, knowledge=knowledge) as tx,
+        ):
+            return work(tx)
 
     def query(
         self,
@@ -118,7 +137,7 @@ class Store:
         """Drop the parent's connections, and replace the lock, which its threads may have held."""
         if self._database:
             self._database.sessions.abandon()
-        self._lock, self._database = threading.Lock(), None
+        self._lock, self._database, self.memory = threading.Lock(), None, Cache(8)
 
     @contextmanager
     def _connected(self) -> Iterator[Database]:

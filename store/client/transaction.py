@@ -9,6 +9,7 @@ import neo4j
 import pandas as pd
 
 from annograph.core.monitor import check_cancelled
+from annograph.store.client.journal import Journal
 
 LAB_PREFIX = "Ag"
 _LABELS = "Gene|Term|Substrate|GeneSet|Source|Experiment|Contrast|Run|Module|Original"
@@ -28,10 +29,29 @@ def with_prefix(cypher: str, prefix: str) -> str:
 class Transaction:
     """An open transaction. `revision` is the one that it reads, or that it will commit."""
 
-    def __init__(self, transaction: neo4j.Transaction, prefix: str, revision: int) -> None:
-        self._transaction = transaction
-        self._prefix = prefix
+    def __init__(
+        self,
+        transaction: neo4j.Transaction,
+        prefix: str,
+        revision: int,
+        journal: Journal | None = None,
+    ) -> None:
+        self.driver_transaction = transaction
+        self._prefix, self._journal = prefix, journal
         self.revision = revision
+
+    def run_bulk(self, cypher: str, size: int, /, **parameters: object) -> None:
+        """Run a statement that takes `size` bytes of the server's memory until the commit.
+
+        Once that memory is used up, it and all later bulk statements run after the commit, in
+        order. So later reads in this transaction must not depend on them, they must not be able
+        to fail, and they must give nodes by `id()`, which a backup keeps.
+        """
+        if self._journal and self._journal.defers(size):
+            check_cancelled()
+            self._journal.append(with_prefix(cypher, self._prefix), parameters)
+        else:
+            self.run(cypher, **parameters)
 
     def run(self, cypher: str, /, **parameters: object) -> None:
         """Run a statement and discard its result."""
@@ -52,7 +72,7 @@ class Transaction:
 
     def _result(self, cypher: str, parameters: dict[str, Any]) -> neo4j.Result:
         check_cancelled()
-        return self._transaction.run(with_prefix(cypher, self._prefix), parameters)
+        return self.driver_transaction.run(with_prefix(cypher, self._prefix), parameters)
 
 
 def _as_dict(record: neo4j.Record) -> dict[str, Any]:

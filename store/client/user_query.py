@@ -52,18 +52,18 @@ class UserQuery:
         """Run the query and then `review`, in one transaction if Neo4j allows that."""
         plan = self._plan(database)
         # The wait for a long load does not count towards the query's timeout.
-        database.wait_for_writers(revise=False)
+        database.wait_for_writers()
         if plan.needs_auto_commit:
             try:
                 return self._run_auto_commit(database, write=True)
             finally:
                 # A query that fails may have committed a part of its work.
-                with database.writing(revise=True) as (writing, revision):
-                    review(Transaction(writing, database.prefix, revision), plan)
-        with database.writing(revise=True, timeout=self.timeout) as (writing, revision):
-            table = self._run(writing)
+                with database.writing(revise=True) as tx:
+                    review(tx, plan)
+        with database.writing(revise=True, timeout=self.timeout) as tx:
+            table = self._run(tx.driver_transaction)
             with self._explain_user_errors():
-                review(Transaction(writing, database.prefix, revision), plan)
+                review(tx, plan)
             return table
 
     def _plan(self, database: Database) -> Plan:

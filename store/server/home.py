@@ -52,6 +52,7 @@ class Home:
         self.folder = folder
         self.record_file = folder / "server.json"
         self.lock_file = folder / "server.lock"
+        self.cache = folder / "cache"
         self.neo4j = folder / "neo4j"
         self.data = self.neo4j / "data"
         self.restored_data = self.neo4j / "restored"

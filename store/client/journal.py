@@ -1,0 +1,66 @@
+"""A write-ahead journal, for writes that exceed what one transaction can hold in memory.
+
+The statements that do not fit are stored as `AnnographJournal` nodes, each in a transaction of its
+own. The write's transaction then names them in the store node's `journal`, and its commit decides
+the whole write. Whoever next holds the write lock runs the named statements and deletes all others,
+and readers wait until none is left. So a killed client's write is either finished or discarded.
+"""
+
+import secrets
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import msgpack
+import neo4j
+
+from annograph.store.client.sessions import Sessions
+
+_APPEND = """
+CREATE (:AnnographJournal {write: $write, step: $step, cypher: $cypher, parameters: $parameters})
+"""
+_NAME = "MATCH (store:AnnographStore) SET store.journal = $write"
+_TAKE = """
+MATCH (store:AnnographStore), (entry:AnnographJournal)
+WITH store, entry ORDER BY entry.step LIMIT 1
+WITH entry, CASE WHEN entry.write = store.journal THEN [entry.cypher, entry.parameters] END AS due
+DELETE entry
+RETURN due
+"""
+_CLEAR = """
+MATCH (store:AnnographStore) WHERE NOT EXISTS { (:AnnographJournal) } REMOVE store.journal
+"""
+
+
+class Journal:
+    """The deferred statements of one write. `memory` gives the bytes that it may use directly."""
+
+    def __init__(self, sessions: Sessions, memory: Callable[[], int]) -> None:
+        self._sessions, self._memory = sessions, memory
+        self._write, self._used = secrets.token_hex(8), 0
+        self.steps = 0
+        """The number of statements that have been deferred."""
+
+    def defers(self, size: int) -> bool:
+        """Count a statement of so many bytes, and return whether it must be deferred."""
+        self._used += size
+        return self._used > self._memory()
+
+    def append(self, cypher: str, parameters: Mapping[str, Any]) -> None:
+        entry = {"cypher": cypher, "parameters": msgpack.packb(parameters)}
+        with self._sessions.open(write=True) as session:
+            query = neo4j.Query(_APPEND, timeout=0)
+            session.run(query, entry, write=self._write, step=self.steps).consume()
+        self.steps += 1
+
+    def seal(self, transaction: neo4j.Transaction) -> None:
+        """Make the deferred statements due if this transaction commits."""
+        if self.steps:
+            transaction.run(_NAME, write=self._write).consume()
+
+
+def run_next(transaction: neo4j.Transaction) -> None:
+    """Run or discard the first statement of the journal. The caller holds the write lock."""
+    for due in transaction.run(_TAKE).value():
+        if due:
+            transaction.run(due[0], msgpack.unpackb(due[1])).consume()
+    transaction.run(_CLEAR).consume()
