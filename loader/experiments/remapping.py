@@ -1,12 +1,13 @@
 """Mapping stored experiments again when their organism's genes change."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from annograph.core.arrays import Floats, Integers
+from annograph.core.genes import Gene
 from annograph.core.options import Collapse
 from annograph.core.ranking import Ranking
 from annograph.core.tables import batches
@@ -29,11 +30,11 @@ from annograph.queries.experiments import (
 from annograph.store.client.transaction import Transaction
 
 
-def remap_experiments(tx: Transaction, taxon: str, *, renamed: bool) -> list[str]:
+def remap_experiments(tx: Transaction, taxon: str, *, renamed: Sequence[Gene]) -> list[str]:
     """Map an organism's experiments to its current genes, and return the names of those changed.
 
-    `renamed` says that genes or their names have changed. Otherwise only experiments with the
-    background "genome" can be affected.
+    `renamed` has the old and the new record of each gene that was renamed, added or retired.
+    Without any, only experiments with the background "genome" can be affected.
     """
     experiments = [
         experiment

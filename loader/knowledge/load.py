@@ -150,7 +150,7 @@ def _identify_organisms(
 def _apply(tx: Transaction, change: SourceChange, advance: Advance) -> None:
     change.apply(advance)
     for taxon in change.taxa:
-        if outdated := remap_experiments(tx, taxon, renamed=taxon in change.renamed):
+        if outdated := remap_experiments(tx, taxon, renamed=change.renamed.get(taxon, [])):
             warn(f"Rows of {listing(outdated)} now map to other genes. Analyse them again.")
     review_evidence(tx, change.relinked, change.removed)
     if change.retired:

@@ -74,8 +74,8 @@ class SourceChange:
         self._elements: dict[tuple[str, str | None], dict[str, str]] = defaultdict(dict)
         self.taxa = taxa_of(self.removed + self._new)
         """The organisms whose sources change."""
-        self.renamed: set[str] = set()
-        """The taxa whose genes or gene names have changed."""
+        self.renamed: dict[str, list[Gene]] = {}
+        """By taxon, the old and the new records of the genes that are renamed, added or retired."""
         self.relinked = {source.name for source in self.removed + self._new}
         """The sources whose relationships are written or deleted."""
         self.retired = False
@@ -123,7 +123,7 @@ class SourceChange:
             taken=all_gene_ids(self._tx),
             taxon=taxon,
         )
-        rows = []
+        rows, renamed = [], []
         for node, gene in zip(ids, genes, strict=True):
             # Names edited in Cypher stay until the sources change that gene's names.
             checksum = names_checksum(gene)
@@ -131,18 +131,19 @@ class SourceChange:
                 names = gene._asdict() | {"id": node, "name": gene.name or None}
                 names["otherSymbols"] = names.pop("other_symbols") or None
                 rows.append({**names, "taxon": taxon, "checksum": checksum, "retired": None})
+                renamed.append(gene._replace(id=node))
         self._merge("genes", rows)
         gone = present.checksums.keys() - present.retired.keys() - set(ids)
         self._retire("genes", gone)
-        if rows or gone:
-            self.renamed.add(taxon)
+        if changed := gone | {gene.id for gene in renamed}:
+            self.renamed[taxon] = [g for g in present.current if g.id in changed] + renamed
         for name, records in gene_map.items():
             matched = records | regulators.get(name, {})
             self._gene_maps[name] = {record: ids[gene] for record, gene in matched.items()}
 
     def _update_orthologs(self) -> None:
         """Match the ortholog sources to the genes as they now are, and rewrite what differs."""
-        changed = self.renamed | {*taxa_of(s for s in self._kept if s.name in self.relinked)}
+        changed = {*self.renamed, *taxa_of(s for s in self._kept if s.name in self.relinked)}
         matcher = OrthologMatcher(
             taxa_of(self._after.values()), lambda taxon: read_genes(self._tx, taxon).current
         )
