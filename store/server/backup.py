@@ -41,7 +41,7 @@ def backup(server: Server, file: str | PathLike[str], *, replace: bool = False) 
             process.start(home)
         with process.paused(home):
             if failure := _run_admin(home, "dump", f"--to-path={home.neo4j}"):
-                raise StoreError(f"the backup failed: {failure}\nCheck that the disk has room.")
+                raise StoreError(f"the backup failed: {java.explain_failure(failure)}")
             _move_dump(home.neo4j / _DUMP, target)
     return f"Backed up {home.folder} to {target} ({target.stat().st_size / 1e6:,.1f} MB)."
 
@@ -87,7 +87,7 @@ def _check_target(home: Home, target: Path, *, replace: bool) -> None:
 
 
 def _run_admin(home: Home, command: str, path_option: str) -> str | None:
-    """Run `neo4j-admin database COMMAND`. Return its error line, or None on success."""
+    """Run `neo4j-admin database COMMAND`. Return its output if it fails, or else None."""
     options = [path_option, "--overwrite-destination"]
     jars = install_jars()
     arguments = [*archive_flags(jars), _ADMIN_TOOL, "database", command, DATABASE, *options]
@@ -99,7 +99,7 @@ def _run_admin(home: Home, command: str, path_option: str) -> str | None:
         failed = tool.wait()
     finally:
         tool.kill()
-    return java.error_line(log.read_text("utf-8", "replace")) if failed else None
+    return (log.read_text("utf-8", "replace") or "\n") if failed else None
 
 
 def _move_dump(dump: Path, target: Path) -> None:
@@ -122,9 +122,10 @@ def _load_and_check(staging: Home, source: Path, password: str) -> None:
         write_settings(staging, staging.write_record(ServerRecord(password)))
         shutil.copyfile(source, staging.neo4j / _DUMP)
         if failure := _run_admin(staging, "load", f"--from-path={staging.neo4j}"):
+            remedy = "The file is damaged or cut short. Copy it again, or use another backup."
             raise InputError(
-                f"cannot unpack {source}, and the store is unchanged. The file is damaged or cut "
-                f"short, or the disk is full. Copy it again, or use another backup.\n{failure}"
+                f"cannot unpack {source}, and the store is unchanged: "
+                f"{java.explain_failure(failure, remedy)}"
             )
         sessions = Sessions(process.start(staging).address, f"the temporary Neo4j for {source}")
         with closing(sessions), sessions.open(write=False) as session:

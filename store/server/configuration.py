@@ -1,37 +1,15 @@
-"""The private server's settings, memory and first password."""
+"""The private server's settings and first password."""
 
 import hashlib
 import secrets
 import shutil
 import socket
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
 from annograph.store.server.home import USERNAME, Home, ServerRecord
+from annograph.store.server.memory import server_memory
 
-_MEGABYTE = 2**20
 _HASH_ROUNDS = 1024
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
-
-
-def memory_megabytes() -> int:
-    """Return the memory of this machine, or the container's limit if that is less."""
-    total = psutil.virtual_memory().total
-    with suppress(OSError, ValueError):
-        total = min(total, int(_CONTAINER_LIMIT.read_text()))
-    return total // _MEGABYTE
-
-
-def heap_flags() -> list[str]:
-    """Return Java's heap flags.
-
-    The maximum is large because a whole source is loaded in one transaction. Only the part of the
-    heap that is used takes memory.
-    """
-    most = min(max(memory_megabytes() * 2 // 5, 512), 30_000)
-    return [f"-Xms{min(most, 3000)}m", f"-Xmx{most}m", f"-Xmn{min(most // 3, 768)}m"]
 
 
 def free_port(preferred: int | None = None) -> int:
@@ -51,7 +29,7 @@ def write_settings(home: Home, record: ServerRecord) -> None:
         "server.bolt.listen_address": f"127.0.0.1:{record.port or 0}",
         "server.bolt.advertised_address": f"127.0.0.1:{record.port or 0}",
         "server.http.enabled": "false",
-        "server.memory.pagecache.size": f"{min(memory_megabytes() // 8, 4096)}m",
+        "server.memory.pagecache.size": f"{server_memory().page_cache}m",
     }
     if record.browser_port:
         settings |= _browser_settings(record)

@@ -17,7 +17,7 @@ from annograph.core.files import replacing
 from annograph.core.monitor import progress
 from annograph.core.settings import cache_folder
 from annograph.store.server import class_archive, earlier, java
-from annograph.store.server.configuration import free_port, heap_flags, set_password, write_settings
+from annograph.store.server.configuration import free_port, set_password, write_settings
 from annograph.store.server.home import Home, ServerRecord
 from annograph.store.server.jars import install_jars
 
@@ -49,8 +49,8 @@ def start(home: Home, *, keep: bool = False, browser: bool = False) -> ServerRec
         if "already in use" not in home.read_console():
             break
     raise StoreError(
-        f"Neo4j did not start in {home.folder}: {java.error_line(home.read_console())}\n"
-        f"Check that the disk has room. The full output is in {home.console}."
+        f"Neo4j did not start in {home.folder}: {java.explain_failure(home.read_console())}\n"
+        f"The full output is in {home.console}."
     )
 
 
@@ -118,7 +118,6 @@ def _launch(home: Home, record: ServerRecord) -> ServerRecord | None:
     write_settings(home, record)
     home.last_use.touch()
     arguments = [
-        *heap_flags(),
         *(use_archive or [f"-XX:DumpLoadedClassList={home.class_list.name}"]),
         _ENTRY_POINT,
         f"--home-dir={home.neo4j}",
