@@ -9,7 +9,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeAlias
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from annograph.core.errors import InputError
 from annograph.core.files import replacing
 
 Parts: TypeAlias = Mapping[str, Any]
-"""Numeric arrays and DataFrames, by name."""
+"""Arrays and DataFrames, by name."""
 
 
 class DiskCache:
@@ -35,7 +35,8 @@ class DiskCache:
         """Return the entry for `key`, which must name everything that `compute` depends on."""
         name = hashlib.sha256(f"{_version()} {key}".encode()).hexdigest()[:32]
         path = self._folder / f"{name}.zip"
-        with suppress(OSError, EOFError, ValueError, KeyError, RuntimeError, BadZipFile):
+        # Damage to the archive's own fields can raise almost anything.
+        with suppress(Exception):
             return _read(path, name)
         parts = compute()
         # A full or read-only disk only makes the next call slower.

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,25 +29,23 @@ class Export:
     sources: list[Source]
     """The sources that the evidence came from."""
     taxon: str
+    checksum: str
+    """The SHA-256 of the matrix and its labels, which is part of each run's id."""
+    weights_checksum: str
+    """The SHA-256 of what only activity reads: the weights, and the sets' sources."""
 
-    @cached_property
-    def checksum(self) -> str:
-        """The SHA-256 of the matrix and its labels, which is part of each run's id."""
-        matrix, genes, nodes = self.evidence.matrix, self.evidence.genes, self.evidence.nodes
-        digest = hashlib.sha256()
-        for array in (matrix.indptr, matrix.indices, matrix.data, genes["subunit"].to_numpy()):
-            digest.update(array.astype(np.float64).data)
-        for column in (genes["id"], genes["symbol"], nodes["id"], nodes["name"], nodes["kind"]):
-            digest.update("\n".join(column.tolist()).encode())
-        return digest.hexdigest()
 
-    @cached_property
-    def weights_checksum(self) -> str:
-        """The SHA-256 of what only activity reads: the weights, and the sets' sources."""
-        digest = hashlib.sha256(self.evidence.signed.data.data)
-        digest.update(self.evidence.nodes["unlimited"].to_numpy().tobytes())
-        digest.update("\n".join(self.evidence.nodes["source"].tolist()).encode())
-        return digest.hexdigest()
+def evidence_checksums(evidence: Evidence) -> tuple[str, str]:
+    """Compute the two checksums of an `Export`."""
+    matrix, genes, nodes = evidence.matrix, evidence.genes, evidence.nodes
+    links, weights = hashlib.sha256(), hashlib.sha256(evidence.signed.data.data)
+    for array in (matrix.indptr, matrix.indices, matrix.data, genes["subunit"].to_numpy()):
+        links.update(array.astype(np.float64).data)
+    for column in (genes["id"], genes["symbol"], nodes["id"], nodes["name"], nodes["kind"]):
+        links.update("\n".join(column.tolist()).encode())
+    weights.update(nodes["unlimited"].to_numpy().tobytes())
+    weights.update("\n".join(nodes["source"].tolist()).encode())
+    return links.hexdigest(), weights.hexdigest()
 
 
 class _Links(NamedTuple):
@@ -60,8 +57,8 @@ class _Links(NamedTuple):
 
 def export_evidence(
     tx: Transaction, taxon: str, sources: Mapping[str, Source], options: ExportOptions
-) -> Export:
-    """Export the evidence that `options` selects.
+) -> Evidence:
+    """Export the evidence that `options` selects, without the genes' slots.
 
     The matrix has a row for each gene with evidence. Its columns are the terms, then the substrates
     and gene sets, and then the nodes made from networks.
@@ -93,22 +90,20 @@ def export_evidence(
     labels = [label for network in networks for label in network["labels"]]
     blocks.append(_network_block(genes, pairs, labels, options.pairwise))
     matrices, tables, direct = zip(*blocks, strict=True)
-    used = _sources_of(filters, sources, taxon)
-    nodes = name_sources(tables, used)
+    nodes = name_sources(tables, sources_used(taxon, sources, options))
     matrix, sets = _hstack(matrices), pd.Index([*[-1] * len(tables[0]), *tables[1].index])
     weights = link_weights(matrix, genes.index, sets, memberships)
     if weights is not None:
         nodes["unlimited"] |= np.isin(np.arange(len(nodes)), weights.indices[weights.data != 1])
     complexes = tx.row(cypher("reads/complexes"), taxon=taxon)
     nodes.loc[nodes.index.isin(complexes["terms"]) & (nodes["kind"] == "term"), "kind"] = "complex"
-    evidence = Evidence(
+    return Evidence(
         matrix=matrix,
         genes=genes.assign(subunit=genes.index.isin(complexes["subunits"])).reset_index(drop=True),
         nodes=nodes.reset_index(drop=True),
         direct=_hstack(direct) if options.terms == "close" else None,
         weights=weights,
     )
-    return Export(evidence, used, taxon)
 
 
 class _Block(NamedTuple):
@@ -166,10 +161,7 @@ def _read_details(tx: Transaction, query: str, nodes: Integers, order: list[str]
     """
     ids = pd.unique(nodes)
     columns = tx.row(cypher(query), nodes=ids.tolist())
-    table = pd.DataFrame(
-        {k: pd.array(v, dtype="int64" if k == "slot" else "str") for k, v in columns.items()},
-        index=ids,
-    )
+    table = pd.DataFrame({k: pd.array(v, dtype="str") for k, v in columns.items()}, index=ids)
     return table.sort_values(order)
 
 
@@ -227,9 +219,9 @@ def _network_block(genes: pd.DataFrame, pairs: _Links, labels: list[str], pairwi
     return _Block(matrix, nodes.assign(kind="interaction"), matrix)
 
 
-def _sources_of(
-    filters: list[LinkFilter], sources: Mapping[str, Source], taxon: str
-) -> list[Source]:
+def sources_used(taxon: str, sources: Mapping[str, Source], options: ExportOptions) -> list[Source]:
+    """List the sources that an export comes from."""
+    filters = select_evidence(options.evidence, sources, taxon)
     used = [
         source
         for source in sources.values()

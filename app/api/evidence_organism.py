@@ -59,7 +59,11 @@ def common_organism(
 
 def require_orthologs(tx: Transaction, taxon: str, other: str) -> pd.DataFrame:
     """Read the pairs of orthologs from `taxon` to `other`, and refuse to go on without any."""
-    pairs = read_orthologs(tx, taxon, other)
+    return check_orthologs(read_orthologs(tx, taxon, other), taxon, other)
+
+
+def check_orthologs(pairs: pd.DataFrame, taxon: str, other: str) -> pd.DataFrame:
+    """Refuse to go on without any pairs of orthologs from `taxon` to `other`."""
     if pairs.empty:
         raise InputError(
             f"contrasts of {organism_name(taxon)} can use the evidence of {organism_name(other)} "

@@ -1,25 +1,26 @@
 """One organism's evidence as it was exported, and the contrasts lined up with it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from typing import Any, TypeVar
 
 from annograph.analysis.across.orthologs import Projection
 from annograph.analysis.activity_scores import SetScorer
 from annograph.analysis.registry import AnalysisOptions, Method
-from annograph.api.evidence_organism import require_orthologs, split_by_organism
+from annograph.api.evidence_organism import check_orthologs, split_by_organism
 from annograph.core.errors import InputError, StoreError
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import command, inform, parameter, warn
 from annograph.core.options import ExportOptions
 from annograph.core.organisms import organism_name
 from annograph.core.text import listing
-from annograph.queries.evidence import export_evidence
+from annograph.queries.evidence_cache import EvidenceCache
 from annograph.queries.experiments import StoredContrast, read_revisions
 from annograph.queries.rankings import AlignedRanking, ProjectedReader, RankingReader
 from annograph.queries.selection import evidence_sources, split_codes, split_evidence
-from annograph.queries.sources import read_sources
+from annograph.queries.sources import Source, read_sources
 from annograph.store.client.checksums import LinkGroup, read_link_checksums
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
@@ -64,7 +65,7 @@ class Snapshot:
         Those of the contrasts that are of another organism are read through orthologs.
         `all_genes` is that of `RankingReader`.
         """
-        self._store, self.taxon = store, taxon
+        self._store, self.taxon, self._all_genes = store, taxon, all_genes
         self._other_taxa = sorted({contrast.taxon for contrast in analysed} - {taxon})
         self.options = replace(options, exclude_codes=split_codes(options.exclude_codes))
         """The options as they were used: with the default evidence filled in, and sorted."""
@@ -73,9 +74,20 @@ class Snapshot:
             warn(f"There is no {' or '.join(default)} evidence, so all evidence is used.")
         self._refuse_circular(analysed)
         self.evidence = self.export.evidence
+        """It is shared with other calls and threads, as `orthologs` are, and must not change."""
+        self.orthologs = {other: own.pairs for other, own in self._orthologs.items()}
+        """For each other organism, the pairs of its genes and their orthologs in this one."""
+
+    @property
+    def projections(self) -> dict[str, Projection]:
+        """For each other organism, what projects its values onto the genes of this one."""
+        return {other: own.projection for other, own in self._orthologs.items()}
+
+    @cached_property
+    def _readers(self) -> dict[str, RankingReader | ProjectedReader]:
         genes = self.evidence.genes
-        self._readers: dict[str, RankingReader | ProjectedReader] = {
-            taxon: RankingReader(genes, all_genes=all_genes),
+        return {
+            self.taxon: RankingReader(genes, all_genes=self._all_genes),
             **{other: ProjectedReader(genes, pairs) for other, pairs in self.orthologs.items()},
         }
 
@@ -94,25 +106,28 @@ class Snapshot:
         sets = sets or self.evidence
         if taxon not in self.orthologs:
             return sets
-        weights = Projection(self.orthologs[taxon]).without_copies(sets.signed, sets.genes["id"])
+        weights = self.projections[taxon].without_copies(sets.signed, sets.genes["id"])
         return replace(sets, matrix=abs(weights.sign()), weights=weights)
 
     def scorers(self, sets: Evidence | None = None) -> dict[str, SetScorer]:
         """Return what scores each organism's contrasts on the evidence, or on some of its sets."""
-        return {taxon: SetScorer(self.evidence_for(taxon, sets).signed) for taxon in self._readers}
+        taxa = self.taxon, *self._other_taxa
+        return {taxon: SetScorer(self.evidence_for(taxon, sets).signed) for taxon in taxa}
 
     def check(self, tx: Transaction, contrasts: Sequence[StoredContrast]) -> None:
         """Raise `OutdatedError` unless the sources and these contrasts are as they were."""
         if read_revisions(tx, contrasts) != [contrast.revision for contrast in contrasts] or (
-            tx.revision != self._revision and self._state(tx) != self._sources
+            tx.revision != self._revision and self._state(tx, read_sources(tx)) != self._sources
         ):
             raise OutdatedError
 
-    def _state(self, tx: Transaction) -> tuple[dict[str, str], dict[LinkGroup, int]]:
+    def _state(
+        self, tx: Transaction, sources: Mapping[str, Source]
+    ) -> tuple[dict[str, str], dict[LinkGroup, int]]:
         """Read when the organism's sources were loaded, and the checksums of their links."""
         own = (None, self.taxon, *self._other_taxa)
         return (
-            {s.name: s.properties["loadedAt"] for s in read_sources(tx).values() if s.taxon in own},
+            {s.name: s.properties["loadedAt"] for s in sources.values() if s.taxon in own},
             {group: n for group, n in read_link_checksums(tx).items() if group.taxon in own},
         )
 
@@ -126,15 +141,16 @@ class Snapshot:
                 )
 
     def _export(self, tx: Transaction, given: tuple[str, ...], default: tuple[str, ...]) -> None:
-        sources = read_sources(tx)
-        self._revision, self._sources = tx.revision, self._state(tx)
-        self.orthologs = {t: require_orthologs(tx, t, self.taxon) for t in self._other_taxa}
-        """For each other organism, the pairs of its genes and their orthologs in this one."""
+        sources, cache = read_sources(tx), EvidenceCache(self._store, tx)
+        self._revision, self._sources = tx.revision, self._state(tx, sources)
+        self._orthologs = {other: cache.orthologs(other, self.taxon) for other in self._other_taxa}
+        for other, own in self._orthologs.items():
+            check_orthologs(own.pairs, other, self.taxon)
         for names in [given] if given else [default, ("all",)]:
             self.options = replace(self.options, evidence=tuple(split_evidence(names, sources)))
-            self.export = export_evidence(tx, self.taxon, sources, self.options)
+            self.export = cache.export(self.taxon, sources, self.options)
             if self.export.evidence.matrix.nnz:
-                if self.orthologs:
+                if self._orthologs:
                     used = [s for s in sources.values() if s.kind == "orthologs"]
                     self.export = replace(self.export, sources=[*self.export.sources, *used])
                 return

@@ -2,5 +2,4 @@
 UNWIND $nodes AS node
 MATCH (gene) WHERE id(gene) = node
 RETURN collect(elementId(gene)) AS element, collect(gene.id) AS id,
-  collect(coalesce(gene.symbol, gene.id)) AS symbol, collect(coalesce(gene.xrefs[0], '')) AS xref,
-  collect(coalesce(gene.slot, -1)) AS slot
+  collect(coalesce(gene.symbol, gene.id)) AS symbol, collect(coalesce(gene.xrefs[0], '')) AS xref
