@@ -76,16 +76,17 @@ class Table:
 
     def text(self, column: str) -> "pd.Series[str]":
         """Return a column as text, "" where empty."""
-        cells = self.cells[column]
-        if not pa.types.is_string(cells.type):
-            texts = ["" if cell is None else cell_as_text(cell) for cell in cells.to_pylist()]
-            cells = pa.array(texts, pa.string())
-        return pd.Series(pd.array(cells, dtype="str"), name=column)
+        return _as_text(self.cells[column]).rename(column)
 
     def sample(self, column: str, size: int, without: Iterable[str] = ()) -> "pd.Series[str]":
         """Return about `size` evenly spaced cells of a column, of those that are not empty."""
-        text = self.text(column)
-        text = text[~text.isin(["", *without])]
+        cells, left_out = self.cells[column], ["", *without]
+        if not pa.types.is_string(cells.type):
+            # Writing every number as text would take longer than reading the table.
+            cells = cells.drop_null()
+            cells = cells[:: len(cells) // (2 * size) + 1]
+        text = _as_text(cells)
+        text = text[~text.isin(left_out)]
         return text.iloc[:: len(text) // size + 1]
 
     def numbers(self, column: str, missing: Sequence[str] | None = None) -> Floats:
@@ -240,6 +241,15 @@ def parse_table(text: str, name: str, *, header_words: Iterable[str] = ()) -> Ta
     lines = io.StringIO(text, newline=None)
     blocks = iter(lambda: lines.read(2**22) + lines.readline(), "")
     return _from_grid(split_text(blocks, name), name, header_words)
+
+
+def _as_text(cells: Cells) -> "pd.Series[str]":
+    if pa.types.is_integer(cells.type):
+        cells = cells.cast(pa.string()).fill_null("")
+    elif not pa.types.is_string(cells.type):
+        texts = ["" if cell is None else cell_as_text(cell) for cell in cells.to_pylist()]
+        cells = pa.array(texts, pa.string())
+    return pd.Series(pd.array(cells, dtype="str"))
 
 
 def table_from_frame(frame: "pd.DataFrame | pd.Series", name: str) -> Table:
