@@ -1,6 +1,5 @@
 """Sort the genes of a contrast in one direction, and give tied genes a common rank."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -55,9 +54,3 @@ def order_genes(ranking: Ranking, direction: Direction, universe: Integers) -> O
     ends = np.append(np.flatnonzero((keys[:, 1:] != keys[:, :-1]).any(axis=0)) + 1, len(values))
     ranks = np.repeat(ends, np.diff(ends, prepend=0))
     return Order(universe[best_first], ranks, int((values > 0).sum()))
-
-
-def count_weaker(effect: float, others: Sequence[float], direction: Direction) -> int:
-    """Count the genes of equal value that rank behind a gene because of their fold change."""
-    effects = oriented(np.nan_to_num([effect, *others]), direction)
-    return int((effects < effects[0]).sum())

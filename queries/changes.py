@@ -33,7 +33,8 @@ def review_values(tx: Transaction) -> list[str]:
     if unusable := [contrast["name"] for contrast in changed if contrast["measured"] is None]:
         raise InputError(
             f"the edit leaves {unusable[0]} without usable values. `values` must be a list of "
-            "numbers, and `effects` absent or as long. Use NaN for a gene that was not measured."
+            "numbers, and `effects` and `padj` absent or as long. Use NaN for a gene that was not "
+            "measured."
         )
     nodes = [contrast["node"] for contrast in changed]
     checksums.write_contrast_checksums(tx, changed)

@@ -6,7 +6,7 @@ entry of their own, so that a newly measured gene outdates nothing else.
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
@@ -24,7 +24,6 @@ from annograph.queries.evidence import Export, evidence_checksums, export_eviden
 from annograph.queries.orthologs import read_orthologs
 from annograph.queries.sources import Source
 from annograph.queries.stamps import read_stamps
-from annograph.store.client.revision import is_unchanged
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
@@ -85,7 +84,9 @@ class EvidenceCache:
             columns = self._tx.row(cypher("reads/gene_slots"))
             return {"slots": pd.DataFrame(columns).astype({"id": "str", "slot": "int64"})}
 
-        table: pd.DataFrame = self._disk.get(self._stamps.slots, self._whole(read))["slots"]
+        table: pd.DataFrame = self._disk.get(self._stamps.slots, partial(self._tx.whole, read))[
+            "slots"
+        ]
         return table.set_index("id")["slot"]
 
     def _slots_of(self, genes: "pd.Series[str]") -> Integers:
@@ -95,19 +96,7 @@ class EvidenceCache:
         return self._memory.get((key, self._stamps.slots), load)
 
     def _on_disk(self, key: str, read: Callable[[], Parts]) -> Parts:
-        return self._disk.get(f"{key} {self._stamps.knowledge}", self._whole(read))
-
-    def _whole(self, read: Callable[[], Parts]) -> Callable[[], Parts]:
-        """Keep what was read during another client's commit out of the caches."""
-
-        def checked() -> Parts:
-            parts = read()
-            if not is_unchanged(self._tx.driver_transaction, self._tx.revision):
-                # `Store.read` starts again after any failure in such a transaction.
-                raise RuntimeError("a write was committed during the export")
-            return parts
-
-        return checked
+        return self._disk.get(f"{key} {self._stamps.knowledge}", partial(self._tx.whole, read))
 
 
 def _to_parts(evidence: Evidence) -> Parts:

@@ -12,13 +12,11 @@ from annograph.analysis.across.orthologs import Projection
 from annograph.analysis.differential.normalisation import mean_by_gene
 from annograph.core.arrays import Floats, Integers
 from annograph.core.ranking import Ranking
-from annograph.queries.cypher import cypher
 from annograph.queries.experiments import (
     StoredContrast,
-    read_expression,
-    read_mapping,
     read_vectors,
 )
+from annograph.queries.originals import read_expression, read_mapping
 from annograph.store.client.transaction import Transaction
 
 
@@ -111,12 +109,3 @@ class ProjectedReader:
             effects=None if own.effects is None else self._project(own.effects),
             expression=None if own.expression is None else self._project(own.expression.T).T,
         )
-
-
-def read_values(tx: Transaction, contrasts: Sequence[StoredContrast]) -> Floats:
-    """Read only the values, with a row for each contrast and a column for each slot."""
-    rows = tx.rows(cypher("reads/contrast_values"), nodes=[c.node for c in contrasts])
-    values = np.full((len(rows), max((len(row["values"]) for row in rows), default=0)), np.nan)
-    for own, row in zip(values, rows, strict=True):
-        own[: len(row["values"])] = row["values"]
-    return values

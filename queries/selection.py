@@ -11,7 +11,14 @@ from annograph.core.monitor import command
 from annograph.core.options import Selection
 from annograph.core.organisms import organism_name
 from annograph.core.text import listing
-from annograph.queries.experiments import StoredContrast, read_contrasts
+from annograph.queries.cypher import cypher
+from annograph.queries.experiments import (
+    Selected,
+    StoredContrast,
+    read_contrasts,
+    read_experiment_names,
+    read_metadata_values,
+)
 from annograph.queries.sources import Source
 from annograph.store.client.transaction import Transaction
 
@@ -104,27 +111,40 @@ def select_contrasts(tx: Transaction, selection: Selection) -> list[StoredContra
 
     A list in `where` means any of its values.
     """
-    selectors, where = selection.selectors, selection.where
-    if not (contrasts := read_contrasts(tx)):
+    if not (experiments := read_experiment_names(tx)):
         raise InputError(f"no experiment is stored yet. Add one: {command('add', 'FILE')}.")
-    named = {c.node: c for selector in selectors or ["*"] for c in _named(contrasts, selector)}
-    chosen = list(named.values())
-    for key, value in (where or {}).items():
-        values = sorted({contrast.meta[key] for contrast in chosen if key in contrast.meta})
-        if not values:
-            raise unknown_name("metadata key", key, sorted({k for c in chosen for k in c.meta}))
-        given = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-        patterns = [str(one) for one in given]
-        if not patterns:
-            raise InputError(f"where gives no value for {key}. Choose from: {listing(values)}.")
-        stored = sorted({contrast.meta[key] for contrast in contrasts if key in contrast.meta})
-        wanted = {name for pattern in patterns for name in _matching(pattern, values)}
-        # A value that no contrast at all has is an error, even if another value matches.
-        unknown = [pattern for pattern in patterns if not _matching(pattern, stored)]
-        if unknown or not wanted:
-            raise unknown_name(key, (unknown or patterns)[0], values)
-        chosen = [contrast for contrast in chosen if contrast.meta.get(key) in wanted]
+    scope = [_named(tx, experiments, selector) for selector in selection.selectors or ["*"]]
+    where: dict[str, list[str]] = {}
+    for key, value in (selection.where or {}).items():
+        where[key] = _wanted_values(tx, key, value, scope, where)
+    if not (chosen := list({c.node: c for c in read_contrasts(tx, scope, where)}.values())):
+        raise InputError(
+            f"{scope[0].experiments[0]} has no contrasts left. Add it again, or remove it."
+        )
     return chosen
+
+
+def _wanted_values(
+    tx: Transaction,
+    key: str,
+    value: object,
+    scope: Sequence[Selected],
+    where: Mapping[str, list[str]],
+) -> list[str]:
+    """Find the stored values of a metadata key that match the user's value, or any of a list."""
+    if not (values := read_metadata_values(tx, key, scope, where)):
+        keys = {known for contrast in read_contrasts(tx, scope, where) for known in contrast.meta}
+        raise unknown_name("metadata key", key, sorted(keys))
+    given = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    if not (matches := {str(one): _matching(str(one), values) for one in given}):
+        raise InputError(f"where gives no value for {key}. Choose from: {listing(values)}.")
+    if unknown := [pattern for pattern, names in matches.items() if not names]:
+        # A value that no contrast at all has is an error, even if another value matches.
+        stored = read_metadata_values(tx, key, [Selected(read_experiment_names(tx))])
+        unknown = [pattern for pattern in unknown if not _matching(pattern, stored)]
+    if unknown or not any(matches.values()):
+        raise unknown_name(key, (unknown or list(matches))[0], values)
+    return [name for names in matches.values() for name in names]
 
 
 def common_taxon(contrasts: Sequence[StoredContrast]) -> str:
@@ -138,20 +158,20 @@ def common_taxon(contrasts: Sequence[StoredContrast]) -> str:
     return taxa[0]
 
 
-def _named(contrasts: Sequence[StoredContrast], selector: str) -> list[StoredContrast]:
+def _named(tx: Transaction, experiments: Sequence[str], selector: str) -> Selected:
     experiment, _, name = selector.partition("/")
-    experiments = list(dict.fromkeys(contrast.experiment for contrast in contrasts))
-    if not (wanted := _matching(experiment, experiments)):
+    if not (within := _matching(experiment, experiments)):
         if os.path.isfile(selector):  # noqa: PTH113 (any length of name)
             raise InputError(f"{selector} is a file. Store it first: {command('add', selector)}.")
         raise unknown_name("experiment", experiment, experiments)
-    within = [contrast for contrast in contrasts if contrast.experiment in wanted]
-    names = [contrast.name for contrast in within]
-    if not (wanted := _matching(name or "*", names)):
-        raise unknown_name(f"contrast of {experiment}", name, names)
-    return [contrast for contrast in within if contrast.name in wanted]
+    wanted = None
+    if name:
+        names = tx.row(cypher("reads/names_of_contrasts"), experiments=within)["names"]
+        if not (wanted := _matching(name, names)):
+            raise unknown_name(f"contrast of {experiment}", name, sorted(names))
+    return Selected(within, wanted)
 
 
-def _matching(pattern: str, names: Sequence[str]) -> set[str]:
+def _matching(pattern: str, names: Sequence[str]) -> list[str]:
     # A name with brackets or a star in it still selects itself.
-    return {pattern} if pattern in names else {n for n in names if fnmatchcase(n, pattern)}
+    return [pattern] if pattern in names else [n for n in names if fnmatchcase(n, pattern)]

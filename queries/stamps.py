@@ -15,9 +15,12 @@ class Stamps(NamedTuple):
     """Changes with every write that may alter genes, their names, terms or evidence."""
     slots: str
     """Changes with `knowledge`, and also when a gene gets its slot."""
+    contents: str
+    """Changes with every write that moves the revision."""
 
 
 def read_stamps(tx: Transaction) -> Stamps:
     """Read the stamps. A write that changes knowledge must cache nothing under them."""
     row = tx.row(cypher("reads/knowledge_state"))
-    return Stamps(repr(row["knowledge"]), repr([row["slots"], *row["knowledge"]]))
+    knowledge = repr(row["knowledge"])
+    return Stamps(knowledge, f"{row['slots']} {knowledge}", repr(row["contents"]))

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import ndtri, stdtr
 
-from annograph.analysis.across.similar import scaled_ranks
+from annograph.analysis.across.ranks import scaled_ranks
 from annograph.analysis.fdr import q_values
 from annograph.core.arrays import Floats, Integers
 

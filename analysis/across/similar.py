@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from annograph.core.arrays import Floats, Integers
+from annograph.analysis.across.ranks import scaled_ranks
+from annograph.analysis.across.spearman import Spearman
+from annograph.core.arrays import Floats, Integers, Sparse
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import parameter
@@ -34,36 +36,27 @@ def similar(
     compared = values
     if options.remove_shared:
         compared = remove_components(values, query, options.remove_shared)
-    correlations, shared = spearman(compared, query)
-    sign = -1 if options.opposite else 1
-    enough = max(min(MIN_SHARED, shared[query] / 2), 3)
-    candidates = np.flatnonzero((sign * correlations > 0) & (shared >= enough))
-    candidates = candidates[candidates != query]
-    best = candidates[np.argsort(-sign * correlations[candidates], kind="stable")][: options.top]
-    signs = np.array([[1], [sign]])
+    correlations, shared = Spearman(compared[query])(compared)
+    correlations[query] = np.nan
+    best = best_matches(correlations, shared, shared[query], options)
+    signs, members = np.array([[1], [-1 if options.opposite else 1]]), evidence.matrix.sign()
     responses = [
-        _shared_response(signs * compared[[query, row]], signs * values[[query, row]], evidence)
-        for row in best
+        _shared_response(signs * compared[pair], signs * values[pair], evidence, members)
+        for pair in ([query, row] for row in best)
     ]
     table: pd.DataFrame = contrasts.iloc[best].reset_index(drop=True)
     table = table.assign(correlation=correlations[best], shared=shared[best])
     return table.join(pd.DataFrame(responses, columns=SIMILAR_COLUMNS[-3:]))[SIMILAR_COLUMNS]
 
 
-def spearman(values: Floats, query: int) -> tuple[Floats, Integers]:
-    """Return each row's Spearman correlation with row `query`, and the number of shared genes."""
-    measured = np.flatnonzero(~np.isnan(values[query]))
-    columns = measured[np.argsort(values[query, measured])]
-    ordered = values[query, columns]
-    correlations, shared = np.full(len(values), np.nan), np.zeros(len(values), np.int64)
-    for row in range(len(values)):
-        other = values[row].take(columns)
-        known = ~np.isnan(other)
-        first, second = _ranks_of_sorted(ordered[known]), scaled_ranks(other[known])
-        shared[row] = len(first)
-        if scale := np.sqrt(np.einsum("i,i", first, first) * np.einsum("i,i", second, second)):
-            correlations[row] = np.einsum("i,i", first, second) / scale
-    return correlations.clip(-1, 1), shared
+def best_matches(
+    correlations: Floats, shared: Integers, measured: int, options: SimilarOptions
+) -> Integers:
+    """Choose and order the contrasts to list, for a query with so many `measured` genes."""
+    strengths = -correlations if options.opposite else correlations
+    enough = max(min(MIN_SHARED, measured / 2), 3)
+    candidates = np.flatnonzero((strengths > 0) & (shared >= enough))
+    return candidates[np.argsort(-strengths[candidates], kind="stable")][: options.top]
 
 
 def remove_components(values: Floats, query: int, components: int) -> Floats:
@@ -100,24 +93,8 @@ def _regress(rows: Floats, known: Floats, basis: Floats, ridge: float) -> Floats
     return np.asarray(np.linalg.solve(normal, (rows @ basis)[..., np.newaxis])[..., 0])
 
 
-def scaled_ranks(values: Floats) -> Floats:
-    """Return ranks scaled to between -1 and 1. Tied values have their mean rank."""
-    order = np.argsort(values)
-    ranks = np.empty(len(values))
-    ranks[order] = _ranks_of_sorted(values[order])
-    return ranks
-
-
-def _ranks_of_sorted(ordered: Floats) -> Floats:
-    n = len(ordered)
-    bounds = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
-    if len(bounds) > n:
-        return np.arange(1 - n, n, 2) / max(n, 1)
-    return np.repeat((bounds[:-1] + bounds[1:] - n) / n, np.diff(bounds))
-
-
 def _shared_response(
-    compared: Floats, values: Floats, evidence: Evidence
+    compared: Floats, values: Floats, evidence: Evidence, members: Sparse
 ) -> tuple[list[str], list[str], list[str]]:
     """Name the up genes, the down genes and the evidence nodes on which two rows agree most."""
     genes = np.flatnonzero(~np.isnan(compared).any(axis=0))
@@ -128,14 +105,16 @@ def _shared_response(
         ends.append(symbols.iloc[genes[_best(agreement, 0, _GENES_SHOWN)]].tolist())
 
     contributions = ranks[0] * ranks[1]
-    members = evidence.matrix[genes].sign()
-    sizes: Floats = members.sum(axis=0)
+    terms = np.zeros((members.shape[0], 2))
+    terms[genes, 0], terms[genes, 1] = 1, contributions - contributions.mean()
+    sizes, sums = np.asarray(members.T @ terms).T
     standard_errors = np.sqrt(sizes.clip(1)) * (contributions.std() or 1)
-    z = np.asarray((contributions - contributions.mean()) @ members) / standard_errors
+    z = sums / standard_errors
     z[(sizes < _NODE_SIZES[0]) | (sizes > _NODE_SIZES[1])] = 0
     return ends[0], ends[1], evidence.nodes["name"].iloc[_best(z, _MIN_Z, _NODES_SHOWN)].tolist()
 
 
 def _best(scores: Floats, above: float, most: int) -> Integers:
-    order = np.argsort(-scores, kind="stable")[:most]
-    return order[scores[order] > above]
+    least = np.partition(scores, -most)[-most] if len(scores) > most else above
+    kept = np.flatnonzero((scores > above) & (scores >= least))
+    return kept[np.argsort(-scores[kept], kind="stable")[:most]]

@@ -15,7 +15,8 @@ from annograph.analysis.registry import (
     SignatureOptions,
     ValidateOptions,
 )
-from annograph.api.snapshot import Snapshot, retry_if_outdated
+from annograph.api.outdated import retry_if_outdated
+from annograph.api.snapshot import Snapshot
 from annograph.core.monitor import progress, warn
 from annograph.core.options import (
     Compared,

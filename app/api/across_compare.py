@@ -137,7 +137,7 @@ def _score(
         values = cap_infinite(at_slots(block.values, block.columns))
         return found.sizes.max(axis=0), compare.relative_changes(values)
 
-    parts = map_blocks(store, contrasts, sets.genes, snapshot.orthologs, score)
+    parts = map_blocks(store, contrasts, sets.genes, snapshot.projections, score)
     announce_projected(contrasts, snapshot.taxon, measured)
     sizes, changes = zip(*parts, strict=True)
     return _Scored(scores, np.max(sizes, axis=0), np.sum(changes, axis=0))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from annograph.analysis.across.consensus import consensus, normal_scores
+from annograph.analysis.across.orthologs import Projection
 from annograph.analysis.registry import ActivityOptions
 from annograph.api.across_groups import Groups
 from annograph.api.across_values import read_matrix
@@ -15,8 +16,8 @@ from annograph.core.arrays import Floats
 from annograph.core.errors import InputError
 from annograph.core.monitor import parameter
 from annograph.core.options import ConsensusOptions, Selection
+from annograph.loader.experiments.organism_genes import OrganismGenes
 from annograph.queries.experiments import StoredContrast
-from annograph.queries.genes import read_genes
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
@@ -43,18 +44,19 @@ def _gene_scores(store: Store, contrasts: Sequence[StoredContrast]) -> tuple[Flo
     """Give the normal scores of the genes of the organism that most contrasts are of."""
     taxon, *others = (taxon for taxon, _ in Counter(c.taxon for c in contrasts).most_common())
 
-    def read(tx: Transaction) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
-        orthologs = {other: require_orthologs(tx, other, taxon) for other in others}
-        stored = read_genes(tx, taxon)
+    def read(tx: Transaction) -> tuple[pd.DataFrame, dict[str, Projection]]:
+        projections = {other: Projection(require_orthologs(tx, other, taxon)) for other in others}
+        organism = OrganismGenes(tx, taxon)
+        wanted = {*organism.slots, *(g for own in projections.values() for g in own.genes.tolist())}
         rows = sorted(
-            (gene.symbol, gene.id, stored.slots.get(gene.id, -1)) for gene in stored.current
+            (gene.symbol, gene.id, organism.slots.get(gene.id, -1))
+            for gene in organism.index.genes
+            if gene.id in wanted
         )
-        genes = pd.DataFrame(rows, columns=["name", "id", "slot"])
-        projected = [gene for pairs in orthologs.values() for gene in pairs["other_gene"].tolist()]
-        return genes[(genes["slot"] >= 0) | genes["id"].isin(projected)], orthologs
+        return pd.DataFrame(rows, columns=["name", "id", "slot"]), projections
 
-    genes, orthologs = store.read(read)
-    scores = read_matrix(store, contrasts, taxon, genes, orthologs)
+    genes, projections = store.read(read)
+    scores = read_matrix(store, contrasts, taxon, genes, projections)
     for own in scores:
         own[:] = normal_scores(own)
     return scores, genes[["id", "name"]].reset_index(drop=True)

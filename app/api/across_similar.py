@@ -1,43 +1,56 @@
 """The table of `similar`, which searches the contrasts of every organism that it can reach."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import pandas as pd
 
 from annograph.analysis.across.similar import similar
 from annograph.analysis.registry import DEFAULT_EVIDENCE
-from annograph.api.across_values import read_matrix
+from annograph.api.across_search import Search
 from annograph.api.evidence_organism import common_organism
 from annograph.api.snapshot import Snapshot
 from annograph.core.errors import InputError
 from annograph.core.monitor import command, inform
 from annograph.core.options import ExportOptions, Selection, SimilarOptions
 from annograph.core.organisms import organism_name
+from annograph.core.tables import batches
 from annograph.core.text import count
-from annograph.queries.experiments import META, StoredContrast, contrast_keys
-from annograph.queries.orthologs import read_orthologs
+from annograph.queries.evidence_cache import EvidenceCache, Orthologs
+from annograph.queries.experiments import META, StoredContrast, contrast_keys, read_all_contrasts
 from annograph.queries.selection import select_contrasts
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
+
+_BATCH = 100
 
 
 def similar_table(
     store: Store, contrast: str, selection: Selection, options: SimilarOptions
 ) -> pd.DataFrame:
-    def read(tx: Transaction) -> tuple[list[StoredContrast], str, dict[str, pd.DataFrame]]:
-        contrasts = _select(tx, contrast, selection)
+    def read(tx: Transaction) -> tuple[list[StoredContrast], str, dict[str, Orthologs]]:
+        contrasts, cache = _select(tx, contrast, selection), EvidenceCache(store, tx)
         taxon = common_organism(tx, contrasts[:1], options.evidence, DEFAULT_EVIDENCE)
         others = {contrast.taxon for contrast in contrasts} - {taxon}
-        return contrasts, taxon, {other: read_orthologs(tx, other, taxon) for other in others}
+        return contrasts, taxon, {other: cache.orthologs(other, taxon) for other in others}
 
     contrasts, taxon, orthologs = store.read(read)
     export = ExportOptions(evidence=options.evidence)
     evidence = Snapshot(store, taxon, export, DEFAULT_EVIDENCE, contrasts[:1]).evidence
-    contrasts = _within_reach(contrasts, taxon, orthologs)
-    values = read_matrix(store, contrasts, taxon, evidence.genes, orthologs)
-    matches = similar(values, contrast_keys(contrasts), 0, evidence, options)
-    by_name = {(own.experiment, own.name): own for own in contrasts}
+    projections = {other: own.projection for other, own in orthologs.items() if len(own.pairs)}
+    contrasts = _within_reach(contrasts, taxon, projections)
+    search = Search(store, taxon, evidence.genes, projections, options)
+    # Removing shared components needs every contrast, and otherwise only the best are read whole.
+    groups = [contrasts]
+    if not options.remove_shared:
+        best = search.best(contrasts)
+        groups = [[contrasts[0], *batch] for batch in batches(best, _BATCH)] or [contrasts[:1]]
+    tables = [
+        similar(search.values(own), contrast_keys(own), 0, evidence, options) for own in groups
+    ]
+    search.announce()
+    matches = pd.concat(tables, ignore_index=True)
+    by_name = {(own.experiment, own.name): own for group in groups for own in group}
     found = [by_name[key] for key in zip(matches["experiment"], matches["contrast"], strict=True)]
     meta = pd.DataFrame([own.meta for own in found], dtype="str").sort_index(axis="columns")
     taxa = pd.Series([own.taxon for own in found], dtype="str")
@@ -49,7 +62,8 @@ def _select(tx: Transaction, contrast: str, selection: Selection) -> list[Stored
     query, *more = select_contrasts(tx, Selection(selectors=(contrast,)))
     if more:
         raise InputError(f"{contrast} has several contrasts. Name one, such as {query}.")
-    others = select_contrasts(tx, selection)
+    narrowed = selection.selectors or selection.where
+    others = select_contrasts(tx, selection) if narrowed else read_all_contrasts(tx)
     if not query.signed and all(c.signed or c.node == query.node for c in others):
         raise InputError(
             f"{query} has no sign, so it can be compared only with other such contrasts, and there "
@@ -59,10 +73,10 @@ def _select(tx: Transaction, contrast: str, selection: Selection) -> list[Stored
 
 
 def _within_reach(
-    contrasts: Sequence[StoredContrast], taxon: str, orthologs: dict[str, pd.DataFrame]
+    contrasts: Sequence[StoredContrast], taxon: str, projections: Container[str]
 ) -> list[StoredContrast]:
     """Leave out the contrasts of the organisms that have no orthologs in `taxon`, and say so."""
-    beyond = Counter(c.taxon for c in contrasts if c.taxon != taxon and orthologs[c.taxon].empty)
+    beyond = Counter(c.taxon for c in contrasts if c.taxon != taxon and c.taxon not in projections)
     for other, number in beyond.items():
         inform(
             f"{count(number, 'contrast')} of {organism_name(other)} cannot be searched without "

@@ -1,7 +1,7 @@
 """Reading the values of many contrasts in blocks, on the genes of one organism."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -10,26 +10,20 @@ import pandas as pd
 from annograph.analysis.across.orthologs import Projection, at_slots
 from annograph.analysis.activity_scores import BLOCK
 from annograph.api.evidence_organism import announce_shared
-from annograph.api.snapshot import OutdatedError
+from annograph.api.matrix import Part, map_parts
 from annograph.core.arrays import Floats, Integers
 from annograph.core.errors import InputError
-from annograph.core.monitor import command, progress, warn
-from annograph.core.tables import batches
+from annograph.core.monitor import check_cancelled, command, warn
 from annograph.core.text import count, listing
-from annograph.core.threads import cores, parallel_map
-from annograph.queries.experiments import StoredContrast, read_revisions
-from annograph.queries.rankings import read_values
+from annograph.core.threads import parallel_map
+from annograph.queries.experiments import StoredContrast
 from annograph.store.client.store import Store
-from annograph.store.client.transaction import Transaction
 
 T = TypeVar("T")
 
-_THREADS = 3
-"""Decoding the values holds the GIL, so more threads would only hold more blocks in memory."""
-
 
 class Block(NamedTuple):
-    rows: Sequence[int]
+    rows: Integers
     """The positions of some of the contrasts."""
     taxon: str
     """Their organism."""
@@ -56,30 +50,35 @@ def map_blocks(
     store: Store,
     contrasts: Sequence[StoredContrast],
     genes: pd.DataFrame,
-    orthologs: Mapping[str, pd.DataFrame],
+    projections: Mapping[str, Projection],
     work: Callable[[Block], T],
 ) -> list[T]:
     """Read contrasts for some `genes`, given by `id` and `slot`, and call `work` on each block.
 
-    `orthologs` has the pairs that project each other organism onto that of the genes. Several
-    threads call `work`, so that one computes while another waits for the server.
+    `projections` take each other organism's values to that of the genes. Several threads call
+    `work`, and the blocks come in no fixed order.
     """
-    by_taxon = defaultdict(list)
-    for row, contrast in enumerate(contrasts):
-        by_taxon[contrast.taxon].append(row)
-    projections = {taxon: Projection(orthologs[taxon]) for taxon in by_taxon if taxon in orthologs}
+    taxa, slots = np.array([contrast.taxon for contrast in contrasts]), genes["slot"].to_numpy()
+    projected = {t: own.genes.get_indexer(pd.Index(genes["id"])) for t, own in projections.items()}
 
-    def read(rows: Sequence[int]) -> T:
-        values, columns = _read(store, [contrasts[row] for row in rows]), genes["slot"].to_numpy()
-        if project := projections.get(taxon := contrasts[rows[0]].taxon):
-            values, columns = project(values), project.genes.get_indexer(pd.Index(genes["id"]))
-        result = work(Block(rows, taxon, values, columns))
-        advance(len(rows))
-        return result
+    def score(part: Part, taxon: str, chosen: Integers) -> T:
+        check_cancelled()
+        values = part.piece["values"][part.rows[chosen]].astype(np.float64)
+        if taxon in projections:
+            values = projections[taxon](values)
+        return work(Block(part.positions[chosen], taxon, values, projected.get(taxon, slots)))
 
-    blocks = [rows for own in by_taxon.values() for rows in batches(own, BLOCK)]
-    with progress("Reading contrasts", len(contrasts)) as advance:
-        return parallel_map(read, blocks, min(cores(), _THREADS))
+    def score_part(part: Part) -> list[T]:
+        own = taxa[part.positions]
+        blocks = [
+            (taxon, chosen[start : start + BLOCK])
+            for taxon in np.unique(own).tolist()
+            for chosen in [np.flatnonzero(own == taxon)]
+            for start in range(0, len(chosen), BLOCK)
+        ]
+        return parallel_map(lambda block: score(part, *block), blocks)
+
+    return list(chain.from_iterable(map_parts(store, contrasts, score_part)))
 
 
 def read_matrix(
@@ -87,7 +86,7 @@ def read_matrix(
     contrasts: Sequence[StoredContrast],
     taxon: str,
     genes: pd.DataFrame,
-    orthologs: Mapping[str, pd.DataFrame],
+    projections: Mapping[str, Projection],
 ) -> Floats:
     """Read a contrast-by-gene matrix for some genes of `taxon`, as `map_blocks` takes them."""
     values, measured = np.empty((len(contrasts), len(genes))), np.zeros(len(contrasts), np.int64)
@@ -96,7 +95,7 @@ def read_matrix(
         values[block.rows] = at_slots(block.values, block.columns)
         measured[block.rows] = (~np.isnan(block.values)).sum(axis=1)
 
-    map_blocks(store, contrasts, genes, orthologs, fill)
+    map_blocks(store, contrasts, genes, projections, fill)
     announce_projected(contrasts, taxon, measured)
     return values
 
@@ -106,12 +105,3 @@ def announce_projected(contrasts: Sequence[StoredContrast], taxon: str, measured
     taxa = np.array([contrast.taxon for contrast in contrasts])
     for other in sorted(set(taxa) - {taxon}):
         announce_shared(other, taxon, measured[taxa == other].tolist())
-
-
-def _read(store: Store, contrasts: Sequence[StoredContrast]) -> Floats:
-    def read(tx: Transaction) -> Floats:
-        if read_revisions(tx, contrasts) != [contrast.revision for contrast in contrasts]:
-            raise OutdatedError
-        return read_values(tx, contrasts)
-
-    return store.read(read)

@@ -10,12 +10,13 @@ from annograph.analysis.activity_scores import SetScores
 from annograph.analysis.activity_seen import FEWEST_EXPERIMENTS, seen_in
 from annograph.analysis.registry import ACTIVITY, ActivityOptions
 from annograph.api.activity_matrix import score_contrasts
+from annograph.api.outdated import retry_if_outdated
 from annograph.api.runner import analyse
-from annograph.api.snapshot import Snapshot, export_for, retry_if_outdated
+from annograph.api.snapshot import Snapshot, export_for
 from annograph.core.arrays import Floats, Integers
 from annograph.core.options import BatchOptions, Selection
 from annograph.core.results import SEEN_IN
-from annograph.queries.experiments import StoredContrast, contrast_keys, read_contrasts
+from annograph.queries.experiments import StoredContrast, contrast_keys, read_all_contrasts
 from annograph.store.client.store import Store
 
 _CONTRAST, _SET = ["experiment", "contrast"], ["source", "id"]
@@ -38,7 +39,7 @@ def activity(
 def _seen_in(store: Store, table: pd.DataFrame, options: ActivityOptions) -> Floats:
     """Compare the signed rows with the other signed contrasts of their organism."""
     seen = np.full(len(table), np.nan)
-    stored = [contrast for contrast in store.read(read_contrasts) if contrast.signed]
+    stored = [contrast for contrast in store.read(read_all_contrasts) if contrast.signed]
     for taxon in dict.fromkeys(contrast.taxon for contrast in stored):
         own = [contrast for contrast in stored if contrast.taxon == taxon]
         if len({contrast.experiment for contrast in own}) <= FEWEST_EXPERIMENTS:
@@ -67,7 +68,7 @@ def _fill(
     wanted = np.array(list(groups), np.int64)
     strengths = np.empty((len(wanted), len(contrasts)), np.float32)
 
-    def keep(positions: Sequence[int], found: SetScores) -> None:
+    def keep(positions: Integers, found: SetScores) -> None:
         tested = tested_sets(found, snapshot.evidence, options)[:, wanted]
         strengths[:, positions] = np.where(tested, np.abs(found.correlations[:, wanted]), np.nan).T
 

@@ -52,7 +52,7 @@ def activity_matrix(
     scores, sizes = np.empty(shape), np.empty(shape, np.int32)
     measured = np.empty(len(contrasts), np.int64)
 
-    def keep(rows: Sequence[int], found: SetScores) -> None:
+    def keep(rows: Integers, found: SetScores) -> None:
         scores[rows] = np.where(tested_sets(found, evidence, options), found.scores(), np.nan)
         sizes[rows], measured[rows] = found.sizes, found.measured[:, 0]
 
@@ -74,7 +74,7 @@ def score_contrasts(
     store: Store,
     snapshot: Snapshot,
     contrasts: Sequence[StoredContrast],
-    keep: Callable[[Sequence[int], SetScores], None],
+    keep: Callable[[Integers, SetScores], None],
 ) -> None:
     """Score the contrasts in blocks, and call `keep` with each block's positions and scores."""
     scorers = snapshot.scorers()
@@ -82,6 +82,6 @@ def score_contrasts(
         store,
         contrasts,
         snapshot.evidence.genes,
-        snapshot.orthologs,
+        snapshot.projections,
         lambda block: keep(block.rows, scorers[block.taxon](block.values, block.columns)),
     )

@@ -6,14 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from annograph.api.lookup import find_gene, resolve
+from annograph.api.lookup import resolve
+from annograph.api.outdated import retry_if_outdated
+from annograph.api.profile import gene_values, profile
 from annograph.core.errors import InputError
 from annograph.core.monitor import command, progress, warn
 from annograph.core.options import QueryOptions
 from annograph.queries.catalog import NamedQuery, library, named_query
 from annograph.queries.changes import review_query
 from annograph.queries.experiments import META, read_metadata_labels
-from annograph.queries.profile import read_profile
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import LITERAL
 
@@ -25,6 +26,8 @@ def query(
 ) -> pd.DataFrame:
     if named := named_query(cypher_or_name):
         arguments = _arguments(store, named, parameters)
+        if named.name == "gene_values":
+            return retry_if_outdated(lambda: gene_values(store, arguments))
         return store.query(store.labelled(named.text), arguments, timeout=options.timeout)
     if options.write:
         store.create()
@@ -57,7 +60,7 @@ def queries() -> pd.DataFrame:
 
 def gene(store: Store, name: str, taxon: str | None) -> pd.DataFrame:
     with progress(f"Reading {name}"):
-        return store.read(lambda tx: read_profile(tx, find_gene(tx, name, taxon)))
+        return retry_if_outdated(lambda: profile(store, name, taxon))
 
 
 def _arguments(store: Store, named: NamedQuery, parameters: Mapping[str, Any]) -> dict[str, Any]:

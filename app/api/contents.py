@@ -6,6 +6,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from annograph.analysis.registry import DEFAULT_EVIDENCE
+from annograph.api.matrix import trim_cache
 from annograph.api.snapshot import Snapshot
 from annograph.core.errors import InputError, unknown_name
 from annograph.core.monitor import parameter, progress
@@ -19,9 +20,10 @@ from annograph.queries.experiments import (
     META,
     StoredContrast,
     read_contrasts,
+    read_experiment_names,
     read_experiments,
-    read_mapping,
 )
+from annograph.queries.originals import read_mapping
 from annograph.queries.runs import promote_runs, read_run_ids, read_runs, retire_runs
 from annograph.queries.selection import select_contrasts
 from annograph.queries.sources import read_sources, taxa_of
@@ -72,7 +74,7 @@ def runs(store: Store, selection: Selection) -> pd.DataFrame:
 
 def mapping(store: Store, experiment: str) -> pd.DataFrame:
     def read(tx: Transaction) -> pd.DataFrame:
-        if experiment not in (known := read_experiments(tx)):
+        if experiment not in (known := read_experiment_names(tx)):
             raise unknown_name("experiment", experiment, known)
         return read_mapping(tx, experiment)
 
@@ -111,6 +113,7 @@ def remove(store: Store, kind: Literal["source", "experiment", "run"], name: str
     if kind not in removers:
         raise unknown_name("kind of thing to remove", kind, removers)
     removers[kind](store, name)
+    trim_cache(store)
 
 
 def refresh(store: Store) -> pd.DataFrame:
@@ -130,7 +133,7 @@ def _remove_run(store: Store, name: str) -> None:
         retire_runs(tx, [name])
         delete_retired(tx)
 
-    store.write(write)
+    store.write(write, knowledge=False)
 
 
 def _listed(tx: Transaction, selection: Selection) -> list[StoredContrast]:

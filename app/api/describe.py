@@ -11,7 +11,8 @@ from annograph.core.options import DescribeOptions, Location, Selection
 from annograph.core.results import Outcome
 from annograph.core.text import count, listing
 from annograph.loader.experiments.meta import read_contrast_meta
-from annograph.queries.experiments import StoredContrast, read_contrasts, write_metadata
+from annograph.queries.experiment_writes import write_metadata
+from annograph.queries.experiments import Selected, StoredContrast, read_contrasts
 from annograph.queries.selection import select_contrasts
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
@@ -37,7 +38,8 @@ def describe(store: Store, selectors: Sequence[str], options: DescribeOptions) -
         removed = {key: value for key, value in meta.items() if not value}
         own = {c: (removed if c.experiment in whole else meta) | rows.get(c, {}) for c in contrasts}
         changed = write_metadata(tx, dict.fromkeys(whole, meta), own)
-        stored = {contrast.node: contrast for contrast in read_contrasts(tx)}
+        scope = [Selected(sorted({contrast.experiment for contrast in contrasts}))]
+        stored = {contrast.node: contrast for contrast in read_contrasts(tx, scope)}
         now: dict[str, dict[StoredContrast, Metadata]] = defaultdict(dict)
         for contrast in contrasts:
             now[contrast.experiment][stored[contrast.node]] = rows.get(contrast, {})

@@ -4,8 +4,10 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from annograph.api.matrix import trim_cache
 from annograph.core.errors import InputError
 from annograph.core.monitor import parameter, progress
 from annograph.core.options import AddOptions
@@ -16,11 +18,9 @@ from annograph.loader.experiments.meta import read_contrast_meta
 from annograph.loader.experiments.preview import preview
 from annograph.loader.experiments.read import ExperimentInput, read_experiment
 from annograph.loader.experiments.samples.read import draft_sheet
-from annograph.loader.experiments.vectors import OrganismGenes
 from annograph.loader.knowledge.origin import check_name, stem
 from annograph.loader.tables.dialect import Dialect
 from annograph.store.client.store import Store
-from annograph.store.client.transaction import Transaction
 
 
 def add(store: Store, files: Sequence[ExperimentInput], options: AddOptions) -> list[Outcome]:
@@ -36,15 +36,14 @@ def add(store: Store, files: Sequence[ExperimentInput], options: AddOptions) -> 
             f"several of these files would be named {repeated[0]}. Add those one at a time, each "
             f"with its own {parameter('name')}."
         )
-    additions = [_read(file, options) for file in files]
-    if not options.dry_run:
-        return add_experiments(store, additions, may_replace=options.replace)
-
-    def preview_all(tx: Transaction) -> list[Outcome]:
-        organisms: dict[str, OrganismGenes] = {}
-        return [preview(tx, addition, organisms) for addition in additions]
-
-    return store.read(preview_all)
+    if options.dry_run:
+        return [store.read(partial(preview, addition=_read(file, options))) for file in files]
+    outcomes = add_experiments(
+        store, (_read(f, options) for f in files), may_replace=options.replace
+    )
+    if any(outcome.status == "replaced" for outcome in outcomes):
+        trim_cache(store)
+    return outcomes
 
 
 def _read(file: ExperimentInput, options: AddOptions) -> Addition:

@@ -8,10 +8,10 @@ from annograph.core.errors import InputError, unknown_name
 from annograph.core.monitor import command, inform, parameter
 from annograph.core.organisms import canonical_taxon, organism_name
 from annograph.core.text import listing
+from annograph.loader.experiments.organism_genes import OrganismGenes
 from annograph.loader.genes.index import NameIndex
 from annograph.queries import names
-from annograph.queries.experiments import read_experiments
-from annograph.queries.genes import read_genes
+from annograph.queries.experiments import read_experiment_names
 from annograph.queries.names import NamedGene
 from annograph.store.client.transaction import Transaction
 
@@ -60,7 +60,7 @@ def find_gene(tx: Transaction, name: str, taxon: str | int | None) -> NamedGene:
         # An id outranks a symbol only within one organism: it may be another's symbol too.
         by_id = {gene.taxon for gene in genes if gene.id == name}
         return _only(name, [gene for gene in genes if gene.id == name or gene.taxon not in by_id])
-    indexes = {taxon: NameIndex(read_genes(tx, taxon).current) for taxon in find_taxa(tx, taxon)}
+    indexes = {taxon: OrganismGenes(tx, taxon).index for taxon in find_taxa(tx, taxon)}
     if not (genes := _best_matches(name, indexes) or exact):
         symbols = [gene.symbol for index in indexes.values() for gene in index.genes]
         raise unknown_name(f"gene of {organism_name(wanted)}" if wanted else "gene", name, symbols)
@@ -119,6 +119,6 @@ def _match_ignoring_case(kind: str, name: str, known: Iterable[str]) -> str:
 def _check_contrast(tx: Transaction, experiment: str, contrast: str | None) -> None:
     contrasts = names.read_contrast_names(tx, experiment)
     if contrasts is None:
-        raise unknown_name("experiment", experiment, read_experiments(tx))
+        raise unknown_name("experiment", experiment, read_experiment_names(tx))
     if contrast is not None and contrast not in contrasts:
         raise unknown_name(f"contrast of {experiment}", contrast, contrasts)

@@ -15,8 +15,8 @@ from annograph.api.current_runs import (
     repeat_command,
 )
 from annograph.api.heatmaps import comparisons
+from annograph.api.outdated import retry_if_outdated
 from annograph.api.set_collections import collection_of
-from annograph.api.snapshot import retry_if_outdated
 from annograph.core.errors import InputError
 from annograph.core.monitor import command, current_monitor, parameter, progress, warn
 from annograph.core.options import Location, ReportOptions, Selection
@@ -27,10 +27,9 @@ from annograph.core.tables import batches
 from annograph.queries.experiments import (
     StoredContrast,
     contrast_keys,
-    read_columns,
     read_experiments,
-    read_mapping,
 )
+from annograph.queries.originals import read_columns, read_mapping
 from annograph.queries.runs import Run, read_dag, read_named_results, read_runs
 from annograph.queries.selection import select_contrasts
 from annograph.queries.sources import read_sources
@@ -129,7 +128,7 @@ def _read_findings(
 ) -> Findings:
     current = {name: current_runs(runs, name) for name in METHODS}
     results = {name: read_named_results(tx, METHODS[name], own) for name, own in current.items()}
-    experiments, sources = read_experiments(tx), read_sources(tx)
+    experiments, sources = read_experiments(tx, {c.experiment for c in contrasts}), read_sources(tx)
     shown = [
         run | {"collection": collection_of(run["parameters"]["evidence"], sources)}
         for own in current.values()

@@ -13,7 +13,8 @@ from annograph.analysis.registry import AnalysisOptions, Method, OptionsT
 from annograph.api.evidence_organism import announce_shared
 from annograph.api.executors import Executor, open_executor
 from annograph.api.omissions import LARGE, Omissions, announce, count_omissions
-from annograph.api.snapshot import Snapshot, export_for, retry_if_outdated
+from annograph.api.outdated import retry_if_outdated
+from annograph.api.snapshot import Snapshot, export_for
 from annograph.core.errors import InputError
 from annograph.core.monitor import Advance, inform, parameter, progress, warn
 from annograph.core.options import BatchOptions, Direction, Selection

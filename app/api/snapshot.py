@@ -1,18 +1,19 @@
 """One organism's evidence as it was exported, and the contrasts lined up with it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any
 
 from annograph.analysis.across.orthologs import Projection
 from annograph.analysis.activity_scores import SetScorer
 from annograph.analysis.registry import AnalysisOptions, Method
 from annograph.api.evidence_organism import check_orthologs, split_by_organism
-from annograph.core.errors import InputError, StoreError
+from annograph.api.outdated import OutdatedError
+from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
-from annograph.core.monitor import command, inform, parameter, warn
+from annograph.core.monitor import command, parameter, warn
 from annograph.core.options import ExportOptions
 from annograph.core.organisms import organism_name
 from annograph.core.text import listing
@@ -24,27 +25,6 @@ from annograph.queries.sources import Source, read_sources
 from annograph.store.client.checksums import LinkGroup, read_link_checksums
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
-
-T = TypeVar("T")
-
-_ATTEMPTS = 25
-
-
-class OutdatedError(Exception):
-    """A concurrent write changed the sources or a contrast, so the work must start again."""
-
-
-def retry_if_outdated(work: Callable[[], T]) -> T:
-    """Call `work`, and retry if a concurrent write changes its inputs."""
-    for _ in range(_ATTEMPTS):
-        try:
-            return work()
-        except OutdatedError:
-            inform("The graph changed meanwhile; starting again from its new state.")
-    raise StoreError(
-        f"another client changed these contrasts or their evidence during each of {_ATTEMPTS} "
-        "attempts. Try again when it has finished."
-    )
 
 
 class Snapshot:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import hypergeom
 
+from annograph.analysis.across.orthologs import Projection
 from annograph.analysis.across.similar import similar
 from annograph.analysis.registry import DEFAULT_EVIDENCE
 from annograph.api.across_values import read_matrix
@@ -105,7 +106,7 @@ def _read(store: Store, contrasts: list[StoredContrast]) -> tuple[Evidence, np.n
     taxon = contrasts[0].taxon
     evidence = Snapshot(store, taxon, ExportOptions(), DEFAULT_EVIDENCE, contrasts[:1]).evidence
     orthologs = {
-        other: store.read(partial(read_orthologs, taxon=other, other=taxon))
+        other: Projection(store.read(partial(read_orthologs, taxon=other, other=taxon)))
         for other in {contrast.taxon for contrast in contrasts} - {taxon}
     }
     return evidence, read_matrix(store, contrasts, taxon, evidence.genes, orthologs)

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import chain
 
 from annograph.core.arrays import Floats
 from annograph.core.errors import InputError, unknown_name
@@ -15,32 +17,37 @@ from annograph.core.ranking import Ranking
 from annograph.core.results import Outcome
 from annograph.core.tables import batches
 from annograph.core.text import listing
+from annograph.loader.experiments.organism_genes import OrganismGenes
 from annograph.loader.experiments.summary import mapping_notes, no_match_error
+from annograph.loader.experiments.used_names import used_names
 from annograph.loader.experiments.vectors import (
-    OrganismGenes,
+    MatchedRows,
     SlotMap,
     is_edited,
     same_samples,
     same_values,
 )
 from annograph.loader.genes.organism import check_spelling, identify_organism
+from annograph.queries.codec import pack_array
 from annograph.queries.cypher import Properties, delete_retired
-from annograph.queries.experiments import (
+from annograph.queries.experiment_writes import (
     ContrastUpdate,
-    StoredContrast,
     meta_properties,
-    original_properties,
-    read_contrasts,
-    read_experiments,
-    read_expression,
-    read_vectors,
-    retire_contrasts,
+    pack_design,
+    remove_contrasts,
     retire_experiment,
     write_contrasts,
     write_experiment,
-    write_mapping,
 )
-from annograph.queries.runs import retire_runs
+from annograph.queries.experiments import (
+    Selected,
+    StoredContrast,
+    read_contrasts,
+    read_experiment_names,
+    read_experiments,
+    read_vectors,
+)
+from annograph.queries.originals import COLUMNS, read_expression
 from annograph.queries.sources import read_sources, taxa_of
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
@@ -57,62 +64,68 @@ class Addition:
     collapse: Collapse
     meta: Mapping[str, str]
 
+    @cached_property
+    def _identifiers(self) -> bytes:
+        return self.experiment.identifiers.to_csv(index=False).encode()
+
+    @cached_property
+    def names_checksum(self) -> str:
+        """A hash of the identifiers and the background."""
+        background = json.dumps(self.experiment.background).encode()
+        return hashlib.sha256(background + self._identifiers).hexdigest()[:16]
+
+    @cached_property
     def checksum(self) -> str:
-        """Hash all that would be stored, so that adding the same table again is detected."""
+        """A hash of all that would be stored, by which adding the same table again is detected."""
         experiment = self.experiment
         about = [experiment.background, experiment.genome, self.collapse, sorted(self.meta.items())]
-        digest = hashlib.sha256(json.dumps(about).encode())
-        digest.update(experiment.identifiers.to_csv(index=False).encode())
+        digest = hashlib.sha256(json.dumps(about).encode() + self._identifiers)
         for contrast in experiment.contrasts:
             digest.update(json.dumps([contrast.name, contrast.statistic, contrast.meta]).encode())
-            for part in original_properties(contrast).values():
-                digest.update(part.encode() if isinstance(part, str) else part or b"-")
+            for name in COLUMNS:
+                digest.update(pack_array(getattr(contrast.ranking, name)) or b"-")
+            digest.update((pack_design(contrast.ranking.design) or "-").encode())
         return digest.hexdigest()
 
 
 def add_experiments(
-    store: Store, additions: Sequence[Addition], *, may_replace: bool
+    store: Store, additions: Iterable[Addition], *, may_replace: bool
 ) -> list[Outcome]:
-    """Store experiments, all or none."""
-    checksums = {addition.name: addition.checksum() for addition in additions}
-    unchanged = {addition.name: Outcome(addition.name, "unchanged") for addition in additions}
+    """Store experiments, all or none. They are taken one by one, so that few are in memory."""
+    outcomes, remaining = list[Outcome](), iter(additions)
 
-    def not_stored(tx: Transaction) -> list[Addition]:
-        stored, taxa = read_experiments(tx), taxa_of(read_sources(tx).values())
-        return [
-            addition
-            for addition in additions
-            if not _is_stored(
-                addition, checksums[addition.name], stored.get(addition.name), taxa, may_replace
-            )
-        ]
+    def is_stored(tx: Transaction, addition: Addition) -> bool:
+        old = read_experiments(tx, [addition.name]).get(addition.name)
+        taxa = taxa_of(read_sources(tx).values()) if old else []
+        return _is_stored(addition, old, taxa, may_replace)
 
-    def write(tx: Transaction, advance: Advance) -> dict[str, Outcome]:
+    def write(first: Addition, tx: Transaction) -> None:
         organisms: dict[str, OrganismGenes] = {}
-        return {
-            new.name: _add(
-                tx, new, choose_organism(tx, new, organisms), checksums[new.name], advance
-            )
-            for new in not_stored(tx)
-        }
+        for new in chain([first], remaining):
+            if is_stored(tx, new):
+                outcomes.append(Outcome(new.name, "unchanged"))
+            else:
+                with progress(f"Storing {new.name}", len(new.experiment.contrasts)) as advance:
+                    outcomes.append(_add(tx, new, choose_organism(tx, new, organisms), advance))
 
-    if not (pending := store.read(not_stored)):
-        return list(unchanged.values())
-    contrasts = sum(len(addition.experiment.contrasts) for addition in pending)
-    with progress(f"Storing {listing([new.name for new in pending], 2)}", contrasts) as advance:
-        return list((unchanged | store.write(lambda tx: write(tx, advance))).values())
+    # What is stored already needs neither the write lock nor a new revision.
+    for addition in remaining:
+        if store.read(partial(is_stored, addition=addition)):
+            outcomes.append(Outcome(addition.name, "unchanged"))
+        else:
+            store.write(partial(write, addition), knowledge=False)
+    return outcomes
 
 
 def _is_stored(
     addition: Addition,
-    checksum: str,
     old: Properties | None,
     taxa: Collection[str],
     may_replace: bool,
 ) -> bool:
     """Return whether `old` is this experiment. Raise InputError if it would have to be replaced."""
     taxon = addition.taxon and canonical_taxon(addition.taxon)
-    if old and old["sha256"] == checksum and taxon in (None, old["taxon"]):
+    if old and old["sha256"] == addition.checksum and taxon in (None, old["taxon"]):
         # With `replace`, add it again if its organism has no sources left, so that it can map to
         # another taxon.
         return not may_replace or (old["taxon"] in taxa and not old.get("edited"))
@@ -127,40 +140,44 @@ def _is_stored(
 
 def remove_experiment(store: Store, name: str) -> None:
     def remove(tx: Transaction) -> None:
-        if name not in (experiments := read_experiments(tx)):
-            raise unknown_name("experiment", name, experiments)
-        retire_runs(tx, retire_experiment(tx, name))
+        if not read_experiments(tx, [name]):
+            raise unknown_name("experiment", name, read_experiment_names(tx))
+        retire_experiment(tx, name)
         delete_retired(tx)
 
     with progress(f"Removing {name}"):
-        store.write(remove)
+        store.write(remove, knowledge=False)
 
 
-def _add(
-    tx: Transaction, addition: Addition, organism: OrganismGenes, checksum: str, advance: Advance
-) -> Outcome:
+def _add(tx: Transaction, addition: Addition, organism: OrganismGenes, advance: Advance) -> Outcome:
     experiment, name = addition.experiment, addition.name
-    background = list(experiment.background)
-    slot_map = SlotMap(
-        organism, experiment.identifiers, background, experiment.genome, addition.collapse
+    names = experiment.identifiers, list(experiment.background)
+    # The experiments of a screen mostly have the same identifiers.
+    state = organism.taxon, addition.names_checksum, experiment.genome
+    match = partial(MatchedRows, organism, *names, experiment.genome)
+    matched = tx.cached("matched rows", (state, organism.stamps.knowledge), match)
+    # This comes first, as it changes the stamp, and a failed write takes its slots back.
+    organism.give_slots(matched.ids)
+    slot_map = tx.cached(
+        "slot map", (state, organism.stamps.slots), partial(SlotMap, organism, matched)
     )
-    mapping = slot_map.rows.table()
-    previous = read_experiments(tx).get(name)
+    previous = read_experiments(tx, [name])
     summary = mapping_notes(
         addition.file,
         experiment,
         organism,
         slot_map.rows,
-        slot_map.background,
-        mapping,
+        matched.background,
+        slot_map.table,
         addition.collapse,
     )
     properties = {
         "name": name,
         "file": addition.file,
-        "sha256": checksum,
+        "sha256": addition.checksum,
+        "namesChecksum": addition.names_checksum,
         "taxon": organism.taxon,
-        "rows": len(mapping),
+        "rows": len(slot_map.table),
         "collapse": addition.collapse,
         "genome": experiment.genome,
         "notes": list(experiment.notes),
@@ -168,29 +185,28 @@ def _add(
     }
     expression = read_expression(tx, name) if previous else None
     write_experiment(tx, properties | meta_properties(addition.meta), experiment)
-    write_mapping(tx, name, mapping, slot_map.background_slots)
+    slot_map.write(tx, name)
+    used_names(tx, addition.names_checksum, lambda: names)
 
-    previous_contrasts = {c.name: c for c in read_contrasts(tx) if c.experiment == name}
+    former = {c.name: c for c in read_contrasts(tx, [Selected([name])])} if previous else {}
     for batch in batches(list(enumerate(experiment.contrasts))):
         updates = []
         for position, contrast in batch:
-            old, vectors = (
-                previous_contrasts.pop(contrast.name, None),
-                slot_map.vectors(contrast.ranking),
-            )
+            old = former.pop(contrast.name, None)
+            vectors = slot_map.vectors(contrast.ranking, addition.collapse)
             updates.append(
                 ContrastUpdate(
                     old.node if old else None,
                     _contrast_properties(addition, organism.taxon, position, contrast),
-                    original_properties(contrast),
+                    contrast.ranking,
                     vectors,
                     changed=old is None or _differs(tx, old, expression, vectors.ranking, contrast),
                 )
             )
-        write_contrasts(tx, name, updates)
+        write_contrasts(tx, name, updates, slot_map.row_slots)
         advance(len(batch))
-    if previous_contrasts:
-        retire_contrasts(tx, list(previous_contrasts.values()))
+    if former:
+        remove_contrasts(tx, list(former.values()))
         delete_retired(tx)
     return Outcome(name, "replaced" if previous else "added", summary)
 
@@ -218,7 +234,9 @@ def choose_organism(
         if any(index.match(cell).gene >= 0 for column in columns for cell in column):
             return organisms[taxon]
     indexes = {taxon: organism.index for taxon, organism in organisms.items()}
-    if found := identify_organism(columns, indexes, addition.file):
+    state = addition.names_checksum, [(t, own.stamps.knowledge) for t, own in organisms.items()]
+    identify = partial(identify_organism, columns, indexes, addition.file)
+    if found := tx.cached("organism", state, identify):
         return organisms[found]
     raise no_match_error(addition.file, columns, indexes, sources)
 
@@ -251,7 +269,7 @@ def _differs(
     `expression` is the sample matrix that its experiment had before. A matrix has the file's rows,
     so it is compared apart from the vectors, which have a value for each gene slot.
     """
-    former = read_vectors(tx, [old])[0].ranking
+    former = read_vectors(tx, [old], with_padj=True)[0].ranking
     return (
         is_edited(old, former)
         or not same_values(former, vectors)

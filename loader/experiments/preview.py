@@ -10,16 +10,15 @@ from annograph.core.text import count
 from annograph.loader.experiments.add import Addition, choose_organism
 from annograph.loader.experiments.mapping import RowMapping
 from annograph.loader.experiments.summary import mapping_notes
-from annograph.loader.experiments.vectors import OrganismGenes
 from annograph.store.client.transaction import Transaction
 
 _CONTRASTS, _GENES = 20, 5
 
 
-def preview(tx: Transaction, addition: Addition, organisms: dict[str, OrganismGenes]) -> Outcome:
+def preview(tx: Transaction, addition: Addition) -> Outcome:
     """Return the summary that `add` would give, and the genes at the ends of each ranking."""
     experiment = addition.experiment
-    organism = choose_organism(tx, addition, organisms)
+    organism = choose_organism(tx, addition, {})
     rows = RowMapping(experiment.identifiers, organism.index)
     background = organism.background(experiment.background, experiment.genome)
     notes = mapping_notes(

@@ -14,10 +14,9 @@ from annograph.core.organisms import organism_name
 from annograph.core.text import listing
 from annograph.loader.experiments.columns.identifiers import row_numbers_error
 from annograph.loader.experiments.mapping import RowMapping
-from annograph.loader.experiments.vectors import OrganismGenes
+from annograph.loader.experiments.organism_genes import OrganismGenes
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.variants import suggest_source
-from annograph.queries.genes import annotated_genes
 from annograph.queries.sources import Source
 
 _TOP = 50
@@ -57,7 +56,7 @@ def mapping_notes(
         notes.append(f"Not used, as it names other genes than the rest: {listing(unused)}.")
     if repeated := (status == "duplicate").sum():
         notes.append(f"{repeated:,} rows repeat a gene, which keeps {_RULES[collapse]}.")
-    if unannotated := len(genes - annotated_genes(organism.tx, organism.taxon)):
+    if unannotated := len(genes - organism.annotated):
         notes.append(
             f"{unannotated:,} of the genes have no evidence, so GiGA, iGA and KSD leave them out."
         )

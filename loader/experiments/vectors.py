@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,62 +10,67 @@ import pandas as pd
 from annograph.core.arrays import Floats, Integers
 from annograph.core.options import Collapse
 from annograph.core.ranking import Ranking
-from annograph.loader.experiments.mapping import RowMapping, background_genes
-from annograph.loader.genes.index import NameIndex
+from annograph.loader.experiments.mapping import RowMapping
+from annograph.loader.experiments.organism_genes import OrganismGenes
+from annograph.queries.experiment_writes import pack_mapping, write_mapping
 from annograph.queries.experiments import StoredContrast, Vectors
-from annograph.queries.genes import annotated_genes, assign_slots, read_genes
 from annograph.store.client.checksums import vector_checksum
 from annograph.store.client.transaction import Transaction
 
 
-class OrganismGenes:
-    """The stored genes of one taxon and their name index, valid within one transaction."""
-
-    def __init__(self, tx: Transaction, taxon: str) -> None:
-        self.tx, self.taxon = tx, taxon
-        self.genes = read_genes(tx, taxon)
-        self.index = NameIndex(self.genes.current)
-
-    def background(self, identifiers: Sequence[str], genome: bool) -> Integers:
-        """Return the index positions of these genes, and with `genome` of all annotated ones."""
-        annotated = annotated_genes(self.tx, self.taxon) if genome else ()
-        return background_genes(self.index, identifiers, annotated)
-
-
-class SlotMap:
-    """Maps an experiment's rows and background to gene slots, giving slots to genes without one."""
+class MatchedRows:
+    """An experiment's rows and background, matched to an organism's genes."""
 
     def __init__(
         self,
         organism: OrganismGenes,
         identifiers: pd.DataFrame,
-        background: list[str],
+        background: Sequence[str],
         genome: bool,
-        collapse: Collapse,
     ) -> None:
-        tx, index, slots = organism.tx, organism.index, organism.genes.slots
-        self.rows = RowMapping(identifiers, index)
-        self._collapse = collapse
+        self.rows = RowMapping(identifiers, organism.index)
+        self.table = self.rows.table()
+        self.genome, self.has_background = genome, bool(genome or background)
         self.background = organism.background(background, genome)
-        measured = np.union1d(self.rows.genes, self.background)
-        ids = [index.genes[gene].id for gene in measured.tolist()]
-        if without_slot := sorted(gene for gene in ids if gene not in slots):
-            slots.update(assign_slots(tx, without_slot))
-        self._slots = np.array([slots[gene] for gene in ids], np.int64)
-        self.background_slots = np.sort(self._slots if genome or background else self._slots[:0])
-        """The slots in which a gene without a value ties at zero."""
-        self._row_slots = self._slots[np.searchsorted(measured, self.rows.genes)]
-        placeholders = [
-            gene for gene in (index.genes[n] for n in measured.tolist()) if gene.is_placeholder
-        ]
-        self._placeholder_slots = [slots[gene.id] for gene in placeholders]
-        self._retired_slots = [slots[gene] for gene in organism.genes.retired if gene in slots]
+        self.measured = np.union1d(self.rows.genes, self.background)
+        """The index positions of the rows' and the background's genes."""
+        self.genes = [organism.index.genes[gene] for gene in self.measured.tolist()]
+        self.ids = [gene.id for gene in self.genes]
 
-    def vectors(self, original: Ranking) -> Vectors:
-        collapsed, chosen = self.rows.collapse(original, self._collapse)
-        genes = np.full(self._slots.max(initial=-1) + 1, -1)
-        genes[self._row_slots] = np.arange(len(self._row_slots))
-        ranking = collapsed.take(genes)
+
+class SlotMap:
+    """Maps an experiment's rows and background to gene slots, giving slots to genes without one."""
+
+    def __init__(self, organism: OrganismGenes, matched: MatchedRows) -> None:
+        organism.give_slots(matched.ids)
+        self.rows, self.table, genome = matched.rows, matched.table, matched.genome
+        slots = np.array(list(map(organism.slots.__getitem__, matched.ids)), np.int64)
+        self.background_slots = np.sort(slots if matched.has_background else slots[:0])
+        """The slots in which a gene without a value ties at zero."""
+        gene_slots = slots[np.searchsorted(matched.measured, self.rows.genes)]
+        self._gene_of_slot = np.full(slots.max(initial=-1) + 1, -1)
+        self._gene_of_slot[gene_slots] = np.arange(len(gene_slots))
+        self.row_slots = self.rows.of_single_rows(gene_slots)
+        """The slot of each row that is its gene's only one, and -1 for the others."""
+        self._genes, self._slots = matched.genes, slots
+        self._retired_slots = [organism.slots[g] for g in organism.retired if g in organism.slots]
+        self._tables = pack_mapping(self.table, self.row_slots, self.background_slots)
+        self._properties = {
+            "mapped": int((self.rows.gene_of_row >= 0).sum()),
+            "genomeChecksum": organism.genome_checksum if genome else None,
+        }
+
+    def write(self, tx: Transaction, experiment: str) -> None:
+        """Store this as an experiment's mapping."""
+        write_mapping(tx, experiment, self._tables, self._properties)
+
+    @cached_property
+    def _placeholder_slots(self) -> Integers:
+        return self._slots.compress([gene.is_placeholder for gene in self._genes])
+
+    def vectors(self, original: Ranking, collapse: Collapse) -> Vectors:
+        collapsed, chosen = self.rows.collapse(original, collapse)
+        ranking = collapsed.take(self._gene_of_slot)
         filled = self.background_slots
         ranking.values[filled[np.isnan(ranking.values[filled])]] = 0
         return Vectors(ranking, chosen)
@@ -77,14 +83,14 @@ class SlotMap:
         """
         length = max(len(old.values), len(new.values), *self._retired_slots, 0) + 1
         old, new = resized(old, length), resized(new, length)
-        slots, placeholders = np.arange(length), np.array(self._placeholder_slots, np.int64)
+        slots, placeholders = np.arange(length), self._placeholder_slots
         slots[self._retired_slots] = slots[placeholders[np.isnan(old.values[placeholders])]] = -1
         return not same_values(old.take(slots), new.take(slots))
 
 
 def is_edited(contrast: StoredContrast, vectors: Ranking) -> bool:
     """Return whether a contrast's vectors were edited in Cypher since its last `refresh`."""
-    return vector_checksum(vectors.values, vectors.effects, vectors.signed) != contrast.checksum
+    return vector_checksum(vectors) != contrast.checksum
 
 
 def resized(ranking: Ranking, length: int) -> Ranking:

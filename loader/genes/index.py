@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from annograph.core.genes import Gene
 from annograph.loader.genes.variants import (
@@ -54,7 +54,7 @@ class NameIndex:
     def _match(self, identifier: str) -> Match:
         if found := self._match_name(identifier):
             return found
-        if identifier.isalnum() and not identifier.startswith("X"):
+        if _is_plain(identifier):
             return Match()
         if joined := joined_names(identifier):
             matches = [self.match(name) for name in joined]
@@ -112,6 +112,31 @@ class NameIndex:
                 key = name.casefold()
                 merged[key] = tuple(sorted({*merged[key], *genes})) if key in merged else genes
         return folded
+
+
+def names_looked_up(identifiers: Iterable[str]) -> set[str]:
+    """Return every name, case-folded, that any index could look up to match these identifiers."""
+    names: set[str] = set()
+
+    class Recorder(dict[str, tuple[int, ...]]):
+        def get(self, name: str, default: Any = None, /) -> Any:
+            names.add(name.casefold())
+            return default
+
+    # In an index without genes no attempt succeeds, so all are made.
+    index = NameIndex(())
+    index._exact, index._casefolded = [("", Recorder())], [Recorder()]
+    for identifier in identifiers:
+        if _is_plain(identifier):
+            names.add(identifier.casefold())
+        else:
+            index.match(identifier)
+    return names
+
+
+def _is_plain(identifier: str) -> bool:
+    """Return whether an identifier can only be a name as it stands, in any letter case."""
+    return identifier.isalnum() and not identifier.startswith("X")
 
 
 def _lookup(names_of_genes: Iterable[Iterable[str]]) -> _Lookup:

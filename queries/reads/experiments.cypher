@@ -1,4 +1,4 @@
-// Every experiment that is not retired.
-MATCH (experiment:Experiment) WHERE experiment.retired IS NULL
+// Those of some experiments that are not retired.
+UNWIND $names AS name
+MATCH (experiment:Experiment {name: name}) WHERE experiment.retired IS NULL
 RETURN experiment {.*, addedAt: toString(experiment.addedAt)} AS experiment
-ORDER BY experiment.name

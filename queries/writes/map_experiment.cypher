@@ -1,3 +1,3 @@
-// Record how an experiment's identifiers map, and the slots that its background fills.
+// Record how an experiment's identifiers map, and the slots that its rows and background fill.
 MATCH (experiment:Experiment {name: $name})-[:READ_AS]->(original:Original)
-SET original.mapping = $mapping, original.slots = $slots, experiment.mapped = $mapped
+SET original += $tables, experiment += $properties

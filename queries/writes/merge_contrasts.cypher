@@ -1,4 +1,4 @@
-// Upsert contrasts and their original columns.
+// Upsert the contrasts of an experiment, and their original rows.
 MATCH (experiment:Experiment {name: $experiment})
 UNWIND $rows AS row
 CALL (experiment, row) {
@@ -6,7 +6,7 @@ CALL (experiment, row) {
   CREATE (experiment)-[:HAS_CONTRAST]->(contrast:Contrast)-[:READ_AS]->(original:Original)
   RETURN contrast, original
   UNION ALL
-  MATCH (contrast) WHERE elementId(contrast) = row.node
+  MATCH (contrast) WHERE id(contrast) = row.node
   WITH contrast
   MATCH (contrast)-[:READ_AS]->(original:Original)
   RETURN contrast, original

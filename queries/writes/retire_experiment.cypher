@@ -1,16 +1,6 @@
-// Soft-delete an experiment and its contrasts, and return the ids of their runs.
+// Soft-delete an experiment, and delete its original tables.
 MATCH (experiment:Experiment {name: $name})
-CALL (experiment) {
-  MATCH (experiment)-[has:HAS_CONTRAST|HAD_CONTRAST]->(contrast:Contrast)
-  DELETE has
-  RETURN collect(contrast) AS contrasts
-}
-UNWIND contrasts + experiment AS node
-SET node.retired = true
-WITH node
-CALL (node) {
-  MATCH (node)-[link:READ_AS]->(original:Original)
-  DELETE link, original
-}
-MATCH (run:Run)-[:ON]->(node)
-RETURN collect(run.id) AS runs
+SET experiment.retired = true
+WITH experiment
+MATCH (experiment)-[link:READ_AS]->(original:Original)
+DELETE link, original

@@ -17,10 +17,11 @@ from numpy.typing import NDArray
 
 from annograph.core.arrays import Floats
 from annograph.core.knowledge import EVIDENCE_KINDS, ORTHOLOG_OF
+from annograph.core.ranking import Ranking
 from annograph.core.tables import batches
 from annograph.store.client.transaction import Transaction, store_cypher
 
-CHECKED_PROPERTIES = ("values", "effects", "signed")
+CHECKED_PROPERTIES = ("values", "effects", "padj", "signed")
 """The properties of a contrast that its checksum covers."""
 _KINDS = {**EVIDENCE_KINDS, "IS_A": "ontology", "PART_OF": "ontology", ORTHOLOG_OF: "orthologs"}
 _BATCH_SIZE = 10_000
@@ -40,10 +41,10 @@ class LinkGroup(NamedTuple):
     For orthologs it is the taxon of the genes that they point to."""
 
 
-def vector_checksum(values: Floats, effects: Floats | None, signed: bool) -> str:
-    """Return the checksum of a contrast's values, effects and signedness."""
-    digest = hashlib.sha256(b"signed" if signed else b"unsigned")
-    for vector in (values, effects):
+def vector_checksum(ranking: Ranking) -> str:
+    """Return the checksum of a contrast's values, effects, padj and signedness."""
+    digest = hashlib.sha256(b"signed" if ranking.signed else b"unsigned")
+    for vector in (ranking.values, ranking.effects, ranking.padj):
         # NaN has many bit patterns.
         digest.update(b"-" if vector is None else np.where(np.isnan(vector), np.nan, vector).data)
     return digest.hexdigest()[:16]
@@ -59,9 +60,13 @@ def changed_contrasts(tx: Transaction) -> list[dict[str, Any]]:
     for nodes in batches(tx.row(store_cypher("contrast_ids"))["nodes"]):
         for row in tx.rows(store_cypher("contrast_checksum_inputs"), nodes=nodes):
             values = _vector(row["values"])
-            effects = None if row["effects"] is None else _vector(row["effects"])
-            if (checksum := vector_checksum(values, effects, row["signed"])) != row["checksum"]:
-                usable = values.ndim == 1 and (effects is None or effects.shape == values.shape)
+            others = [
+                None if row[key] is None else _vector(row[key]) for key in ("effects", "padj")
+            ]
+            checksum = vector_checksum(Ranking(values, others[0], others[1], row["signed"]))
+            if checksum != row["checksum"]:
+                shapes = {other.shape for other in others if other is not None}
+                usable = values.ndim == 1 and shapes <= {values.shape}
                 measured = int((~np.isnan(values)).sum()) if usable else None
                 about = {"node": row["node"], "name": row["name"]}
                 changed.append(about | {"checksum": checksum, "measured": measured})

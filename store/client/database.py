@@ -7,10 +7,12 @@ retried if a write commits while they run. See `revision` for how that is detect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 import neo4j
 
+from annograph.core.cache import Cache
 from annograph.core.errors import CancelledError, StoreError
 from annograph.core.monitor import check_cancelled, progress
 from annograph.core.settings import Address
@@ -35,8 +37,9 @@ class Database:
     Timeouts are in seconds. 0 means no limit, even if the server has a default one.
     """
 
-    def __init__(self, address: Address, server_name: str) -> None:
+    def __init__(self, address: Address, server_name: str, cache_folder: Path) -> None:
         self.sessions = Sessions(address, server_name)
+        self._cache_folder, self._cached = cache_folder, Cache()
         self.prefix = self._prepare()
 
     @cached_property
@@ -56,7 +59,14 @@ class Database:
         """
         journal = Journal(self.sessions, lambda: self.memory)
         with self._locked(revise, knowledge, timeout) as (transaction, number):
-            yield Transaction(transaction, self.prefix, number, journal if revise else None)
+            yield Transaction(
+                transaction,
+                self.prefix,
+                number,
+                journal if revise else None,
+                memory=None if revise and knowledge else self._cached,
+                cache_folder=self._cache_folder,
+            )
             journal.seal(transaction)
         if journal.steps:
             with progress("Finishing the write"):
@@ -129,6 +139,17 @@ class Database:
             self.prefix = self._prepare()
         with self.writing(revise=False) as locked, self._reading(timeout) as transaction:
             return work(transaction, locked.revision)
+
+    def reader(self, transaction: neo4j.Transaction, number: int) -> Transaction:
+        """Wrap what `read` gives its work, for annograph's own queries."""
+        return Transaction(
+            transaction,
+            self.prefix,
+            number,
+            memory=self._cached,
+            cache_folder=self._cache_folder,
+            is_whole=lambda: revision.is_unchanged(transaction, number),
+        )
 
     @contextmanager
     def _reading(self, timeout: float) -> Iterator[neo4j.Transaction]:

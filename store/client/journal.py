@@ -13,11 +13,10 @@ from typing import Any
 import msgpack
 import neo4j
 
+from annograph.store.client.parameters import unlogged
 from annograph.store.client.sessions import Sessions
 
-_APPEND = """
-CREATE (:AnnographJournal {write: $write, step: $step, cypher: $cypher, parameters: $parameters})
-"""
+_APPEND = "CREATE (:AnnographJournal $entry)"
 _NAME = "MATCH (store:AnnographStore) SET store.journal = $write"
 _TAKE = """
 MATCH (store:AnnographStore), (entry:AnnographJournal)
@@ -46,10 +45,10 @@ class Journal:
         return self._used > self._memory()
 
     def append(self, cypher: str, parameters: Mapping[str, Any]) -> None:
-        entry = {"cypher": cypher, "parameters": msgpack.packb(parameters)}
+        entry = {"write": self._write, "step": self.steps, "cypher": cypher}
+        entry["parameters"] = msgpack.packb(parameters)
         with self._sessions.open(write=True) as session:
-            query = neo4j.Query(_APPEND, timeout=0)
-            session.run(query, entry, write=self._write, step=self.steps).consume()
+            session.run(neo4j.Query(_APPEND, timeout=0), unlogged({"entry": entry})).consume()
         self.steps += 1
 
     def seal(self, transaction: neo4j.Transaction) -> None:
@@ -62,5 +61,5 @@ def run_next(transaction: neo4j.Transaction) -> None:
     """Run or discard the first statement of the journal. The caller holds the write lock."""
     for due in transaction.run(_TAKE).value():
         if due:
-            transaction.run(due[0], msgpack.unpackb(due[1])).consume()
+            transaction.run(due[0], unlogged(msgpack.unpackb(due[1]))).consume()
     transaction.run(_CLEAR).consume()

@@ -46,7 +46,8 @@ def lock(
 
     `revise` increments the revision and, with `knowledge`, outdates the cached genes and evidence.
     """
-    stamp = {"knowledgeStamp": str(uuid.uuid4())} if revise and knowledge else {}
+    renewed = {"writeStamp": revise, "knowledgeStamp": revise and knowledge}
+    stamp = {name: str(uuid.uuid4()) for name, wanted in renewed.items() if wanted}
     for values in transaction.run(_LOCK, step=int(revise), stamp=stamp).values():
         check_format((locked := LockedStore(*values)).format)
         return locked

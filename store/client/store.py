@@ -57,7 +57,7 @@ class Store:
         """Whether there is a store to connect to. For a user's own server it is always true."""
         return isinstance(self._server, Address) or self._server.home.has_store
 
-    @property
+    @cached_property
     def cache_folder(self) -> Path:
         """The folder of this store's derived files, which can be deleted at any time."""
         if isinstance(self._server, Server):
@@ -96,9 +96,7 @@ class Store:
         It is called again if a write commits meanwhile, so it must be safe to repeat.
         """
         with self._connected() as database:
-            return database.read(
-                lambda reading, revision: work(Transaction(reading, database.prefix, revision))
-            )
+            return database.read(lambda reading, revision: work(database.reader(reading, revision)))
 
     def write(
         self, work: Callable[[Transaction], T], *, revise: bool = True, knowledge: bool = True
@@ -148,7 +146,8 @@ class Store:
                 address, server_name, started = self._locate()
                 if self._database is None or started != self._started:
                     self.close()
-                    self._database, self._started = Database(address, server_name), started
+                    self._database = Database(address, server_name, self.cache_folder)
+                    self._started = started
                 database = self._database
             yield database
         except BrokenDatabaseError:

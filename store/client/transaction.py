@@ -1,15 +1,21 @@
 """Running annograph's own Cypher, with one method for each shape of result."""
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar
 
 import neo4j
 import pandas as pd
 
+from annograph.core.cache import Cache
 from annograph.core.monitor import check_cancelled
 from annograph.store.client.journal import Journal
+from annograph.store.client.parameters import unlogged
+
+T = TypeVar("T")
 
 LAB_PREFIX = "Ag"
 _LABELS = "Gene|Term|Substrate|GeneSet|Source|Experiment|Contrast|Run|Module|Original"
@@ -35,10 +41,38 @@ class Transaction:
         prefix: str,
         revision: int,
         journal: Journal | None = None,
+        *,
+        memory: Cache | None = None,
+        cache_folder: Path | None = None,
+        is_whole: Callable[[], bool] = lambda: True,
     ) -> None:
         self.driver_transaction = transaction
-        self._prefix, self._journal = prefix, journal
-        self.revision = revision
+        self._prefix, self._journal, self._memory = prefix, journal, memory
+        self.revision, self.cache_folder, self._is_whole = revision, cache_folder, is_whole
+
+    def cached(self, name: str, state: object, read: Callable[[], T]) -> T:
+        """Return what `read` gave under this name, if that was in the same `state` of the graph.
+
+        A write that may change knowledge always reads anew.
+        """
+        if self._memory is None:
+            return read()
+        entry: list[tuple[object, T]] = self._memory.get(name, list)
+        for known, result in entry[:]:
+            if known == state:
+                return result
+        entry.clear()
+        result = self.whole(read)
+        entry[:] = [(state, result)]
+        return result
+
+    def whole(self, read: Callable[[], T]) -> T:
+        """Call `read` for a cache, and fail if another client's commit was partly visible to it."""
+        result = read()
+        if not self._is_whole():
+            # `Store.read` starts again after any failure in such a transaction.
+            raise RuntimeError("a write was committed during the read")
+        return result
 
     def run_bulk(self, cypher: str, size: int, /, **parameters: object) -> None:
         """Run a statement that takes `size` bytes of the server's memory until the commit.
@@ -72,7 +106,7 @@ class Transaction:
 
     def _result(self, cypher: str, parameters: dict[str, Any]) -> neo4j.Result:
         check_cancelled()
-        return self.driver_transaction.run(with_prefix(cypher, self._prefix), parameters)
+        return self.driver_transaction.run(with_prefix(cypher, self._prefix), unlogged(parameters))
 
 
 def _as_dict(record: neo4j.Record) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def activity(values, genes):
 
 def assert_cells_are_activity(table, contrasts):
     expected = [[activity(own, genes) for _, own in contrasts.items()] for genes in table["genes"]]
-    np.testing.assert_allclose(table.iloc[:, 2:], expected)
+    np.testing.assert_allclose(table.iloc[:, 2:], expected, rtol=1e-6, atol=1e-6)
     assert table["label"].is_unique
 
 

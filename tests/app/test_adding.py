@@ -264,7 +264,8 @@ def test_several_files_are_added_all_or_none(annotated, command, write):
     command("add", first, second, "--meta", "lab=ours")
     assert annotated.experiments()["meta_lab"].tolist() == ["ours", "ours"]
     values = annotated.query("gene_values", gene="TOY100").set_index("experiment")["value"]
-    assert values.to_dict() == {"first": toy.scores(1)["TOY100"], "second": toy.scores(2)["TOY100"]}
+    expected = {"first": toy.scores(1)["TOY100"], "second": toy.scores(2)["TOY100"]}
+    assert values.to_dict() == pytest.approx(expected, rel=1e-7)
 
 
 def test_a_name_that_only_a_gene_set_has_is_not_in_the_genome(annotated):

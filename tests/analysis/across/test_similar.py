@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annograph.analysis.across.similar import SIMILAR_COLUMNS, similar, spearman
+from annograph.analysis.across.similar import SIMILAR_COLUMNS, similar
+from annograph.analysis.across.spearman import Spearman
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.options import SimilarOptions
@@ -24,7 +25,7 @@ def test_correlations_agree_with_pandas(seed, genes, ties):
     rng = np.random.default_rng(seed)
     values = rng.normal(size=(5, genes)).round(0 if ties else 9)
     values[rng.random(values.shape) < 0.3] = np.nan
-    correlations, shared = spearman(values, 2)
+    correlations, shared = Spearman(values[2])(values)
     expected = pd.DataFrame(values.T).corr("spearman")[2]
     assert correlations == pytest.approx(expected.to_numpy(), nan_ok=True)
     assert (shared == (~np.isnan(values + values[2])).sum(axis=1)).all()
