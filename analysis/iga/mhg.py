@@ -17,6 +17,9 @@ _TOLERANCE = 1e-9
 """Logarithms that differ by less than this are treated as equal."""
 _NEGLIGIBLE = 1e-13
 _MEMBERS_PER_THREAD = 20_000
+_LARGEST_EXPONENT = 48.0
+_NEAR = 24
+"""So many steps from rank to rank take as long as one hypergeometric tail."""
 
 
 class Enrichment(NamedTuple):
@@ -124,20 +127,35 @@ def log_tail(k: int, rank: int, size: int, log_factorials: Floats) -> float:
     return math.log1p(-math.exp(_log_pmf(k - 1, rank, size, log_factorials)) * total)
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, error_model="numpy")
 def last_rank(
     k: int, pc: float, size: int, low: int, guess: int, last: int, log_factorials: Floats
 ) -> int:
-    """Find the largest rank from `low` to `last` at which k hits have a log p of at most `pc`."""
-    high, step = last + 1, 1
+    """Find the largest rank from `low` to `last` at which k hits have a log p of at most `pc`.
+
+    Newton's method, on the logarithms of both, comes near. From there p changes with each rank by
+    the probability that the k-th hit is at just that rank.
+    """
+    high, rest = last + 1, len(log_factorials) - 1 - size + k
     while high - low > 1:
-        if not low < guess < high:
-            guess = (low + high) // 2
-        if log_tail(k, guess, size, log_factorials) <= pc + _TOLERANCE:
-            low, guess = guess, guess + step
-        else:
-            high, guess = guess, guess - step
-        step = min(2 * step, last)
+        rank = guess if low < guess < high else (low + high) // 2
+        log_p = log_tail(k, rank, size, log_factorials)
+        excess = log_p - pc - _TOLERANCE
+        slope = math.exp(_log_pmf(k, rank, size, log_factorials) - log_p) * k / rank
+        low, high = (rank, high) if excess <= 0 else (low, rank)
+        if not abs(excess) < min(1, _NEAR * slope):
+            guess = int(rank * math.exp(min(20, -excess / (slope * rank + 1e-300))))
+            continue
+        limit, p, step = math.exp(-excess), 1.0, slope
+        while excess <= 0 and rank + 1 < high:
+            step *= rank * (rest - rank) / ((rank - k + 1) * (rest + size - k - rank))
+            if (p := p + step) > limit:
+                break
+            rank += 1
+        while excess > 0 and p > limit and rank > low:
+            p, rank = p - step, rank - 1
+            step *= (rank - k + 1) * (rest + size - k - rank) / (rank * (rest - rank))
+        return rank
     return low
 
 
@@ -152,6 +170,7 @@ def _exact_log_p(pc: float, size: int, cutoffs: Integers, log_factorials: Floats
     """
     last = len(cutoffs) - 1
     bounds, ways, first = np.zeros(size + 1, np.int64), np.zeros(size + 1), np.zeros(size + 1)
+    logs = np.empty(size + 1)
     total, rank, stride, lowest = 0.0, 0, 0, 1
     for k in range(1, min(size, last) + 1):
         previous = rank
@@ -165,10 +184,41 @@ def _exact_log_p(pc: float, size: int, cutoffs: Integers, log_factorials: Floats
         share = math.exp(_log_pmf(k, bound, size, log_factorials) - pc)
         if bound == last and share < _NEGLIGIBLE * total:
             break
-        bounds[k], ways[k], first[k] = bound, _log_choose(bound, k, log_factorials), 1.0
-        for j in range(lowest, k):
-            if bounds[j] and bound - bounds[j] >= k - j:
-                between = _log_choose(bound - bounds[j], k - j, log_factorials)
-                first[k] -= first[j] * math.exp(ways[j] + between - ways[k])
+        bounds[k], ways[k] = bound, _log_choose(bound, k, log_factorials)
+        first[k] = 1 - _reached_before(k, lowest, bounds, ways, first, log_factorials, logs)
         total += share * first[k]
     return min(pc + math.log(total), 0.0)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _reached_before(
+    k: int,
+    lowest: int,
+    bounds: Integers,
+    ways: Floats,
+    first: Floats,
+    log_factorials: Floats,
+    logs: Floats,
+) -> float:
+    """Compute Σ_{j<k} f(j) P(j within b(j) | k within b(k)). `logs` is scratch space."""
+    # With unsigned indices numba need not check for negative ones.
+    earlier, bound, total = range(np.uint64(lowest), np.uint64(k)), bounds[k], 0.0
+    for j in earlier:
+        gap, hits = np.uint64(bound - bounds[j]), np.uint64(k) - j
+        logs[j] = -_LARGEST_EXPONENT
+        if gap >= hits:
+            logs[j] = ways[j] + _log_choose(gap, hits, log_factorials) - ways[k]
+    for j in earlier:
+        total += first[j] * _exp(min(max(logs[j], -_LARGEST_EXPONENT), 0.0))
+    return total
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _exp(x: float) -> float:
+    """Compute e^x for -48 ≤ x ≤ 0 to 13 digits. Unlike `math.exp`, this compiles to vector code."""
+    series = 1.0
+    for n in range(12, 0, -1):
+        series = 1 + series * x * (1 / (128 * n))
+    for _ in range(7):
+        series *= series
+    return series
