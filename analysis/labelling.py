@@ -1,12 +1,13 @@
 """From the kernels' row and column numbers to result tables with names."""
 
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.extensions import ExtensionArray
 
 from annograph.analysis.registry import Method
 from annograph.core.arrays import Integers
@@ -24,12 +25,12 @@ class Labelling:
         self._genes = len(evidence.genes)
 
     @cached_property
-    def _ids(self) -> NDArray[Any]:
-        return np.concatenate([self._evidence.genes["id"], self._evidence.nodes["id"]])
+    def _ids(self) -> ExtensionArray:
+        return _joined(self._evidence.genes["id"], self._evidence.nodes["id"])
 
     @cached_property
-    def _names(self) -> NDArray[Any]:
-        return np.concatenate([self._evidence.genes["symbol"], self._evidence.nodes["name"]])
+    def _names(self) -> ExtensionArray:
+        return _joined(self._evidence.genes["symbol"], self._evidence.nodes["name"])
 
     def table(self, found: pd.DataFrame, ranking: Ranking, input_ids: NDArray[Any]) -> pd.DataFrame:
         """Make the result table, which has `direction` and the method's columns."""
@@ -92,9 +93,9 @@ class Labelling:
             "name": _text(names, found["node"]),
         }
         if "source" in self._method.column_names:
-            named["source"] = _text(self._evidence.nodes["source"].to_numpy(), found["node"])
+            named["source"] = _text(self._evidence.nodes["source"].array, found["node"])
         if "theme" in found:
-            named["theme"] = _text(np.append(names, ""), found["theme"])
+            named["theme"] = _text(names, found["theme"])
         if "genes" in found:
             named["genes"] = _lists(self._names, found["genes"].tolist())
         return named
@@ -108,13 +109,22 @@ class Labelling:
         return {
             "id": _text(self._ids, vertex),
             "name": _text(self._names, vertex),
-            "input_id": _text(np.append(input_ids, ""), np.minimum(vertex, self._genes)),
+            "input_id": pd.array(np.append(input_ids, "")[vertex.clip(max=self._genes)], "str"),
         }
 
 
-def _text(names: NDArray[Any], positions: "pd.Series[int] | Integers") -> Any:
-    return pd.array(names[np.asarray(positions, np.int64)], dtype="str")
+def _joined(genes: "pd.Series[str]", nodes: "pd.Series[str]") -> ExtensionArray:
+    return pd.concat([genes, nodes]).astype("str").array
 
 
-def _lists(items: NDArray[Any], groups: list[Integers]) -> "pd.Series[Any]":
-    return pd.Series([items[group].tolist() for group in groups], dtype=object)
+def _text(names: ExtensionArray, positions: "pd.Series[int] | Integers") -> ExtensionArray:
+    """Take names. The position -1 gives an empty one."""
+    return names.take(np.asarray(positions, np.int64), allow_fill=True, fill_value="")
+
+
+def _lists(items: ExtensionArray | NDArray[Any], groups: list[Integers]) -> "pd.Series[Any]":
+    # Only the names that are used become Python objects, and each of them once.
+    picks, used = pd.factorize(np.concatenate([np.empty(0, np.int64), *groups]))
+    flat = np.asarray(items.take(used)).astype(object)[picks].tolist()
+    ends = pairwise(accumulate(map(len, groups), initial=0))
+    return pd.Series(np.fromiter((flat[a:b] for a, b in ends), object, len(groups)), dtype=object)

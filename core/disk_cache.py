@@ -14,6 +14,7 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from annograph.core.errors import InputError
 from annograph.core.files import replacing
@@ -21,9 +22,29 @@ from annograph.core.files import replacing
 Parts: TypeAlias = Mapping[str, Any]
 """Arrays and DataFrames, by name."""
 
+_MOST_FILES = 1000
 
-class DiskCache:
-    """Keeps the most recently used entries, up to `limit` bytes.
+
+def digest(*arrays: NDArray[Any]) -> str:
+    """Name the contents of numeric arrays, for a key."""
+    total = hashlib.sha256(repr([(array.dtype.str, array.shape) for array in arrays]).encode())
+    for array in arrays:
+        total.update(np.ascontiguousarray(array).data)
+    return total.hexdigest()
+
+
+class NoCache:
+    """What stands for a `DiskCache` where no file may be written, as on a Dask worker."""
+
+    def __reduce__(self) -> tuple[type["NoCache"], tuple[()]]:
+        return NoCache, ()
+
+    def get(self, key: str, compute: Callable[[], Parts]) -> Parts:
+        return compute()
+
+
+class DiskCache(NoCache):
+    """Keeps the most recently used entries, up to `limit` bytes and 1,000 files.
 
     An entry is a ZIP file, so a damaged one fails its checksums and is computed again.
     """
@@ -50,15 +71,16 @@ class DiskCache:
     def _trim(self) -> None:
         files = [(path.stat(), path) for path in self._folder.iterdir()]
         total = 0
-        for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
-            if total > self._limit:
+        for newer, (status, path) in enumerate(sorted(files, key=lambda file: -file[0].st_mtime)):
+            if total > self._limit or newer >= _MOST_FILES:
                 path.unlink()
             total += status.st_size
 
 
 @cache
 def _version() -> str:
-    return version("annograph")
+    # NumPy does not promise the same random numbers in another release.
+    return f"{version('annograph')} {np.__version__}"
 
 
 def _write(path: Path, name: str, parts: Parts) -> None:

@@ -1,6 +1,7 @@
 """The bigraph of genes and evidence, as the analyses take it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from annograph.core.arrays import Floats, Sparse
+from annograph.core.cache import Cache
+from annograph.core.disk_cache import NoCache
 
 HUB_GENES = 500
 """A term with more genes is too general to relate other terms, or to be a finding of KSD."""
@@ -15,6 +18,9 @@ HUB_GENES = 500
 NAME_WEIGHTS = {"complex": 2, "regulation": 0.7, "substrate": 0.7, "partners": 0.7}
 """How well each kind of evidence node names a group of genes; other kinds weigh 1. A complex is
 annotated to every process that it serves, so those fit its genes as well as its own name does."""
+
+_MEMORY = 2**28
+_BYTES_PER_LINK = 24
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,16 @@ class Evidence:
     """The genes' own annotations, where `matrix` holds c^k links as well."""
     weights: Sparse | None = None
     """The links of `matrix` with their signed weights, if any set has such weights."""
+    shuffles: NoCache = field(default_factory=NoCache)
+    """Where analyses keep their null distributions. Other evidence may share it."""
+
+    @cached_property
+    def memory(self) -> Cache:
+        """Where analyses keep their indexes, for as long as this very object is in use.
+
+        An entry may be about as large as the matrix.
+        """
+        return Cache(min(max(_MEMORY // (_BYTES_PER_LINK * self.matrix.nnz + 1), 4), 64))
 
     @property
     def signed(self) -> Sparse:
@@ -42,9 +58,10 @@ class Evidence:
     def kinds(self) -> "pd.Series[str]":
         return self.nodes.reindex(columns=["kind"])["kind"].astype("str")
 
-    @property
+    @cached_property
     def name_weights(self) -> Floats:
-        return np.asarray(self.kinds.map(NAME_WEIGHTS).fillna(1), np.float64)
+        codes, kinds = pd.factorize(self.kinds, use_na_sentinel=False)
+        return np.asarray([NAME_WEIGHTS.get(kind, 1) for kind in kinds], np.float64)[codes]
 
 
 def incidence(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:

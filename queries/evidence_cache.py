@@ -49,6 +49,7 @@ class EvidenceCache:
         self._tx, self._stamps = tx, read_stamps(tx)
         self._memory = store.memory.get("evidence", lambda: Cache(8))
         self._disk = DiskCache(store.cache_folder / "evidence")
+        self._shuffles = DiskCache(store.cache_folder / "shuffles", 2**26)
 
     def export(self, taxon: str, sources: Mapping[str, Source], options: ExportOptions) -> Export:
         """Export the evidence that `options` selects."""
@@ -59,9 +60,11 @@ class EvidenceCache:
                 key, lambda: _to_parts(export_evidence(self._tx, taxon, sources, options))
             )
             genes = parts["genes"].assign(slot=self._slots_of(parts["genes"]["id"]))
-            matrix = _matrix(parts, "matrix")
-            others = {name: _matrix(parts, name) for name in _MATRICES[1:] if name in parts}
-            return Evidence(matrix, genes, parts["nodes"], **others), parts["checksums"].tolist()
+            matrices = {name: _matrix(parts, name) for name in _MATRICES if name in parts}
+            evidence = Evidence(
+                genes=genes, nodes=parts["nodes"], shuffles=self._shuffles, **matrices
+            )
+            return evidence, parts["checksums"].tolist()
 
         evidence, checksums = self._in_memory(key, load)
         return Export(evidence, used, taxon, *checksums)

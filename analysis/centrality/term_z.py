@@ -5,12 +5,15 @@ experiment. Here depth is computed in the bigraphs of the top genes at a few ran
 on the median term, and standardised by its null distribution.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from annograph.analysis.centrality.closed_form import column_depths
 from annograph.analysis.order import order_genes
 from annograph.core.arrays import Floats, Integers, Sparse
 from annograph.core.cache import Cache
+from annograph.core.disk_cache import Parts, digest
 from annograph.core.evidence import HUB_GENES, Evidence
 from annograph.core.options import Direction
 from annograph.core.ranking import Ranking
@@ -21,6 +24,16 @@ CUTOFFS = (1 / 4, 1 / 16, 1 / 64)
 MIN_GENES = 3
 
 
+class _Restricted(NamedTuple):
+    """What the contrasts with the same measured genes share."""
+
+    sizes: Integers
+    graphs: list[Sparse]
+    digest: str
+    nulls: Cache
+    """The null distribution at each choice of cutoffs."""
+
+
 class TermZ:
     """Computes each term's z-score with and without the c^k links, and takes the smaller.
 
@@ -29,40 +42,48 @@ class TermZ:
     """
 
     def __init__(self, evidence: Evidence, seed: int) -> None:
-        self._matrix, self._seed, self._cache = evidence.matrix, seed, Cache()
+        self._evidence, self._matrix, self._seed = evidence, evidence.matrix, seed
         self._direct = _direct(evidence.matrix) if evidence.direct is None else evidence.direct
 
     def __call__(self, ranking: Ranking, direction: Direction) -> Floats:
         """Return each term's z-score, or NaN if it has too few or too many measured genes."""
         measured = ~np.isnan(ranking.values) & (np.diff(self._matrix.indptr) > 0)
-        key, universe = np.packbits(measured).tobytes(), np.flatnonzero(measured)
-        sizes, graphs = self._cache.get(key, lambda: self._graphs(universe))
+        universe = np.flatnonzero(measured)
+        sizes, graphs, name, nulls = self._evidence.memory.get(
+            (TermZ, np.packbits(measured).tobytes()), lambda: self._restrict(universe)
+        )
         terms = np.flatnonzero(sizes)
         order = order_genes(ranking, direction, universe)
         # A cutoff takes whole blocks of tied genes, and stops where the values reach zero.
         positions = np.ceil(np.multiply(CUTOFFS, len(universe))).astype(int) - 1
         cutoffs = order.ranks[np.minimum(positions, order.changed - 1)]
-        mean, sd = self._cache.get(
-            (key, cutoffs.tobytes()),
-            lambda: self._null_mean_and_sd(graphs, universe, cutoffs, sizes[terms]),
+        key = f"ksd {name} {cutoffs.tolist()} {self._seed}"
+        null = nulls.get(
+            key,
+            lambda: self._evidence.shuffles.get(
+                key, lambda: self._null_mean_and_sd(graphs, universe, cutoffs, sizes[terms])
+            ),
         )
         z = np.full(len(sizes), np.nan)
-        z[terms] = ((_centred_depth(graphs, order.genes, cutoffs) - mean) / sd).min(axis=0)
+        depths = _centred_depth(graphs, order.genes, cutoffs)
+        z[terms] = ((depths - null["mean"]) / null["sd"]).min(axis=0)
         # One gene, or one pair of paralogs, can give a small term a large z, which is not evidence.
         hits = np.bincount(self._direct[order.genes[: cutoffs[0]]].indices, minlength=len(sizes))
         z[hits < MIN_GENES] = np.minimum(z[hits < MIN_GENES], 0)
         return np.where((sizes >= MIN_GENES) & (sizes <= HUB_GENES), z, np.nan)
 
-    def _graphs(self, universe: Integers) -> tuple[Integers, list[Sparse]]:
+    def _restrict(self, universe: Integers) -> _Restricted:
         """Count each term's genes, and restrict the matrices to the terms that have any."""
         sizes = np.bincount(self._direct[universe].indices, minlength=self._matrix.shape[1])
         related = self._matrix.nnz > self._direct.nnz
         matrices = [self._matrix, self._direct][: 1 + related]
-        return sizes, [matrix[:, np.flatnonzero(sizes)] for matrix in matrices]
+        graphs = [matrix[:, np.flatnonzero(sizes)] for matrix in matrices]
+        arrays = (array for graph in graphs for array in (graph.indptr, graph.indices, graph.data))
+        return _Restricted(sizes, graphs, digest(universe, sizes, *arrays), Cache())
 
     def _null_mean_and_sd(
         self, graphs: list[Sparse], universe: Integers, cutoffs: Integers, sizes: Integers
-    ) -> tuple[Floats, Floats]:
+    ) -> Parts:
         generator = np.random.default_rng(self._seed)
         orders = (
             generator.choice(universe, cutoffs[0], replace=False) for _ in range(PERMUTATIONS)
@@ -75,7 +96,7 @@ class TermZ:
             [np.bincount(size_class, row) / np.bincount(size_class) for row in variances]
         )
         sd = np.maximum(np.sqrt(variances), np.sqrt(class_variances[:, size_class]) / 2)
-        return null.mean(axis=0), np.where(sd > 1e-12, sd, np.inf)
+        return {"mean": null.mean(axis=0), "sd": np.where(sd > 1e-12, sd, np.inf)}
 
 
 def _centred_depth(graphs: list[Sparse], genes: Integers, cutoffs: Integers) -> Floats:

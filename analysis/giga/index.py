@@ -1,6 +1,7 @@
 """The evidence matrix restricted to the measured genes, and indexed for GiGA's searches."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from annograph.core.arrays import Flags, Floats, Integers, Sparse
+from annograph.core.disk_cache import digest
 
 Indices = NDArray[np.uint32]
 """Unsigned, so that numba need not check for negative indices."""
@@ -73,6 +75,11 @@ class EvidenceIndex:
 
     def __len__(self) -> int:
         return len(self.universe)
+
+    @cached_property
+    def digest(self) -> str:
+        """A checksum of all that a null distribution depends on here."""
+        return digest(*self.nodes_of, self.sizes, self.degrees)
 
     def shared_by(self, genes: Indices) -> tuple[Integers, Integers]:
         """Return the nodes that link two or more of these genes, and how many each links."""

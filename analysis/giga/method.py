@@ -15,6 +15,7 @@ from annograph.analysis.giga.search import DefaultSearch
 from annograph.analysis.order import order_genes
 from annograph.analysis.registry import GigaOptions
 from annograph.core.cache import Cache
+from annograph.core.disk_cache import digest
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import Advance, ignore
 from annograph.core.options import Direction
@@ -47,14 +48,16 @@ class Giga:
         if not options.classic and options.permutations:
             options.check_permutations(options.permutations)
         self._evidence, self._options = evidence, options
-        self._naming, self._cache = Naming(evidence), Cache()
+        self._naming = evidence.memory.get(Naming, lambda: Naming(evidence))
 
     def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame:
         """Return a row for each module. Genes and nodes are rows and columns of the matrix."""
         measured = ~np.isnan(ranking.values)
-        key = np.packbits(measured).tobytes()
         limit = len(measured) if self._options.classic else self._options.max_evidence
-        graph = self._cache.get(key, lambda: restrict(self._evidence.matrix, measured, limit))
+        graph, searches = self._evidence.memory.get(
+            (Giga, np.packbits(measured).tobytes(), limit),
+            lambda: (restrict(self._evidence.matrix, measured, limit), Cache(8)),
+        )
         ranked_lists = self._ranked_lists(ranking, graph)
         done: list[float] = []
 
@@ -62,7 +65,7 @@ class Giga:
             done.append(amount)
             advance(amount)
 
-        found = self._search(key, graph, ranked_lists, record_progress) if ranked_lists else []
+        found = self._search(searches, graph, ranked_lists, record_progress) if ranked_lists else []
         rows = [
             self._row(graph, direction, ranked, module)
             for (direction, ranked), modules in zip(ranked_lists.items(), found, strict=True)
@@ -103,20 +106,27 @@ class Giga:
 
     def _search(
         self,
-        key: bytes,
+        searches: Cache,
         graph: EvidenceIndex,
         ranked_lists: dict[Direction, RankedList],
         advance: Advance,
     ) -> list[list[Module]]:
         ends = [ranked.ranks for ranked in ranked_lists.values()]
-        if self._options.classic:
-            classic = ClassicSearch(graph, self._options)
-            ties = tuple(ranks.tobytes() for ranks in ends)
-            null = self._cache.get((key, ties), lambda: classic.null_distribution(ends, advance))
+        options, shuffles = self._options, self._evidence.shuffles
+        if options.classic:
+            classic = ClassicSearch(graph, options)
+            key = f"giga {graph.digest} {digest(*ends)} {options.as_json()}"
+            null = searches.get(
+                key,
+                lambda: shuffles.get(
+                    key, lambda: {"null": classic.null_distribution(ends, advance)}
+                ),
+            )["null"]
             return [classic.modules(ranked, null) for ranked in ranked_lists.values()]
         depth = max(len(graph) // 2, *map(len, ends))
-        search = self._cache.get(
-            (key, depth), lambda: DefaultSearch(graph, self._options, depth, advance)
+        search = searches.get(
+            (depth, options.as_json()),
+            lambda: DefaultSearch(graph, options, depth, shuffles, advance),
         )
         return search.modules(ranked_lists)
 

@@ -33,7 +33,7 @@ class Naming:
 
     def __init__(self, evidence: Evidence) -> None:
         self._weights = evidence.name_weights
-        self._symbols = evidence.genes["symbol"].to_numpy()
+        self._symbols = evidence.genes["symbol"].array
         self._upper_symbols = evidence.genes["symbol"].str.upper()
         self._subunits = evidence.matrix @ (evidence.kinds == "complex").to_numpy(float) > 0
         self._subunits |= np.asarray(evidence.genes.get("subunit", False))
@@ -55,7 +55,9 @@ class Naming:
         The subunits of a complex, such as the ribosome, are named and annotated alike too, but
         are unrelated genes that changed together.
         """
-        roots = [re.split(r"[\d_.-]", symbol)[0].upper() for symbol in self._symbols[rows]]
+        roots = [
+            re.split(r"[\d_.-]", symbol)[0].upper() for symbol in self._symbols.take(rows).tolist()
+        ]
         root, count = Counter(roots).most_common(1)[0]
         members = rows[np.array(roots) == root]
         if count < max(SMALLEST_FAMILY, len(rows) / 2) or self._subunits[members].mean() > 0.5:

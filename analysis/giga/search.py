@@ -13,6 +13,7 @@ from annograph.analysis.giga.permutations import CHUNK, adjusted_p, map_permutat
 from annograph.analysis.giga.prefilter import Candidates, Prefilter, log_p_at_cutoffs, rank_cutoffs
 from annograph.analysis.registry import GigaOptions
 from annograph.core.arrays import Floats, Integers
+from annograph.core.disk_cache import NoCache, Parts
 from annograph.core.monitor import Advance
 from annograph.core.options import Direction
 
@@ -32,21 +33,34 @@ class DefaultSearch:
     """
 
     def __init__(
-        self, graph: EvidenceIndex, options: GigaOptions, depth: int, advance: Advance
+        self,
+        graph: EvidenceIndex,
+        options: GigaOptions,
+        depth: int,
+        shuffles: NoCache,
+        advance: Advance,
     ) -> None:
         self._graph, self._options = graph, options
         self._prefilter, self._rank_cutoffs = Prefilter(graph), rank_cutoffs(len(graph))
         # A direction always reads the same end of a permutation, even if it is searched alone.
         steps = [1, -1] if options.direction == "both" else [_STEPS[options.direction]]
+        key = f"giga {graph.digest} {depth} {steps} {options.permutations} {options.seed}"
+        self._null_candidates: Parts = {}
+        if options.permutations:
+            self._null_candidates = shuffles.get(key, lambda: self._permute(steps, depth, advance))
+
+    def _permute(self, steps: list[int], depth: int, advance: Advance) -> Parts:
+        """Find the candidates of all permutations, as the arrays of `Candidates` for each step."""
 
         def candidates_by_direction(orders: Indices) -> list[Candidates]:
             tops = (np.ascontiguousarray(orders[:, ::step][:, :depth]) for step in steps)
             return [self._prefilter.candidates(top, self._rank_cutoffs) for top in tops]
 
-        chunks = map_permutations(candidates_by_direction, len(graph), options, advance)
-        ends = zip(*chunks, strict=True)
-        self._null_candidates = {
-            step: Candidates.join(end, CHUNK) for step, end in zip(steps, ends, strict=False)
+        chunks = map_permutations(candidates_by_direction, len(self._graph), self._options, advance)
+        return {
+            f"{step} {name}": array
+            for step, end in zip(steps, zip(*chunks, strict=True), strict=True)
+            for name, array in Candidates.join(end, CHUNK).arrays().items()
         }
 
     def modules(self, ranked_lists: Mapping[Direction, RankedList]) -> list[list[Module]]:
@@ -75,7 +89,7 @@ class DefaultSearch:
 
     def _null_distribution(self, direction: Direction, ranked: RankedList) -> Floats:
         """Return each permutation's best score in one direction, at this list's rank cutoffs."""
-        candidates = self._null_candidates[_STEPS[direction]]
+        candidates = Candidates.from_arrays(self._null_candidates, f"{_STEPS[direction]} ")
         cutoffs = self._contrast_cutoffs(ranked.ranks)
         # Where a cutoff has moved, a lower bound replaces its degree-adjusted rank. That can only
         # raise a permutation p-value.

@@ -6,13 +6,16 @@ from numpy.typing import NDArray
 
 from annograph.analysis.differential.sample_test import label_p_values
 from annograph.analysis.fdr import q_values
+from annograph.analysis.giga.index import RaggedArray
 from annograph.analysis.iga.mhg import enrichment
 from annograph.analysis.order import Order, order_genes
 from annograph.analysis.registry import IgaOptions
 from annograph.core.arrays import Floats, Integers, Sparse
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.monitor import Advance, ignore
+from annograph.core.options import Direction
 from annograph.core.ranking import Ranking
+from annograph.core.threads import parallel_map
 
 COLUMNS = [
     "direction",
@@ -53,12 +56,17 @@ class Iga:
         if ranking.replicated:
             self._options.check_permutations(self._options.sample_permutations)
         p_labels = label_p_values(ranking, matrix, self._options)
-        tables = []
-        for direction in ranking.directions(self._options.direction) if len(nodes) else []:
-            order = order_genes(ranking, direction, universe)
-            if order.changed:
-                table = self._test(order, matrix, nodes, sizes[nodes], p_labels[direction])
-                tables.append(table.assign(direction=direction)[COLUMNS])
+        orders = {
+            direction: order
+            for direction in (ranking.directions(self._options.direction) if len(nodes) else [])
+            if (order := order_genes(ranking, direction, universe)).changed
+        }
+
+        def test(direction: Direction) -> pd.DataFrame:
+            table = self._test(orders[direction], matrix, nodes, sizes[nodes], p_labels[direction])
+            return table.assign(direction=direction)[COLUMNS]
+
+        tables = parallel_map(test, list(orders))
         advance(1)
         if not tables:
             return pd.DataFrame(columns=COLUMNS).astype({"held_back": bool})
@@ -120,10 +128,11 @@ def _themes(
         return names
     counts = np.array([len(row) for row in hits])
     rows = np.repeat(np.arange(len(hits)), counts)
-    rows_of_gene = incidence(np.concatenate(hits), rows, (genes, len(hits)))
+    links = incidence(np.concatenate(hits), rows, (genes, len(hits)))
+    rows_of_gene = RaggedArray.from_lengths(np.diff(links.indptr), links.indices)
     for row, own in enumerate(hits):
         if names[row] < 0:
-            shared = np.bincount(rows_of_gene[own].indices, minlength=len(hits))
+            shared = np.bincount(rows_of_gene.take(own).items, minlength=len(hits))
             members = (names < 0) & (shared >= THEME_OVERLAP * counts)
             similarity = weights * shared / (counts + len(own) - shared)
             names[members] = np.argmax(similarity * (members & (held_back == held_back[row])))

@@ -13,6 +13,7 @@ from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.ranking import Ranking
 from annograph.core.text import listing
+from annograph.core.threads import parallel_map
 
 
 class Aligned(NamedTuple):
@@ -75,7 +76,8 @@ def to_signed_evidence(table: pd.DataFrame) -> Evidence:
     weights = _numbers(table["weight"], "weights") if "weight" in given else np.ones(len(table))
     if np.isinf(weights).any() or not weights.any():
         raise InputError("the weights must be finite numbers, and not all zero.")
-    rows, columns, evidence = _index(table, by_source=True)
+    rows, columns, genes, nodes = _index(table, by_source=True)
+    evidence = Evidence(incidence(rows, columns, (len(genes), len(nodes))), genes, nodes)
     matrix = _signed_matrix(rows, columns, np.nan_to_num(weights, nan=1), evidence)
     terms = evidence.kinds.isin(["term", "complex", "regulation"])
     nodes = evidence.nodes.assign(source=evidence.nodes["source"].fillna(""), unlimited=~terms)
@@ -84,11 +86,12 @@ def to_signed_evidence(table: pd.DataFrame) -> Evidence:
 
 def to_evidence(table: pd.DataFrame, *, weighted: bool) -> Evidence:
     table = _links(table)
-    rows, columns, evidence = _index(table, by_source=False)
+    rows, columns, genes, nodes = _index(table, by_source=False)
+    shape = len(genes), len(nodes)
     if not weighted or "weight" not in table:
-        return evidence
+        return Evidence(incidence(rows, columns, shape), genes, nodes)
     weights = _numbers(table["weight"], "weights")
-    return replace(evidence, matrix=_weighted_matrix(rows, columns, weights, evidence.matrix.shape))
+    return Evidence(_weighted_matrix(rows, columns, weights, shape), genes, nodes)
 
 
 def _check_shared(names: "pd.Index[Any]", evidence: Evidence, found: Integers) -> None:
@@ -108,25 +111,28 @@ def _links(table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def _index(table: pd.DataFrame, *, by_source: bool) -> tuple[Integers, Integers, Evidence]:
-    """Return each link's row and column, and the evidence without weights.
+def _index(
+    table: pd.DataFrame, *, by_source: bool
+) -> tuple[Integers, Integers, pd.DataFrame, pd.DataFrame]:
+    """Return each link's row and column, and the tables of genes and nodes.
 
     With `by_source`, sets of two sources stay apart even if they have one id.
     """
-    (rows, genes), (columns, nodes) = (
-        pd.factorize(table[column].astype("str"), sort=True) for column in ("gene", "evidence")
+    (rows, genes), (columns, nodes) = parallel_map(
+        lambda names: pd.factorize(names.astype("str"), sort=True),
+        [table["gene"], table["evidence"]],
     )
     if by_source and "source" in table:
         sources = pd.factorize(table["source"], sort=True, use_na_sentinel=False)[0]
         columns, pairs = pd.factorize(sources * len(nodes) + columns, sort=True)
         nodes = nodes[pairs % len(nodes)]
-    matrix = incidence(rows, columns, (len(genes), len(nodes)))
     some_row = np.empty(len(nodes), np.int64)
     some_row[columns] = np.arange(len(columns))
-    about = table.iloc[some_row].reindex(columns=["name", "kind", "source"]).astype("str")
+    described = ["name", "kind", "source"]
+    about = table.filter(described).iloc[some_row].reindex(columns=described).astype("str")
     about = about.reset_index(drop=True).assign(id=nodes)
     about["name"] = about["name"].fillna(about["id"])
-    return rows, columns, Evidence(matrix, pd.DataFrame({"id": genes, "symbol": genes}), about)
+    return rows, columns, pd.DataFrame({"id": genes, "symbol": genes}), about
 
 
 def _numbers(column: "pd.Series[Any] | pd.DataFrame", what: str) -> Floats:

@@ -1,11 +1,15 @@
 """Cached evidence and shuffles give the results of fresh ones, and follow every change."""
 
 import shutil
+from operator import methodcaller
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import annograph as ag
+from annograph.analysis.centrality.term_z import TermZ
+from annograph.analysis.giga import classic, search
 from annograph.queries import evidence_cache
 from tests import toy
 
@@ -24,26 +28,50 @@ def exports(monkeypatch):
 
 
 def results(graph):
-    return pd.concat([graph.giga("e"), graph.iga("e"), graph.ksd("e"), graph.activity("e")])
+    tables = [graph.giga("e"), graph.iga("e"), graph.ksd("e"), graph.activity("e")]
+    return pd.concat([*tables, graph.giga("e", classic=True, permutations=30)])
+
+
+def forbid_shuffles(patch):
+    patch.delattr(search, "map_permutations")
+    patch.delattr(classic, "map_permutations")
+    patch.delattr(TermZ, "_null_mean_and_sd")
 
 
 def test_results_are_the_same_from_memory_from_disk_and_after_damage(
-    annotated, connection, store, exports
+    annotated, connection, store, exports, monkeypatch
 ):
     annotated.add(toy.scores(), name="e")
     fresh, count = results(annotated), len(exports)
-    pd.testing.assert_frame_equal(results(annotated), fresh)
-    with ag.connect(**connection) as other:
+    with monkeypatch.context() as patch, ag.connect(**connection) as other:
+        forbid_shuffles(patch)
+        pd.testing.assert_frame_equal(results(annotated), fresh)
         pd.testing.assert_frame_equal(results(other), fresh)
     assert len(exports) == count
 
-    first, second, *rest = sorted(store.cache_folder.glob("evidence/*.zip"))
+    first, second, *rest = sorted(store.cache_folder.glob("*/*.zip"))
     shutil.copy(first, second)
     for path in (first, *rest):
         path.write_bytes(path.read_bytes()[:-30])
     with ag.connect(**connection) as other:
         pd.testing.assert_frame_equal(results(other), fresh)
     assert len(exports) == 2 * count
+
+
+def test_shuffles_are_shared_only_where_they_are_the_same(annotated, connection, store):
+    noise = np.random.default_rng(0).normal(0, 3, len(scores := toy.scores()))
+    annotated.add(scores + noise, name="all")
+    annotated.add((scores + noise).iloc[::2], name="half")
+    annotated.add((scores + noise).round(), name="tied")
+    choices = [{}, {"seed": 1}, {"direction": "down"}, {"evidence": "go:bp"}]
+    only_giga = [{"permutations": 50}, {"max_size": 5}, {"max_evidence": 15}, {"classic": True}]
+    calls = [methodcaller("ksd", "all", **choice) for choice in choices]
+    calls += [methodcaller("giga", "all", alpha=1, **choice) for choice in choices + only_giga]
+    calls += [methodcaller(name, other) for name in ("giga", "ksd") for other in ("half", "tied")]
+    for call, shared in [(call, call(annotated)) for call in calls]:
+        shutil.rmtree(store.cache_folder / "shuffles")
+        with ag.connect(**connection) as other:
+            pd.testing.assert_frame_equal(call(other), shared)
 
 
 def test_an_edit_of_a_name_reaches_the_cached_evidence(annotated):
