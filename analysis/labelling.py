@@ -88,7 +88,7 @@ class Labelling:
     def _sets(self, found: pd.DataFrame, _ranking: Ranking, _input_ids: NDArray[Any]) -> Columns:
         """Name each row's `node`, and its `theme` (-1 for none) and `genes` if it has those."""
         names = self._names[self._genes :]
-        named = {
+        named: Columns = {
             "id": _text(self._ids[self._genes :], found["node"]),
             "name": _text(names, found["node"]),
         }

@@ -2,6 +2,7 @@
 
 import json
 import math
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,11 @@ def json_value(cell: Any) -> Any:
 
 def format_cell(cell: Any) -> str:
     """Write a cell as text. A list is joined by ";", which becomes "," within an item."""
+    if isinstance(cell, list):
+        # Most lists hold only names, which need no look at each item.
+        with suppress(TypeError):
+            if (text := ";".join(cell)).count(";") == len(cell) - 1:
+                return text
     cell = json_value(cell)
     if isinstance(cell, list):
         return ";".join([_item_text(item).replace(";", ",") for item in cell])

@@ -90,7 +90,7 @@ def _test_sets(
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _log_choose(n: int, k: int, log_factorials: Floats) -> float:
+def _log_choose(n: int | np.uint64, k: int | np.uint64, log_factorials: Floats) -> float:
     return log_factorials[n] - log_factorials[k] - log_factorials[n - k]  # type: ignore[no-any-return]
 
 
