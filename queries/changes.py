@@ -1,6 +1,6 @@
 """Detecting by checksums what a write has changed, and marking the affected runs as outdated."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from annograph.core.errors import InputError
 from annograph.core.monitor import warn
@@ -43,17 +43,19 @@ def review_values(tx: Transaction) -> list[str]:
     return [contrast["name"] for contrast in changed]
 
 
-def review_evidence(
-    tx: Transaction, sources: Collection[str] | None = None, former: Iterable[Source] = ()
-) -> list[str]:
-    """Outdate the runs whose evidence has changed, and return the names of the changed sources.
+def review_evidence(tx: Transaction) -> list[str]:
+    """Outdate the runs whose evidence has changed, and return the names of the changed sources."""
+    return record_evidence(tx, checksums.compute_link_checksums(tx))
 
-    If `sources` is given, only their relationships are checked. `former` are the sources as they
-    were before this write.
+
+def record_evidence(
+    tx: Transaction, new: Mapping[LinkGroup, int], former: Iterable[Source] = ()
+) -> list[str]:
+    """Store the evidence's checksums, and do as `review_evidence` where they have changed.
+
+    `former` are the sources as they were before this write.
     """
     old = checksums.read_link_checksums(tx)
-    new = {g: n for g, n in old.items() if sources is not None and g.source not in sources}
-    new |= checksums.compute_link_checksums(tx, sources)
     groups = old.keys() | new.keys()
     changed = {group for group in groups if old.get(group) != new.get(group)}
     if not changed:
@@ -66,7 +68,8 @@ def review_evidence(
         names = [*row["names"], *(s.name for s in known if s.collection in row["names"])]
         if changed & _groups_used(groups, row["taxa"], names):
             affected.append([row["taxa"], row["names"]])
-    if outdated := tx.row(cypher("writes/outdate_evidence"), evidence=affected)["outdated"]:
+    query = cypher("writes/outdate_evidence")
+    if affected and (outdated := tx.row(query, evidence=affected)["outdated"]):
         warn(
             f"The evidence of {outdated:,} of the current runs has changed. Analyse their "
             "contrasts again."

@@ -26,21 +26,6 @@ def cypher(name: str) -> str:
     return files("annograph.queries").joinpath(f"{name}.cypher").read_text(encoding="utf-8")
 
 
-def merge_nodes(
-    tx: Transaction, nodes: str, rows: Sequence[Properties], source: str | None = None
-) -> list[str]:
-    """Upsert nodes, and return their element ids in the order of `rows`.
-
-    `nodes` is "genes", "terms", "substrates" or "sets". Sets also need their `source`.
-    """
-    query = cypher(f"writes/merge_{nodes}")
-    return [
-        node
-        for start in range(0, len(rows), _BATCH_SIZE)
-        for node in tx.row(query, rows=rows[start : start + _BATCH_SIZE], source=source)["nodes"]
-    ]
-
-
 def create_links(
     tx: Transaction,
     link_type: str,
@@ -57,7 +42,7 @@ def create_links(
     for start in range(0, len(starts[1]), _BATCH_SIZE):
         batch = slice(start, start + _BATCH_SIZE)
         (start_nodes, a), (end_nodes, b), (maps, picks) = (
-            _compact(values, positions[batch]) for values, positions in (starts, ends, properties)
+            compact(values, positions[batch]) for values, positions in (starts, ends, properties)
         )
         tx.run(
             cypher("writes/create_links"),
@@ -72,7 +57,7 @@ def create_links(
         advance(len(picks))
 
 
-def _compact(values: Sequence[Any], positions: Integers) -> tuple[list[Any], list[int]]:
+def compact(values: Sequence[Any], positions: Integers) -> tuple[list[Any], list[int]]:
     """Return only the values that `positions` refers to, and the positions among those."""
     used, picks = np.unique(positions, return_inverse=True)
     return [values[position] for position in used.tolist()], picks.tolist()

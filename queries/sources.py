@@ -11,14 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from annograph.core.knowledge import (
-    CONTROLS,
-    EVIDENCE_KINDS,
-    KINDS,
-    ORTHOLOG_OF,
-    Kind,
-    SetCollection,
-)
+from annograph.core.knowledge import Kind, SetCollection
 from annograph.queries.codec import pack_table, unpack_table
 from annograph.queries.cypher import cypher
 from annograph.store.client.transaction import Transaction
@@ -87,13 +80,3 @@ def read_gene_map(source: Source) -> dict[str, str]:
 def retire_source(tx: Transaction, name: str) -> None:
     """Soft-delete a source, and delete its original tables."""
     tx.run(cypher("writes/retire_source"), name=name)
-
-
-def delete_gene_links(tx: Transaction, source: str, genes: Iterable[str]) -> None:
-    negations = [kind.negation for kind in KINDS.values() if kind.negation]
-    types = [*EVIDENCE_KINDS, *negations, CONTROLS, ORTHOLOG_OF]
-    tx.run(cypher("writes/delete_links"), types=types, source=source, genes=sorted(genes))
-
-
-def delete_ontology_links(tx: Transaction, source: str) -> None:
-    tx.run(cypher("writes/delete_ontology_links"), source=source)

@@ -1,7 +1,7 @@
 """Computing each organism's genes, and identifying the organism of a source that states none."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
@@ -59,8 +59,13 @@ class Genomes:
             )
         return self._known[key]
 
-    def identify(self, source: Source, others: list[Source], used: Iterable[str]) -> Source:
-        """Return the source with the taxon that its genes match, or else a placeholder taxon."""
+    def identify(
+        self, source: Source, others: list[Source], used: Callable[[], Iterable[str]]
+    ) -> Source:
+        """Return the source with the taxon that its genes match, or else a placeholder taxon.
+
+        `used` gives the taxa that experiments have, which a new placeholder must differ from.
+        """
         taxa = taxa_of(others)
         # A placeholder taxon that is about to join a named organism is not a second candidate.
         named = [taxon for taxon in taxa if not is_unidentified(taxon)]
@@ -70,7 +75,7 @@ class Genomes:
         columns = [records["id"].tolist(), records["symbol"].tolist()]
         if taxon := identify_organism(columns, indexes, source.properties["file"]):
             return replace(source, taxon=taxon)
-        taken = {*used, *taxa}
+        taken = {*used(), *taxa}
         names = ("unknown" if number == 1 else f"unknown-{number}" for number in count(1))
         return replace(source, taxon=next(name for name in names if name not in taken))
 

@@ -28,6 +28,11 @@ class OrthologMatch(NamedTuple):
     taxa: dict[str, str]
     """The loaded taxon of each of the file's organisms that has one."""
 
+    def gene_taxa(self) -> dict[str, str]:
+        """Return the taxon of each matched gene, by its id."""
+        labels = zip(self.records["id"].tolist(), self.records["organism"].tolist(), strict=True)
+        return {self.genes[key]: self.taxa[label] for key, label in labels if key in self.genes}
+
     def describe(self, pairs: int) -> list[str]:
         """Say how many pairs are linked, and which of the file's organisms are not loaded."""
         matched = self.records["id"].isin(list(self.genes)).groupby(self.records["organism"])

@@ -1,4 +1,4 @@
-"""Loading, replacing and removing sources. Each call is one transaction."""
+"""Loading, replacing and removing sources. Each call is one write, whole or not at all."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,20 +15,22 @@ from annograph.loader.genes.organism import check_spelling
 from annograph.loader.knowledge.incoming import Incoming
 from annograph.loader.knowledge.origin import conflict_error, new_source, replaced_source
 from annograph.loader.knowledge.sync import SourceChange
-from annograph.queries.changes import review_evidence
-from annograph.queries.cypher import delete_retired
-from annograph.queries.experiments import read_experiments
-from annograph.queries.genes import rename_taxon
+from annograph.queries.changes import record_evidence
+from annograph.queries.genes import measured_taxa, rename_taxon
+from annograph.queries.knowledge_writes import delete_unused
 from annograph.queries.sources import Source, read_sources, taxa_of
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
 MAX_ID = 1000
 """The most characters in an identifier. Neo4j cannot index much longer ones."""
+MAX_LINKS = 20_000_000
+MAX_RECORDS = 2_000_000
+"""The most genes, terms, substrates and gene sets in one load."""
 
 
 def load_sources(store: Store, incoming: Sequence[Incoming], *, may_replace: bool) -> list[Outcome]:
-    """Load all the sources in one transaction, so that an error leaves the graph unchanged."""
+    """Load all the sources in one write, so that an error leaves the graph unchanged."""
     stored = store.read(read_sources).values()
     already_loaded = [item.origin.find_identical(stored) for item in incoming]
     if all(already_loaded):
@@ -36,10 +38,14 @@ def load_sources(store: Store, incoming: Sequence[Incoming], *, may_replace: boo
     for item in incoming:
         if item.origin.options.taxon and item.knowledge.taxon:
             check_spelling(item.knowledge.taxon, taxa_of(stored))
-    _check_capacity(store, incoming)
+    _check_size(incoming)
     total = sum(len(i.knowledge.links) for i in incoming if i.knowledge.kind != "orthologs")
-    with progress("Writing the graph", total or None) as advance:
-        return store.write(lambda tx: _load(tx, incoming, may_replace, advance))
+
+    def load(tx: Transaction) -> list[Outcome]:
+        with progress("Writing the graph", total or None) as advance:
+            return _load(tx, incoming, may_replace, advance)
+
+    return store.write(load)
 
 
 def remove_source(store: Store, name: str) -> None:
@@ -48,35 +54,32 @@ def remove_source(store: Store, name: str) -> None:
         if name not in before:
             raise unknown_name("source", name, before)
         after = {other: source for other, source in before.items() if other != name}
-        _apply(tx, SourceChange(tx, before, after, Genomes()), ignore)
+        with progress(f"Removing {name}"):
+            _apply(tx, SourceChange(tx, before, after, Genomes()), ignore)
 
-    with progress(f"Removing {name}"):
-        store.write(remove)
+    store.write(remove)
 
 
-def _check_capacity(store: Store, incoming: Sequence[Incoming]) -> None:
-    size = 0
+def _check_size(incoming: Sequence[Incoming]) -> None:
     for origin, knowledge, _ in incoming:
-        # Orthologs become relationships only between the organisms that are loaded.
-        if knowledge.kind != "orthologs":
-            size += len(knowledge.links) + len(knowledge.genes) + len(knowledge.nodes)
         for table in (knowledge.genes, knowledge.nodes):
             if len(table) and table["id"].str.len().max() > MAX_ID:
                 raise InputError(
                     f"{origin.file} has an identifier of over {MAX_ID:,} characters. "
                     "Check that it is the right file."
                 )
-    if store.capacity is not None and size > store.capacity:
-        files = ", ".join(item.origin.file for item in incoming)
-        remedies = ["load one file at a time"] if len(incoming) > 1 else []
-        if any(item.knowledge.scored for item in incoming):
-            remedies.append(f"keep fewer links with a higher {parameter('min_score')}")
-        raise InputError(
-            f"{files} would write {size:,} nodes and relationships at once, and this server has "
-            f"memory for {store.capacity:,}. You can "
-            f"{', '.join(remedies) or 'keep only the rows that you need'}, "
-            "or use a machine with more memory."
-        )
+    # Orthologs become relationships only between the organisms that are loaded.
+    written = [item.knowledge for item in incoming if item.knowledge.kind != "orthologs"]
+    for what, size, limit in (
+        ("links", sum(len(k.links) for k in written), MAX_LINKS),
+        ("genes, terms and sets", sum(len(k.genes) + len(k.nodes) for k in written), MAX_RECORDS),
+    ):
+        if size > limit:
+            files = ", ".join(item.origin.file for item in incoming)
+            remedy = "Load one file at a time" if len(incoming) > 1 else "Keep only those you need"
+            raise InputError(
+                f"{files} would load {size:,} {what} at once, and the limit is {limit:,}. {remedy}."
+            )
 
 
 def _load(
@@ -84,7 +87,6 @@ def _load(
 ) -> list[Outcome]:
     before = read_sources(tx)
     after, genomes = dict(before), Genomes()
-    used = {experiment["taxon"] for experiment in read_experiments(tx).values()}
     reports = {}
     # Files that state their organism go first, so that the others can be matched against them.
     lacks_taxon = [KINDS[i.knowledge.kind].one_organism and not i.knowledge.taxon for i in incoming]
@@ -94,7 +96,7 @@ def _load(
             continue
         source = new_source(item.origin, item.knowledge, after, **item.properties)
         if source.taxon is None and KINDS[source.kind].one_organism:
-            source = genomes.identify(source, list(after.values()), used)
+            source = genomes.identify(source, list(after.values()), lambda: measured_taxa(tx))
         if old := replaced_source(source, item.origin, after):
             if not (may_replace or item.origin.outdated) or old is not before.get(old.name):
                 raise conflict_error(source, old)
@@ -103,8 +105,7 @@ def _load(
         outcome = f"replaced {old.name}" if old else "loaded"
         reports[number] = Outcome(source.name, outcome, list(item.knowledge.notes))
     moved = _identify_organisms(tx, before, after, genomes)
-    change = SourceChange(tx, before, after, genomes)
-    change.relinked |= moved
+    change = SourceChange(tx, before, after, genomes, moved)
     _apply(tx, change, advance)
     for report in reports.values():
         if report.status != "unchanged":
@@ -148,13 +149,14 @@ def _identify_organisms(
 
 
 def _apply(tx: Transaction, change: SourceChange, advance: Advance) -> None:
+    tx.defer_early()
     change.apply(advance)
     for taxon in change.taxa:
         if outdated := remap_experiments(tx, taxon, renamed=change.renamed.get(taxon, [])):
             warn(f"Rows of {listing(outdated)} now map to other genes. Analyse them again.")
-    review_evidence(tx, change.relinked, change.removed)
-    if change.retired:
-        delete_retired(tx)
+    record_evidence(tx, change.checksums.result(), change.removed)
+    if any(change.retired.values()):
+        delete_unused(tx, change.retired, change.taxa)
 
 
 def _load_notes(source: Source, genomes: Genomes, sources: dict[str, Source]) -> list[str]:

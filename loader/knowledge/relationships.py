@@ -1,6 +1,6 @@
 """Converting a source's links from its own identifiers to relationships between graph nodes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 import numpy as np
@@ -10,11 +10,21 @@ import pyarrow.compute as pc
 
 from annograph.core.arrays import Integers
 from annograph.core.errors import InputError
-from annograph.core.knowledge import CONTROLS, KINDS, LINK_COLUMNS, ORTHOLOG_OF, SEPARATOR
+from annograph.core.knowledge import (
+    CONTROLS,
+    EVIDENCE_KINDS,
+    KINDS,
+    LINK_COLUMNS,
+    ORTHOLOG_OF,
+    SEPARATOR,
+)
+from annograph.core.tables import records
 from annograph.queries.cypher import Properties
+from annograph.queries.knowledge_writes import Ends, Links
 from annograph.queries.sources import Source
 
 MAX_ORTHOLOG_PAIRS = 2_000_000
+_LINKS_AT_ONCE = 500_000
 _JOINED_BY = {"codes": "list", "label": "list", "score": "max", "weight": "mean"}
 
 
@@ -69,6 +79,44 @@ def ortholog_pairs(source: Source, gene_ids: Mapping[str, str]) -> pd.DataFrame:
     return pairs.set_axis(["start", "end"], axis=1).drop_duplicates().assign(type=ORTHOLOG_OF)
 
 
+def genes_with_evidence(source: Source, gene_ids: Mapping[str, str]) -> set[str]:
+    """Return the ids of the genes that a source's relationships give evidence for."""
+    links = _storable(map_link_ends(source, gene_ids, {}))
+    links = links[links["type"].isin(list(EVIDENCE_KINDS))]
+    sides = ["start", "end"] if KINDS[source.kind].between_genes else ["start"]
+    return {gene for side in sides for gene in links[side].unique().tolist()}
+
+
+def split_by_start(mapped: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Yield the links in parts of bounded size. Those with the same start are in the same part."""
+    starts, _ = pd.factorize(mapped["start"])
+    sizes = np.bincount(starts)
+    parts = ((np.cumsum(sizes) - sizes) // _LINKS_AT_ONCE)[starts]
+    for part in pd.unique(parts):
+        yield mapped[parts == part]
+
+
+def as_relationships(source: Source, mapped: pd.DataFrame) -> Iterator[Links]:
+    """Merge duplicate links, and yield those of each type."""
+    start_nodes = "terms" if source.kind == "ontology" else "genes"
+    for link_type, links in join_links(mapped).groupby("type"):
+        starts = _ends(start_nodes, links["start"])
+        ends = _ends(KINDS[source.kind].nodes or "genes", links["end"])
+        yield Links(str(link_type), source.name, starts, ends, *_link_properties(links))
+
+
+def _ends(nodes: str, ids: "pd.Series[str]") -> Ends:
+    positions, distinct = pd.factorize(ids)
+    return Ends(nodes, distinct.tolist(), positions)
+
+
+def _storable(links: pd.DataFrame) -> pd.DataFrame:
+    """Drop the links of records that match no gene, and a gene's interactions with itself."""
+    undirected = [kind.relationship for kind in KINDS.values() if kind.between_genes]
+    loop = links["type"].isin(undirected) & (links["start"] == links["end"])
+    return links[(links["start"] != "") & ~loop]
+
+
 def join_links(links: pd.DataFrame) -> pd.DataFrame:
     """Merge duplicate links.
 
@@ -77,9 +125,7 @@ def join_links(links: pd.DataFrame) -> pd.DataFrame:
     """
     if "weight" in links:
         links = links.drop_duplicates()
-    undirected = [kind.relationship for kind in KINDS.values() if kind.between_genes]
-    loop = links["type"].isin(undirected) & (links["start"] == links["end"])
-    links = links[(links["start"] != "") & ~loop]
+    links = _storable(links)
     extra = [column for column in links.columns if column not in LINK_COLUMNS]
     table = pa.Table.from_pandas(links, preserve_index=False)
     joined = table.group_by(LINK_COLUMNS, use_threads=False).aggregate(
@@ -95,16 +141,15 @@ def join_links(links: pd.DataFrame) -> pd.DataFrame:
     return frame.sort_values(LINK_COLUMNS, ignore_index=True)
 
 
-def link_properties(links: pd.DataFrame, source: str) -> tuple[list[Properties], Integers]:
+def _link_properties(links: pd.DataFrame) -> tuple[list[Properties], Integers]:
     """Return the distinct sets of relationship properties, and the index of each link's set."""
     extra = [column for column in links.columns if column not in LINK_COLUMNS]
     if not extra:
-        return [{"source": source}], np.zeros(len(links), np.int64)
+        return [{}], np.zeros(len(links), np.int64)
     picks = links.groupby(extra, dropna=False, sort=False).ngroup().to_numpy()
     unique = links[extra].iloc[np.unique(picks, return_index=True)[1]]
     return [
-        {"source": source} | {str(key): _property(str(key), value) for key, value in row.items()}
-        for row in unique.to_dict("records")
+        {key: _property(key, value) for key, value in row.items()} for row in records(unique)
     ], picks.astype(np.int64)
 
 

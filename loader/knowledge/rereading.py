@@ -6,9 +6,8 @@ from dataclasses import replace
 from annograph.core.knowledge import Knowledge
 from annograph.loader.genes.genomes import Genomes
 from annograph.loader.knowledge.incoming import Incoming
-from annograph.loader.knowledge.sync import names_checksum
 from annograph.queries.codec import pack_table, unpack_table
-from annograph.queries.genes import read_genes
+from annograph.queries.genes import names_checksum, read_gene_states
 from annograph.queries.sources import TABLES, Source, read_sources
 from annograph.store.client.transaction import Transaction
 
@@ -49,10 +48,7 @@ def _same_tables(knowledge: Knowledge, source: Source) -> bool:
 
 
 def _same_genes(tx: Transaction, taxon: str, sources: list[Source]) -> bool:
-    stored = read_genes(tx, taxon)
-    current = {
-        checksum for gene, checksum in stored.checksums.items() if gene not in stored.retired
-    }
+    current = set(read_gene_states(tx, taxon).checksums.values())
     return current == set(map(names_checksum, Genomes().of(taxon, sources).genes))
 
 

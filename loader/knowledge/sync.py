@@ -4,9 +4,8 @@ The graph's knowledge depends only on which sources it has. Loading, replacing a
 compute what it should now be and write the difference, so their order affects no analysis.
 """
 
-import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 import pandas as pd
 
@@ -14,21 +13,27 @@ from annograph.core.genes import Gene
 from annograph.core.knowledge import KINDS
 from annograph.core.monitor import Advance, ignore
 from annograph.loader.genes.genomes import Genomes
-from annograph.loader.genes.node_ids import keep_ids
 from annograph.loader.genes.orthologs import OrthologMatcher
+from annograph.loader.knowledge.gene_sync import update_genes
 from annograph.loader.knowledge.ontology import LoadedOntologies, rows_by_id
 from annograph.loader.knowledge.relationships import (
-    join_links,
-    link_properties,
+    as_relationships,
+    genes_with_evidence,
     map_link_ends,
     ortholog_pairs,
+    split_by_start,
 )
-from annograph.queries.cypher import Properties, create_links, merge_nodes
-from annograph.queries.genes import all_gene_ids, read_genes
-from annograph.queries.sources import (
-    Source,
+from annograph.queries.cypher import Properties
+from annograph.queries.genes import expect_links, read_genes
+from annograph.queries.knowledge_writes import (
     delete_gene_links,
     delete_ontology_links,
+    merge_nodes,
+    write_links,
+)
+from annograph.queries.link_checksums import LinkChecksums
+from annograph.queries.sources import (
+    Source,
     read_gene_map,
     retire_source,
     taxa_of,
@@ -38,18 +43,13 @@ from annograph.queries.sources import (
 from annograph.store.client.transaction import Transaction
 
 
-def names_checksum(gene: Gene) -> int:
-    """Return a checksum of a gene's symbol, name, cross-references and aliases."""
-    return zlib.crc32(repr(gene[1:]).encode())
-
-
 def _owner(source: Source) -> str | None:
     """Return the source's name if its nodes are not shared with other sources."""
     return source.name if KINDS[source.kind].own_nodes else None
 
 
 class SourceChange:
-    """Takes the graph from the sources `before` to those `after`, within one transaction."""
+    """Takes the graph from the sources `before` to those `after`, in one write."""
 
     def __init__(
         self,
@@ -57,7 +57,9 @@ class SourceChange:
         before: Mapping[str, Source],
         after: Mapping[str, Source],
         genomes: Genomes,
+        moved: Collection[str] = (),
     ) -> None:
+        """`moved` names the sources whose genes have just been given another taxon."""
         self._tx, self._before, self._after, self._genomes = tx, before, after, genomes
         # A source that only moves to another organism still reads the same tables.
         kept = {n for n, s in after.items() if n in before and s.table is before[n].table}
@@ -71,19 +73,22 @@ class SourceChange:
             LoadedOntologies(before.values()) if "ontology" in self._kinds else self.ontology
         )
         self._gene_maps: dict[str, dict[str, str]] = {}
-        self._elements: dict[tuple[str, str | None], dict[str, str]] = defaultdict(dict)
+        self._relinked = {source.name for source in self.removed + self._new}
+        self._moved = [source for source in self._kept if source.name in moved]
+        self.checksums = LinkChecksums(tx)
         self.taxa = taxa_of(self.removed + self._new)
         """The organisms whose sources change."""
         self.renamed: dict[str, list[Gene]] = {}
         """By taxon, the old and the new records of the genes that are renamed, added or retired."""
-        self.relinked = {source.name for source in self.removed + self._new}
-        """The sources whose relationships are written or deleted."""
-        self.retired = False
-        """Whether any node has been retired."""
+        self.retired: dict[str, set[str]] = defaultdict(set)
+        """The ids of the nodes that are retired, by kind."""
         self.orthologs: dict[str, list[str]] = {}
         """For each ortholog source that was matched anew, sentences on what it now links."""
 
     def apply(self, advance: Advance) -> None:
+        if self._moved:
+            orthologs = [source for source in self._kept if source.kind == "orthologs"]
+            self.checksums.recompute([source.name for source in self._moved + orthologs])
         for source in self.removed:
             self._unlink(source)
         for taxon in self.taxa:
@@ -98,52 +103,35 @@ class SourceChange:
                 self._link(source, links, advance)
         self._update_orthologs()
         self._record_sources()
+        expect_links(self._tx, self._relinked, self._linked_genes)
+
+    def _linked_genes(self, taxon: str) -> set[str]:
+        genes: set[str] = set()
+        for name, source in self._after.items():
+            if name in self._relinked and source.taxon == taxon and KINDS[source.kind].nodes:
+                known = name in self._gene_maps
+                gene_map = self._gene_maps[name] if known else read_gene_map(source)
+                genes |= genes_with_evidence(source, gene_map)
+        return genes
 
     def _unlink(self, source: Source) -> None:
+        self.checksums.forget([source.name])
         if source.kind == "ontology":
             delete_ontology_links(self._tx, source.name)
         elif source.kind != "names":
             delete_gene_links(self._tx, source.name, {*read_gene_map(source).values()})
 
     def _update_genes(self, taxon: str) -> None:
-        genes, gene_map, regulators = self._genomes.of(taxon, self._after.values())
-        present = read_genes(self._tx, taxon)
-        former = (
-            (gene_map[name][record], node)
-            for name in gene_map.keys() & self._before.keys()
-            if KINDS[self._before[name].kind].one_organism
-            for record, node in read_gene_map(self._before[name]).items()
-            if record in gene_map[name]
-        )
-        ids = keep_ids(
-            genes,
-            former,
-            own={gene.id: gene.symbol for gene in present.current} | present.retired,
-            measured=present.slots,
-            taken=all_gene_ids(self._tx),
-            taxon=taxon,
-        )
-        rows, renamed = [], []
-        for node, gene in zip(ids, genes, strict=True):
-            # Names edited in Cypher stay until the sources change that gene's names.
-            checksum = names_checksum(gene)
-            if node in present.retired or present.checksums.get(node) != checksum:
-                names = gene._asdict() | {"id": node, "name": gene.name or None}
-                names["otherSymbols"] = names.pop("other_symbols") or None
-                rows.append({**names, "taxon": taxon, "checksum": checksum, "retired": None})
-                renamed.append(gene._replace(id=node))
-        self._merge("genes", rows)
-        gone = present.checksums.keys() - present.retired.keys() - set(ids)
-        self._retire("genes", gone)
-        if changed := gone | {gene.id for gene in renamed}:
-            self.renamed[taxon] = [g for g in present.current if g.id in changed] + renamed
-        for name, records in gene_map.items():
-            matched = records | regulators.get(name, {})
-            self._gene_maps[name] = {record: ids[gene] for record, gene in matched.items()}
+        genome = self._genomes.of(taxon, self._after.values())
+        update = update_genes(self._tx, taxon, genome, self._before)
+        self._gene_maps |= update.gene_maps
+        self.retired["genes"] |= update.retired
+        if update.renamed:
+            self.renamed[taxon] = update.renamed
 
     def _update_orthologs(self) -> None:
         """Match the ortholog sources to the genes as they now are, and rewrite what differs."""
-        changed = {*self.renamed, *taxa_of(s for s in self._kept if s.name in self.relinked)}
+        changed = {*self.renamed, *taxa_of(self._moved)}
         matcher = OrthologMatcher(
             taxa_of(self._after.values()), lambda taxon: read_genes(self._tx, taxon).current
         )
@@ -155,14 +143,20 @@ class SourceChange:
             match = matcher.match(source.table("genes"), former, None if is_new else changed)
             if is_new or match.genes != former:
                 old, new = ortholog_pairs(source, former), ortholog_pairs(source, match.genes)
-                self._replace_pairs(source, old, new)
+                self.checksums.taxa = match.gene_taxa()
+                changes = pd.concat([old, new]).drop_duplicates(keep=False)
+                self._relink(source, set(changes["start"].tolist()), old, new)
                 self._gene_maps[source.name] = match.genes
                 self.orthologs[source.name] = match.describe(len(new))
 
-    def _replace_pairs(self, source: Source, old: pd.DataFrame, new: pd.DataFrame) -> None:
-        genes = set(pd.concat([old, new]).drop_duplicates(keep=False)["start"].tolist())
-        self.relinked.add(source.name)
-        delete_gene_links(self._tx, source.name, genes & set(old["start"].tolist()))
+    def _relink(
+        self, source: Source, genes: set[str], old: pd.DataFrame, new: pd.DataFrame
+    ) -> None:
+        """Replace the source's links from these genes."""
+        self._relinked.add(source.name)
+        if len(old):
+            self.checksums.subtract(source.name, genes)
+            delete_gene_links(self._tx, source.name, genes)
         self._link(source, new[new["start"].isin(genes)], ignore)
 
     def _update_evidence_nodes(self) -> None:
@@ -186,19 +180,12 @@ class SourceChange:
         source: str | None = None,
     ) -> None:
         changed = [{**row, "retired": None} for node, row in new.items() if old.get(node) != row]
-        self._merge(nodes, changed, source)
-        self._retire(nodes, old.keys() - new.keys(), source)
-
-    def _retire(self, nodes: str, ids: Iterable[str], source: str | None = None) -> None:
-        rows = [{"id": node, "retired": True} for node in sorted(ids)]
-        self._merge(nodes, rows, source)
-        self.retired |= bool(rows)
-
-    def _merge(self, nodes: str, rows: list[Properties], source: str | None = None) -> None:
-        elements = merge_nodes(self._tx, nodes, rows, source)
-        self._elements[nodes, source].update(
-            zip((row["id"] for row in rows), elements, strict=True)
-        )
+        if nodes == "terms" and any(source.kind == "ontology" for source in self._new):
+            self.checksums.expect_terms(changed)
+        merge_nodes(self._tx, nodes, changed, source)
+        gone = sorted(old.keys() - new.keys())
+        merge_nodes(self._tx, nodes, ({"id": node, "retired": True} for node in gone), source)
+        self.retired[nodes].update(gone)
 
     def _successors(
         self, source: Source, ontology: LoadedOntologies | None = None
@@ -217,36 +204,26 @@ class SourceChange:
         old = map_link_ends(source, old_gene_map, self._successors(source, self._old_ontology))
         new = map_link_ends(source, gene_map, self._successors(source))
         moved = (old["start"] != new["start"]) | (old["end"] != new["end"])
-        genes = {*old["start"][moved].tolist(), *new["start"][moved].tolist()}
-        self.relinked.add(source.name)
-        delete_gene_links(self._tx, source.name, genes)
-        self._link(source, new[new["start"].isin(genes)], ignore)
+        if genes := {*old["start"][moved].unique(), *new["start"][moved].unique()}:
+            self._relink(source, genes, old, new)
 
     def _link(self, source: Source, mapped: pd.DataFrame, advance: Advance) -> None:
-        if mapped.empty:
-            return
-        sides = {
-            "start": ("terms" if source.kind == "ontology" else "genes", None),
-            "end": (KINDS[source.kind].nodes or "genes", _owner(source)),
-        }
-        joined = join_links(mapped)
-        for link_type, links in joined.groupby("type"):
-            ends = []
-            for side, (nodes, owner) in sides.items():
-                positions, ids = pd.factorize(links[side])
-                known = self._elements[nodes, owner]
-                self._merge(nodes, [{"id": n} for n in ids.tolist() if n not in known], owner)
-                ends.append(([known[node] for node in ids.tolist()], positions))
-            properties = link_properties(links, source.name)
-            create_links(self._tx, str(link_type), ends[0], ends[1], properties, advance)
-        advance(len(mapped) - len(joined))
+        for part in split_by_start(mapped):
+            written = 0
+            for links in as_relationships(source, part):
+                self.checksums.add(source, links)
+                write_links(self._tx, links, advance)
+                written += len(links.picks)
+            advance(len(part) - written)
 
     def _record_sources(self) -> None:
         for source in self.removed:
             if source.name not in self._after:
                 retire_source(self._tx, source.name)
-                self.retired = True
+                self.retired["sources"].add(source.name)
         for source in self._new:
             write_source(self._tx, source)
         for name, gene_map in self._gene_maps.items():
-            write_gene_map(self._tx, self._after[name], gene_map)
+            source = self._after[name]
+            if source in self._new or source in self._moved or gene_map != read_gene_map(source):
+                write_gene_map(self._tx, source, gene_map)

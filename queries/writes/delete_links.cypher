@@ -1,6 +1,4 @@
-// Delete one source's relationships from the given genes.
-UNWIND $genes AS id
-MATCH (:Gene {id: id})-[link]->(end)
-WHERE type(link) IN $types AND link.source = $source
-  AND (end:Term OR end:Substrate OR end:GeneSet OR end:Gene)
+// Delete relationships by their database ids.
+UNWIND $links AS id
+MATCH ()-[link]->() WHERE id(link) = id AND link.source = $source
 DELETE link

@@ -1,5 +1,4 @@
-// Upsert genes, and return their element ids in the same order.
+// Upsert genes.
 UNWIND $rows AS row
 MERGE (node:Gene {id: row.id})
 SET node += row
-RETURN collect(elementId(node)) AS nodes

@@ -1,5 +1,4 @@
-// Upsert substrates, and return their element ids in the same order.
+// Upsert substrates.
 UNWIND $rows AS row
 MERGE (node:Substrate {id: row.id})
 SET node += row
-RETURN collect(elementId(node)) AS nodes

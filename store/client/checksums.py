@@ -21,9 +21,12 @@ from annograph.core.ranking import Ranking
 from annograph.core.tables import batches
 from annograph.store.client.transaction import Transaction, store_cypher
 
+Hashes = NDArray[np.uint64]
+
 CHECKED_PROPERTIES = ("values", "effects", "padj", "signed")
 """The properties of a contrast that its checksum covers."""
-_KINDS = {**EVIDENCE_KINDS, "IS_A": "ontology", "PART_OF": "ontology", ORTHOLOG_OF: "orthologs"}
+LINK_KINDS = {**EVIDENCE_KINDS, "IS_A": "ontology", "PART_OF": "ontology", ORTHOLOG_OF: "orthologs"}
+"""The kind of source of each type of relationship that has a checksum."""
 _BATCH_SIZE = 10_000
 
 
@@ -79,22 +82,27 @@ def write_contrast_checksums(tx: Transaction, changed: Sequence[Mapping[str, Any
 
 
 def compute_link_checksums(
-    tx: Transaction, sources: Collection[str] | None = None
+    tx: Transaction, sources: Collection[str] | None = None, starts: Sequence[int] | None = None
 ) -> dict[LinkGroup, int]:
     """Compute the checksums of the relationships of `sources`, or of all relationships.
 
-    Each checksum also covers the SHA-256 of its source's file.
+    Each checksum also covers the SHA-256 of its source's file. `starts` are the internal ids of
+    the nodes whose relationships count, if not those of all.
     """
     names = None if sources is None else sorted(sources)
+    if starts is None:
+        starts = tx.row(store_cypher("link_starts"))["nodes"]
     groups: list[dict[str, Any]] = [
         row | {side: np.array(row[side], np.int64) for side in ("starts", "ends")}
-        for nodes in batches(tx.row(store_cypher("link_starts"))["nodes"], _BATCH_SIZE)
-        for row in tx.rows(store_cypher("links"), nodes=nodes, sources=names, types=list(_KINDS))
+        for nodes in batches(starts, _BATCH_SIZE)
+        for row in tx.rows(
+            store_cypher("links"), nodes=nodes, sources=names, types=list(LINK_KINDS)
+        )
     ]
     if not groups:
         return {}
     ends = _read_ends(tx, np.concatenate([g[side] for g in groups for side in ("starts", "ends")]))
-    hashes, (codes, prefixes) = _hashes(ends["id"].tolist()), pd.factorize(ends["prefix"])
+    hashes, (codes, prefixes) = text_hashes(ends["id"].tolist()), pd.factorize(ends["prefix"])
     files = dict(tx.row(store_cypher("source_files"))["files"])
     sums: Counter[LinkGroup] = Counter()
     for group in groups:
@@ -102,16 +110,25 @@ def compute_link_checksums(
         # A relationship to one of the lab's own nodes is not evidence.
         own = end >= 0
         start, end = start[own], end[own]
-        shared = _hashes([repr((group["type"], group["details"], files.get(group["source"])))])
-        # A sum does not depend on the order of the relationships.
-        links = _mix(_mix(hashes[start] ^ shared) + hashes[end])
-        if group["weighted"]:
-            links = _mix(links ^ np.array(group["weights"], np.float64).view(np.uint64)[own])
+        shared = detail_hashes(group["type"], [group["details"]], files.get(group["source"]))
+        weights = np.array(group["weights"], np.float64)[own] if group["weighted"] else None
+        links = link_hashes(hashes[start], hashes[end], shared, weights)
         for code in np.unique(codes[end]).tolist():
             prefix = group["other"] or prefixes[code]
-            key = LinkGroup(_KINDS[group["type"]], group["taxon"], group["source"], prefix)
+            key = LinkGroup(LINK_KINDS[group["type"]], group["taxon"], group["source"], prefix)
             sums[key] += int(links[codes[end] == code].sum())
     return {key: total % 2**64 for key, total in sums.items()}
+
+
+def detail_hashes(link_type: str, details: Sequence[object], file: str | None) -> Hashes:
+    """Hash what links have besides ends and weights. See `details` in `links.cypher`."""
+    return text_hashes([repr((link_type, own, file)) for own in details])
+
+
+def link_hashes(starts: Hashes, ends: Hashes, details: Hashes, weights: Floats | None) -> Hashes:
+    """Hash each link. A group's checksum is their sum, which does not depend on their order."""
+    links = _mix(_mix(starts ^ details) + ends)
+    return links if weights is None else _mix(links ^ weights.view(np.uint64))
 
 
 def read_link_checksums(tx: Transaction) -> dict[LinkGroup, int]:
@@ -141,12 +158,12 @@ def _read_ends(tx: Transaction, nodes: NDArray[np.int64]) -> pd.DataFrame:
     return pd.DataFrame(columns).set_index("node")
 
 
-def _hashes(texts: Sequence[str]) -> NDArray[np.uint64]:
+def text_hashes(texts: Sequence[str]) -> Hashes:
     digests = (hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts)
     return np.frombuffer(b"".join(digests), "<u8")
 
 
-def _mix(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def _mix(numbers: Hashes) -> Hashes:
     """Apply SplitMix64's finalizer, in which every input bit affects the whole output."""
     numbers = (numbers ^ (numbers >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     numbers = (numbers ^ (numbers >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

@@ -13,8 +13,8 @@ from typing import TypeVar
 import neo4j
 
 from annograph.core.cache import Cache
-from annograph.core.errors import CancelledError, StoreError
-from annograph.core.monitor import check_cancelled, progress
+from annograph.core.errors import CancelledError, InputError, StoreError
+from annograph.core.monitor import Advance, check_cancelled, ignore, progress
 from annograph.core.settings import Address
 from annograph.store.client import revision
 from annograph.store.client.journal import Journal, run_next
@@ -58,19 +58,24 @@ class Database:
         `knowledge` is false, cached copies of the genes and evidence are then outdated too.
         """
         journal = Journal(self.sessions, lambda: self.memory)
-        with self._locked(revise, knowledge, timeout) as (transaction, number):
-            yield Transaction(
-                transaction,
-                self.prefix,
-                number,
-                journal if revise else None,
-                memory=None if revise and knowledge else self._cached,
-                cache_folder=self._cache_folder,
-            )
-            journal.seal(transaction)
+        try:
+            with self._locked(revise, knowledge, timeout) as (transaction, number):
+                yield Transaction(
+                    transaction,
+                    self.prefix,
+                    number,
+                    journal if revise else None,
+                    memory=None if revise and knowledge else self._cached,
+                    cache_folder=self._cache_folder,
+                )
+                journal.seal(transaction)
+        except InputError:
+            if journal.steps:
+                self._empty_journal()
+            raise
         if journal.steps:
-            with progress("Finishing the write"):
-                self.wait_for_writers()
+            with progress("Finishing the write", journal.steps) as advance:
+                self._empty_journal(advance)
 
     def wait_for_writers(self) -> None:
         """Wait for earlier writers and finish their work, by taking the write lock."""
@@ -98,7 +103,7 @@ class Database:
                 self.prefix, missing = self._prepare(), missing + 1
         raise StoreError("another client keeps deleting the AnnographStore node. Stop it first.")
 
-    def _empty_journal(self) -> None:
+    def _empty_journal(self, advance: Advance = ignore) -> None:
         with self.sessions.open(write=True) as session:
             while True:
                 check_cancelled()
@@ -108,6 +113,7 @@ class Database:
                     return
                 run_next(transaction)
                 transaction.commit()
+                advance(1)
 
     def read(self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
         """Call `work` on a consistent state of the graph, and retry if a write commits meanwhile.

@@ -28,6 +28,7 @@ RETURN due
 _CLEAR = """
 MATCH (store:AnnographStore) WHERE NOT EXISTS { (:AnnographJournal) } REMOVE store.journal
 """
+_LARGEST_STATEMENT = 2**26
 
 
 class Journal:
@@ -36,13 +37,20 @@ class Journal:
     def __init__(self, sessions: Sessions, memory: Callable[[], int]) -> None:
         self._sessions, self._memory = sessions, memory
         self._write, self._used = secrets.token_hex(8), 0
+        self.defers_early = False
+        """Whether no more than one statement's worth of the memory is used directly."""
         self.steps = 0
         """The number of statements that have been deferred."""
+
+    @property
+    def statement_size(self) -> int:
+        """The bytes that one statement can safely take in a transaction of its own."""
+        return min(self._memory() // 2, _LARGEST_STATEMENT)
 
     def defers(self, size: int) -> bool:
         """Count a statement of so many bytes, and return whether it must be deferred."""
         self._used += size
-        return self._used > self._memory()
+        return self._used > (self.statement_size if self.defers_early else self._memory())
 
     def append(self, cypher: str, parameters: Mapping[str, Any]) -> None:
         entry = {"write": self._write, "step": self.steps, "cypher": cypher}

@@ -49,6 +49,26 @@ class Transaction:
         self.driver_transaction = transaction
         self._prefix, self._journal, self._memory = prefix, journal, memory
         self.revision, self.cache_folder, self._is_whole = revision, cache_folder, is_whole
+        self.pending: dict[str, Any] = {}
+        """Notes on what bulk statements write, by topic, for the reads that must see it."""
+
+    @property
+    def defers(self) -> bool:
+        """Whether a bulk statement has been deferred until after the commit."""
+        return bool(self._journal and self._journal.steps)
+
+    def defer_early(self) -> None:
+        """Defer all but the first few bulk statements, whatever memory the server has.
+
+        Many small transactions spend less time on collecting garbage than a large one. That pays
+        if the statements' parameters, which the journal stores, are small beside what they write.
+        """
+        if self._journal:
+            self._journal.defers_early = True
+
+    def bulk_rows(self, row_size: int) -> int:
+        """Return how many rows of `row_size` bytes each to give to one bulk statement."""
+        return max(self._journal.statement_size // row_size, 1) if self._journal else 10_000
 
     def cached(self, name: str, state: object, read: Callable[[], T]) -> T:
         """Return what `read` gave under this name, if that was in the same `state` of the graph.
@@ -79,7 +99,7 @@ class Transaction:
 
         Once that memory is used up, it and all later bulk statements run after the commit, in
         order. So later reads in this transaction must not depend on them, they must not be able
-        to fail, and they must give nodes by `id()`, which a backup keeps.
+        to fail, and they must give nodes by a property or by `id()`, which a backup keeps.
         """
         if self._journal and self._journal.defers(size):
             check_cancelled()

@@ -61,10 +61,11 @@ def test_one_bad_file_leaves_the_graph_as_it_was(annotated, write, tmp_path, nam
     assert picture(annotated) == before
 
 
-def test_a_source_too_large_for_the_server_is_refused_before_any_write(annotated, write):
+@pytest.mark.parametrize("limit", ["MAX_LINKS", "MAX_RECORDS"])
+def test_a_load_past_a_limit_is_refused_before_any_write(annotated, write, monkeypatch, limit):
     before = picture(annotated)
-    annotated._store.capacity = 100
-    with pytest.raises(ag.InputError, match="memory for 100"):
+    monkeypatch.setattr(f"annograph.loader.knowledge.load.{limit}", 100)
+    with pytest.raises(ag.InputError, match="the limit is 100"):
         annotated.load(write("chain.sif", toy.alias_sif()))
     assert picture(annotated) == before
 

@@ -1,4 +1,0 @@
-// Delete one ontology's relationships between terms.
-MATCH (:Term)-[link:IS_A|PART_OF|REGULATES]->(:Term)
-WHERE link.source = $source
-DELETE link
