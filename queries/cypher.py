@@ -66,5 +66,5 @@ def compact(values: Sequence[Any], positions: Integers) -> tuple[list[Any], list
 def delete_retired(tx: Transaction) -> None:
     """Delete the retired (soft-deleted) nodes that nothing refers to any more."""
     # Deleting an organism's last contrast frees its genes, which a second pass deletes.
-    if tx.row(cypher("writes/delete_retired"))["deleted"]:
-        tx.run(cypher("writes/delete_retired"))
+    for _ in range(2):
+        tx.run_bulk(cypher("writes/delete_retired"), 0)
