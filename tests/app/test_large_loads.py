@@ -8,11 +8,10 @@ from tests.servers import empty
 from tests.toy import gaf_row, process
 
 NODES = """
-MATCH (n) WHERE NOT n:Original AND NOT n:Module AND NOT n:Run
-RETURN labels(n) AS labels, n {
-  .*, loadedAt: 0, addedAt: 0, revision: 0, knowledgeStamp: 0, slotStamp: 0, stamp: 0,
-  values: [v IN n.values | toString(v)], effects: 0, padj: 0
-} AS properties
+MATCH (n:Gene|Term|GeneSet|Source|Experiment|Contrast)
+RETURN labels(n) AS labels,
+  n {.*, loadedAt: 0, addedAt: 0, revision: 0, values: [v IN n.values | toString(v)]} AS properties
+UNION ALL MATCH (n:AnnographStore) RETURN labels(n) AS labels, n {.checksums} AS properties
 """
 LINKS = """
 MATCH (a:Gene|Term)-[r]->(b) RETURN [a.id, type(r), b.id] AS ends, properties(r) AS properties
