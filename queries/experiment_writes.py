@@ -117,8 +117,6 @@ def write_contrasts(
     size = sum(_memory(row[part]) for row in rows for part in ("properties", "original"))
     query = cypher("writes/merge_contrasts")
     tx.run_bulk(query, size * (1 + bool(nodes)), experiment=experiment, rows=rows)
-    # The driver keeps each statement's parameters until the transaction ends.
-    rows.clear()
     outdate_values(tx, [update.node for update in updates if update.node and update.changed])
     if tx.cache_folder:
         rankings = [update.vectors.ranking for update in updates]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -13,7 +12,13 @@ from annograph.analysis.across import compare
 from annograph.analysis.across.orthologs import at_slots
 from annograph.analysis.order import cap_infinite
 from annograph.analysis.registry import DEFAULT_EVIDENCE, ActivityOptions, Method
-from annograph.api.across_values import Block, announce_projected, map_blocks, signed_only
+from annograph.api.across_values import (
+    Block,
+    announce_projected,
+    map_blocks,
+    select_sets,
+    signed_only,
+)
 from annograph.api.evidence_organism import common_organism
 from annograph.api.runner import analyse_for_comparison
 from annograph.api.snapshot import Snapshot
@@ -52,7 +57,9 @@ def score_rows(
         own = [contrast for contrast in contrasts if contrast.taxon == taxon] or contrasts
         sets = _found(snapshot.evidence, _findings(store, own, method, options), options.of)
     else:
-        sets = _columns(snapshot.evidence, snapshot.evidence.matrix.sum(axis=0) >= sizes.min_size)
+        sets = select_sets(
+            snapshot.evidence, snapshot.evidence.matrix.sum(axis=0) >= sizes.min_size
+        )
     scored = _score(store, contrasts, snapshot, sets)
     usable = np.asarray(~np.isnan(scored.scores).all(axis=0))
     if not method:
@@ -110,19 +117,13 @@ def _found(evidence: Evidence, findings: pd.DataFrame, of: Compared) -> Evidence
         known, found = (
             pd.MultiIndex.from_frame(t[["id", "name"]]) for t in (evidence.nodes, findings)
         )
-        return _columns(evidence, known.isin(found))
+        return select_sets(evidence, known.isin(found))
     pooled = pd.Series(compare.pooled_modules(findings), dtype=object)
     members = pooled.reset_index(drop=True).explode().astype("str").rename("symbol").reset_index()
     links = members.merge(evidence.genes["symbol"].rename_axis("gene").reset_index())
     matrix = incidence(links["gene"], links["index"], (len(evidence.genes), len(pooled)))
     nodes = pd.DataFrame({"id": pooled.index, "name": pooled.index, "source": ""}, dtype="str")
     return Evidence(matrix, evidence.genes, nodes)
-
-
-def _columns(evidence: Evidence, wanted: Flags) -> Evidence:
-    weights = None if evidence.weights is None else evidence.weights[:, wanted]
-    nodes = evidence.nodes[wanted].reset_index(drop=True)
-    return replace(evidence, matrix=evidence.matrix[:, wanted], nodes=nodes, weights=weights)
 
 
 def _score(

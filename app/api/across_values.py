@@ -11,8 +11,9 @@ from annograph.analysis.across.orthologs import Projection, at_slots
 from annograph.analysis.activity_scores import BLOCK
 from annograph.api.evidence_organism import announce_shared
 from annograph.api.matrix import Part, map_parts
-from annograph.core.arrays import Floats, Integers
+from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.errors import InputError
+from annograph.core.evidence import Evidence
 from annograph.core.monitor import check_cancelled, command, warn
 from annograph.core.text import count, listing
 from annograph.core.threads import parallel_map
@@ -44,6 +45,12 @@ def signed_only(contrasts: Sequence[StoredContrast]) -> list[StoredContrast]:
     if unsigned:
         warn(f"Left out {count(len(unsigned), 'contrast')} with no sign: {listing(unsigned)}.")
     return [contrast for contrast in contrasts if contrast.signed]
+
+
+def select_sets(evidence: Evidence, wanted: Flags | Integers) -> Evidence:
+    weights = None if evidence.weights is None else evidence.weights[:, wanted]
+    nodes = evidence.nodes.iloc[wanted].reset_index(drop=True)
+    return Evidence(evidence.matrix[:, wanted], evidence.genes, nodes, weights=weights)
 
 
 def map_blocks(

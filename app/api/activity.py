@@ -9,6 +9,7 @@ from annograph.analysis.activity import tested_sets
 from annograph.analysis.activity_scores import SetScores
 from annograph.analysis.activity_seen import FEWEST_EXPERIMENTS, seen_in
 from annograph.analysis.registry import ACTIVITY, ActivityOptions
+from annograph.api.across_values import select_sets
 from annograph.api.activity_matrix import score_contrasts
 from annograph.api.outdated import retry_if_outdated
 from annograph.api.runner import analyse
@@ -65,14 +66,14 @@ def _fill(
     """Set `seen` for those of the rows whose sets are in this evidence."""
     nodes = _positions(snapshot.evidence.nodes[_SET], rows[_SET])
     groups = {node: own for node, own in rows.groupby(nodes).indices.items() if node != -1}
-    wanted = np.array(list(groups), np.int64)
-    strengths = np.empty((len(wanted), len(contrasts)), np.float32)
+    sets = select_sets(snapshot.evidence, np.array(list(groups), np.int64))
+    strengths = np.empty((len(groups), len(contrasts)), np.float32)
 
     def keep(positions: Integers, found: SetScores) -> None:
-        tested = tested_sets(found, snapshot.evidence, options)[:, wanted]
-        strengths[:, positions] = np.where(tested, np.abs(found.correlations[:, wanted]), np.nan).T
+        tested = tested_sets(found, sets, options)
+        strengths[:, positions] = np.where(tested, np.abs(found.correlations), np.nan).T
 
-    score_contrasts(store, snapshot, contrasts, keep)
+    score_contrasts(store, snapshot, sets, contrasts, keep)
     experiments = np.unique([c.experiment for c in contrasts], return_inverse=True)[1]
     numbers, asked = rows.index.to_numpy(), rows["position"].to_numpy()
     for of_set, own in zip(strengths, groups.values(), strict=True):

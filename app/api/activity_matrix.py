@@ -13,6 +13,7 @@ from annograph.api.across_values import announce_projected, map_blocks
 from annograph.api.evidence_organism import common_organism
 from annograph.api.snapshot import Snapshot
 from annograph.core.arrays import Floats, Integers, Sparse
+from annograph.core.evidence import Evidence
 from annograph.queries.experiments import StoredContrast
 from annograph.store.client.store import Store
 
@@ -56,7 +57,7 @@ def activity_matrix(
         scores[rows] = np.where(tested_sets(found, evidence, options), found.scores(), np.nan)
         sizes[rows], measured[rows] = found.sizes, found.measured[:, 0]
 
-    score_contrasts(store, snapshot, contrasts, keep)
+    score_contrasts(store, snapshot, evidence, contrasts, keep)
     announce_projected(contrasts, taxon, measured)
     kept = np.flatnonzero(~np.isnan(scores).all(axis=0))
     return ActivityMatrix(
@@ -73,11 +74,12 @@ def activity_matrix(
 def score_contrasts(
     store: Store,
     snapshot: Snapshot,
+    sets: Evidence,
     contrasts: Sequence[StoredContrast],
     keep: Callable[[Integers, SetScores], None],
 ) -> None:
     """Score the contrasts in blocks, and call `keep` with each block's positions and scores."""
-    scorers = snapshot.scorers()
+    scorers = snapshot.scorers(sets)
     map_blocks(
         store,
         contrasts,

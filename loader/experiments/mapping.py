@@ -11,7 +11,7 @@ from annograph.core.options import Collapse
 from annograph.core.ranking import Ranking
 from annograph.core.results import MAPPING_COLUMNS
 from annograph.loader.experiments.matching import match_columns
-from annograph.loader.genes.index import Match, NameIndex
+from annograph.loader.genes.index import Match, NameIndex, matched_genes
 
 
 class RowMapping:
@@ -23,27 +23,33 @@ class RowMapping:
 
     def __init__(self, identifiers: pd.DataFrame, index: NameIndex) -> None:
         self.used, self.disagreeing = match_columns(identifiers, index)
-        best = [self.used[0]] * len(identifiers)
+        first = self.used[0]
+        best, self._matches, self._input_ids = (
+            np.zeros(len(identifiers), int),
+            first.matches,
+            first.cells,
+        )
         if len(self.used) > 1:
             priorities = [
                 [_match_priority(*pair, index) for pair in zip(c.cells, c.matches, strict=True)]
                 for c in self.used
             ]
-            best = [self.used[position] for position in np.argmin(priorities, axis=0).tolist()]
+            best = np.argmin(priorities, axis=0)
+            chosen = list(enumerate(best.tolist()))
+            self._matches = [self.used[column].matches[row] for row, column in chosen]
+            self._input_ids = [self.used[column].cells[row] for row, column in chosen]
         self._index = index
-        self._matches = [column.matches[row] for row, column in enumerate(best)]
-        self._input_ids = [column.cells[row] for row, column in enumerate(best)]
-        self.columns = pd.Series([column.name for column in best], dtype="str")
+        self.columns = pd.Series(pd.array([column.name for column in self.used], "str").take(best))
         """For each row, the column whose identifier was used."""
-        self.gene_of_row = np.array([match.gene for match in self._matches], np.int64)
+        self.gene_of_row = matched_genes(self._matches)
         """For each row, its gene's position in the index, or -1 if it is unmapped."""
         rows = np.array(sorted(range(len(best)), key=self._input_ids.__getitem__), np.int64)
         rows = rows[self.gene_of_row[rows] >= 0]
-        self.genes, first, counts = np.unique(
+        self.genes, firsts, counts = np.unique(
             self.gene_of_row[rows], return_index=True, return_counts=True
         )
         """The genes that have a row."""
-        self._rows = rows[first]
+        self._rows = rows[firsts]
         self._has_duplicates = counts > 1
         self._duplicate_rows = rows[
             np.isin(self.gene_of_row[rows], self.genes[self._has_duplicates])
@@ -51,24 +57,15 @@ class RowMapping:
 
     def table(self) -> pd.DataFrame:
         """Return the `mapping` result, with a row for each row of the experiment."""
-        genes = self._index.genes
-        found = [None if match.failure else genes[match.gene] for match in self._matches]
-        status = np.array([match.failure or "mapped" for match in self._matches], object)
+        genes, labels = self._index.genes, self._index.labels.iloc[self.gene_of_row]
+        status, candidates = (np.full(len(labels), text, object) for text in ("mapped", ""))
         status[np.setdiff1d(self._duplicate_rows, self._rows)] = "duplicate"
-        candidates = [
-            ";".join(sorted(genes[gene].symbol for gene in match.candidates))
-            if match.failure
-            else ""
-            for match in self._matches
-        ]
-        columns = [
-            self._input_ids,
-            [gene.id if gene else "" for gene in found],
-            [gene.symbol if gene else "" for gene in found],
-            [match.matched_by for match in self._matches],
-            status.tolist(),
-            candidates,
-        ]
+        for row in np.flatnonzero(self.gene_of_row < 0).tolist():
+            found, _, status[row] = self._matches[row]
+            candidates[row] = ";".join(sorted(genes[gene].symbol for gene in found))
+        ways = [match.matched_by for match in self._matches]
+        ids, symbols = labels["id"].array, labels["symbol"].array
+        columns = [self._input_ids, ids, symbols, ways, status, candidates]
         return pd.DataFrame(dict(zip(MAPPING_COLUMNS, columns, strict=True)), dtype="str")
 
     def of_single_rows(self, numbers: Integers) -> Integers:
@@ -122,8 +119,9 @@ def background_genes(
     Beside an annotated genome, a name that only a gene set has is no gene: public signatures hold
     thousands of other species' symbols.
     """
-    listed = {index.match(identifier).gene for identifier in identifiers} - {-1}
-    genome = [number for number, gene in enumerate(index.genes) if gene.id in annotated]
+    listed = {*matched_genes(index.match_all(identifiers)).tolist()} - {-1}
+    genes = index.genes if annotated else ()
+    genome = [number for number, gene in enumerate(genes) if gene.id in annotated]
     defined = [number for number in genome if not index.genes[number].is_placeholder]
     listed.update(defined if 3 * len(defined) > len(genome) else genome)
     return np.array(sorted(listed), np.int64)

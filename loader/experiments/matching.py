@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from annograph.core.arrays import Integers
-from annograph.loader.genes.index import Match, NameIndex
+from annograph.loader.genes.index import Match, NameIndex, matched_genes
 from annograph.loader.genes.variants import date_of_serial_number
 from annograph.loader.tables.vocabulary import IDENTIFIER_COLUMN, normalise_name
 
@@ -22,17 +22,14 @@ class MatchedColumn(NamedTuple):
     matches: list[Match]
     genes: Integers
     """Each row's gene, or -1. So is a placeholder, as another column may have its real gene."""
+    matched: int
+    """The number of rows that match a gene or a placeholder."""
     numbered: bool
     """Whether it holds integers that the header does not call genes, such as probe numbers."""
 
     @property
     def distinct(self) -> int:
-        return len(np.unique(self.genes[self.genes >= 0]))
-
-    @property
-    def matched(self) -> int:
-        """The number of rows that match a gene or a placeholder."""
-        return sum(not match.failure for match in self.matches)
+        return int(np.count_nonzero(np.bincount(self.genes[self.genes >= 0])))
 
     @property
     def named(self) -> bool:
@@ -63,21 +60,27 @@ def _agree(first: MatchedColumn, other: MatchedColumn) -> bool:
 def _match(name: str, text: "pd.Series[str]", index: NameIndex) -> MatchedColumn:
     """Match a column's cells as the kind of identifier that its header and other cells show."""
     word, cells = normalise_name(name), text.tolist()
-    integers = text.str.isdecimal().to_numpy(bool)
-    numeric = bool(2 * np.count_nonzero(integers) > np.count_nonzero(text != ""))
-    matches = [index.match(cell) for cell in cells]
-    for row in () if numeric else np.flatnonzero(integers).tolist():
+    numeric, matches = _is_numbered(text), index.match_all(cells)
+    for row in possible_dates(text):
         if (date := index.match(date_of_serial_number(cells[row]))).candidates:
             # Among symbols, 44256 is what a spreadsheet makes of MARCH1, and also an Entrez id.
             either = [*date.candidates, *matches[row].candidates]
             matches[row] = Match(either, "", "damaged") if matches[row].candidates else date
     if _PROTEIN_COLUMN.fullmatch(word):
         matches = [_without_aliases(*pair, index) for pair in zip(cells, matches, strict=True)]
-    genes = np.array(
-        [-1 if m.failure or index.genes[m.gene].is_placeholder else m.gene for m in matches],
-        np.int64,
-    )
-    return MatchedColumn(name, cells, matches, genes, numeric and not _ENTREZ_COLUMN.search(word))
+    genes = matched_genes(matches)
+    defined, matched = np.where(index.placeholders[genes], -1, genes), int((genes >= 0).sum())
+    numbered = numeric and not _ENTREZ_COLUMN.search(word)
+    return MatchedColumn(name, cells, matches, defined, matched, numbered)
+
+
+def _is_numbered(text: "pd.Series[str]") -> bool:
+    return bool(2 * text.str.isdecimal().sum() > (text != "").sum())
+
+
+def possible_dates(text: "pd.Series[str]") -> list[int]:
+    """Return the rows of the integers among names, which a spreadsheet may have made of dates."""
+    return [] if _is_numbered(text) else np.flatnonzero(text.str.isdecimal()).tolist()
 
 
 def _without_aliases(cell: str, match: Match, index: NameIndex) -> Match:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import filterfalse
 
 from annograph.core.arrays import Integers
 from annograph.loader.experiments.mapping import background_genes
@@ -38,7 +39,7 @@ class OrganismGenes:
 
     def give_slots(self, genes: Sequence[str]) -> None:
         """Assign slots to those of the genes that have none."""
-        if missing := sorted(set(genes).difference(self.slots)):
+        if missing := sorted(filterfalse(self.slots.__contains__, genes)):
             slots = self.slots | assign_slots(self.tx, missing)
             self.stamps = read_stamps(self.tx)
             self.slots = slots

@@ -62,6 +62,7 @@ def remap_experiments(tx: Transaction, taxon: str, *, renamed: Sequence[Gene]) -
     outdated = []
     for group in affected:
         matched = MatchedRows(organism(), *read_identifiers(tx, group[0].name), group[0].genome)
+        organism().give_slots(matched.ids)
         slot_map = SlotMap(organism(), matched)
         outdated += [e.name for e in group if _remap_experiment(organism(), e, slot_map)]
     return sorted(outdated)

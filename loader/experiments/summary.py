@@ -40,7 +40,7 @@ def mapping_notes(
     """Return the sentences that tell the user what was read and how it mapped to genes."""
     check_identifiers(file, experiment, row_mapping)
     status, mapped = mapping["status"], mapping["gene_id"] != ""
-    genes = set(mapping["gene_id"][mapped].tolist())
+    genes = [organism.index.genes[gene].id for gene in row_mapping.genes.tolist()]
     columns = row_mapping.columns[mapped].value_counts()
     by_column = " and ".join(f"{column!r} ({count:,})" for column, count in columns.items())
     contrasts = [contrast.name for contrast in experiment.contrasts]
@@ -56,7 +56,7 @@ def mapping_notes(
         notes.append(f"Not used, as it names other genes than the rest: {listing(unused)}.")
     if repeated := (status == "duplicate").sum():
         notes.append(f"{repeated:,} rows repeat a gene, which keeps {_RULES[collapse]}.")
-    if unannotated := len(genes - organism.annotated):
+    if unannotated := len(genes) - sum(map(organism.annotated.__contains__, genes)):
         notes.append(
             f"{unannotated:,} of the genes have no evidence, so GiGA, iGA and KSD leave them out."
         )

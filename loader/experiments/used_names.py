@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from annograph.core.disk_cache import DiskCache, Parts
 from annograph.core.genes import Gene
+from annograph.loader.experiments.matching import possible_dates
 from annograph.loader.genes.index import names_looked_up
 from annograph.loader.genes.variants import date_of_serial_number
 from annograph.store.client.transaction import Transaction
@@ -27,9 +28,11 @@ def used_names(
 
     def compute() -> Parts:
         identifiers, background = read()
-        cells = [cell for _, column in identifiers.items() for cell in column.tolist()]
-        dates = [date_of_serial_number(cell) for cell in cells if cell.isdecimal()]
-        return {"names": _checksums(names_looked_up({*cells, *dates, *background}))}
+        cells = set(background)
+        for column in (identifiers[name] for name in identifiers):
+            cells.update(column.tolist())
+            cells.update(map(date_of_serial_number, column.iloc[possible_dates(column)].tolist()))
+        return {"names": _checksums(names_looked_up(cells))}
 
     cache = tx.cache_folder and DiskCache(tx.cache_folder / "names", _CACHE_BYTES)
     return np.asarray((cache.get(key, compute) if cache else compute())["names"])

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from annograph.core.arrays import Floats, Integers
+from annograph.core.arrays import Floats
 from annograph.core.options import Collapse
 from annograph.core.ranking import Ranking
 from annograph.loader.experiments.mapping import RowMapping
@@ -32,17 +31,15 @@ class MatchedRows:
         self.table = self.rows.table()
         self.genome, self.has_background = genome, bool(genome or background)
         self.background = organism.background(background, genome)
-        self.measured = np.union1d(self.rows.genes, self.background)
+        self.measured = np.flatnonzero(np.bincount(np.append(self.rows.genes, self.background)))
         """The index positions of the rows' and the background's genes."""
-        self.genes = [organism.index.genes[gene] for gene in self.measured.tolist()]
-        self.ids = [gene.id for gene in self.genes]
+        self.ids = [organism.index.genes[gene].id for gene in self.measured.tolist()]
 
 
 class SlotMap:
-    """Maps an experiment's rows and background to gene slots, giving slots to genes without one."""
+    """Maps an experiment's rows and background to the slots that their genes have been given."""
 
     def __init__(self, organism: OrganismGenes, matched: MatchedRows) -> None:
-        organism.give_slots(matched.ids)
         self.rows, self.table, genome = matched.rows, matched.table, matched.genome
         slots = np.array(list(map(organism.slots.__getitem__, matched.ids)), np.int64)
         self.background_slots = np.sort(slots if matched.has_background else slots[:0])
@@ -52,7 +49,7 @@ class SlotMap:
         self._gene_of_slot[gene_slots] = np.arange(len(gene_slots))
         self.row_slots = self.rows.of_single_rows(gene_slots)
         """The slot of each row that is its gene's only one, and -1 for the others."""
-        self._genes, self._slots = matched.genes, slots
+        self._placeholder_slots = slots[organism.index.placeholders[matched.measured]]
         self._retired_slots = [organism.slots[g] for g in organism.retired if g in organism.slots]
         self._tables = pack_mapping(self.table, self.row_slots, self.background_slots)
         self._properties = {
@@ -63,10 +60,6 @@ class SlotMap:
     def write(self, tx: Transaction, experiment: str) -> None:
         """Store this as an experiment's mapping."""
         write_mapping(tx, experiment, self._tables, self._properties)
-
-    @cached_property
-    def _placeholder_slots(self) -> Integers:
-        return self._slots.compress([gene.is_placeholder for gene in self._genes])
 
     def vectors(self, original: Ranking, collapse: Collapse) -> Vectors:
         collapsed, chosen = self.rows.collapse(original, collapse)

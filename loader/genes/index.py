@@ -6,6 +6,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
+
+from annograph.core.arrays import Flags, Integers
 from annograph.core.genes import Gene
 from annograph.loader.genes.variants import (
     ACCESSION,
@@ -50,6 +54,21 @@ class NameIndex:
         if identifier not in self._matches:
             self._matches[identifier] = self._match(identifier.strip())
         return self._matches[identifier]
+
+    def match_all(self, identifiers: Sequence[str]) -> list[Match]:
+        known = self._matches.get
+        return [known(identifier) or self.match(identifier) for identifier in identifiers]
+
+    @cached_property
+    def placeholders(self) -> Flags:
+        """Which genes are placeholders, followed by False for position -1."""
+        return np.array([*(gene.is_placeholder for gene in self.genes), False])
+
+    @cached_property
+    def labels(self) -> pd.DataFrame:
+        """The genes' `id` and `symbol`, followed by a blank row for position -1."""
+        rows = [*(gene[:2] for gene in self.genes), ("", "")]
+        return pd.DataFrame(rows, columns=["id", "symbol"], dtype="str")
 
     def _match(self, identifier: str) -> Match:
         if found := self._match_name(identifier):
@@ -112,6 +131,11 @@ class NameIndex:
                 key = name.casefold()
                 merged[key] = tuple(sorted({*merged[key], *genes})) if key in merged else genes
         return folded
+
+
+def matched_genes(matches: Sequence[Match]) -> Integers:
+    """Return the `gene` of each match."""
+    return np.array([-1 if failure else genes[0] for genes, _, failure in matches], np.int64)
 
 
 def names_looked_up(identifiers: Iterable[str]) -> set[str]:

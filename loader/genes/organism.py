@@ -3,10 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 
+import numpy as np
+
 from annograph.core.errors import InputError
 from annograph.core.monitor import parameter
 from annograph.core.organisms import ORGANISMS, Organism, find_organism, organism_name
-from annograph.loader.genes.index import NameIndex
+from annograph.loader.genes.index import NameIndex, matched_genes
 from annograph.loader.tables.vocabulary import normalise_name
 
 MIN_MATCHING_SHARE = 0.25
@@ -67,18 +69,13 @@ def identify_organism(
 
 def _matched(identifiers: Sequence[str], index: NameIndex, taxon: str) -> tuple[float, float]:
     """Return the number of matching genes, and its share of the identifiers or genes, if fewer."""
-    unique = set(identifiers) - {""}
-    support: dict[int, float] = {}
-    for identifier in unique:
-        match = index.match(identifier)
-        foreign = (
-            match.matched_by == "case"
-            and taxon in _CASE_SENSITIVE_TAXA
-            and not identifier.islower()
-        )
-        if match.gene >= 0 and not foreign:
-            # Short aliases recur across organisms by chance.
-            weight = 0.5 if match.matched_by == "alias" else 1.0
-            support[match.gene] = max(weight, support.get(match.gene, 0))
-    count = sum(support.values())
+    unique = list(set(identifiers) - {""})
+    matches = index.match_all(unique)
+    genes, ways = matched_genes(matches), np.array([match.matched_by for match in matches], object)
+    if taxon in _CASE_SENSITIVE_TAXA:
+        genes[[n for n in np.flatnonzero(ways == "case") if not unique[n].islower()]] = -1
+    support = np.zeros(len(index.genes) + 1)
+    # Short aliases recur across organisms by chance.
+    np.maximum.at(support, genes, np.where(ways == "alias", 0.5, 1.0))
+    count = float(support[:-1].sum())
     return count, count / max(1, min(len(unique), len(index.genes)))

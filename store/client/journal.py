@@ -13,7 +13,7 @@ from typing import Any
 import msgpack
 import neo4j
 
-from annograph.store.client.parameters import unlogged
+from annograph.store.client.parameters import send
 from annograph.store.client.sessions import Sessions
 
 _APPEND = "CREATE (:AnnographJournal $entry)"
@@ -56,7 +56,9 @@ class Journal:
         entry = {"write": self._write, "step": self.steps, "cypher": cypher}
         entry["parameters"] = msgpack.packb(parameters)
         with self._sessions.open(write=True) as session:
-            session.run(neo4j.Query(_APPEND, timeout=0), unlogged({"entry": entry})).consume()
+            transaction = session.begin_transaction(timeout=0)
+            send(transaction, _APPEND, {"entry": entry})
+            transaction.commit()
         self.steps += 1
 
     def seal(self, transaction: neo4j.Transaction) -> None:
@@ -69,5 +71,5 @@ def run_next(transaction: neo4j.Transaction) -> None:
     """Run or discard the first statement of the journal. The caller holds the write lock."""
     for due in transaction.run(_TAKE).value():
         if due:
-            transaction.run(due[0], unlogged(msgpack.unpackb(due[1]))).consume()
+            send(transaction, due[0], msgpack.unpackb(due[1])).consume()
     transaction.run(_CLEAR).consume()

@@ -13,7 +13,7 @@ import pandas as pd
 from annograph.core.cache import Cache
 from annograph.core.monitor import check_cancelled
 from annograph.store.client.journal import Journal
-from annograph.store.client.parameters import unlogged
+from annograph.store.client.parameters import send
 
 T = TypeVar("T")
 
@@ -126,7 +126,7 @@ class Transaction:
 
     def _result(self, cypher: str, parameters: dict[str, Any]) -> neo4j.Result:
         check_cancelled()
-        return self.driver_transaction.run(with_prefix(cypher, self._prefix), unlogged(parameters))
+        return send(self.driver_transaction, with_prefix(cypher, self._prefix), parameters)
 
 
 def _as_dict(record: neo4j.Record) -> dict[str, Any]:

@@ -1,0 +1,70 @@
+"""Experiments that are written through the journal, and those that new names leave alone."""
+
+import pandas as pd
+import pytest
+
+import annograph as ag
+from annograph.loader.experiments import remapping
+from annograph.store.client.database import Database
+from tests import toy
+from tests.app.test_adding import stored
+
+COUNT = "MATCH (n:Contrast|Original|Run|Module|AnnographJournal) RETURN count(n) AS n"
+
+
+@pytest.fixture
+def journalled(annotated, connection, monkeypatch):
+    monkeypatch.setattr(Database, "memory", 0)
+    with ag.connect(**connection) as graph:
+        yield graph
+
+
+def test_add_replace_remap_and_remove(journalled, write):
+    graph, before = journalled, journalled.query(COUNT)["n"][0]
+    graph.add(toy.contrasts(30), name="e")
+    graph.giga("e/c0", "e/c29")
+    new = -toy.contrasts(27).rename({"TOY0": toy.ensembl(0)})
+    graph.add(new, name="e", replace=True)
+    assert graph.contrasts()["contrast"].tolist() == list(new)
+    assert "TOY0" not in stored(graph, contrast="c26")
+    graph.load(write("n.gene_info", toy.gene_info()))
+    assert stored(graph, contrast="c26") == (-toy.contrasts(27)["c26"]).to_dict()
+    graph.remove("experiment", "e")
+    graph.remove("source", "n")
+    assert graph.query(COUNT)["n"][0] == before
+
+
+def test_a_bad_last_file_leaves_nothing(journalled, write):
+    files = [write(f"{n}.csv", toy.scores(n).to_csv()) for n in range(2)]
+    before = toy.picture(journalled)
+    with pytest.raises(ag.InputError, match="known gene"):
+        journalled.add(*files, write("bad.csv", "gene,t\nA,1\nB,-2\nC,3\n"))
+    assert toy.picture(journalled) == before
+    # The slots that the failed write gave out are given again.
+    journalled.add(*files)
+    assert stored(journalled, contrast="1") == pytest.approx(toy.scores(1).to_dict())
+
+
+def test_new_names_remap_only_the_experiments_that_use_them(annotated, write, monkeypatch):
+    annotated.add(toy.scores(), name="plain")
+    annotated.add(toy.scores().rename({"TOY0": "NEW0"}), name="new")
+    annotated.add(toy.PLANTED, name="list", background="genome")
+    touched, read_mapping = [], remapping.read_mapping
+
+    def record(tx, name):
+        touched.append(name)
+        return read_mapping(tx, name)
+
+    monkeypatch.setattr(remapping, "read_mapping", record)
+    annotated.load(write("sets.gmt", "s\t\tTOY1\tTOY2\tUNKNOWN\n"))
+    assert touched == []
+    annotated.load(write("aliases.tsv", "gene\talias\nTOY0\tNEW0\n"))
+    assert touched == ["new"]
+    assert stored(annotated, contrast="new") == stored(annotated, contrast="plain")
+
+
+def test_a_row_that_its_vector_holds_is_stored_once(annotated):
+    annotated.add(pd.concat([toy.scores(), pd.Series({"UNKNOWN": 1.0, "P10001": 2.0})]), name="e")
+    query = "MATCH (:Contrast)-[:READ_AS]->(original) RETURN original.values AS packed"
+    # The header of the array, the unmapped row, and the two rows of TOY1.
+    assert len(annotated.query(query)["packed"][0]) == 128 + 3 * 8
