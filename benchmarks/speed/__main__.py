@@ -13,7 +13,7 @@ import psutil
 from annograph.core.threads import cores
 from benchmarks.speed.bench import Bench
 
-SECTIONS = ("targets", "compendium", "peers", "commands", "growth", "readers")
+SECTIONS = ("targets", "compendium", "screen", "large", "peers", "commands", "growth", "readers")
 
 
 def main():

@@ -1,5 +1,6 @@
 """What the sections share: the data, the stores, the yardstick B and the printed tables."""
 
+import shutil
 from functools import cached_property
 
 import pandas as pd
@@ -27,6 +28,11 @@ class Bench:
         self._homes.add(home := self.folder / name)
         Server(home).start()
         return home
+
+    def discard(self, home):
+        self._homes.remove(home)
+        Server(home).stop()
+        shutil.rmtree(home)
 
     def close(self):
         for home in self._homes:

@@ -10,6 +10,7 @@ from benchmarks.speed.bench import HUMAN, method, verdict
 from benchmarks.speed.measure import call, command
 
 FILES = (*HUMAN, "human/Homo_sapiens.gene_info.gz", "human/ReactomePathways.gmt.gz")
+STUDIES = "benchmarks/geo2kegg/limma_t.tsv.gz"
 QUESTIONS = {
     "gene": "TP53",
     "other_gene": "MYC",
@@ -36,7 +37,7 @@ def run(bench):
         if count < 1000:
             bench.row(f"{count} contrasts through `add`, `giga` and `ksd`", totals[count], "", "")
             Server(home).stop()
-    bench.target("1,000 contrasts through `add`, `giga` and `ksd`", totals[1000], 15, 2000)
+    bench.target("1,000 contrasts through `add`, `giga` and `ksd`", totals[1000], 6, 2000)
     for name, step in steps.items():
         bench.row(f"of which `{name}`", step, "", "")
     for name, query in library().items():
@@ -70,7 +71,7 @@ def run(bench):
 
 def noisy_studies(bench, count):
     """The 27 studies' moderated t in turn, with new noise and their own unmeasured genes."""
-    studies = pd.read_csv(bench.data / "benchmarks/geo2kegg/limma_t.tsv.gz", sep="\t", index_col=0)
+    studies = pd.read_csv(bench.data / STUDIES, sep="\t", index_col=0)
     values = studies.to_numpy()[:, np.arange(count) % studies.shape[1]]
     values = values + np.random.default_rng(0).normal(0, 0.5, values.shape)
     path = bench.folder / f"{count}.csv"

@@ -1,6 +1,7 @@
 """The wall time and peak memory of a command, or of a function in a process of its own."""
 
 import multiprocessing
+import os
 import statistics
 import subprocess
 import sys
@@ -24,14 +25,16 @@ class Measurement(NamedTuple):
         return Measurement(self.seconds + other.seconds, max(self.megabytes, other.megabytes))
 
 
-def command(*arguments, repeats=1):
+def command(*arguments, repeats=1, **variables):
     """Run `annograph` with its output going to a file; the median of some runs."""
     runs = []
     for _ in range(repeats):
         with tempfile.TemporaryFile() as out:
             start = time.perf_counter()
             line = [sys.executable, "-m", "annograph", *map(str, arguments)]
-            process = subprocess.Popen(line, stdout=out, stderr=subprocess.PIPE, text=True)
+            process = subprocess.Popen(
+                line, stdout=out, stderr=subprocess.PIPE, text=True, env=os.environ | variables
+            )
             with _peak_memory(process.pid) as peak:
                 _, messages = process.communicate()
                 seconds = time.perf_counter() - start
@@ -46,10 +49,23 @@ def call(prepare, *arguments, repeats=3, warm=True):
 
     Preparing is not timed, nor is a first call if `warm`. `prepare` must be importable.
     """
+    return _in_own_process(_time, prepare, arguments, repeats, warm)
+
+
+def timed_parts(generate, *arguments):
+    """Time all the functions that `generate(*arguments)` yields, without what is between them."""
+    return _in_own_process(_total, generate, arguments)
+
+
+def _total(generate, arguments):
+    return sum(_time(lambda work: work, [work], 1, False) for work in generate(*arguments))
+
+
+def _in_own_process(timer, *arguments):
     with ProcessPoolExecutor(1, mp_context=multiprocessing.get_context("spawn")) as pool:
         pid = pool.submit(_own_pid).result()
         with _peak_memory(pid) as peak:
-            seconds = pool.submit(_time, prepare, arguments, repeats, warm).result()
+            seconds = pool.submit(timer, *arguments).result()
     return Measurement(seconds, peak[0])
 
 

@@ -1,5 +1,6 @@
 """The project's targets on one human contrast."""
 
+import shutil
 import time
 
 import numpy as np
@@ -9,14 +10,14 @@ from annograph.analysis.centrality.depth import bigraph_depth
 from annograph.analysis.registry import KsdOptions
 from annograph.api.frames import to_evidence
 from annograph.store.server.private import Server
-from benchmarks.speed.bench import HUMAN, plain_function, verdict
+from benchmarks.speed.bench import HUMAN, LIMMA, method, plain_function, verdict
 from benchmarks.speed.measure import call, command
 
 
 def run(bench):
     bench.table("Targets", "target", "")
     for work, name, evidence, options, share in (
-        ("`ag.giga`, GO, 1,000 fresh shuffles", "giga", bench.evidence("go"), {}, 1 / 20),
+        ("`ag.giga`, GO, 1,000 fresh shuffles", "giga", bench.evidence("go"), {}, 1 / 60),
         (
             "`ag.giga`, classic, IntAct, no shuffles",
             "giga",
@@ -24,7 +25,7 @@ def run(bench):
             {"classic": True, "permutations": 0},
             1 / 100,
         ),
-        ("`ag.iga`, exact p, the GO processes", "iga", bench.processes, {}, 1 / 10),
+        ("`ag.iga`, exact p, the GO processes", "iga", bench.processes, {}, 1 / 50),
         ("`ag.ksd`, functions with c^k", "ksd", bench.evidence("go:mf", terms="close"), {}, 1 / 40),
         (
             "`ag.ksd`, classic",
@@ -37,25 +38,43 @@ def run(bench):
         bench.target(
             work, call(plain_function, name, bench.scores, evidence, options, repeats=5), share
         )
-    for name in ("giga", "ksd"):
+    for name, share in (("giga", 1 / 30), ("iga", 1 / 20)):
+        timed = call(method, bench.human, name, ["limma"], {}, repeats=5)
+        bench.target(f"a second `graph.{name}` on an open graph", timed, share)
+    for name, share in (("giga", 1 / 9), ("iga", 1 / 7), ("ksd", 1 / 4)):
         command("--home", bench.human, name, "limma")
         timed = command("--home", bench.human, name, "limma", repeats=5)
-        bench.target(f"`annograph {name}`, the whole process", timed, 1 / 4, 1000)
-    command("--home", bench.human, "iga", "limma")
+        bench.target(f"`annograph {name}`, the whole process", timed, share, 1000)
     report = command("--home", bench.human, "report", "--out", bench.folder / "one.html", repeats=3)
     bench.target("`annograph report`, one contrast", report, 1 / 3)
     bench.target("`annograph --help`", command("--help", repeats=9), 1 / 50)
 
     home = bench.home("fresh")
     load = command("--home", home, "load", *(bench.data / file for file in HUMAN))
-    bench.target("`annograph load`, ontology and GAF, on a new server", load, 1.5)
+    bench.target("`annograph load`, ontology and GAF, on a new server", load, 1.2)
     starts = []
     for _ in range(3):
         Server(home).stop()
         starts.append(command("--home", home, "query", "RETURN 1"))
     bench.target("a stopped server to its first answer", sorted(starts)[1], 1 / 2)
     Server(home).stop()
+    _after_installing(bench)
     _closed_form(bench)
+
+
+def _after_installing(bench):
+    """An empty folder for numba's compiled kernels stands for a new installation."""
+    home, variables = bench.home("installed"), {"NUMBA_CACHE_DIR": str(bench.folder / "numba")}
+    load = command("--home", home, "load", *(bench.data / file for file in HUMAN), **variables)
+    bench.row("the same `load` as the first after installing", load, "", "")
+    command("--home", home, "add", bench.data / LIMMA, **variables)
+    first = command("--home", home, "giga", **variables)
+    # The first call also fills the store's caches, which is no part of installing.
+    shutil.rmtree(home / "cache")
+    later = command("--home", home, "giga", **variables)
+    goal, met = f"{later.seconds:.3g} s and 1 s more", first.seconds <= later.seconds + 1
+    bench.row("the first `annograph giga` after installing", first, goal, verdict(met))
+    bench.discard(home)
 
 
 def _closed_form(bench):
