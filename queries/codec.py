@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from pyarrow import parquet
 
 
-def pack_table(table: pd.DataFrame) -> bytes:
-    """Serialise a table as Parquet."""
+def pack_table(table: pd.DataFrame, *, distinct: bool = False) -> bytes:
+    """Serialise a table as Parquet. Mostly `distinct` cells are smaller without dictionaries."""
     buffer = io.BytesIO()
     columns = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
-    parquet.write_table(columns, buffer, compression="zstd")
+    parquet.write_table(columns, buffer, compression="zstd", use_dictionary=not distinct)
     return buffer.getvalue()
 
 

@@ -28,7 +28,7 @@ def write_experiment(tx: Transaction, properties: Properties, experiment: Experi
     """Upsert an experiment, and store its original tables."""
     matrices = (contrast.ranking.expression for contrast in experiment.contrasts)
     tables = {
-        "identifiers": pack_table(experiment.identifiers),
+        "identifiers": pack_table(experiment.identifiers, distinct=True),
         "background": list(experiment.background),
         # No command reads this. It is the store's only copy of the user's raw, labelled matrix.
         "samples": None if experiment.samples is None else pack_table(experiment.samples),
@@ -43,8 +43,8 @@ def pack_mapping(
 ) -> Properties:
     """Pack how an experiment's identifiers map, for `write_mapping`."""
     return {
-        "mapping": pack_table(mapping),
-        "rowSlots": pack_table(pd.DataFrame({"slot": row_slots})),
+        "mapping": pack_table(mapping, distinct=True),
+        "rowSlots": pack_table(pd.DataFrame({"slot": row_slots}), distinct=True),
         "slots": background_slots.tolist() or None,
     }
 

@@ -9,7 +9,8 @@ import secrets
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from itertools import groupby
+from functools import lru_cache
+from itertools import groupby, starmap
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -22,12 +23,17 @@ from annograph.core.errors import InputError
 from annograph.core.files import replacing
 from annograph.core.ranking import Ranking
 
-Piece: TypeAlias = NDArray[np.void]
-"""One record of arrays, each with a row for every contrast and, but for the first two, a column
-for every slot. `error` and `bins` are those of `binned_ranks`, and `ranks` of `own_ranks`.
-`effects` and `padj` have no columns if the contrasts lack them."""
+Piece: TypeAlias = dict[str, NDArray[Any]]
+"""Arrays with a row for every contrast and, but for the first two, a column for every slot.
+`error` and `bins` are those of `binned_ranks`, and `ranks` of `own_ranks`. `effects` and `padj`
+have no columns if the contrasts lack them."""
+
+_Record: TypeAlias = NDArray[np.void]
+"""The arrays of a piece as the fields of one record, which is what a file holds."""
 
 _FIELDS = ("checksum", "error", "padj", "values", "effects", "ranks", "bins")
+_BY_GENE = ("padj", "effects", "ranks")
+"""These are read for one gene at a time, so a file has them transposed."""
 _FULL_BYTES = 2**25
 _MOST_SMALL = 16
 _SINGLE_PRECISION = 1e-6
@@ -47,14 +53,12 @@ class Pieces:
 
     def add(self, rankings: Iterable[tuple[str, Ranking]]) -> list[Piece]:
         """Store contrasts' vectors under their checksums, and return them as pieces."""
-        rows = [(_piece(checksum, ranking), [0]) for checksum, ranking in rankings]
-        pieces = [_joined(alike) for alike in _by_layout(rows)]
+        records = [_joined(alike) for alike in _by_layout(starmap(_piece, rankings))]
         # A full or read-only disk only makes the next call slower.
         with suppress(OSError, InputError):
-            for piece in pieces:
-                self._write(piece)
+            self._replace([], records)
             self._merge_small()
-        return pieces
+        return [_arrays(record) for record in records]
 
     def keep_only(self, checksums: Collection[str]) -> None:
         """Rewrite the pieces of which a quarter or more is no longer needed."""
@@ -65,10 +69,9 @@ class Pieces:
                 rows = [row for row, checksum in enumerate(own) if checksum in wanted]
                 wanted.difference_update(own)
                 if 4 * len(rows) <= 3 * len(own):
-                    joined = [_joined([(piece, rows)])] if rows else []
-                    del piece
+                    piece = {name: array[rows] for name, array in piece.items()}
                     with suppress(OSError, InputError):
-                        self._replace([path], joined)
+                        self._replace([path], [_joined([piece])] if rows else [])
 
     def _merge_small(self) -> None:
         """Join small pieces into full ones, since every call opens all files."""
@@ -77,23 +80,22 @@ class Pieces:
             # Waiting for several keeps the bytes that are copied in proportion to those added.
             if len(paths := list(alike)) > _MOST_SMALL:
                 for group in _full_groups(paths):
-                    opened = (piece for piece in map(open_piece, group) if piece is not None)
-                    parts = _by_layout((piece, range(len(piece["checksum"]))) for piece in opened)
+                    parts = _by_layout(filter(None, map(open_piece, group)))
                     # Windows deletes no file that is still mapped, so the parts are let go.
                     self._replace(group, [_joined(parts.pop()) for _ in range(len(parts))])
 
-    def _replace(self, paths: Sequence[Path], pieces: Sequence[Piece]) -> None:
-        for piece in pieces:
-            self._write(piece)
+    def _replace(self, paths: Sequence[Path], records: Sequence[_Record]) -> None:
+        for record in records:
+            self._write(record)
         for path in paths:
             path.unlink(missing_ok=True)
 
-    def _write(self, piece: Piece) -> None:
+    def _write(self, record: _Record) -> None:
         self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._folder.mkdir(mode=0o700, exist_ok=True)
-        name = f"{_layout(piece)}-{secrets.token_hex(8)}.npy"
+        name = f"{_layout(_arrays(record))}-{secrets.token_hex(8)}.npy"
         with replacing(self._folder / name) as draft, draft.open("wb") as file:
-            np.save(file, piece, allow_pickle=False)
+            np.save(file, record, allow_pickle=False)
             # After a power cut, a file that was only renamed can be whole in size and hold zeros.
             os.fsync(file.fileno())
 
@@ -101,16 +103,27 @@ class Pieces:
 def open_piece(path: Path) -> Piece | None:
     """Map a piece into memory. Return None if it is gone, or damaged and so deleted."""
     try:
-        piece = np.asarray(np.lib.format.open_memmap(path, "r"))
+        record = np.asarray(np.lib.format.open_memmap(path, "r"))
     except OSError:
         return None
     except ValueError:
-        piece = None
-    if piece is not None and piece.dtype.names == _FIELDS and not piece.shape:
-        return piece
+        record = np.empty(0)
+    if record.dtype.names == _FIELDS and not record.shape:
+        return _arrays(record)
     with suppress(OSError):
         path.unlink()
     return None
+
+
+@lru_cache(maxsize=1024)
+def checksums_in(path: Path) -> frozenset[str]:
+    """Return what a piece held when it was first opened, which spares opening it for others."""
+    piece = open_piece(path)
+    return frozenset(piece["checksum"].astype(str).tolist() if piece else ())
+
+
+def _arrays(record: _Record) -> Piece:
+    return {name: record[name].T if name in _BY_GENE else record[name] for name in _FIELDS}
 
 
 def _piece(checksum: str, ranking: Ranking) -> Piece:
@@ -125,10 +138,7 @@ def _piece(checksum: str, ranking: Ranking) -> Piece:
         "ranks": own_ranks(ranking).astype(np.uint16 if len(values) < 2**16 else np.uint32),
         "bins": bins,
     }
-    piece = _empty({name: (part.dtype, (1, *part.shape)) for name, part in row.items()})
-    for name, part in row.items():
-        piece[name][0] = part
-    return piece
+    return {name: part[np.newaxis] for name, part in row.items()}
 
 
 @np.errstate(all="ignore")
@@ -141,23 +151,16 @@ def _compact(values: Floats) -> NDArray[Any]:
     return single if (lost <= np.abs(own)).all() and lost.mean() <= own.std() else values
 
 
-def _empty(fields: dict[str, tuple[np.dtype[Any], tuple[int, ...]]]) -> Piece:
-    return np.zeros((), np.dtype([(name, *fields[name]) for name in _FIELDS], align=True))
-
-
 def _layout(piece: Piece) -> str:
     """Name what pieces must share to be joined: their types, and about their number of slots."""
     sizes = "".join(str(piece[name].itemsize * bool(piece[name].size)) for name in _FIELDS[2:])
     return f"{sizes}x{round(16 * np.log2(1 + piece['values'].shape[1]))}"
 
 
-_Rows: TypeAlias = tuple[Piece, Sequence[int]]
-
-
-def _by_layout(parts: Iterable[_Rows]) -> list[list[_Rows]]:
+def _by_layout(pieces: Iterable[Piece]) -> list[list[Piece]]:
     groups = defaultdict(list)
-    for part in parts:
-        groups[_layout(part[0])].append(part)
+    for piece in pieces:
+        groups[_layout(piece)].append(piece)
     return list(groups.values())
 
 
@@ -174,16 +177,17 @@ def _full_groups(paths: Sequence[Path]) -> list[list[Path]]:
     return [group for group in groups if len(group) > 1]
 
 
-def _joined(parts: Sequence[_Rows]) -> Piece:
-    """Join some rows of pieces of one layout. Slots beyond a row's end are not measured."""
-    total, first = sum(len(rows) for _, rows in parts), parts[0][0]
-    widths = {name: max(piece[name].shape[1:] for piece, _ in parts) for name in _FIELDS}
-    joined = _empty({name: (first[name].dtype, (total, *widths[name])) for name in _FIELDS})
+def _joined(pieces: Sequence[Piece]) -> _Record:
+    """Join pieces of one layout. The slots beyond a row's end are not measured."""
+    ends, fields = np.cumsum([len(piece["checksum"]) for piece in pieces]).tolist(), []
     for name in _FIELDS:
-        own, start = joined[name], 0
-        if own.dtype.kind == "f":
-            own.fill(np.nan)
-        for piece, rows in parts:
-            part = piece[name][list(rows)]
-            own[(slice(start, start := start + len(rows)), *map(slice, part.shape[1:]))] = part
-    return joined
+        shape = ends[-1], *max(piece[name].shape[1:] for piece in pieces)
+        fields.append((name, pieces[0][name].dtype, shape[:: -1 if name in _BY_GENE else 1]))
+    record = np.zeros((), np.dtype(fields, align=True))
+    for name, joined in _arrays(record).items():
+        for piece, end in zip(pieces, ends, strict=True):
+            rows = joined[end - len(part := piece[name]) : end]
+            if rows.shape != part.shape and rows.dtype.kind == "f":
+                rows.fill(np.nan)
+            rows[tuple(map(slice, part.shape))] = part
+    return record

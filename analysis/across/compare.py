@@ -16,8 +16,10 @@ _TINY = 1e-300
 
 def strongest_first(scores: Floats) -> Integers:
     """Order the sets of a contrast-by-set matrix by the root mean square of their scores."""
-    known = np.nan_to_num(scores)
-    return np.argsort(-np.einsum("ij,ij->j", known, known).round(6), kind="stable")
+    squares = np.zeros(scores.shape[1])
+    for own in scores:
+        squares += np.fmax(own**2, 0)
+    return np.argsort(-squares.round(6), kind="stable")
 
 
 def non_redundant(members: Sparse, order: Integers, most: int | None = None) -> Integers:
@@ -44,9 +46,9 @@ def relative_changes(values: Floats) -> Floats:
     gets 0.
     """
     largest = np.fmax.reduce(np.abs(values), axis=1, keepdims=True, initial=_TINY)
-    squares = np.nan_to_num(values / largest) ** 2
-    shares = squares / squares.sum(axis=1, keepdims=True).clip(_TINY)
-    sums = np.array([shares.sum(axis=0, where=side) for side in (values > 0, values < 0)])
+    rises, falls = np.fmax(scaled := values / largest, 0) ** 2, np.fmin(scaled, 0) ** 2
+    weights = 1 / (rises.sum(axis=1) + falls.sum(axis=1)).clip(_TINY)
+    sums = np.array([np.einsum("i,ij", weights, side) for side in (rises, falls)])
     return np.asarray(sums + _TINY * ~np.isnan(values).all(axis=0))
 
 

@@ -61,6 +61,8 @@ class Projection:
 def at_slots(values: Floats, slots: Integers) -> Floats:
     """Take positions along the last axis. One that is -1 or beyond the end gives NaN."""
     stored = (slots >= 0) & (slots < values.shape[-1])
-    taken = np.full((*values.shape[:-1], len(slots)), np.nan)
-    taken[..., stored] = values[..., slots[stored]]
+    if not values.shape[-1]:
+        return np.full((*values.shape[:-1], len(slots)), np.nan)
+    taken = values.take(slots, axis=-1, mode="clip")
+    taken[..., ~stored] = np.nan
     return taken

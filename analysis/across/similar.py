@@ -5,7 +5,7 @@ import pandas as pd
 
 from annograph.analysis.across.ranks import scaled_ranks
 from annograph.analysis.across.spearman import Spearman
-from annograph.core.arrays import Floats, Integers, Sparse
+from annograph.core.arrays import Flags, Floats, Integers, Sparse
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import parameter
@@ -71,25 +71,35 @@ def remove_components(values: Floats, query: int, components: int) -> Floats:
     ranks = np.zeros(values.shape)
     for row, measured in enumerate(known):
         ranks[row, measured] = scaled_ranks(values[row, measured])
-    others = np.arange(len(values)) != query
-    loadings = np.zeros((len(values), components))
-    products = (ranks @ ranks.T)[others][:, others]
-    loadings[others] = np.linalg.eigh(products)[1][:, -components:]
+    own, ranks[query] = ranks[query].copy(), 0
+    loadings = _loadings(ranks, components)
+    ranks[query], loadings[query] = own, 0
     # Both fits use measured values only: a missing one taken as zero would bias the residuals.
-    weights = known.astype(np.float64)
-    patterns = _regress(ranks.T, weights.T, loadings, ridge=0.01)
-    ranks -= _regress(ranks, weights, patterns, ridge=1e-12) @ patterns.T
-    # What is left of a row that the components explain in full is rounding error.
-    ranks[np.abs(ranks) < 1e-7] = 0
-    ranks[~known] = np.nan
+    patterns = _regress(ranks.T, known.T, loadings, ridge=0.01)
+    for row, weights in enumerate(_regress(ranks, known, patterns, ridge=1e-12)):
+        left = ranks[row] - patterns @ weights
+        # What is left of a row that the components explain in full is rounding error.
+        ranks[row] = np.where(known[row], np.where(np.abs(left) < 1e-7, 0, left), np.nan)
     return ranks
 
 
-def _regress(rows: Floats, known: Floats, basis: Floats, ridge: float) -> Floats:
+def _loadings(rows: Floats, components: int) -> Floats:
+    """Compute the first left singular vectors, without the product of all pairs of rows."""
+    from scipy.sparse.linalg import aslinearoperator, eigsh
+
+    if not rows.any():
+        return np.zeros((len(rows), components))
+    products = aslinearoperator(rows) @ aslinearoperator(rows.T)
+    start = np.random.default_rng(0).normal(size=len(rows))
+    return np.asarray(eigsh(products, components, v0=start, tol=1e-12)[1])
+
+
+def _regress(rows: Floats, known: Flags, basis: Floats, ridge: float) -> Floats:
     """Fit each row to the columns of `basis` by least squares, using only its known entries."""
     width = basis.shape[1]
     pairs = (basis[:, :, np.newaxis] * basis[:, np.newaxis]).reshape(len(basis), width**2)
-    normal = (known @ pairs).reshape(-1, width, width) + ridge * np.eye(width)
+    sums = np.concatenate([own @ pairs for own in np.array_split(known, 1 + known.size // 2**22)])
+    normal = sums.reshape(-1, width, width) + ridge * np.eye(width)
     return np.asarray(np.linalg.solve(normal, (rows @ basis)[..., np.newaxis])[..., 0])
 
 

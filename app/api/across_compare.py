@@ -135,7 +135,8 @@ def _score(
     def score(block: Block) -> tuple[Integers, Floats]:
         found = scorers[block.taxon](block.values, block.columns)
         scores[block.rows], measured[block.rows] = found.scores(), found.measured[:, 0]
-        values = cap_infinite(at_slots(block.values, block.columns))
+        if np.isinf(values := at_slots(block.values, block.columns)).any():
+            values = cap_infinite(values)
         return found.sizes.max(axis=0), compare.relative_changes(values)
 
     parts = map_blocks(store, contrasts, sets.genes, snapshot.projections, score)

@@ -19,7 +19,7 @@ from annograph.queries.experiments import (
     read_revisions,
     read_vectors,
 )
-from annograph.queries.pieces import Piece, Pieces, open_piece
+from annograph.queries.pieces import Piece, Pieces, checksums_in, open_piece
 from annograph.store.client.checksums import vector_checksum
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
@@ -51,9 +51,11 @@ def map_parts(
     pieces, wanted = Pieces(store.cache_folder), defaultdict(list)
     for position, contrast in enumerate(contrasts):
         wanted[contrast.checksum].append(position)
+    needed = frozenset(wanted)
 
     def from_cache(path: Path) -> list[T]:
-        return _work_on(open_piece(path), wanted, work) if wanted else []
+        is_needed = not checksums_in(path).isdisjoint(needed)
+        return _work_on(open_piece(path), wanted, work) if is_needed else []
 
     def from_graph(own: Sequence[StoredContrast]) -> list[T]:
         # A vector that another client has edited is cached under the checksum that it has now.

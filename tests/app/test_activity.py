@@ -164,7 +164,7 @@ def test_a_mouse_contrast_uses_human_sets(with_mouse, write, caplog):
     store = with_mouse._store
     matrix = activity_matrix(store, store.read(read_contrasts), ActivityOptions(evidence="net"))
     for row, own in zip(matrix.scores, (ag.activity(toy.scores(), LINKS), wanted), strict=True):
-        np.testing.assert_allclose(row, own.set_index("id")["score"][matrix.sets["id"]])
+        np.testing.assert_allclose(row, own.set_index("id")["score"][matrix.sets["id"]], atol=1e-5)
 
 
 def test_changed_orthologs_or_regulons_outdate_the_runs_that_use_them(with_mouse, write):

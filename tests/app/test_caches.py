@@ -213,7 +213,7 @@ def test_removed_contrasts_leave_the_cache(filled):
 def test_an_edit_that_was_not_refreshed_is_not_cached_as_the_file(filled, connection):
     with driver_of(connection) as driver:
         driver.execute_query(
-            "MATCH (c:Contrast {experiment: 'query'}) SET c.values = reverse(c.values)"
+            "MATCH (c:Contrast {experiment: 'query'}) SET c.values = [v IN c.values | -v]"
         )
     shutil.rmtree(filled._store.cache_folder)
     edited = filled.query("gene_values", gene="TOY0", experiment="query")["value"][0]

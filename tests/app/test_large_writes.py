@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 
 import annograph as ag
+from annograph.api.experiments import add
+from annograph.core.options import AddOptions
 from annograph.loader.experiments import remapping
 from annograph.store.client.database import Database
 from tests import toy
@@ -38,11 +40,11 @@ def test_a_bad_last_file_leaves_nothing(journalled, write):
     files = [write(f"{n}.csv", toy.scores(n).to_csv()) for n in range(2)]
     before = toy.picture(journalled)
     with pytest.raises(ag.InputError, match="known gene"):
-        journalled.add(*files, write("bad.csv", "gene,t\nA,1\nB,-2\nC,3\n"))
+        add(journalled._store, [*files, write("bad.csv", "gene,t\nA,1\nB,-2\nC,3\n")], AddOptions())
     assert toy.picture(journalled) == before
     # The slots that the failed write gave out are given again.
-    journalled.add(*files)
-    assert stored(journalled, contrast="1") == pytest.approx(toy.scores(1).to_dict())
+    journalled.add(files[1])
+    assert stored(journalled) == pytest.approx(toy.scores(1).to_dict())
 
 
 def test_new_names_remap_only_the_experiments_that_use_them(annotated, write, monkeypatch):
