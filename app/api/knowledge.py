@@ -1,12 +1,17 @@
 """Loading knowledge into the graph, from files, downloads, queries and stored contrasts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import copy_context
+from os import PathLike
+from pathlib import Path
+from threading import Thread
 
 import numpy as np
 import pandas as pd
 
 from annograph.core.arrays import Floats
-from annograph.core.errors import InputError
+from annograph.core.errors import AnnographError, InputError
 from annograph.core.knowledge import GENE_COLUMNS, KINDS, Knowledge
 from annograph.core.monitor import parameter, progress
 from annograph.core.options import (
@@ -44,6 +49,7 @@ from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
 _NO_SIGNATURES = SignatureFiles()
+_LARGE_FILES = 2**20
 
 
 def load(
@@ -60,12 +66,13 @@ def load(
         files = [query_server(query.uri, auth, query.database, query.cypher)]
     elif query.cypher:
         files = [store.query(query.cypher, {}, timeout=LOAD_TIMEOUT)]
-    incoming = [
-        from_frame(file, name or "", options)
-        if isinstance(file, pd.DataFrame)
-        else from_file(file, options, name)
-        for file in files
-    ]
+    with _connecting_meanwhile(store, files):
+        incoming = [
+            from_frame(file, name or "", options)
+            if isinstance(file, pd.DataFrame)
+            else from_file(file, options, name)
+            for file in files
+        ]
     if paired:
         incoming.append(from_signature_files(signatures, name or "", options))
     if options.min_score is not None and not any(item.knowledge.scored for item in incoming):
@@ -148,6 +155,34 @@ def _check_inputs(
         raise InputError(f"the signatures need a name as a source. Give {parameter('name')}.")
     if not name and (query.cypher or any(isinstance(file, pd.DataFrame) for file in files)):
         raise InputError(f"a query or a table needs a name as a source. Give {parameter('name')}.")
+
+
+@contextmanager
+def _connecting_meanwhile(store: Store, files: Sequence[object]) -> Iterator[None]:
+    """Start and prepare an existing store while large files are read."""
+    size = 0
+    with suppress(OSError, ValueError):
+        size = sum(Path(file).stat().st_size for file in files if isinstance(file, str | PathLike))
+    if size < _LARGE_FILES or not store.exists:
+        yield
+        return
+
+    def connect() -> None:
+        # The load connects again, and then reports the failure.
+        with suppress(AnnographError, OSError):
+            store.connect()
+
+    with progress("Connecting"):
+        # Within this step, the thread shows no progress of its own beside that of the reading.
+        thread = Thread(target=copy_context().run, args=[connect], daemon=True)
+        thread.start()
+    try:
+        yield
+    except InputError:
+        thread.join()
+        raise
+    with progress("Waiting for Neo4j"):
+        thread.join()
 
 
 def _has_go(store: Store) -> bool:

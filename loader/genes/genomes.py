@@ -2,25 +2,34 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
-from typing import NamedTuple
+from pathlib import Path
 
 from annograph.core.genes import Gene
 from annograph.core.knowledge import KINDS
 from annograph.loader.genes.index import NameIndex
 from annograph.loader.genes.merge import SourceGenes, merge_genes
 from annograph.loader.genes.organism import identify_organism
+from annograph.loader.genes.partial_index import index_for
 from annograph.loader.genes.regulators import match_regulators
+from annograph.loader.genes.steps import StepCache
 from annograph.queries.sources import Source, taxa_of
 
 
-class Genome(NamedTuple):
+@dataclass(frozen=True)
+class Genome:
     genes: list[Gene]
     gene_of_record: dict[str, dict[str, int]]
     """For each source by name, the position in `genes` of each of its record ids."""
-    regulators: dict[str, dict[str, int]]
-    """For each source of regulons, the position of each regulator that is a gene."""
+    regulons: dict[str, Source]
+
+    @cached_property
+    def regulators(self) -> dict[str, dict[str, int]]:
+        """For each source of regulons, the position of each regulator that is a gene."""
+        names = {name: s.table("nodes")["id"].tolist() for name, s in self.regulons.items()}
+        return match_regulators(names, self.genes)
 
 
 def is_unidentified(taxon: str) -> bool:
@@ -31,7 +40,8 @@ def is_unidentified(taxon: str) -> bool:
 class Genomes:
     """Merges an organism's sources into genes, and caches the result for each set of sources."""
 
-    def __init__(self) -> None:
+    def __init__(self, cache_folder: Path | None) -> None:
+        self._steps = StepCache(cache_folder)
         self._known: dict[tuple[object, ...], Genome] = {}
 
     def of(self, taxon: str, sources: Iterable[Source]) -> Genome:
@@ -45,17 +55,13 @@ class Genomes:
                 [
                     SourceGenes(s.table("genes"), s.properties["products"], s.kind == "annotations")
                     for s in members
-                ]
+                ],
+                self._steps,
             )
-            regulons = {
-                s.name: s.table("nodes")["id"].tolist()
-                for s in members
-                if s.collection == "regulators"
-            }
             self._known[key] = Genome(
                 genes,
                 dict(zip((s.name for s in members), gene_of_record, strict=True)),
-                match_regulators(regulons, genes),
+                {s.name: s for s in members if s.collection == "regulators"},
             )
         return self._known[key]
 
@@ -70,14 +76,15 @@ class Genomes:
         # A placeholder taxon that is about to join a named organism is not a second candidate.
         named = [taxon for taxon in taxa if not is_unidentified(taxon)]
         joining = {former for t in named for former in self.matching_unidentified(t, others)}
-        indexes = {t: NameIndex(self.of(t, others).genes) for t in taxa if t not in joining}
         records = source.table("genes")
         columns = [records["id"].tolist(), records["symbol"].tolist()]
+        names = {*columns[0], *columns[1]}
+        indexes = {t: index_for(names, self.of(t, others).genes) for t in taxa if t not in joining}
         if taxon := identify_organism(columns, indexes, source.properties["file"]):
             return replace(source, taxon=taxon)
         taken = {*used(), *taxa}
-        names = ("unknown" if number == 1 else f"unknown-{number}" for number in count(1))
-        return replace(source, taxon=next(name for name in names if name not in taken))
+        unused = ("unknown" if number == 1 else f"unknown-{number}" for number in count(1))
+        return replace(source, taxon=next(name for name in unused if name not in taken))
 
     def matching_unidentified(self, taxon: str, sources: list[Source]) -> list[str]:
         """Return the placeholder taxa whose genes match those of this taxon."""

@@ -21,19 +21,25 @@ def keep_ids(
     each of this organism's nodes, including retired ones. Nodes in `measured` are preferred, since
     experiments refer to them. `taken` holds the ids of all organisms.
     """
+    prefix = f"{taxon}:"
+    prefixed = {node.removeprefix(prefix): node for node in own if node.startswith(prefix)}
     claims = Counter(claim for claim in former if claim[1] in own)
-    for number, gene in enumerate(genes):
-        for xref in gene.xrefs:
-            claims.update((number, node) for node in (xref, f"{taxon}:{xref}") if node in own)
+    claims.update((n, xref) for n, gene in enumerate(genes) for xref in gene.xrefs if xref in own)
+    if prefixed:
+        claims.update(
+            (n, prefixed[x]) for n, g in enumerate(genes) for x in g.xrefs if x in prefixed
+        )
 
     def strength(claim: tuple[int, str]) -> tuple[bool, int, bool, bool, str]:
         gene, node = claim
         is_symbol = node == genes[gene].symbol
         return node in measured, claims[claim], node in genes[gene].xrefs, is_symbol, node
 
-    ids: dict[int, str] = {}
-    used: set[str] = set()
-    for number, node in sorted(claims, key=strength, reverse=True):
+    of_gene, of_node = (Counter(claim[side] for claim in claims) for side in (0, 1))
+    ids = {number: node for number, node in claims if of_gene[number] == of_node[node] == 1}
+    used = set(ids.values())
+    contested = [claim for claim in claims if claim[0] not in ids]
+    for number, node in sorted(contested, key=strength, reverse=True):
         if number not in ids and node not in used:
             ids[number] = node
             used.add(node)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from annograph.core.genes import Gene
 from annograph.loader.genes.index import NameIndex
+from annograph.loader.genes.partial_index import index_for
 
 _COMPLEXES = {"AP1", "NFKB"}
 """CollecTRI's complexes. Each name is also an alias of some of its subunits."""
@@ -15,7 +16,7 @@ def match_regulators(
     """For each source, return the position in `genes` of each regulator that names one gene."""
     if not regulons:
         return {}
-    index = NameIndex(genes)
+    index = index_for({name for names in regulons.values() for name in names}, genes)
     return {
         source: {name: index.match(name).gene for name in names if _is_gene(name, index)}
         for source, names in regulons.items()

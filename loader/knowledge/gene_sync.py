@@ -30,7 +30,7 @@ def update_genes(
     tx: Transaction, taxon: str, genome: Genome, before: Mapping[str, Source]
 ) -> GeneUpdate:
     """Write the genes of `genome` that differ from the stored ones, and retire all others."""
-    genes, gene_of_record, regulators = genome
+    genes, gene_of_record, regulators = genome.genes, genome.gene_of_record, genome.regulators
     present = read_gene_states(tx, taxon)
     former = (
         (gene_of_record[name][record], node)

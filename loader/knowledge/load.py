@@ -55,7 +55,7 @@ def remove_source(store: Store, name: str) -> None:
             raise unknown_name("source", name, before)
         after = {other: source for other, source in before.items() if other != name}
         with progress(f"Removing {name}"):
-            _apply(tx, SourceChange(tx, before, after, Genomes()), ignore)
+            _apply(tx, SourceChange(tx, before, after, Genomes(tx.cache_folder)), ignore)
 
     store.write(remove)
 
@@ -86,7 +86,7 @@ def _load(
     tx: Transaction, incoming: Sequence[Incoming], may_replace: bool, advance: Advance
 ) -> list[Outcome]:
     before = read_sources(tx)
-    after, genomes = dict(before), Genomes()
+    after, genomes = dict(before), Genomes(tx.cache_folder)
     reports = {}
     # Files that state their organism go first, so that the others can be matched against them.
     lacks_taxon = [KINDS[i.knowledge.kind].one_organism and not i.knowledge.taxon for i in incoming]

@@ -49,7 +49,7 @@ def _same_tables(knowledge: Knowledge, source: Source) -> bool:
 
 def _same_genes(tx: Transaction, taxon: str, sources: list[Source]) -> bool:
     current = set(read_gene_states(tx, taxon).checksums.values())
-    return current == set(map(names_checksum, Genomes().of(taxon, sources).genes))
+    return current == set(map(names_checksum, Genomes(tx.cache_folder).of(taxon, sources).genes))
 
 
 def _as_replacement(item: Incoming, identical: Source) -> Incoming:
