@@ -13,6 +13,7 @@ from annograph.core.options import LoadOptions
 from annograph.core.text import count, listing
 from annograph.loader.knowledge.build import sorted_unique_rows
 from annograph.loader.knowledge.formats import Format
+from annograph.loader.knowledge.formats.obo_depth import check_depth
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.lines import split_lines
 from annograph.loader.tables.stream import concat_blocks, truncated_error
@@ -50,12 +51,14 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
             f"Dropped {count(int((~known).sum()), 'link')} to parents that the file lacks "
             f"({listing(missing, 3)})."
         )
+    links = sorted_unique_rows(links[known & (links["start"] != links["end"])])
+    notes += check_depth(file.name, links)
     version = _header(file, "data-version") or _header(file, "date")
     dated = re.search(r"\d{4}-\d\d-\d\d", version or "")
     return Knowledge(
         "ontology",
         nodes=terms,
-        links=sorted_unique_rows(links[known & (links["start"] != links["end"])]),
+        links=links,
         release=dated[0] if dated else version,
         notes=tuple(notes),
     )

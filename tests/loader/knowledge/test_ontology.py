@@ -63,3 +63,28 @@ def test_the_last_line_needs_no_line_break(write):
 def test_a_header_alone_is_refused(write):
     with pytest.raises(InputError, match=r"no \[Term\]"):
         read(write("a.obo", "format-version: 1.2\n"))
+
+
+def linked(parents):
+    stanzas = (f"[Term]\nid: X:{term}\nis_a: X:{parent}\n" for term, parent in parents)
+    return "format-version: 1.2\n[Term]\nid: X:0\n" + "".join(stanzas)
+
+
+@pytest.mark.parametrize(
+    ("parents", "cause"),
+    [
+        ([(n + 1, n) for n in range(1000)], "X:1000 lies below 1,000 terms"),
+        ([(n + 1, n) for n in range(100_000)], "lies below 1,000 terms"),
+        ([(n, (n + 1) % 100_000) for n in range(100_000)], "is in a cycle of 1,000 terms"),
+        ([(n + 1, n) for n in range(1200)] + [(1, 600), (601, 1200)], "lies below 1,000 terms"),
+    ],
+)
+def test_an_ontology_of_more_than_a_thousand_levels_is_refused(write, parents, cause):
+    with pytest.raises(InputError, match=cause):
+        read(write("a.obo", linked(parents)))
+
+
+def test_a_thousand_levels_and_a_small_cycle_are_read(write):
+    assert len(read(write("a.obo", linked((n + 1, n) for n in range(999)))).links) == 999
+    notes = read(write("b.obo", linked([(1, 0), (1, 2), (2, 1), (3, 2)]))).notes
+    assert "2 terms their own ancestors (X:1" in notes[-1]
