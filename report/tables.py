@@ -1,8 +1,8 @@
-"""Write a result table to a file or a pipe."""
+"""Write a result table to a file or a pipe, a batch of rows at a time."""
 
 import json
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
@@ -13,6 +13,8 @@ import pyarrow.compute as pc
 
 from annograph.core.errors import InputError
 from annograph.core.files import replacing
+from annograph.core.spooled_table import Table, table_batches
+from annograph.core.tables import row_tuples
 from annograph.report.cells import (
     escape_formulas,
     format_cell,
@@ -23,7 +25,6 @@ from annograph.report.cells import (
 )
 
 TABLE_EXTENSIONS = ("tsv", "csv", "json", "parquet", "xlsx")
-_BATCH_CELLS = 500_000
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CELL = 1_048_575, 16_384, 32_767
 
 
@@ -48,37 +49,36 @@ def check_output(path: Path, extensions: Collection[str] = TABLE_EXTENSIONS) -> 
     raise InputError(f"{path} cannot be written: {problem}.")
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
+def write_table(table: Table, path: Path) -> None:
     """Write a table in the format that the path's extension names, whole or not at all."""
     writer = _WRITERS[check_output(path)]
     with replacing(path) as draft:
         writer(table, draft)
 
 
-def write_tsv(table: pd.DataFrame, stream: TextIO) -> None:
+def write_tsv(table: Table, stream: TextIO) -> None:
     """Write TSV with exactly one line for each row, for another program to read."""
     # Readers of TSV take a leading quote as the start of a cell that runs on over rows.
     _write_rows(table, stream, "\t", lambda cells: quote(one_line(cells), '^"'))
 
 
 def _write_rows(
-    table: pd.DataFrame, stream: TextIO, separator: str, escape: Callable[[pa.Array], pa.Array]
+    table: Table, stream: TextIO, separator: str, escape: Callable[[pa.Array], pa.Array]
 ) -> None:
     if table.columns.empty:
         return
     header = escape(pa.array([str(name) for name in table.columns]))
     stream.write(separator.join(header.to_pylist()) + "\n")
-    step = max(1000, _BATCH_CELLS // len(table.columns))
-    for start in range(0, len(table), step):
+    for batch in filter(len, table_batches(table)):
         columns = [
             format_column(column) if column.dtype.kind in "biuf" else escape(format_column(column))
-            for _, column in table.iloc[start : start + step].items()
+            for _, column in batch.items()
         ]
         lines = pc.binary_join_element_wise(*columns, separator).to_pylist()
         stream.write("\n".join(lines) + "\n")
 
 
-def _write_delimited(table: pd.DataFrame, path: Path, separator: str) -> None:
+def _write_delimited(table: Table, path: Path, separator: str) -> None:
     def escape(cells: pa.Array) -> pa.Array:
         cells = one_line(cells) if separator == "\t" else cells
         return quote(escape_formulas(cells), f'["\r\n{separator}]')
@@ -87,27 +87,57 @@ def _write_delimited(table: pd.DataFrame, path: Path, separator: str) -> None:
         _write_rows(table, stream, separator, escape)
 
 
-def _write_json(table: pd.DataFrame, path: Path) -> None:
+def _rows(table: Table) -> Iterator[Iterator[Any]]:
+    """Yield each row's cells, in the types that JSON has."""
+    return (map(json_value, row) for batch in table_batches(table) for row in row_tuples(batch))
+
+
+def _write_json(table: Table, path: Path) -> None:
     names = [str(name) for name in table.columns]
-    rows = (dict(zip(names, map(json_value, row), strict=True)) for row in table.to_numpy(object))
-    lines = ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
-    path.write_text(f"[\n{lines}\n]\n", encoding="utf-8")
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    with path.open("w", encoding="utf-8") as stream:
+        stream.write("[\n")
+        for number, row in enumerate(_rows(table)):
+            stream.write(",\n" * bool(number) + encode(dict(zip(names, row, strict=True))))
+        stream.write("\n]\n")
 
 
-def _write_parquet(table: pd.DataFrame, path: Path) -> None:
+def _write_parquet(table: Table, path: Path) -> None:
     from pyarrow import parquet
 
-    columns = [_parquet_column(column) for _, column in table.items()]
-    parquet.write_table(pa.table(columns, names=[str(name) for name in table.columns]), path)
+    found = [[_arrow_type(cells) for _, cells in batch.items()] for batch in table_batches(table)]
+    types = [_common_type(column) for column in zip(*found, strict=True)]
+    names = [str(name) for name in table.columns]
+    schema = pa.schema(zip(names, [kind or pa.string() for kind in types], strict=True))
+    with parquet.ParquetWriter(path, schema) as writer:
+        for batch in table_batches(table):
+            columns = [
+                pa.array(cells, from_pandas=True).cast(kind, safe=False)
+                if kind
+                else format_column(cells)
+                for (_, cells), kind in zip(batch.items(), types, strict=True)
+            ]
+            writer.write_table(pa.table(columns, schema=schema))
 
 
-def _parquet_column(column: "pd.Series[Any]") -> pa.Array:
-    """Convert a column to Arrow. One that mixes types or holds maps is stored as text."""
+def _arrow_type(column: "pd.Series[Any]") -> pa.DataType | None:
+    """Return a column's type, or None if it mixes types or holds maps, and is stored as text."""
     try:
-        cells = pa.array(column, from_pandas=True)
+        kind = pa.array(column, from_pandas=True).type
     except (pa.ArrowException, OverflowError):
-        return format_column(column)
-    return format_column(column) if "struct<" in str(cells.type) else cells
+        return None
+    return None if "struct<" in str(kind) else kind
+
+
+def _common_type(types: Sequence[pa.DataType | None]) -> pa.DataType | None:
+    """Return the type that holds every batch of a column, or None if there is none."""
+    if not all(types):
+        return None
+    try:
+        schemas = [pa.schema([("", kind)]) for kind in types]
+        return pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    except pa.ArrowException:
+        return None
 
 
 class _FullPrecision(float):
@@ -117,20 +147,21 @@ class _FullPrecision(float):
         return repr(float(self))
 
 
-def _write_xlsx(table: pd.DataFrame, path: Path) -> None:
+def _write_xlsx(table: Table, path: Path) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
     if len(table) > _SHEET_ROWS or len(table.columns) > _SHEET_COLUMNS:
         raise _too_large(f"{len(table):,} rows and {len(table.columns):,} columns")
     try:
-        with Workbook(path) as book:
+        with Workbook(path, {"constant_memory": True}) as book:
             sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
             sheet.freeze_panes(1, 0)
-            for x, (name, column) in enumerate(table.items()):
+            for x, name in enumerate(table.columns):
                 sheet.write_string(0, x, str(name), bold)
-                for y, cell in enumerate(column.tolist(), start=1):
-                    _write_cell(sheet, y, x, json_value(cell))
+            for y, row in enumerate(_rows(table), start=1):
+                for x, cell in enumerate(row):
+                    _write_cell(sheet, y, x, cell)
     except FileCreateError as error:
         raise error.args[0] from None
 
@@ -155,7 +186,7 @@ def _too_large(what: str) -> InputError:
     return InputError(f"a worksheet cannot hold {what}. Write .tsv or .parquet instead.")
 
 
-_WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
+_WRITERS: dict[str, Callable[[Table, Path], None]] = {
     "tsv": partial(_write_delimited, separator="\t"),
     "csv": partial(_write_delimited, separator=","),
     "json": _write_json,

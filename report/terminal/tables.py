@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from annograph.core.results import RUN_KEY
+from annograph.core.spooled_table import SpooledTable, table_batches
 from annograph.core.text import count, printable, probability, shorten
 from annograph.report.cells import json_value
 from annograph.report.results import problems_first
@@ -89,17 +90,18 @@ _VIEWS = (
 )
 
 
-def print_table(table: pd.DataFrame, stream: TextIO) -> None:
+def print_table(table: pd.DataFrame | SpooledTable, stream: TextIO) -> None:
     """Show the first rows and the columns that matter on a terminal; elsewhere write it all."""
     if not stream.isatty():
         write_tsv(table, stream)
         return
     console = Console(file=stream, markup=False, highlight=False, emoji=False)
-    view = next((view for view in _VIEWS if view.fits(table)), None)
-    if view and len(table):
-        rows, columns = _print_groups(console, table, view)
+    held = next(table_batches(table)) if isinstance(table, SpooledTable) else table
+    view = next((view for view in _VIEWS if view.fits(held)), None)
+    if view and len(held):
+        rows, columns = _print_groups(console, held, view)
     else:
-        shown = view.select(table.head(_MAX_ROWS)) if view else table.head(_MAX_ROWS)
+        shown = view.select(held.head(_MAX_ROWS)) if view else held.head(_MAX_ROWS)
         # The genes of a row of `compare` would fill the screen.
         wrap = len(table) <= 25 and list(table.columns[:2]) != ["label", "genes"]
         rows, columns = len(shown), _print_rows(console, shown, wrap=wrap)
@@ -112,10 +114,12 @@ def print_table(table: pd.DataFrame, stream: TextIO) -> None:
 
 def _print_groups(console: Console, table: pd.DataFrame, view: _View) -> tuple[int, int]:
     keys = [key for key in view.groups if key in table]
-    groups = table.groupby(keys or (lambda _: 0), sort=False, dropna=False, observed=True)
-    rows = columns = 0
-    for number, (_, group) in zip(range(_MAX_GROUPS), groups, strict=False):
-        shown = view.arrange(group).head(view.rows if len(groups) <= 4 else 5)
+    # Iterating over the groups would copy the whole table.
+    groups = table.groupby(keys or (lambda _: 0), sort=False, dropna=False, observed=True).ngroup()
+    rows, columns, total = 0, 0, groups.max() + 1
+    for number in range(min(total, _MAX_GROUPS)):
+        group = table[groups.to_numpy() == number]
+        shown = view.arrange(group).head(view.rows if total <= 4 else 5)
         if keys:
             console.print("\n" * bool(number) + _title(group.iloc[0][keys]), style="bold")
         columns = len(keys) + _print_rows(
@@ -192,6 +196,7 @@ def _widths(names: list[str], cells: list[list[str]], numeric: list[bool], room:
 
 
 def _text(cell: Any, column: str) -> str:
+    cell = cell[:_MAX_CELL_LENGTH] if isinstance(cell, list) else cell
     return shorten(printable(_readable(json_value(cell), column)), _MAX_CELL_LENGTH)
 
 

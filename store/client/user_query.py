@@ -1,29 +1,30 @@
-"""Planning and running a user's own Cypher, and converting its results to built-in types."""
+"""Planning and running a user's own Cypher."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import neo4j
 import pandas as pd
 from neo4j.exceptions import ClientError
-from neo4j.graph import Node, Path, Relationship
-from neo4j.time import Date, DateTime, Duration, Time
 
 from annograph.core.errors import InputError
 from annograph.core.monitor import command, parameter
 from annograph.store.client.database import Database
+from annograph.store.client.failures import is_server_failure, retry_unavailable
+from annograph.store.client.query_results import receive_table
 from annograph.store.client.read_only import Plan, check_read_only
 from annograph.store.client.transaction import Transaction
+
+T = TypeVar("T")
 
 Review: TypeAlias = Callable[[Transaction, Plan], object]
 """A callback that runs after a write query, to update checksums and outdate affected runs."""
 
 _PROFILE = re.compile(r"^\s*PROFILE\b", re.IGNORECASE)
 _POSITION = re.compile(r"\(line (\d+), column (\d+) \(offset: \d+\)\)")
-_SCALARS = frozenset({type(None), bool, int, float, str, bytes})
 
 
 @dataclass(frozen=True)
@@ -42,26 +43,30 @@ class UserQuery:
 
     def read(self, database: Database) -> pd.DataFrame:
         """Run the query on a consistent state. Raise InputError unless it is read-only."""
-        plan = self._plan(database)
+        return self.read_with(database, receive_table)
+
+    def read_with(self, database: Database, receive: Callable[[neo4j.Result], T]) -> T:
+        """Do the same as `read`, with another way to receive the result."""
+        plan = retry_unavailable(lambda: self._plan(database))
         check_read_only(self.cypher, plan)
         if plan.needs_auto_commit:
-            return self._run_auto_commit(database, write=False)
-        return database.read(lambda reading, _: self._run(reading), self.timeout)
+            return self._run_auto_commit(database, receive, write=False)
+        return database.read(lambda reading, _: self._run(reading, receive), self.timeout)
 
     def write(self, database: Database, review: Review) -> pd.DataFrame:
         """Run the query and then `review`, in one transaction if Neo4j allows that."""
-        plan = self._plan(database)
+        plan = retry_unavailable(lambda: self._plan(database))
         # The wait for a long load does not count towards the query's timeout.
         database.wait_for_writers()
         if plan.needs_auto_commit:
             try:
-                return self._run_auto_commit(database, write=True)
+                return self._run_auto_commit(database, receive_table, write=True)
             finally:
                 # A query that fails may have committed a part of its work.
                 with database.writing(revise=True) as tx:
                     review(tx, plan)
         with database.writing(revise=True, timeout=self.timeout) as tx:
-            table = self._run(tx.driver_transaction)
+            table = self._run(tx.driver_transaction, receive_table)
             with self._explain_user_errors():
                 review(tx, plan)
             return table
@@ -77,14 +82,16 @@ class UserQuery:
             summary = session.run(query, self.parameters).consume()
         return Plan(summary.query_type, frozenset(_steps(summary.plan or {})))
 
-    def _run(self, transaction: neo4j.Transaction) -> pd.DataFrame:
+    def _run(self, transaction: neo4j.Transaction, receive: Callable[[neo4j.Result], T]) -> T:
         with self._explain_user_errors():
-            return _table(transaction.run(self.cypher, self.parameters))
+            return receive(transaction.run(self.cypher, self.parameters))
 
-    def _run_auto_commit(self, database: Database, *, write: bool) -> pd.DataFrame:
+    def _run_auto_commit(
+        self, database: Database, receive: Callable[[neo4j.Result], T], *, write: bool
+    ) -> T:
         with database.sessions.open(write=write) as session, self._explain_user_errors():
             query = neo4j.Query(self.cypher, timeout=self.timeout)
-            return _table(session.run(query, self.parameters))
+            return receive(session.run(query, self.parameters))
 
     @contextmanager
     def _explain_user_errors(self, added_lines: int = 0) -> Iterator[None]:
@@ -112,7 +119,7 @@ class UserQuery:
                 names = message.rpartition(": ")[2].split(", ")
                 options = parameter(param=dict.fromkeys(names, "VALUE"))
                 raise InputError(f"the query needs a parameter. Add {options}.") from error
-            if ".Security." in code or "Memory" in code:
+            if is_server_failure(error):
                 raise
             message = _POSITION.sub(
                 lambda at: f"(line {max(int(at[1]) - added_lines, 1)}, column {at[2]})", message
@@ -124,33 +131,3 @@ def _steps(step: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     yield step.get("operatorType", "").partition("@")[0], step.get("args", {}).get("Details", "")
     for child in step.get("children", ()):
         yield from _steps(child)
-
-
-def _table(result: neo4j.Result) -> pd.DataFrame:
-    rows = [[_to_builtin(value) for value in record] for record in result]
-    return pd.DataFrame(rows, columns=list(result.keys()))
-
-
-def _to_builtin(value: Any) -> Any:
-    """Convert a driver's value to built-in types.
-
-    A node becomes a dict of its properties and `_labels`, a relationship a dict with `_type`, and a
-    path a list of both.
-    """
-    if type(value) in _SCALARS:
-        return value
-    if isinstance(value, Date | DateTime | Duration | Time):
-        return value.iso_format()
-    if isinstance(value, list | tuple):
-        flat = _SCALARS.issuperset(map(type, value))
-        return list(value) if flat else [_to_builtin(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _to_builtin(item) for key, item in value.items()}
-    if isinstance(value, Node):
-        return {"_labels": sorted(value.labels), **_to_builtin(dict(value))}
-    if isinstance(value, Relationship):
-        return {"_type": value.type, **_to_builtin(dict(value))}
-    if isinstance(value, Path):
-        steps = zip(value.relationships, value.nodes[1:], strict=True)
-        return _to_builtin([value.start_node, *(part for step in steps for part in step)])
-    return str(value)

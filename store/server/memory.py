@@ -73,12 +73,22 @@ def address_space() -> int | None:
     return None if allowed == resource.RLIM_INFINITY else allowed // _MEGABYTE
 
 
+def configured_megabytes(variable: str) -> int | None:
+    """Return the size that an environment variable gives, or None if it is unset."""
+    if not (text := os.environ.get(variable)):
+        return None
+    size = _SIZE.fullmatch(text)
+    if not (megabytes := size and int(float(size[1]) * _UNITS[size[2].upper()])):
+        raise InputError(f"{variable} is {text!r}. Give a size with its unit, such as 4G or 3500M.")
+    return megabytes
+
+
 def _limits() -> Iterator[Limit]:
     yield _shared(psutil.virtual_memory().total // _MEGABYTE, "this machine's memory")
     for allowed in _cgroup_limits():
         yield _shared(allowed // _MEGABYTE, "the limit of this container or job")
-    if text := os.environ.get(VARIABLE):
-        yield _shared(_parse_megabytes(text), VARIABLE)
+    if configured := configured_megabytes(VARIABLE):
+        yield _shared(configured, VARIABLE)
     if addresses := address_space():
         yield Limit(addresses, "ulimit -v", addresses - _JAVA_RESERVED)
 
@@ -86,12 +96,6 @@ def _limits() -> Iterator[Limit]:
 def _shared(megabytes: int, origin: str) -> Limit:
     """Return a limit that the server shares with the commands that use it."""
     return Limit(megabytes, origin, max(megabytes - _FOR_OTHERS, megabytes // 2) - _JAVA_RESIDENT)
-
-
-def _parse_megabytes(text: str) -> int:
-    if not (size := _SIZE.fullmatch(text)):
-        raise InputError(f"{VARIABLE} is {text!r}. Give a size with its unit, such as 4G or 3500M.")
-    return int(float(size[1]) * _UNITS[size[2].upper()])
 
 
 def _cgroup_limits() -> Iterator[int]:

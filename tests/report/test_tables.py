@@ -2,19 +2,23 @@ import csv
 import io
 import json
 import os
+import tracemalloc
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annograph.core import spooled_table
 from annograph.core.errors import InputError
 from annograph.report.tables import TABLE_EXTENSIONS, check_output, write_table, write_tsv
 from tests.report.made_up import AWKWARD
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", " =1", "-1;=A1"]
+POOLS = []  # Arrow must not free a pool before the buffers that came from it.
 
 
 def read(path, **options):
@@ -127,3 +131,23 @@ def test_a_bad_path_is_refused_with_its_cause(tmp_path, name, cause):
     (tmp_path / "folder.tsv").mkdir()
     with pytest.raises(InputError, match=cause):
         check_output(tmp_path / name)
+
+
+@pytest.mark.parametrize("extension", TABLE_EXTENSIONS)
+def test_the_memory_for_writing_does_not_grow_with_the_table(tmp_path, monkeypatch, extension):
+    def write(rows):
+        table = pd.DataFrame({"genes": [[f"{n:0100}"] for n in range(rows)], "n": range(rows)})
+        pool, former = pa.proxy_memory_pool(pa.default_memory_pool()), pa.default_memory_pool()
+        POOLS.append(pool)
+        pa.set_memory_pool(pool)
+        tracemalloc.start()
+        try:
+            write_table(table, tmp_path / f"t.{extension}")
+            return tracemalloc.get_traced_memory()[1] + pool.max_memory()
+        finally:
+            tracemalloc.stop()
+            pa.set_memory_pool(former)
+
+    monkeypatch.setattr(spooled_table, "_BATCH_CELLS", 1)
+    write(1)
+    assert write(10_000) < 1.5 * write(2_000)
