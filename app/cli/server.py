@@ -90,6 +90,15 @@ def restore(context: Context, file: Path) -> None:
 
 @commands.command()
 @expand_options
+def compact(context: Context) -> None:
+    """Give back the disk space of removed data."""
+    from annograph.store.server import compact as compaction
+
+    echo(compaction.compact(_server(context)))
+
+
+@commands.command()
+@expand_options
 def earlier(context: Context) -> None:
     """List the earlier stores that restores have kept."""
     echo(_server(context).earlier_stores())

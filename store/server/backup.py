@@ -12,10 +12,11 @@ from annograph.core.files import replacing
 from annograph.core.monitor import parameter, progress
 from annograph.store.server import earlier, java, process
 from annograph.store.server.class_archive import archive_flags
-from annograph.store.server.configuration import write_settings
 from annograph.store.server.home import DATABASE, Home, ServerRecord
 from annograph.store.server.jars import install_jars
+from annograph.store.server.other_host import check_host
 from annograph.store.server.private import Server
+from annograph.store.server.staging import staging_home
 
 _ADMIN_TOOL = "org.neo4j.cli.AdminTool"
 _DUMP = f"{DATABASE}.dump"
@@ -36,12 +37,8 @@ def backup(server: Server, file: str | PathLike[str], *, replace: bool = False) 
     with home.locked_store(), progress("Backing up"):
         earlier.recover(home)
         _check_target(home, target, replace=replace)
-        # A dump needs a clean shutdown, so a server that crashed must start and recover first.
-        if not process.running(home):
-            process.start(home)
         with process.paused(home):
-            if failure := _run_admin(home, "dump", f"--to-path={home.neo4j}"):
-                raise StoreError(f"the backup failed: {java.explain_failure(failure)}")
+            _dump(home)
             _move_dump(home.neo4j / _DUMP, target)
     return f"Backed up {home.folder} to {target} ({target.stat().st_size / 1e6:,.1f} MB)."
 
@@ -54,19 +51,15 @@ def restore(server: Server, file: str | PathLike[str]) -> str:
     home, source = server.home, Path(file).expanduser()
     if not is_dump(source):
         raise InputError(f"{source} is not a backup. Give a file that `server backup` wrote.")
-    staging = Home(home.neo4j / "trial")
     with home.locked(), progress("Restoring"):
         if not process.running(home):
-            process.check_host(home)
+            check_host(home)
         password = (home.read_record() or ServerRecord()).password
-        _delete_staging(staging)
-        try:
-            _load_and_check(staging, source, password)
+        with staging_home(home, password) as staging:
+            _load_and_check(staging, source)
             with process.paused(home):
                 kept = earlier.replace_store(home, staging.data)
                 home.write_record(ServerRecord(password))
-        finally:
-            _delete_staging(staging)
     return f"Restored {source} into {home.folder}.{earlier.kept_as_message(kept)}"
 
 
@@ -76,7 +69,7 @@ def _check_target(home: Home, target: Path, *, replace: bool) -> None:
     if not target.exists():
         return
     if is_dump(target):
-        if not replace and dumped_store_id(target) != store_id(home):
+        if not replace and dumped_store_id(target) not in store_ids(home):
             raise InputError(
                 f"{target} is a backup of another store than the one in {home.folder}, or is "
                 f"damaged. Check {parameter('home')}, name a new file, or give "
@@ -84,6 +77,22 @@ def _check_target(home: Home, target: Path, *, replace: bool) -> None:
             )
     elif target.stat().st_size:
         raise InputError(f"{target} exists and is not a backup. Name a new file, such as lab.dump.")
+
+
+def _dump(home: Home) -> None:
+    """Dump the stopped database into the home.
+
+    Neo4j dumps only a database with no write since its last checkpoint. A server may have been
+    killed after one: by a crash, or by any stop on Windows. A start recovers the writes and makes a
+    checkpoint, so the stop that follows leaves a clean store even if it is a kill.
+    """
+    failure = _run_admin(home, "dump", f"--to-path={home.neo4j}")
+    if failure and "recover" in failure.lower():
+        process.start(home)
+        process.stop(home)
+        failure = _run_admin(home, "dump", f"--to-path={home.neo4j}")
+    if failure:
+        raise StoreError(f"the backup failed: {java.explain_failure(failure)}")
 
 
 def _run_admin(home: Home, command: str, path_option: str) -> str | None:
@@ -113,31 +122,23 @@ def _move_dump(dump: Path, target: Path) -> None:
         dump.unlink()
 
 
-def _load_and_check(staging: Home, source: Path, password: str) -> None:
+def _load_and_check(staging: Home, source: Path) -> None:
     """Load the backup into the staging home, and check that this version can open it."""
     from annograph.store.client.schema import read_store_node
     from annograph.store.client.sessions import Sessions
 
-    with staging.locked():
-        write_settings(staging, staging.write_record(ServerRecord(password)))
-        shutil.copyfile(source, staging.neo4j / _DUMP)
-        if failure := _run_admin(staging, "load", f"--from-path={staging.neo4j}"):
-            remedy = "The file is damaged or cut short. Copy it again, or use another backup."
-            raise InputError(
-                f"cannot unpack {source}, and the store is unchanged: "
-                f"{java.explain_failure(failure, remedy)}"
-            )
-        sessions = Sessions(process.start(staging).address, f"the temporary Neo4j for {source}")
-        with closing(sessions), sessions.open(write=False) as session:
-            if read_store_node(session) is None:
-                raise InputError(f"{source} holds no annograph store. Use another backup.")
-        process.stop(staging)
-
-
-def _delete_staging(staging: Home) -> None:
-    staging.record_file.unlink(missing_ok=True)
+    shutil.copyfile(source, staging.neo4j / _DUMP)
+    if failure := _run_admin(staging, "load", f"--from-path={staging.neo4j}"):
+        remedy = "The file is damaged or cut short. Copy it again, or use another backup."
+        raise InputError(
+            f"cannot unpack {source}, and the store is unchanged: "
+            f"{java.explain_failure(failure, remedy)}"
+        )
+    sessions = Sessions(process.start(staging).address, f"the temporary Neo4j for {source}")
+    with closing(sessions), sessions.open(write=False) as session:
+        if read_store_node(session) is None:
+            raise InputError(f"{source} holds no annograph store. Use another backup.")
     process.stop(staging)
-    shutil.rmtree(staging.folder, ignore_errors=True)
 
 
 def is_dump(path: Path) -> bool:
@@ -153,6 +154,12 @@ def store_id(home: Home) -> bytes:
     """Return the id that Neo4j gave the home's database."""
     with (home.data / "databases" / DATABASE / _ID_FILE).open("rb") as file:
         return file.read(_ID_BYTES)
+
+
+def store_ids(home: Home) -> list[bytes]:
+    """Return the id of the home's database, and the ids that it had before it was compacted."""
+    former = home.former_ids.read_text().split() if home.former_ids.exists() else []
+    return [store_id(home), *map(bytes.fromhex, former)]
 
 
 def dumped_store_id(dump: Path) -> bytes | None:

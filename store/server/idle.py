@@ -1,6 +1,7 @@
 """The idle monitor: a background process that stops a private server when nobody uses it."""
 
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from annograph.core.errors import StoreError
 from annograph.store.server import java, process
 from annograph.store.server.home import Home
+from annograph.store.server.other_host import HEARTBEAT_SECONDS, write_heartbeat
 
 
 def stop_when_idle(home: Home, pid: int, idle_seconds: float = process.IDLE_MINUTES * 60) -> None:
@@ -41,5 +43,15 @@ def _stop_if_idle(home: Home, pid: int, expected: int | None, idle_seconds: floa
         return max(numbers, default=0) + 1
 
 
+def _keep_heartbeat(home: Home, pid: int) -> None:
+    """This has a thread of its own, because the idle check can wait long for the home's lock."""
+    while java.process_with_pid(home.server_arguments, pid):
+        with suppress(OSError):
+            write_heartbeat(home)
+        time.sleep(HEARTBEAT_SECONDS)
+
+
 if __name__ == "__main__":
-    stop_when_idle(Home(Path(sys.argv[1])), int(sys.argv[2]))
+    watched = Home(Path(sys.argv[1])), int(sys.argv[2])
+    threading.Thread(target=_keep_heartbeat, args=watched, daemon=True).start()
+    stop_when_idle(*watched)

@@ -11,6 +11,8 @@ from annograph.core.settings import home_folder
 from annograph.store.server import earlier, process
 from annograph.store.server.home import USERNAME, Home, ServerRecord
 from annograph.store.server.jars import install_jars
+from annograph.store.server.other_host import check_host
+from annograph.store.server.staging import delete_staging
 
 
 class Server:
@@ -33,6 +35,7 @@ class Server:
         """Stop the server. Unfinished transactions are rolled back."""
         if self.home.neo4j.is_dir():
             with self.home.locked():
+                delete_staging(self.home)
                 if process.stop(self.home):
                     return f"Stopped the server of {self.home.folder}."
         return self._stopped_message("is already stopped.")
@@ -41,7 +44,7 @@ class Server:
         """Say whether and where the server runs."""
         record = process.running(self.home)
         if record is None:
-            process.check_host(self.home)
+            check_host(self.home)
             return self._stopped_message("is stopped. It starts when it is needed.")
         since = time.strftime("%Y-%m-%d %H:%M", time.localtime(record.started))
         ending = (
@@ -137,4 +140,5 @@ class Server:
         if not self.home.has_store:
             inform(f"Making a new store in {self.home.folder}.")
         self.home.last_use.touch()
+        delete_staging(self.home)
         return process.running(self.home) or process.start(self.home)

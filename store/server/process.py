@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import sys
 import time
 from collections.abc import Iterator
@@ -20,6 +19,7 @@ from annograph.store.server import class_archive, earlier, java
 from annograph.store.server.configuration import free_port, set_password, write_settings
 from annograph.store.server.home import Home, ServerRecord
 from annograph.store.server.jars import install_jars
+from annograph.store.server.other_host import check_host
 
 IDLE_MINUTES = 30
 
@@ -63,21 +63,9 @@ def stop(home: Home, timeout: float = 120) -> bool:
     for process in filter(None, (server, java.find_process(home.admin_arguments))):
         java.stop_process(process, timeout)
     if record and record.pid:
+        home.heartbeat.unlink(missing_ok=True)
         home.write_record(ServerRecord(record.password, port=record.port))
     return server is not None
-
-
-def check_host(home: Home) -> None:
-    """Raise StoreError if the record says that the server runs on another machine.
-
-    A home may be on a shared disk, where two servers would corrupt the store.
-    """
-    record = home.read_record()
-    if record and record.pid and record.host != socket.gethostname():
-        raise StoreError(
-            f"the store in {home.folder} is in use on {record.host}. Run `annograph server stop` "
-            f"there. If nothing runs there any more, delete {home.record_file}."
-        )
 
 
 @contextmanager

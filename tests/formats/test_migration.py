@@ -1,6 +1,9 @@
 """A store of an earlier format is migrated atomically when it is opened."""
 
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from subprocess import DEVNULL, PIPE
 
 import pytest
 
@@ -11,8 +14,16 @@ from annograph.store.server.backup import backup, restore
 from annograph.store.server.private import Server
 from tests.formats.frozen import frozen_path, write_store
 from tests.servers import driver_of, start_quickly
+from tests.store.steps import kill
 
 STATE = "MATCH (s:AnnographStore) RETURN s.format, s.revision, COUNT { (r:Run) WHERE r.current }"
+HALTED = """
+import sys
+import annograph as ag
+from annograph.store.client import migrations
+migrations.write_link_checksums = lambda *_: input("halted\\n")
+ag.connect(sys.argv[1]).runs()
+"""
 
 
 def rows(connection, cypher):
@@ -76,6 +87,22 @@ def test_a_failed_migration_changes_nothing(unopened, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         ag.connect(**unopened).runs()
     assert rows(unopened, STATE) == [(1, 4, 0)]
+
+
+@pytest.mark.parametrize("victim", ["client", "server"])
+def test_a_migration_killed_midway_is_repeated_whole(home, victim):
+    write_store(connection := {"home": home}, frozen_path(1))
+    line = [sys.executable, "-c", HALTED, home]
+    with subprocess.Popen(line, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as client:
+        assert client.stdout.readline() == b"halted\n"
+        if victim == "server":
+            kill(Server(home))
+        client.kill()
+    with start_quickly():
+        assert rows(connection, STATE) == [(1, 4, 0)]
+    with ag.connect(home) as graph:
+        assert graph.refresh().empty
+        assert graph.runs()["current"].tolist() == [True] * 4
 
 
 def test_concurrent_clients_migrate_once_and_create_missing_indexes(unopened):

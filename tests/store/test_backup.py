@@ -1,10 +1,13 @@
+import random
 import shutil
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from annograph.core.errors import InputError, StoreError
+from annograph.store.client.database import Database
 from annograph.store.server import earlier, java
 from annograph.store.server.backup import backup, dumped_store_id, restore, store_id
 from annograph.store.server.home import Home
@@ -45,7 +48,7 @@ def kill_at(argument_file, victim, command, server, path):
 
 def test_a_restore_works_after_killed_restores_and_loses_no_store(dump, server, private):
     add_gene(private, "current")
-    staging, before = Home(server.home.neo4j / "trial"), set(earlier.list_stores(server.home))
+    staging, before = Home(server.home.staging), set(earlier.list_stores(server.home))
     for step in (staging.admin_arguments, staging.server_arguments):
         for victim in ("java", "client"):
             kill_at(step, victim, "restore", server, dump)
@@ -135,3 +138,27 @@ def test_a_backup_overwrites_no_other_file(server_home, write, tmp_path):
     with pytest.raises(InputError, match="no store"):
         backup(Server(tmp_path), tmp_path / "lab.dump")
     assert table.read_text() == "gene,t\n"
+
+
+def test_a_backup_is_whole_with_an_unfinished_journal_where_a_stop_is_a_kill(
+    server, private, tmp_path, monkeypatch
+):
+    def work(writing):
+        node = writing.row("CREATE (gene:Gene {id: 'a'}) RETURN id(gene) AS id")["id"]
+        for letter in "bc":
+            rename = "MATCH (gene) WHERE id(gene) = $node SET gene.id = gene.id + $letter"
+            writing.run_bulk(rename, 2**40, node=node, letter=letter)
+
+    server.home.cache.mkdir(exist_ok=True)
+    (derived := server.home.cache / "derived").write_bytes(random.randbytes(20_000_000))
+    with monkeypatch.context() as patch:
+        patch.setattr(Database, "wait_for_writers", lambda _: None)
+        private.write(work)
+    with driver_of({"home": server.home.folder}) as driver:
+        assert driver.execute_query("MATCH (g:Gene) RETURN g.id").records[0][0] == "a"
+    monkeypatch.setattr(psutil.Process, "terminate", psutil.Process.kill)
+    backup(server, dump := tmp_path / "lab.dump")
+    assert dump.stat().st_size < derived.stat().st_size
+    derived.unlink()
+    restore(server, dump)
+    assert genes(private) == ["abc"]
