@@ -8,6 +8,8 @@ import neo4j
 
 from annograph.core.errors import StoreError
 from annograph.core.monitor import Advance, check_cancelled, progress
+from annograph.store.client import revision
+from annograph.store.client.parameters import send
 from annograph.store.client.query_results import estimated_size
 from annograph.store.client.sessions import Sessions
 
@@ -31,8 +33,6 @@ _SCHEMA = (
     RETURN createStatement""",
 )
 _POPULATING = "SHOW INDEXES YIELD state WHERE state = 'POPULATING'"
-# Cached copies of the genes and their evidence may hold internal ids, which are new.
-_STAMP = "MATCH (store:AnnographStore) SET store.knowledgeStamp = randomUUID()"
 
 
 def copy_graph(source: Sessions, target: Sessions) -> None:
@@ -51,7 +51,10 @@ def copy_graph(source: Sessions, target: Sessions) -> None:
             )
         with progress("Building the indexes"):
             _copy_schema(reading, writing)
-        writing.run(_STAMP).consume()
+        # Caches may hold internal ids, which are new.
+        transaction = writing.begin_transaction()
+        revision.lock(transaction, revise=True)
+        transaction.commit()
 
 
 def _copy_data(reading: neo4j.Session, writing: neo4j.Session, advance: Advance) -> None:
@@ -66,10 +69,9 @@ def _copy_data(reading: neo4j.Session, writing: neo4j.Session, advance: Advance)
 
 
 def _write(writing: neo4j.Session, cypher: str, rows: list[Any]) -> list[Any]:
-    # The driver's results keep their parameters, and only a rare garbage collection frees them.
-    lent = list(rows)
-    values = writing.run(cypher, rows=lent).value()
-    lent.clear()
+    transaction = writing.begin_transaction()
+    values = send(transaction, cypher, {"rows": rows}).value()
+    transaction.commit()
     return values
 
 

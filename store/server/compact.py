@@ -5,7 +5,8 @@ copying tool is not in the Community edition, so the graph is copied to a second
 """
 
 import shutil
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from annograph.core.monitor import progress
@@ -24,35 +25,41 @@ def compact(server: Server) -> str:
     home = server.home
     with home.locked_store(), process.paused(home):
         earlier.recover(home)
-        before, record = _megabytes(home.data, home.cache), home.read_record() or ServerRecord()
-        with staging_home(home, record.password) as staging:
-            _copy(home, staging, record.password)
-            staging.former_ids.write_text(" ".join(x.hex() for x in store_ids(home)))
-            replaced = earlier.replace_store(home, staging.data)
-        home.write_record(ServerRecord(record.password, port=record.port))
-        if replaced:
-            earlier.delete(home, replaced.name)
+        before = _megabytes(home.data, home.cache)
+        with _on_another_port(home) as record, staging_home(home, record.password) as staging:
+            _copy(home, record, staging)
+            process.stop(home)
+            staging.former_ids.write_text(" ".join(known.hex() for known in store_ids(home)))
+            if replaced := earlier.replace_store(home, staging.data):
+                earlier.delete(home, replaced.name)
         shutil.rmtree(home.cache, ignore_errors=True)
         after = _megabytes(home.data)
     return f"Compacted the store in {home.folder} from {before:,.1f} MB to {after:,.1f} MB."
 
 
-def _copy(home: Home, staging: Home, password: str) -> None:
-    """Copy the graph, and leave both servers stopped."""
-    # On a new port, no client that ignores the home's lock can write what the copy would miss.
-    home.write_record(ServerRecord(password))
+@contextmanager
+def _on_another_port(home: Home) -> Iterator[ServerRecord]:
+    """Run the server where Browser and scripts cannot write to it during the copy."""
+    if usual := home.read_record():
+        home.write_record(ServerRecord(usual.password))
     try:
-        source = Database(process.start(home).address, f"the private Neo4j in {home.folder}")
-        with closing(source.sessions):
-            # A journal names nodes by their internal ids, which the copy does not keep.
-            source.wait_for_writers()
-            target = Sessions(process.start(staging).address, f"the copy in {staging.folder}")
-            with closing(target):
-                copy_graph(source.sessions, target)
-        with progress("Saving the copy"):
-            process.stop(staging)
+        yield process.start(home)
     finally:
         process.stop(home)
+        if usual:
+            home.write_record(usual)
+
+
+def _copy(home: Home, record: ServerRecord, staging: Home) -> None:
+    source = Database(record.address, f"the private Neo4j in {home.folder}", home.cache)
+    with closing(source.sessions):
+        # A journal names nodes by their internal ids, which the copy does not keep.
+        source.wait_for_writers()
+        target = Sessions(process.start(staging).address, f"the copy in {staging.folder}")
+        with closing(target):
+            copy_graph(source.sessions, target)
+    with progress("Saving the copy"):
+        process.stop(staging)
 
 
 def _megabytes(*folders: Path) -> float:

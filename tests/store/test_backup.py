@@ -152,7 +152,7 @@ def test_a_backup_is_whole_with_an_unfinished_journal_where_a_stop_is_a_kill(
     server.home.cache.mkdir(exist_ok=True)
     (derived := server.home.cache / "derived").write_bytes(random.randbytes(20_000_000))
     with monkeypatch.context() as patch:
-        patch.setattr(Database, "wait_for_writers", lambda _: None)
+        patch.setattr(Database, "_empty_journal", lambda *_: None)
         private.write(work)
     with driver_of({"home": server.home.folder}) as driver:
         assert driver.execute_query("MATCH (g:Gene) RETURN g.id").records[0][0] == "a"

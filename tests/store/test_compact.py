@@ -32,7 +32,7 @@ NODE = "[labels({0}), properties({0})]"
 CONTENTS = [
     f"MATCH (n) WHERE NOT n:AnnographStore RETURN {NODE.format('n')}",
     f"MATCH (a)-[r]->(b) RETURN [{NODE.format('a')}, type(r), properties(r), {NODE.format('b')}]",
-    "MATCH (s:AnnographStore) RETURN s {.*, knowledgeStamp: null}",
+    "MATCH (s:AnnographStore) RETURN s {.*, knowledgeStamp: 0, writeStamp: 0, revision: 0}",
     "SHOW INDEXES YIELD createStatement, state RETURN [createStatement, state]",
     "SHOW CONSTRAINTS YIELD createStatement",
 ]
