@@ -1,4 +1,4 @@
-"""Writing and removing experiments, of any size, as bulk statements of one transaction."""
+"""Writing and removing experiments of any size, within one write."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -24,8 +24,10 @@ _MEMORY_PER_BYTE = 6
 """The server holds a stored byte several times: as a parameter, as a record and in its log."""
 
 
-def write_experiment(tx: Transaction, properties: Properties, experiment: Experiment) -> None:
-    """Upsert an experiment, and store its original tables."""
+def write_experiment(
+    tx: Transaction, properties: Properties, experiment: Experiment, mapping: Properties
+) -> None:
+    """Upsert an experiment, and store its original tables and those of `pack_mapping`."""
     matrices = (contrast.ranking.expression for contrast in experiment.contrasts)
     tables = {
         "identifiers": pack_table(experiment.identifiers, distinct=True),
@@ -33,15 +35,16 @@ def write_experiment(tx: Transaction, properties: Properties, experiment: Experi
         # No command reads this. It is the store's only copy of the user's raw, labelled matrix.
         "samples": None if experiment.samples is None else pack_table(experiment.samples),
         "expression": pack_array(next((m for m in matrices if m is not None), None)),
+        **mapping,
     }
-    query = cypher("writes/merge_experiment")
-    tx.run_bulk(query, _memory(tables), properties=properties, tables=tables)
+    (original,) = tx.stage([tables], _memory(tables))
+    tx.run(cypher("writes/merge_experiment"), properties=properties, original=original)
 
 
 def pack_mapping(
     mapping: pd.DataFrame, row_slots: Integers, background_slots: Integers
 ) -> Properties:
-    """Pack how an experiment's identifiers map, for `write_mapping`."""
+    """Pack how an experiment's identifiers map."""
     return {
         "mapping": pack_table(mapping, distinct=True),
         "rowSlots": pack_table(pd.DataFrame({"slot": row_slots}), distinct=True),
@@ -94,37 +97,47 @@ def write_contrasts(
     tx: Transaction, experiment: str, updates: Sequence[ContrastUpdate], row_slots: Integers
 ) -> None:
     """Upsert contrasts and cache them, and outdate the runs of those whose values have changed."""
-    nodes = [update.node for update in updates if update.node]
-    ids = dict(zip(nodes, _internal_ids(tx, nodes), strict=True))
-    rows: list[Properties] = []
     checksums = [vector_checksum(update.vectors.ranking) for update in updates]
-    for (node, properties, read, (ranking, chosen), _), checksum in zip(
-        updates, checksums, strict=True
-    ):
-        columns = {name: getattr(ranking, name) for name in COLUMNS}
-        vectors: Properties = {k: None if v is None else v.tolist() for k, v in columns.items()}
-        vectors |= {"measured": ranking.measured, "checksum": checksum}
-        if node is None:
-            vectors["revision"] = tx.revision
-        original = pack_rows(read, ranking, row_slots) | {
-            "chosen": pack_array(chosen.astype(np.int32)),
-            "design": pack_design(read.design),
-        }
-        rows.append(
-            {"node": node and ids[node], "properties": properties | vectors, "original": original}
-        )
-    # Replacing a vector holds the old one too.
-    size = sum(_memory(row[part]) for row in rows for part in ("properties", "original"))
-    query = cypher("writes/merge_contrasts")
-    tx.run_bulk(query, size * (1 + bool(nodes)), experiment=experiment, rows=rows)
+    new, stored = [], {}
+    for update, checksum in zip(updates, checksums, strict=True):
+        properties, original = _nodes(update, row_slots)
+        properties["checksum"] = checksum
+        if update.node:
+            stored[update.node] = {"properties": properties, "original": original}
+        else:
+            new += [properties | {"revision": tx.revision}, original]
+    if new:
+        pairs = list(batches(tx.stage(new, sum(map(_memory, new))), 2))
+        tx.run(cypher("writes/create_contrasts"), experiment=experiment, pairs=pairs)
+    if stored:
+        _update_contrasts(tx, stored)
     outdate_values(tx, [update.node for update in updates if update.node and update.changed])
     if tx.cache_folder:
         rankings = [update.vectors.ranking for update in updates]
         Pieces(tx.cache_folder).add(zip(checksums, rankings, strict=True))
 
 
+def _nodes(update: ContrastUpdate, row_slots: Integers) -> tuple[Properties, Properties]:
+    """Return the properties of a contrast, and those of its `Original` node."""
+    ranking, chosen = update.vectors
+    columns = {name: getattr(ranking, name) for name in COLUMNS}
+    vectors = {name: None if own is None else own.tolist() for name, own in columns.items()}
+    original = pack_rows(update.rows, ranking, row_slots)
+    original["chosen"] = pack_array(chosen.astype(np.int32))
+    original["design"] = pack_design(update.rows.design)
+    return {**update.properties, **vectors, "measured": ranking.measured}, original
+
+
+def _update_contrasts(tx: Transaction, stored: Mapping[str, dict[str, Properties]]) -> None:
+    nodes = _internal_ids(tx, list(stored))
+    rows = [{"node": node, **own} for node, own in zip(nodes, stored.values(), strict=True)]
+    # Replacing a vector holds the old one too.
+    size = 2 * sum(_memory(part) for own in stored.values() for part in own.values())
+    tx.run_bulk(cypher("writes/update_contrasts"), size, rows=rows)
+
+
 def _internal_ids(tx: Transaction, nodes: Sequence[str]) -> list[int]:
-    return list(tx.row(cypher("reads/internal_ids"), nodes=nodes)["ids"]) if nodes else []
+    return list(tx.row(cypher("reads/internal_ids"), nodes=nodes)["ids"])
 
 
 def _memory(properties: Properties) -> int:

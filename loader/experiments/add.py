@@ -171,7 +171,7 @@ def _add(tx: Transaction, addition: Addition, organism: OrganismGenes, advance: 
         slot_map.table,
         addition.collapse,
     )
-    properties = {
+    properties: Properties = {
         "name": name,
         "file": addition.file,
         "sha256": addition.checksum,
@@ -184,8 +184,8 @@ def _add(tx: Transaction, addition: Addition, organism: OrganismGenes, advance: 
         "edited": None,
     }
     expression = read_expression(tx, name) if previous else None
-    write_experiment(tx, properties | meta_properties(addition.meta), experiment)
-    slot_map.write(tx, name)
+    properties |= slot_map.properties | meta_properties(addition.meta)
+    write_experiment(tx, properties, experiment, slot_map.tables)
     used_names(tx, addition.names_checksum, lambda: names)
 
     former = {c.name: c for c in read_contrasts(tx, [Selected([name])])} if previous else {}

@@ -19,7 +19,7 @@ from annograph.loader.experiments.organism_genes import OrganismGenes
 from annograph.loader.experiments.used_names import changed_names, used_names
 from annograph.loader.experiments.vectors import MatchedRows, SlotMap, is_edited
 from annograph.queries.cypher import cypher
-from annograph.queries.experiment_writes import ContrastUpdate, write_contrasts
+from annograph.queries.experiment_writes import ContrastUpdate, write_contrasts, write_mapping
 from annograph.queries.experiments import Selected, Vectors, read_contrasts, read_vectors
 from annograph.queries.originals import (
     read_background_slots,
@@ -82,10 +82,10 @@ def _remap_experiment(organism: OrganismGenes, experiment: _Stored, slot_map: Sl
     same_background = np.array_equal(filled, slot_map.background_slots)
     if same_background and before["gene_id"].equals(slot_map.table["gene_id"]):
         if experiment.genome or not before.equals(slot_map.table):
-            slot_map.write(tx, name)
+            write_mapping(tx, name, slot_map.tables, slot_map.properties)
         return False
     row_slots, changed = read_row_slots(tx, name), False
-    slot_map.write(tx, name)
+    write_mapping(tx, name, slot_map.tables, slot_map.properties)
     old_slots, new_slots = (_row_slots(table, organism.slots) for table in (before, slot_map.table))
     edits = Edits(old_slots, new_slots, filled, collapse)
     for batch in batches(read_contrasts(tx, [Selected([name])])):

@@ -11,10 +11,9 @@ from annograph.core.options import Collapse
 from annograph.core.ranking import Ranking
 from annograph.loader.experiments.mapping import RowMapping
 from annograph.loader.experiments.organism_genes import OrganismGenes
-from annograph.queries.experiment_writes import pack_mapping, write_mapping
+from annograph.queries.experiment_writes import pack_mapping
 from annograph.queries.experiments import StoredContrast, Vectors
 from annograph.store.client.checksums import vector_checksum
-from annograph.store.client.transaction import Transaction
 
 
 class MatchedRows:
@@ -51,15 +50,12 @@ class SlotMap:
         """The slot of each row that is its gene's only one, and -1 for the others."""
         self._placeholder_slots = slots[organism.index.placeholders[matched.measured]]
         self._retired_slots = [organism.slots[g] for g in organism.retired if g in organism.slots]
-        self._tables = pack_mapping(self.table, self.row_slots, self.background_slots)
-        self._properties = {
+        self.tables = pack_mapping(self.table, self.row_slots, self.background_slots)
+        self.properties = {
             "mapped": int((self.rows.gene_of_row >= 0).sum()),
             "genomeChecksum": organism.genome_checksum if genome else None,
         }
-
-    def write(self, tx: Transaction, experiment: str) -> None:
-        """Store this as an experiment's mapping."""
-        write_mapping(tx, experiment, self._tables, self._properties)
+        """What the experiment's node records of the mapping. Its `Original` has the `tables`."""
 
     def vectors(self, original: Ranking, collapse: Collapse) -> Vectors:
         collapsed, chosen = self.rows.collapse(original, collapse)

@@ -291,7 +291,9 @@ def _from_parquet(file: InputFile) -> Table:
         check_table_size(file.name, parquet.metadata.num_rows, parquet.metadata.num_columns)
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
         check_byte_limit(file.name, sum(group.total_byte_size for group in groups))
-        frame = parquet.read().to_pandas()
+        columns = parquet.read()
+        del parquet
+        frame = columns.to_pandas(split_blocks=True, self_destruct=True)
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:

@@ -70,7 +70,7 @@ class Database:
                 )
                 journal.seal(transaction)
         except InputError:
-            if journal.steps:
+            if journal.steps or journal.has_staged:
                 self._empty_journal()
             raise
         if journal.steps:

@@ -4,6 +4,9 @@ The statements that do not fit are stored as `AnnographJournal` nodes, each in a
 own. The write's transaction then names them in the store node's `journal`, and its commit decides
 the whole write. Whoever next holds the write lock runs the named statements and deletes all others,
 and readers wait until none is left. So a killed client's write is either finished or discarded.
+
+Large new nodes need no journal. They are stored beforehand as `AnnographStaged` nodes, to which the
+write's transaction gives their labels. Any that a failed write leaves are deleted in the same way.
 """
 
 import secrets
@@ -17,6 +20,8 @@ from annograph.store.client.parameters import send
 from annograph.store.client.sessions import Sessions
 
 _APPEND = "CREATE (:AnnographJournal $entry)"
+STAGE = "UNWIND $rows AS row CREATE (node:AnnographStaged) SET node = row RETURN id(node)"
+_DISCARD = "MATCH (node:AnnographStaged) WITH node LIMIT 20 DETACH DELETE node"
 _NAME = "MATCH (store:AnnographStore) SET store.journal = $write"
 _TAKE = """
 MATCH (store:AnnographStore), (entry:AnnographJournal)
@@ -41,6 +46,7 @@ class Journal:
         """Whether no more than one statement's worth of the memory is used directly."""
         self.steps = 0
         """The number of statements that have been deferred."""
+        self.has_staged = False
 
     @property
     def statement_size(self) -> int:
@@ -55,11 +61,19 @@ class Journal:
     def append(self, cypher: str, parameters: Mapping[str, Any]) -> None:
         entry = {"write": self._write, "step": self.steps, "cypher": cypher}
         entry["parameters"] = msgpack.packb(parameters)
+        self._commit(_APPEND, entry=entry)
+        self.steps += 1
+
+    def stage(self, rows: list[dict[str, Any]]) -> list[int]:
+        self.has_staged = True
+        return self._commit(STAGE, rows=rows)
+
+    def _commit(self, cypher: str, **parameters: object) -> list[Any]:
         with self._sessions.open(write=True) as session:
             transaction = session.begin_transaction(timeout=0)
-            send(transaction, _APPEND, {"entry": entry})
+            values = [record[0] for record in send(transaction, cypher, parameters)]
             transaction.commit()
-        self.steps += 1
+        return values
 
     def seal(self, transaction: neo4j.Transaction) -> None:
         """Make the deferred statements due if this transaction commits."""
@@ -72,4 +86,5 @@ def run_next(transaction: neo4j.Transaction) -> None:
     for due in transaction.run(_TAKE).value():
         if due:
             send(transaction, due[0], msgpack.unpackb(due[1])).consume()
+    transaction.run(_DISCARD).consume()
     transaction.run(_CLEAR).consume()

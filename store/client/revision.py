@@ -21,7 +21,7 @@ _LOCK = """
 MATCH (store:AnnographStore)
 SET store.revision = store.revision + $step, store += $stamp
 RETURN store.revision AS revision, store.format AS format,
-  store.journal IS NOT NULL OR EXISTS { (:AnnographJournal) } AS journalled
+  store.journal IS NOT NULL OR EXISTS { (:AnnographJournal|AnnographStaged) } AS journalled
 """
 _COMMITTING = """
 SHOW TRANSACTIONS YIELD status, metaData
@@ -36,7 +36,7 @@ class LockedStore(NamedTuple):
     revision: int
     format: int
     journalled: bool
-    """Whether an earlier write has left statements in the journal."""
+    """Whether an earlier write has left statements in the journal, or staged nodes."""
 
 
 def lock(

@@ -12,7 +12,7 @@ import pandas as pd
 
 from annograph.core.cache import Cache
 from annograph.core.monitor import check_cancelled
-from annograph.store.client.journal import Journal
+from annograph.store.client.journal import STAGE, Journal
 from annograph.store.client.parameters import send
 
 T = TypeVar("T")
@@ -106,6 +106,16 @@ class Transaction:
             self._journal.append(with_prefix(cypher, self._prefix), parameters)
         else:
             self.run(cypher, **parameters)
+
+    def stage(self, rows: list[dict[str, Any]], size: int) -> list[int]:
+        """Create `AnnographStaged` nodes that take `size` bytes of memory, and return their ids.
+
+        A statement of this transaction, and not a bulk one, must replace that label.
+        """
+        if self._journal and self._journal.defers(size):
+            check_cancelled()
+            return self._journal.stage(rows)
+        return [record[0] for record in self._result(STAGE, {"rows": rows})]
 
     def run(self, cypher: str, /, **parameters: object) -> None:
         """Run a statement and discard its result."""

@@ -7,11 +7,15 @@ import annograph as ag
 from annograph.api.experiments import add
 from annograph.core.options import AddOptions
 from annograph.loader.experiments import remapping
+from annograph.queries.pieces import Pieces
 from annograph.store.client.database import Database
 from tests import toy
 from tests.app.test_adding import stored
+from tests.servers import driver_of
 
-COUNT = "MATCH (n:Contrast|Original|Run|Module|AnnographJournal) RETURN count(n) AS n"
+COUNT = (
+    "MATCH (n:Contrast|Original|Run|Module|AnnographJournal|AnnographStaged) RETURN count(n) AS n"
+)
 
 
 @pytest.fixture
@@ -45,6 +49,25 @@ def test_a_bad_last_file_leaves_nothing(journalled, write):
     # The slots that the failed write gave out are given again.
     journalled.add(files[1])
     assert stored(journalled) == pytest.approx(toy.scores(1).to_dict())
+
+
+def test_other_clients_never_see_a_part_of_a_new_experiment(journalled, connection, monkeypatch):
+    seen = []
+    count = "RETURN COUNT { (:Experiment|Contrast|Original) }, COUNT { (:AnnographStaged) }"
+    with driver_of(connection) as driver:
+        before = driver.execute_query(count).records[0][0]
+
+        def look_and_fail(*_):
+            seen.append(tuple(driver.execute_query(count).records[0]))
+            if len(seen) == 2:
+                raise KeyboardInterrupt
+
+        monkeypatch.setattr(Pieces, "add", look_and_fail)
+        with pytest.raises(KeyboardInterrupt):
+            journalled.add(toy.contrasts(30), name="e")
+        assert seen == [(before, 1 + 2 * 25), (before, 1 + 2 * 30)]
+        journalled.add(toy.scores(), name="next")
+        assert tuple(driver.execute_query(count).records[0]) == (before + 4, 0)
 
 
 def test_new_names_remap_only_the_experiments_that_use_them(annotated, write, monkeypatch):
