@@ -65,7 +65,7 @@ class Labelling:
             "effects": _lists(effects, genes),
             "evidence": _lists(self._names[self._genes :], nodes),
             "evidence_ids": _lists(self._ids[self._genes :], nodes),
-            "links": pd.Series(self._links(genes, nodes), dtype=object),
+            "links": np.fromiter(self._links(genes, nodes), object, len(genes)),
         }
 
     def _links(self, genes: list[Integers], nodes: list[Integers]) -> list[list[str]]:
@@ -101,7 +101,8 @@ class Labelling:
         return named
 
     def _vertex(self, found: pd.DataFrame) -> Integers:
-        vertex: Integers = (found["index"] + (found["kind"] == "term") * self._genes).to_numpy()
+        is_term = np.asarray(found["kind"].array == "term")
+        vertex: Integers = found["index"].to_numpy() + is_term * self._genes
         return vertex
 
     def _vertices(self, found: pd.DataFrame, _ranking: Ranking, input_ids: NDArray[Any]) -> Columns:
@@ -122,9 +123,9 @@ def _text(names: ExtensionArray, positions: "pd.Series[int] | Integers") -> Exte
     return names.take(np.asarray(positions, np.int64), allow_fill=True, fill_value="")
 
 
-def _lists(items: ExtensionArray | NDArray[Any], groups: list[Integers]) -> "pd.Series[Any]":
+def _lists(items: ExtensionArray | NDArray[Any], groups: list[Integers]) -> NDArray[Any]:
     # Only the names that are used become Python objects, and each of them once.
     picks, used = pd.factorize(np.concatenate([np.empty(0, np.int64), *groups]))
     flat = np.asarray(items.take(used)).astype(object)[picks].tolist()
     ends = pairwise(accumulate(map(len, groups), initial=0))
-    return pd.Series(np.fromiter((flat[a:b] for a, b in ends), object, len(groups)), dtype=object)
+    return np.fromiter((flat[a:b] for a, b in ends), object, len(groups))

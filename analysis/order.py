@@ -43,14 +43,18 @@ def changed_directions(ranking: Ranking, wanted: Directions) -> list[Direction]:
 def order_genes(ranking: Ranking, direction: Direction, universe: Integers) -> Order:
     """Rank the measured rows in `universe` by value, and equal values by fold change."""
     values = oriented(ranking.values[universe], direction)
-    if ranking.effects is None:
-        keys = values[np.newaxis]
-    else:
-        effects = np.nan_to_num(ranking.effects[universe], posinf=np.inf, neginf=-np.inf)
-        keys = np.stack([oriented(effects, direction), values])
-    best_first = np.lexsort(-keys)
-    keys = keys[:, best_first]
+    best_first = np.argsort(-values)
+    new = np.append(True, values[best_first[1:]] != values[best_first[:-1]])
+    # A stable sort is several times slower, so only the tied genes get one.
+    tied = np.flatnonzero(~(new & np.append(new[1:], True)))
+    genes, effects = best_first[tied], np.zeros(len(tied))
+    if ranking.effects is not None:
+        effects = ranking.effects[universe[genes]]
+        effects = oriented(np.nan_to_num(effects, posinf=np.inf, neginf=-np.inf), direction)
+    within = np.lexsort((genes, -effects, -values[genes]))
+    best_first[tied], effects = genes[within], effects[within]
+    new[tied[1:]] |= effects[1:] != effects[:-1]
     # Tied genes enter together, so row order cannot change a result.
-    ends = np.append(np.flatnonzero((keys[:, 1:] != keys[:, :-1]).any(axis=0)) + 1, len(values))
+    ends = np.append(np.flatnonzero(new)[1:], len(values))
     ranks = np.repeat(ends, np.diff(ends, prepend=0))
     return Order(universe[best_first], ranks, int((values > 0).sum()))

@@ -294,7 +294,7 @@ def _pagerank(evidence: "Evidence", options: PagerankOptions) -> Analysis:
 
 
 def _top_ranks(found: "pd.DataFrame") -> "pd.DataFrame":
-    return found.groupby(["direction", "kind"]).head(STORED_RANKS)
+    return found[found["rank"] <= STORED_RANKS].groupby(["direction", "kind"]).head(STORED_RANKS)
 
 
 GIGA = Method(

@@ -16,7 +16,6 @@ from annograph.analysis.order import changed_directions
 from annograph.analysis.registry import AnalysisOptions, Method
 from annograph.core.arrays import Integers
 from annograph.core.options import Direction
-from annograph.core.tables import records
 from annograph.queries.cypher import Properties, create_links, cypher
 from annograph.queries.evidence import Export
 from annograph.queries.experiments import StoredContrast
@@ -96,7 +95,7 @@ class RunWriter:
         `found` is the analysis's whole table, `stored` the rows of it to store, and `labelled`
         those rows with names.
         """
-        rows, vertices = records(labelled), self._labelling.vertices(stored)
+        rows, vertices = _as_properties(labelled), self._labelling.vertices(stored)
         directions = [row.pop("direction") for row in rows]
         runs, taxon = [], self._export.taxon
         for direction, run in ids.items():
@@ -109,8 +108,8 @@ class RunWriter:
                 "skippedSets": skipped_sets,
             }
             if self._method.shape == "vertices":
-                properties["scores"] = self._gene_scores(found[found["direction"] == direction])
-            run_rows = self._as_properties([rows[number] for number in positions])
+                properties["scores"] = self._gene_scores(found, direction)
+            run_rows = self._ranked([rows[number] for number in positions])
             runs.append(
                 NewRun(run, contrast, properties, run_rows, [vertices[n] for n in positions])
             )
@@ -134,12 +133,15 @@ class RunWriter:
             ],
         )
         evidence = self._export.evidence
-        elements = [*evidence.genes["element"].tolist(), *evidence.nodes["element"].tolist()]
+        elements = evidence.memory.get(
+            RunWriter,
+            lambda: [*evidence.genes["element"].tolist(), *evidence.nodes["element"].tolist()],
+        )
         groups = [vertices for run in runs for vertices in run.vertices]
         ends = np.concatenate([np.empty(0, np.int64), *groups])
         row_of_end = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
         # An interaction is a relationship, so nothing can point to it.
-        is_node = np.array([bool(element) for element in elements], bool)[ends]
+        is_node = np.array([bool(elements[end]) for end in ends.tolist()], bool)
         if has_modules:
             modules = [module for run in written for module in run["modules"]]
             is_gene = ends < len(evidence.genes)
@@ -156,22 +158,29 @@ class RunWriter:
         """Make these runs `latest` and `current`."""
         tx.run(cypher("writes/mark_newest"), ids=ids, sources=self._sources)
 
-    def _as_properties(self, rows: list[Properties]) -> list[Properties]:
+    def _ranked(self, rows: list[Properties]) -> list[Properties]:
         if self._method.shape == "sets":
             # Every SCORED relationship has a rank and a score, whichever method made it.
             for rank, row in enumerate(rows, 1):
                 row.setdefault("rank", rank)
-                if "log10_p" in row:
-                    row.setdefault("score", -row["log10_p"])
-        names = {column: to_camel(column) for row in rows[:1] for column in row}
-        # NaN is the only value that differs from itself. It is stored as no value.
-        return [{names[k]: v if v == v else None for k, v in row.items()} for row in rows]
+                if row.get("log10P") is not None:
+                    row.setdefault("score", -row["log10P"])
+        return rows
 
-    def _gene_scores(self, found: pd.DataFrame) -> list[float]:
-        """Return every gene's score, as a list indexed by slot."""
-        genes = (found["kind"] == "gene").to_numpy()
+    def _gene_scores(self, found: pd.DataFrame, direction: Direction) -> list[float]:
+        """Return every gene's score in one direction, as a list indexed by slot."""
+        genes = np.asarray(
+            (found["kind"].array == "gene") & (found["direction"].array == direction)
+        )
         slots = self._export.evidence.genes["slot"].to_numpy()
         scores = np.full(slots.max() + 1, np.nan)
         scores[slots[found["index"].to_numpy()[genes]]] = found["score"].to_numpy()[genes]
         vector: list[float] = scores.tolist()
         return vector
+
+
+def _as_properties(table: pd.DataFrame) -> list[Properties]:
+    names = [to_camel(str(name)) for name in table.columns]
+    # NaN is the only value that differs from itself. It is stored as no value.
+    columns = ([v if v == v else None for v in column.tolist()] for _, column in table.items())
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]

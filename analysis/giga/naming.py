@@ -18,6 +18,7 @@ OTHER_NAMES = 3
 SMALLEST_FAMILY = 5
 FAMILY_SIMILARITY = 0.55
 """The mean Jaccard index of each member's annotations with those of its closest relative."""
+_ROOT_END = re.compile(r"[\d_.-]")
 
 
 class ModuleNames(NamedTuple):
@@ -33,8 +34,9 @@ class Naming:
 
     def __init__(self, evidence: Evidence) -> None:
         self._weights = evidence.name_weights
-        self._symbols = evidence.genes["symbol"].array
+        self._symbols = evidence.genes["symbol"].to_numpy()
         self._upper_symbols = evidence.genes["symbol"].str.upper()
+        self._shares: dict[str, float] = {}
         self._subunits = evidence.matrix @ (evidence.kinds == "complex").to_numpy(float) > 0
         self._subunits |= np.asarray(evidence.genes.get("subunit", False))
 
@@ -55,15 +57,15 @@ class Naming:
         The subunits of a complex, such as the ribosome, are named and annotated alike too, but
         are unrelated genes that changed together.
         """
-        roots = [
-            re.split(r"[\d_.-]", symbol)[0].upper() for symbol in self._symbols.take(rows).tolist()
-        ]
+        roots = [_ROOT_END.split(symbol, 1)[0].upper() for symbol in self._symbols[rows]]
         root, count = Counter(roots).most_common(1)[0]
         members = rows[np.array(roots) == root]
         if count < max(SMALLEST_FAMILY, len(rows) / 2) or self._subunits[members].mean() > 0.5:
             return False
         # A prefix of systematic names, such as ENSG, does not indicate a family.
-        if self._upper_symbols.str.startswith(root).mean() > 1 / 3:
+        if root not in self._shares:
+            self._shares[root] = self._upper_symbols.str.startswith(root).mean()
+        if self._shares[root] > 1 / 3:
             return False
         annotations = graph.matrix[members]
         shared = (annotations @ annotations.T).toarray()

@@ -139,7 +139,8 @@ class _Batch:
             runs = self._store.read(lambda tx: read_runs(tx, contrasts))
             self._stored = {run["id"]: run for run in runs}
         size = min(self._executor.chunk_size, -(-len(contrasts) // cores()))
-        chunks = parallel_map(self._chunk, list(batches(contrasts, size)))
+        # One of the threads is mostly waiting for the server.
+        chunks = parallel_map(self._chunk, list(batches(contrasts, size)), cores() + 1)
         announce_shared(contrasts[0].taxon, self._snapshot.taxon, self._shared)
         return list(chain.from_iterable(chunks))
 
@@ -177,7 +178,7 @@ class _Batch:
         method = self._job.method
         findings = method.stored_rows(found) if method.stored_rows else found
         stored = self._supported(findings)
-        held_back = Counter(findings["direction"].drop(stored.index))
+        held_back = Counter(() if stored is findings else findings["direction"].drop(stored.index))
         omissions = self._omissions(aligned, held_back, len(stored))
         table = self._labelling.table(stored, *aligned)
         runs = self._writer.new_runs(
@@ -202,7 +203,8 @@ class _Batch:
         return _ContrastResult(table, self._omissions(aligned, held_back, len(table)), [], True)
 
     def _supported(self, found: pd.DataFrame) -> pd.DataFrame:
-        return found[~found["held_back"]] if self._job.method.uses_replicates else found
+        some = self._job.method.uses_replicates and found["held_back"].to_numpy().any()
+        return found[~found["held_back"]] if some else found
 
     def _omissions(self, aligned: AlignedRanking, held_back: Counter[str], kept: int) -> Omissions:
         job, evidence = self._job, self._snapshot.evidence
