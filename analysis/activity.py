@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from annograph.analysis.activity_scores import SetScorer, SetScores, p_values
 from annograph.analysis.differential.sample_test import label_p_values
-from annograph.analysis.fdr import sorted_q_values
+from annograph.analysis.fdr import q_values, sorted_q_values
 from annograph.analysis.order import cap_infinite
 from annograph.analysis.registry import ActivityOptions
 from annograph.core.arrays import Flags, Floats, Integers
@@ -25,7 +25,11 @@ DIRECTIONS = ("up", "down", "abs")
 
 def tested_sets(found: SetScores, evidence: Evidence, options: ActivityOptions) -> Flags:
     """Mark the sets that have a score and a suitable size, in each contrast."""
-    suitable = (found.sizes >= options.min_size) & (found.sizes <= options.largest(evidence))
+    return _within(found, options.min_size, options.largest(evidence))
+
+
+def _within(found: SetScores, smallest: int, largest: Floats | float) -> Flags:
+    suitable = (found.sizes >= smallest) & (found.sizes <= largest)
     tested: Flags = suitable & ~np.isnan(found.correlations)
     return tested
 
@@ -37,6 +41,7 @@ class Activity:
         options.check_sizes(options.min_size, options.max_size)
         self._evidence, self._options = evidence, options
         self._sources = pd.factorize(evidence.nodes["source"])[0]
+        self._largest = options.largest(evidence)
         self._signed = SetScorer(evidence.signed)
         self._unsigned = self._signed
         if evidence.weights is not None:
@@ -74,7 +79,7 @@ class Activity:
         Its `direction` is a position in `DIRECTIONS`.
         """
         found = self._score(values, columns, unsigned)
-        tested, scores = tested_sets(found, self._evidence, self._options), found.scores()
+        tested, scores = self._tested(found), found.scores()
         nodes = np.flatnonzero(tested.any(axis=0))
         nodes = nodes[_strongest_first(np.where(tested[:, nodes], np.abs(scores[:, nodes]), -1))]
         # The matrices lie in memory by set, and flat positions are the fastest way to their cells.
@@ -96,6 +101,22 @@ class Activity:
             "q_value": q[tested],
         }
 
+    def matrices(self, values: Floats, columns: Integers) -> tuple[Floats, bool]:
+        """Return the scores, p-values and q-values of `rows`, each as contrasts by sets.
+
+        They are NaN where `rows` has no row. Also return whether infinite values were capped.
+        """
+        direction = self._options.direction
+        found = self._score(values, columns, direction == "abs")
+        scores, p, q = result = np.empty((3, *found.sizes.shape))
+        scores[:] = np.where(self._tested(found), found.scores(), np.nan)
+        p[:] = p_values(scores, found.measured)
+        for source in np.unique(self._sources):
+            q[:, self._sources == source] = q_values(p.compress(self._sources == source, axis=1))
+        if direction in ("up", "down"):
+            result[:, (scores < 0) == (direction == "up")] = np.nan
+        return result, bool(found.infinite.any())
+
     def top_genes(
         self, values: Floats, columns: Integers, rows: dict[str, NDArray[Any]], unsigned: bool
     ) -> Integers:
@@ -108,6 +129,9 @@ class Activity:
             (rows["contrast"], rows["node"], np.sign(rows["score"])),
         )
         return genes
+
+    def _tested(self, found: SetScores) -> Flags:
+        return _within(found, self._options.min_size, self._largest)
 
     def _score(self, values: Floats, columns: Integers, unsigned: bool) -> SetScores:
         if unsigned:

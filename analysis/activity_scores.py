@@ -12,7 +12,7 @@ from numba import njit
 from scipy import special
 
 from annograph.analysis.order import cap_infinite
-from annograph.core.arrays import Floats, Integers, Sparse
+from annograph.core.arrays import Flags, Floats, Integers, Sparse
 
 BLOCK = 32
 """So many contrasts are scored together. Their values then fit the processor's cache."""
@@ -30,6 +30,8 @@ class SetScores(NamedTuple):
     """The mean value of the measured members, each times the sign of its weight."""
     measured: Integers
     """The number of measured genes, in a single column."""
+    infinite: Flags
+    """For each contrast, whether it has infinite values. They were capped."""
 
     def scores(self) -> Floats:
         """Compute t. A perfect fit gets a large finite score."""
@@ -68,14 +70,14 @@ class SetScorer:
         return SetScores._make(map(np.concatenate, zip(*blocks, strict=True)))
 
     def _block(self, values: Floats, columns: Integers) -> SetScores:
-        units = np.ones(len(values))
+        units, infinite = np.ones(len(values)), np.zeros(len(values), np.bool_)
         n, means, squares = _moments(values)
         if not np.isfinite(squares).all():
-            values = cap_infinite(values)
+            values, infinite = cap_infinite(values), np.asarray(np.isinf(values).any(axis=1))
             units = np.fmax.reduce(np.abs(values), axis=1, initial=1)
             values /= units[:, np.newaxis]
             n, means, squares = _moments(values)
-        centred, known = _centre(values, columns, means)
+        centred, known = _centre(values, columns, np.argsort(columns), means)
         products = _sums(self.members, centred)
         if self._plain:
             sizes = totals = total_squares = balance = _sums(self.members, known)
@@ -90,7 +92,7 @@ class SetScorer:
             correlations = products / np.sqrt(spread * np.where(varies, squares, np.nan))
             effects = np.where(sizes > 0, signed + balance * means, np.nan) * (units / sizes)
         counts = np.broadcast_to(sizes.astype(np.int32), products.shape)
-        return SetScores(correlations.T, counts.T, effects.T, n[:, np.newaxis])
+        return SetScores(correlations.T, counts.T, effects.T, n[:, np.newaxis], infinite)
 
 
 def _sums(members: Sparse, block: Floats) -> Floats:
@@ -137,15 +139,18 @@ def _moments(values: Floats) -> tuple[Integers, Floats, Floats]:
 
 
 @njit(cache=True, nogil=True)
-def _centre(values: Floats, columns: Integers, means: Floats) -> tuple[Floats, Floats]:
+def _centre(
+    values: Floats, columns: Integers, order: Integers, means: Floats
+) -> tuple[Floats, Floats]:
     """Return the chosen genes' centred values, and 1 where they are measured, as genes by rows.
 
-    If all rows have measured the same genes, the second matrix has only one column.
+    If all rows have measured the same genes, the second matrix has only one column. The genes
+    are visited in `order`, which is that of their columns, so that memory is read in sequence.
     """
     centred, known = np.zeros((len(columns), len(values))), np.zeros((len(columns), 1))
     alike = True
-    for gene, column in enumerate(columns):
-        count = 0
+    for gene in order:
+        column, count = columns[gene], 0
         for row in range(len(values) if column >= 0 else 0):
             if not np.isnan(values[row, column]):
                 centred[gene, row] = values[row, column] - means[row]
@@ -154,9 +159,9 @@ def _centre(values: Floats, columns: Integers, means: Floats) -> tuple[Floats, F
         alike &= count == 0 or count == len(values)
     if not alike:
         known = np.zeros(centred.shape)
-        for gene, column in enumerate(columns):
-            for row in range(len(values) if column >= 0 else 0):
-                known[gene, row] = not np.isnan(values[row, column])
+        for gene in order:
+            for row in range(len(values) if columns[gene] >= 0 else 0):
+                known[gene, row] = not np.isnan(values[row, columns[gene]])
     return centred, known
 
 

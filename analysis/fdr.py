@@ -6,10 +6,13 @@ from annograph.core.arrays import Floats
 
 
 def q_values(p_values: Floats) -> Floats:
-    """Return Benjamini-Hochberg adjusted p-values, never 0. NaN is not tested, and stays NaN."""
-    order = np.argsort(p_values)
-    adjusted = np.empty(len(p_values))
-    adjusted[order] = sorted_q_values(p_values[order])
+    """Return Benjamini-Hochberg adjusted p-values, never 0, along the last axis.
+
+    NaN is not tested, and stays NaN.
+    """
+    order = np.argsort(np.fmin(p_values, 2))
+    adjusted = np.empty(p_values.shape)
+    np.put_along_axis(adjusted, order, sorted_q_values(np.take_along_axis(p_values, order, -1)), -1)
     return adjusted
 
 

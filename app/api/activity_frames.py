@@ -1,6 +1,8 @@
 """Activity without a database, for one contrast or for thousands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -25,6 +27,7 @@ from annograph.core.threads import parallel_map
 _NAMED_SETS = 3
 """With many contrasts, the genes are named for so many of each one's strongest sets."""
 
+_MATRICES = ("score", "p_value", "q_value")
 _Columns = dict[str, NDArray[Any]]
 
 
@@ -37,6 +40,7 @@ def activity(
     min_size: int = ActivityOptions.min_size,
     max_size: int | None = None,
     all_genes: bool = False,
+    wide: bool = False,
 ) -> pd.DataFrame:
     """Score every gene set in every contrast with a univariate linear model.
 
@@ -60,6 +64,10 @@ def activity(
     all_genes
         Give ``genes`` in every row. Otherwise, above 20 contrasts, only each contrast's three
         strongest sets have them.
+    wide
+        Give only ``score``, ``p_value`` and ``q_value``, which is faster. ``result["score"]`` then
+        has a row for each contrast and a column for each set's id, and NaN where it is not scored.
+        If the evidence has several sources, the columns are pairs of source and id.
 
     Returns
     -------
@@ -79,14 +87,11 @@ def activity(
     options = ActivityOptions(direction=direction, min_size=min_size, max_size=max_size)
     sets = to_signed_evidence(evidence)
     contrasts, values, columns = align_columns(scores, sets)
-    named = len(sets.nodes) if all_genes or len(contrasts) <= LARGE else _NAMED_SETS
-    analysis, symbols = Activity(sets, options), sets.genes["symbol"].to_numpy(object)
+    named = len(sets.nodes) if wide or all_genes or len(contrasts) <= LARGE else _NAMED_SETS
     with progress("Running activity", len(contrasts)) as advance:
-        scoring = _Scoring(analysis, symbols, options, values, columns, named, advance)
-        chunks = parallel_map(scoring.chunk, range(0, len(contrasts), BLOCK))
-    table = _table([rows for rows, _ in chunks], contrasts, sets)
+        scoring = _Scoring(contrasts, values, columns, options, advance)
+        table, infinite = scoring.wide(sets) if wide else scoring.long(sets, named)
     oversized = oversized_sets(options, sets, (columns >= 0) & ~np.isnan(values[0, columns]))
-    infinite = any(capped for _, capped in chunks)
     announce(ACTIVITY, options, [Omissions(None, oversized, len(table), False, infinite)])
     if table.empty:
         warn(ACTIVITY.empty_reason)
@@ -100,45 +105,75 @@ def activity(
 
 @dataclass(frozen=True)
 class _Scoring:
-    analysis: Activity
-    symbols: NDArray[Any]
-    options: ActivityOptions
+    contrasts: "pd.Index[Any]"
     values: Floats
     columns: Integers
-    named: int
-    """For how many of each contrast's sets the genes are named."""
+    options: ActivityOptions
     advance: Advance
 
-    def chunk(self, start: int) -> tuple[_Columns, bool]:
-        """Score some contrasts. Also return whether they have infinite values."""
+    def wide(self, sets: Evidence) -> tuple[pd.DataFrame, bool]:
+        """Return the matrices side by side, and whether any value is infinite."""
+        kept = np.flatnonzero(np.bincount(sets.matrix.indices) >= self.options.min_size)
+        nodes, weights = sets.nodes.iloc[kept], sets.signed[:, kept]
+        analysis = Activity(Evidence(weights, sets.genes, nodes, weights=weights), self.options)
+        cells = np.empty((len(self.values), len(_MATRICES), len(kept)))
+
+        def fill(start: int) -> bool:
+            rows = slice(start, start + BLOCK)
+            found, infinite = analysis.matrices(self.values[rows], self.columns)
+            cells[rows] = found.swapaxes(0, 1)
+            self.advance(found.shape[1])
+            return infinite
+
+        infinite = any(parallel_map(fill, range(0, len(cells), BLOCK)))
+        if not (scored := ~np.isnan(cells[:, 0]).all(axis=0)).all():
+            cells, nodes = cells.compress(scored, axis=2), nodes[scored]
+        levels = ["source", "id"] if sets.nodes["source"].nunique() > 1 else ["id"]
+        labels = [np.tile(nodes[level], len(_MATRICES)) for level in levels]
+        names = pd.MultiIndex.from_arrays(
+            [np.repeat(_MATRICES, len(nodes)), *labels], names=[None, *levels]
+        )
+        rows = self.contrasts.rename("contrast")
+        return pd.DataFrame(cells.reshape(len(rows), -1), rows, names, copy=False), infinite
+
+    def long(self, sets: Evidence, named: int) -> tuple[pd.DataFrame, bool]:
+        """Return the table, in which `named` sets of each contrast have genes, and the same flag."""
+        analysis, symbols = Activity(sets, self.options), sets.genes["symbol"].to_numpy(object)
+        chunk = partial(self._chunk, analysis, symbols, named)
+        chunks, infinite = zip(*parallel_map(chunk, range(0, len(self.values), BLOCK)), strict=True)
+        return _table(chunks, self.contrasts, sets), any(infinite)
+
+    def _chunk(
+        self, analysis: Activity, symbols: NDArray[Any], named: int, start: int
+    ) -> tuple[_Columns, bool]:
         values, direction = self.values[start : start + BLOCK], self.options.direction
         if infinite := bool(np.isinf(values).any()):
             values = cap_infinite(values)
         values = np.ascontiguousarray(values)
-        rows = self.analysis.rows(values, self.columns, direction == "abs")
+        rows = analysis.rows(values, self.columns, direction == "abs")
         if direction in ("up", "down"):
             rows = _take(rows, rows["direction"] == DIRECTIONS.index(direction))
-        rows |= self._genes(values, rows)
+        firsts = rows["contrast"].searchsorted(np.arange(len(values)))
+        has_genes = np.arange(len(rows["contrast"])) - firsts[rows["contrast"]] < named
+        strongest = _take(rows, np.flatnonzero(has_genes))
+        top = analysis.top_genes(values, self.columns, strongest, direction == "abs")
+        rows |= {"named": has_genes, "genes": _gene_lists(symbols, top)}
         rows["contrast"] += start
         self.advance(len(values))
         return rows, infinite
 
-    def _genes(self, values: Floats, rows: _Columns) -> _Columns:
-        """Return which rows are `named`, and the `genes` of only those."""
-        firsts = rows["contrast"].searchsorted(np.arange(len(values)))
-        named = np.arange(len(rows["contrast"])) - firsts[rows["contrast"]] < self.named
-        strongest, unsigned = _take(rows, np.flatnonzero(named)), self.options.direction == "abs"
-        top = self.analysis.top_genes(values, self.columns, strongest, unsigned)
-        symbols = self.symbols[top[top >= 0]].tolist()
-        ends = pairwise([0, *np.cumsum((top >= 0).sum(axis=1)).tolist()])
-        return {"named": named, "genes": np.fromiter((symbols[a:b] for a, b in ends), object)}
+
+def _gene_lists(symbols: NDArray[Any], top: Integers) -> NDArray[Any]:
+    flat = symbols[top[top >= 0]].tolist()
+    ends = pairwise([0, *np.cumsum((top >= 0).sum(axis=1)).tolist()])
+    return np.fromiter((flat[a:b] for a, b in ends), object)
 
 
 def _take(rows: _Columns, kept: Flags | Integers) -> _Columns:
     return {name: column[kept] for name, column in rows.items()}
 
 
-def _table(chunks: list[_Columns], contrasts: "pd.Index[Any]", sets: Evidence) -> pd.DataFrame:
+def _table(chunks: Sequence[_Columns], contrasts: "pd.Index[Any]", sets: Evidence) -> pd.DataFrame:
     joined = parallel_map(lambda name: np.concatenate([c[name] for c in chunks]), list(chunks[0]))
     found = dict(zip(chunks[0], joined, strict=True))
     genes = np.empty(len(found["node"]), object)

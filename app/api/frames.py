@@ -105,7 +105,8 @@ def _check_shared(names: "pd.Index[Any]", evidence: Evidence, found: Integers) -
 def _links(table: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(table, pd.DataFrame) or not {"gene", "evidence"} <= set(table.columns):
         raise InputError("evidence must be a DataFrame with the columns gene and evidence.")
-    table = table.dropna(subset=["gene", "evidence"])
+    if table["gene"].hasnans or table["evidence"].hasnans:
+        table = table.dropna(subset=["gene", "evidence"])
     if table.empty:
         raise InputError("the evidence has no rows. Give one for each link of a gene.")
     return table

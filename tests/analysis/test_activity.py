@@ -56,6 +56,27 @@ def test_it_equals_a_plain_regression(seed, contrasts, missing, weighted):
     assert_as_plain(*random_inputs(seed, contrasts, missing, weighted))
 
 
+@pytest.mark.parametrize("direction", ["both", "up", "down", "abs"])
+def test_the_wide_result_has_the_numbers_of_the_long_one(direction, caplog):
+    scores, links = random_inputs(1, 40, 0.2, weighted=True)
+    scores.iloc[20, 35] = np.inf
+    options = {"direction": direction, "min_size": 7, "max_size": 9}
+    wide = ag.activity(scores, links, wide=True, **options)
+    assert "Infinite values" in caplog.text
+    long = ag.activity(scores, links, **options).set_index(["contrast", "source", "id"])
+    for name in ("score", "p_value", "q_value"):
+        found = wide[name].melt(ignore_index=False).set_index(["source", "id"], append=True)
+        pd.testing.assert_series_equal(
+            found["value"].dropna().sort_index(), long[name].sort_index(), check_names=False
+        )
+
+
+def test_the_wide_result_has_a_column_for_each_scored_set(caplog):
+    assert list(ag.activity(toy.scores(), LINKS.iloc[:22], wide=True)["score"]) == ["0", "1"]
+    assert ag.activity(toy.scores(), LINKS, min_size=11, wide=True).empty
+    assert "No rows" in caplog.text
+
+
 def test_contrasts_of_several_blocks_stay_apart(caplog):
     scores, links = random_inputs(0, 70, 0.1, weighted=True)
     assert_as_plain(scores, links)
