@@ -137,7 +137,7 @@ class _Scoring:
         return pd.DataFrame(cells.reshape(len(rows), -1), rows, names, copy=False), infinite
 
     def long(self, sets: Evidence, named: int) -> tuple[pd.DataFrame, bool]:
-        """Return the table, in which `named` sets of each contrast have genes, and the same flag."""
+        """Return the table, with genes for `named` sets a contrast, and whether any is infinite."""
         analysis, symbols = Activity(sets, self.options), sets.genes["symbol"].to_numpy(object)
         chunk = partial(self._chunk, analysis, symbols, named)
         chunks, infinite = zip(*parallel_map(chunk, range(0, len(self.values), BLOCK)), strict=True)

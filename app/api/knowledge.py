@@ -10,6 +10,7 @@ from threading import Thread
 import numpy as np
 import pandas as pd
 
+from annograph.api.compiling import compiles_kernels
 from annograph.core.arrays import Floats
 from annograph.core.errors import AnnographError, InputError
 from annograph.core.knowledge import GENE_COLUMNS, KINDS, Knowledge
@@ -52,6 +53,7 @@ _NO_SIGNATURES = SignatureFiles()
 _LARGE_FILES = 2**20
 
 
+@compiles_kernels
 def load(
     store: Store,
     files: Sequence[Location | pd.DataFrame],
@@ -81,6 +83,7 @@ def load(
     return _load(store, incoming, options.replace)
 
 
+@compiles_kernels
 def fetch(
     store: Store,
     organism: str,

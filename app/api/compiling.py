@@ -1,0 +1,47 @@
+"""Compiling the kernels in a second process, while a new store's first load waits for Neo4j."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import wraps
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+
+if TYPE_CHECKING:
+    from annograph.store.client.store import Store
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def compiles_kernels(
+    load: Callable[Concatenate["Store", P], T],
+) -> Callable[Concatenate["Store", P], T]:
+    """Let a function that makes a new store compile the kernels for as long as it runs.
+
+    It never waits for them: what is left at its end is compiled when it is first used.
+    """
+
+    @wraps(load)
+    def call(store: "Store", /, *arguments: P.args, **options: P.kwargs) -> T:
+        with ExitStack() as stack:
+            if not store.exists:
+                with suppress(OSError):
+                    stack.callback(stack.enter_context(_start()).kill)
+            return load(store, *arguments, **options)
+
+    return call
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    quiet = subprocess.DEVNULL
+    command = [sys.executable, "-P", "-m", __name__]
+    return subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+
+
+if __name__ == "__main__":
+    from annograph.analysis.warm_up import compile_kernels
+
+    # After GiGA's kernels, it takes only the time that the load leaves.
+    compile_kernels(lambda: sys.platform == "win32" or os.nice(19))
