@@ -14,6 +14,7 @@ import numpy as np
 from numba import njit
 
 from annograph.analysis.giga.index import EvidenceIndex, Indices, RaggedArray, concatenated_ranges
+from annograph.analysis.giga.scan import BLOCK, scan_lists
 from annograph.analysis.iga.mhg import last_rank, log_tail
 from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.disk_cache import Parts
@@ -21,8 +22,6 @@ from annograph.core.disk_cache import Parts
 PREFILTER_ALPHA = 0.2
 """A node passes if its p-value is at most this, divided by the number of nodes."""
 SMALLEST_CUTOFF = 4
-_BLOCK = 16
-"""So many of a gene's nodes are copied at once, and so many genes share a bound on their rank."""
 
 
 class Candidates(NamedTuple):
@@ -82,7 +81,7 @@ class Prefilter:
         self.tested = int(np.count_nonzero(graph.sizes))
         sizes, size_index = np.unique(graph.sizes, return_inverse=True)
         self._slots = (np.cumsum(sizes) - sizes)[size_index].astype(np.uint32)
-        self._nodes_of = graph.nodes_of._replace(items=np.pad(graph.nodes_of.items, (0, _BLOCK)))
+        self._nodes_of = graph.nodes_of._replace(items=np.pad(graph.nodes_of.items, (0, BLOCK)))
         self._table = np.zeros(sizes.sum(), np.int32)
         _tabulate(graph.log_factorials, sizes, math.log(PREFILTER_ALPHA / self.tested), self._table)
 
@@ -116,7 +115,7 @@ class Prefilter:
         adjusted_ranks = np.empty(orders.shape, np.int32)
         position_of = np.full((len(orders), len(graph)), depth, np.int32)
         ends, nodes_in_order = np.empty(depth, np.uint32), np.empty_like(self._nodes_of.items)
-        _scan_lists(
+        scan_lists(
             (self._nodes_of, graph.degrees, graph.degrees.sum()),
             (self._slots, self._table),
             orders,
@@ -206,55 +205,3 @@ def _tabulate(log_factorials: Floats, sizes: Integers, log_alpha: float, table: 
             rank += step
             table[slot + hits - 1] = rank
         slot += size
-
-
-@njit(cache=True, nogil=True)
-def _scan_lists(
-    graph: tuple[RaggedArray, Integers, int],
-    prefilter: tuple[Indices, Integers],
-    orders: Indices,
-    found: tuple[Flags, Integers, Integers],
-    scratch: tuple[Indices, Indices, Indices],
-) -> None:
-    """Go down each ranked list, and fill in `passed`, `adjusted_ranks` and `position_of`.
-
-    A node's slot in `table` advances by one with each of its hits. A loop over each gene's few
-    nodes would end unpredictably, which stalls the processor, so they are first put in one row.
-    """
-    (nodes_of, degrees, links), (slots, table) = graph, prefilter
-    (passed, adjusted_ranks, position_of), (next_slot, ends, nodes) = found, scratch
-    for row in range(len(orders)):
-        ranks, links_so_far = adjusted_ranks[row], 0
-        for position, gene in enumerate(orders[row]):
-            links_so_far += degrees[gene]
-            ranks[position] = max(position + 1, math.ceil(links_so_far * len(degrees) / links))
-            position_of[row, gene] = position
-        _line_up(nodes_of, orders[row], nodes, ends)
-        for node in range(len(slots)):
-            next_slot[node] = slots[node]
-        start = np.uint64(0)
-        for first in range(0, len(ends), 2 * _BLOCK):
-            best, end = ranks[first], np.uint64(ends[min(first + 2 * _BLOCK, len(ends)) - 1])
-            for link in range(start, end):
-                slot = next_slot[nodes[link]]
-                next_slot[nodes[link]] = slot + 1
-                if best <= table[slot]:
-                    position = first
-                    while ends[position] <= link:
-                        position += 1
-                    passed[row, nodes[link]] |= ranks[position] <= table[slot]
-            start = end
-
-
-@njit(cache=True, nogil=True)
-def _line_up(nodes_of: RaggedArray, genes: Indices, nodes: Indices, ends: Indices) -> None:
-    """Put the genes' nodes one after another. Both arrays of nodes end in a spare block."""
-    (starts, items), filled, block = nodes_of, np.uint64(0), np.uint64(_BLOCK)
-    for position, gene in enumerate(genes):
-        source, end, target = np.uint64(starts[gene]), np.uint64(starts[gene + 1]), filled
-        filled += end - source
-        ends[position] = filled
-        while source < end:
-            for offset in range(block):
-                nodes[target + offset] = items[source + offset]
-            source, target = source + block, target + block

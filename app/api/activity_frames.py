@@ -126,8 +126,8 @@ class _Scoring:
             return infinite
 
         infinite = any(parallel_map(fill, range(0, len(cells), BLOCK)))
-        if not (scored := ~np.isnan(cells[:, 0]).all(axis=0)).all():
-            cells, nodes = cells.compress(scored, axis=2), nodes[scored]
+        if not (scored := np.any(~np.isnan(cells[:, 0]), axis=0)).all():
+            cells, nodes = cells.compress(scored, axis=2), nodes.iloc[np.flatnonzero(scored)]
         levels = ["source", "id"] if sets.nodes["source"].nunique() > 1 else ["id"]
         labels = [np.tile(nodes[level], len(_MATRICES)) for level in levels]
         names = pd.MultiIndex.from_arrays(
