@@ -1,4 +1,4 @@
-"""Compiling the kernels in a second process, while a new store's first load waits for Neo4j."""
+"""Compiling the kernels in a second process, while a store's first load waits for Neo4j."""
 
 import os
 import subprocess
@@ -18,18 +18,24 @@ T = TypeVar("T")
 def compiles_kernels(
     load: Callable[Concatenate["Store", P], T],
 ) -> Callable[Concatenate["Store", P], T]:
-    """Let a function that makes a new store compile the kernels for as long as it runs.
+    """Let a function that loads knowledge compile the kernels while it first runs on a store.
 
     It never waits for them: what is left at its end is compiled when it is first used.
     """
 
     @wraps(load)
     def call(store: "Store", /, *arguments: P.args, **options: P.kwargs) -> T:
+        marker = store.cache_folder / "loaded"
         with ExitStack() as stack:
-            if not store.exists:
-                with suppress(OSError):
+            with suppress(OSError):
+                if not marker.exists():
                     stack.callback(stack.enter_context(_start()).kill)
-            return load(store, *arguments, **options)
+            result = load(store, *arguments, **options)
+        if store.exists:
+            with suppress(OSError):
+                marker.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                marker.touch()
+        return result
 
     return call
 

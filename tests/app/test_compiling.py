@@ -37,15 +37,16 @@ def test_the_default_analyses_need_no_further_kernel(annotated, environment):
     assert done.returncode == 0, done.stderr.decode()
 
 
-@pytest.mark.parametrize("exists", [False, True])
-def test_only_a_new_store_starts_a_process_and_it_ends_with_a_failed_load(exists):
+def test_a_process_runs_beside_each_load_until_one_has_succeeded(tmp_path):
+    store = SimpleNamespace(exists=True, cache_folder=tmp_path / "cache")
     before, started = set(psutil.Process().children()), []
 
     @compiles_kernels
-    def load(_store):
+    def load(_store, number):
         started.extend(set(psutil.Process().children()) - before)
-        raise ValueError("bad file")
+        return int(number)
 
-    with pytest.raises(ValueError, match="bad file"):
-        load(SimpleNamespace(exists=exists))
-    assert [process.is_running() for process in started] == ([] if exists else [False])
+    with pytest.raises(ValueError, match="bad"):
+        load(store, "bad")
+    assert [load(store, "1"), load(store, "2")] == [1, 2]
+    assert [process.is_running() for process in started] == [False, False]
