@@ -31,7 +31,7 @@ _SCALARS = frozenset({type(None), bool, int, float, str, bytes})
 
 def receive_table(result: neo4j.Result) -> pd.DataFrame:
     """Return the result as a DataFrame. Raise InputError if it would take too much memory."""
-    remedy = "write it to a file with `annograph query CYPHER --out FILE`"
+    remedy = "give read-only Cypher to the command `annograph query`, which can write more"
     with _row_limit(result):
         rows = list(chain.from_iterable(_batches(result, _allowed_bytes(), remedy)))
     return pd.DataFrame(rows, columns=list(result.keys()))

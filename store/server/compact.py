@@ -42,10 +42,12 @@ def _on_another_port(home: Home) -> Iterator[ServerRecord]:
     """Run the server where Browser and scripts cannot write to it during the copy."""
     if usual := home.read_record():
         home.write_record(ServerRecord(usual.password))
+    home.compacting.touch()
     try:
-        yield process.start(home)
+        yield process.start(home, servers=2)
     finally:
         process.stop(home)
+        home.compacting.unlink()
         if usual:
             home.write_record(usual)
 
@@ -55,7 +57,8 @@ def _copy(home: Home, record: ServerRecord, staging: Home) -> None:
     with closing(source.sessions):
         # A journal names nodes by their internal ids, which the copy does not keep.
         source.wait_for_writers()
-        target = Sessions(process.start(staging).address, f"the copy in {staging.folder}")
+        address = process.start(staging, servers=2).address
+        target = Sessions(address, f"the copy in {staging.folder}")
         with closing(target):
             copy_graph(source.sessions, target)
     with progress("Saving the copy"):

@@ -23,13 +23,13 @@ def free_port(preferred: int | None = None) -> int:
         return free_port()
 
 
-def write_settings(home: Home, record: ServerRecord) -> None:
+def write_settings(home: Home, record: ServerRecord, servers: int = 1) -> None:
     """Write neo4j.conf, without which Neo4j would fall back on defaults that report usage."""
     settings = {
         "server.bolt.listen_address": f"127.0.0.1:{record.port or 0}",
         "server.bolt.advertised_address": f"127.0.0.1:{record.port or 0}",
         "server.http.enabled": "false",
-        "server.memory.pagecache.size": f"{server_memory().page_cache}m",
+        "server.memory.pagecache.size": f"{server_memory(servers).page_cache}m",
     }
     if record.browser_port:
         settings |= _browser_settings(record)

@@ -61,6 +61,7 @@ class Home:
         self.store_lock = self.data / "databases" / "store_lock"
         self.heartbeat = self.neo4j / "heartbeat"
         self.former_ids = self.data / "former-ids"
+        self.compacting = self.neo4j / "compacting"
         self.staging = self.neo4j / "trial"
         self.class_list = self.neo4j / "classes.txt"
         self.console = self.neo4j / "console.log"

@@ -55,11 +55,11 @@ class ServerMemory:
         return [f"-Xms{min(heap, 3000)}m", f"-Xmx{heap}m", f"-Xmn{min(heap // 4, 768)}m"]
 
 
-def server_memory() -> ServerMemory:
-    """Divide the memory that the tightest limit leaves."""
+def server_memory(servers: int = 1) -> ServerMemory:
+    """Divide the memory that the tightest limit leaves, among so many servers."""
     limit = min(_limits(), key=lambda limit: limit.room)
-    room = max(limit.room, _LEAST_ROOM)
-    heap = min(room * 5 // 6, max(limit.megabytes * 2 // 5, _LEAST_ROOM), 30_000)
+    room = max(limit.room // servers, _LEAST_ROOM)
+    heap = min(room * 5 // 6, max(limit.megabytes * 2 // 5 // servers, _LEAST_ROOM), 30_000)
     return ServerMemory(heap, min(room // 6, 4096), limit)
 
 

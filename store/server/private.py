@@ -140,5 +140,9 @@ class Server:
         if not self.home.has_store:
             inform(f"Making a new store in {self.home.folder}.")
         self.home.last_use.touch()
+        if self.home.compacting.exists():
+            # A killed compaction leaves the server running with half of its memory.
+            process.stop(self.home)
+            self.home.compacting.unlink()
         delete_staging(self.home)
         return process.running(self.home) or process.start(self.home)

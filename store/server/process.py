@@ -36,15 +36,20 @@ def running(home: Home) -> ServerRecord | None:
     return record if java.process_with_pid(home.server_arguments, record.pid) else None
 
 
-def start(home: Home, *, keep: bool = False, browser: bool = False) -> ServerRecord:
-    """Clean up after any crash, start the server, and wait until it accepts connections."""
+def start(
+    home: Home, *, keep: bool = False, browser: bool = False, servers: int = 1
+) -> ServerRecord:
+    """Clean up after any crash, start the server, and wait until it accepts connections.
+
+    `servers` is the number of servers that will share the memory.
+    """
     stop(home)
     record = _prepare_data(home)
     # Another program can take a port between our choosing it and Neo4j's opening it.
     for _ in range(3):
         port, browser_port = free_port(record.port), free_port() if browser else None
         record = ServerRecord(record.password, port=port, browser_port=browser_port, keep=keep)
-        if started := _launch(home, record):
+        if started := _launch(home, record, servers):
             return started
         if "already in use" not in home.read_console():
             break
@@ -99,11 +104,11 @@ def _prepare_data(home: Home) -> ServerRecord:
     return record
 
 
-def _launch(home: Home, record: ServerRecord) -> ServerRecord | None:
+def _launch(home: Home, record: ServerRecord, servers: int) -> ServerRecord | None:
     """Start Neo4j and its idle monitor. Return the new record, or None if Neo4j did not start."""
     jars = install_jars()
     use_archive = class_archive.archive_flags(jars)
-    write_settings(home, record)
+    write_settings(home, record, servers)
     home.last_use.touch()
     arguments = [
         *(use_archive or [f"-XX:DumpLoadedClassList={home.class_list.name}"]),
@@ -113,7 +118,7 @@ def _launch(home: Home, record: ServerRecord) -> ServerRecord | None:
         "--console-mode",
     ]
     with home.console.open("wb") as console, progress("Starting Neo4j"):
-        server = java.launch(home.server_arguments, jars, arguments, console)
+        server = java.launch(home.server_arguments, jars, arguments, console, servers=servers)
         try:
             record = home.write_record(replace(record, pid=server.pid, started=time.time()))
             _run_module("annograph.store.server.idle", [str(home.folder), str(server.pid)], console)

@@ -10,6 +10,7 @@ from annograph.store.server import earlier, java
 from annograph.store.server.backup import backup
 from annograph.store.server.compact import compact
 from annograph.store.server.home import Home
+from annograph.store.server.memory import server_memory
 from tests.formats.frozen import frozen_path, write_store
 from tests.servers import driver_of, open_store, wipe
 from tests.store.steps import wait_for
@@ -83,6 +84,7 @@ def test_a_killed_and_repeated_compaction_keeps_everything_in_less_space(filled,
     assert contents(filled) == before
     assert not java.find_process(staging.server_arguments)
     assert not home.staging.exists()
+    assert f"-Xmx{server_memory().heap}m" in home.server_arguments.read_text()
 
     assert "Compacted" in compact(filled)
     assert arrays.stat().st_size < 1e6

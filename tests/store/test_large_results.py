@@ -34,7 +34,7 @@ def spooled(store, cypher):
 @pytest.mark.parametrize(
     ("run", "cypher", "refusal"),
     [
-        (lambda store, cypher: store.query(cypher, {}), ENORMOUS, "larger than 8 MB.*--out"),
+        (lambda store, cypher: store.query(cypher, {}), ENORMOUS, "larger than 8 MB.*command"),
         (spooled, ENORMOUS, "larger than 80 MB"),
         (spooled, "RETURN range(1, 5000000)", "one row of the result is larger than 0.4 MB"),
     ],
