@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from annograph.core.tables import batches
+
+_ITEMS_AT_ONCE = 50_000
 _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf)"
 _NUMBERS = rf"^{_NUMBER}(?:;(?:{_NUMBER})?)*$"
 _FORMULA = r"^\s*[-=+@]"
@@ -32,15 +36,21 @@ def json_value(cell: Any) -> Any:
 
 def format_cell(cell: Any) -> str:
     """Write a cell as text. A list is joined by ";", which becomes "," within an item."""
-    if isinstance(cell, list):
-        # Most lists hold only names, which need no look at each item.
-        with suppress(TypeError):
-            if (text := ";".join(cell)).count(";") == len(cell) - 1:
-                return text
-    cell = json_value(cell)
-    if isinstance(cell, list):
-        return ";".join([_item_text(item).replace(";", ",") for item in cell])
-    return _item_text(cell)
+    if not isinstance(cell, list):
+        cell = json_value(cell)
+    if not isinstance(cell, list):
+        return _item_text(cell)
+    # Most lists hold only names, which need no look at each item.
+    with suppress(TypeError):
+        if (text := ";".join(cell)).count(";") == len(cell) - 1:
+            return text
+    return ";".join(map(_join_items, batches(cell, _ITEMS_AT_ONCE)))
+
+
+def _join_items(items: Sequence[Any]) -> str:
+    if {int, float}.issuperset(map(type, items)):
+        return ";".join(map(str, items)).replace("nan", "")
+    return ";".join([_item_text(json_value(item)).replace(";", ",") for item in items])
 
 
 def _item_text(item: Any) -> str:

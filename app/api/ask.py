@@ -12,6 +12,7 @@ from annograph.api.profile import gene_values, profile
 from annograph.core.errors import InputError
 from annograph.core.monitor import command, progress, warn
 from annograph.core.options import QueryOptions
+from annograph.core.spooled_table import Table
 from annograph.queries.catalog import NamedQuery, library, named_query
 from annograph.queries.changes import review_query
 from annograph.queries.experiments import META, read_metadata_labels
@@ -38,9 +39,20 @@ def query(
         timeout=options.timeout,
         review=review_query,
     )
-    counts_nothing = len(table) == 1 and 0 in table.select_dtypes("integer").to_numpy()
-    if not options.write and (table.empty or counts_nothing or table.isna().all().any()):
-        _suggest_metadata(store, cypher_or_name)
+    if not options.write:
+        _suggest_metadata(store, cypher_or_name, table)
+    return table
+
+
+def query_spooled(
+    store: Store, cypher_or_name: str, parameters: Mapping[str, Any], options: QueryOptions
+) -> Table:
+    """Do the same as `query`, but keep a large result of read-only Cypher in a temporary file."""
+    if options.write or named_query(cypher_or_name):
+        return query(store, cypher_or_name, parameters, options)
+    table = store.query_spooled(cypher_or_name, parameters, options.timeout)
+    if isinstance(table, pd.DataFrame):
+        _suggest_metadata(store, cypher_or_name, table)
     return table
 
 
@@ -68,12 +80,15 @@ def _arguments(store: Store, named: NamedQuery, parameters: Mapping[str, Any]) -
     return store.read(lambda tx: resolve(tx, typed))
 
 
-def _suggest_metadata(store: Store, cypher: str) -> None:
+def _suggest_metadata(store: Store, cypher: str, table: pd.DataFrame) -> None:
     """Say how the metadata that a query names is stored.
 
     Neo4j takes an unknown property as null, which gives no rows, a count of zero or an empty
     column.
     """
+    counts_nothing = len(table) == 1 and 0 in table.select_dtypes("integer").to_numpy()
+    if not (table.empty or counts_nothing or table.isna().all().any()):
+        return
     used = {match["read"] or match["matched"] for match in _PROPERTY.finditer(cypher)} - {None}
     keys = sorted({key.removeprefix(META) for key in used})
     found = store.read(lambda tx: read_metadata_labels(tx, keys)) if keys else {}

@@ -62,7 +62,7 @@ def query(
         sys.stdout.write(ask.query_text(store, cypher, values))
         return
     reason = "The query ran, and gave no rows."
-    print_result(out, lambda: ask.query(store, cypher, values, options), reason)
+    print_result(out, lambda: ask.query_spooled(store, cypher, values, options), reason)
 
 
 @commands.command()

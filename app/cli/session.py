@@ -15,8 +15,7 @@ from annograph.core.syntax import ShellSyntax
 from annograph.core.text import count
 
 if TYPE_CHECKING:
-    import pandas as pd
-
+    from annograph.core.spooled_table import Table
     from annograph.store.client.store import Store
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -47,7 +46,7 @@ def store_of(context: typer.Context) -> "Store":
 
 
 def print_result(
-    out: Path | None, work: "Callable[[], pd.DataFrame]", empty_reason: str | None = None
+    out: Path | None, work: "Callable[[], Table]", empty_reason: str | None = None
 ) -> None:
     """Print the table that `work` gives, or write it to `out`, which is checked first."""
     from annograph.report.tables import check_output, write_table
@@ -61,5 +60,5 @@ def print_result(
         print_message(f"Wrote {count(len(table), 'row')} to {out}.")
     else:
         print_table(table, sys.stdout)
-    if table.empty and empty_reason:
+    if not len(table) and empty_reason:
         print_message(empty_reason)

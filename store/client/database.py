@@ -5,7 +5,7 @@ retried if a write commits while they run. See `revision` for how that is detect
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +17,7 @@ from annograph.core.errors import CancelledError, InputError, StoreError
 from annograph.core.monitor import Advance, check_cancelled, ignore, progress
 from annograph.core.settings import Address
 from annograph.store.client import revision
+from annograph.store.client.failures import retry_unavailable
 from annograph.store.client.journal import Journal, run_next
 from annograph.store.client.migrations import migrate
 from annograph.store.client.schema import FORMAT, ensure_store_node
@@ -40,7 +41,7 @@ class Database:
     def __init__(self, address: Address, server_name: str, cache_folder: Path) -> None:
         self.sessions = Sessions(address, server_name)
         self._cache_folder, self._cached = cache_folder, Cache()
-        self.prefix = self._prepare()
+        self.prefix = retry_unavailable(self._prepare)
 
     @cached_property
     def memory(self) -> int:
@@ -59,7 +60,10 @@ class Database:
         """
         journal = Journal(self.sessions, lambda: self.memory)
         try:
-            with self._locked(revise, knowledge, timeout) as (transaction, number):
+            with ExitStack() as stack:
+                transaction, number = retry_unavailable(
+                    lambda: stack.enter_context(self._locked(revise, knowledge, timeout))
+                )
                 yield Transaction(
                     transaction,
                     self.prefix,
@@ -121,6 +125,9 @@ class Database:
         This takes no lock, unless `_READ_ATTEMPTS` attempts in a row are interrupted. The last
         attempt then holds the write lock, since the read might otherwise never finish.
         """
+        return retry_unavailable(lambda: self._read(work, timeout))
+
+    def _read(self, work: Callable[[neo4j.Transaction, int], T], timeout: float) -> T:
         for _ in range(_READ_ATTEMPTS):
             before = None
             try:

@@ -13,9 +13,11 @@ import pandas as pd
 
 from annograph.core.cache import Cache
 from annograph.core.settings import Address, cache_folder, users_server
+from annograph.core.spooled_table import Table
 from annograph.store.client import forks
 from annograph.store.client.database import Database
 from annograph.store.client.failures import BrokenDatabaseError
+from annograph.store.client.query_results import receive_spooled
 from annograph.store.client.sessions import relationship_capacity
 from annograph.store.client.transaction import Transaction, with_prefix
 from annograph.store.client.user_query import Review, UserQuery
@@ -125,6 +127,12 @@ class Store:
         query = UserQuery(cypher, dict(parameters), timeout)
         with self._connected() as database:
             return query.write(database, review) if write else query.read(database)
+
+    def query_spooled(self, cypher: str, parameters: Mapping[str, Any], timeout: float) -> Table:
+        """Run a user's read-only query, and keep a large result in a temporary file."""
+        query = UserQuery(cypher, dict(parameters), timeout)
+        with self._connected() as database:
+            return query.read_with(database, receive_spooled)
 
     def close(self) -> None:
         """Close the connections. A private server keeps running until its idle timeout."""
