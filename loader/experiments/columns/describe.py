@@ -1,6 +1,7 @@
 """Giving each column of a table its role: as the user says, as its tool does, or by its name."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from annograph.core.arrays import Floats
 from annograph.core.errors import InputError
@@ -52,6 +53,11 @@ class DescribedTable:
     def of(self, *roles: Role) -> list[Column]:
         """Return the columns with any of these roles, in the table's order."""
         return [column for column in self.columns.values() if column.role in roles]
+
+    @cached_property
+    def directions(self) -> list[Column]:
+        """The columns that give a direction, about which each column of a wide table asks."""
+        return self.of("direction")
 
     def numbers(self, name: str) -> Floats:
         if name not in self._numbers:

@@ -67,7 +67,7 @@ def have_opposite_signs(values: Floats, others: Floats) -> bool:
 
 def _direction_column(described: DescribedTable, label: str) -> Column | None:
     """Return the column of up and down that has a contrast's label, or else the only one."""
-    columns = described.of("direction")
+    columns = described.directions
     if len(columns) > 1:
         words = set(_WORD.findall(label.lower()))
         columns = [c for c in columns if words <= set(_WORD.findall(c.name.lower()))]
@@ -77,7 +77,7 @@ def _direction_column(described: DescribedTable, label: str) -> Column | None:
 
 def _refuse_unread_directions(described: DescribedTable) -> None:
     table = described.table
-    if columns := described.of("direction"):
+    if columns := described.directions:
         raise InputError(
             f"{table.name} has up and down in {listing(c.name for c in columns)}, and it is "
             "unclear to which contrast each belongs. Put the contrast's name into their headers."
