@@ -1,5 +1,6 @@
-# Each target sets up what it needs in .venv, from Python 3.11 or newer alone.
-PYTHON ?= python3
+# Each target sets up what it needs in .venv, from Python alone.
+VERSION := $(shell cat .python-version)
+PYTHON ?= $(or $(shell command -v python$(VERSION)),python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 FOLDERS := app analysis core loader queries report store
@@ -9,21 +10,13 @@ FILES := $(shell find $(FOLDERS) -type f -not -path '*/__pycache__/*' | sort | c
 # Without cached bytecode every command would spend seconds on compiling its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-lowest lint docs benchmark lock
+.PHONY: demo test lint docs benchmark lock
 
 demo: .venv/annograph-$(FILES)
 	$(BIN)/annograph demo
 
 test: .venv/annograph-$(FILES) .venv/test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(TESTS)
-
-test-lowest: $(BIN)/uv
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
-	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct --all-extras \
-		pyproject.toml -o build/lowest/bounds.txt
-	$(BIN)/uv pip install --quiet --python build/lowest --constraint build/lowest/bounds.txt \
-		--compile-bytecode --group test '.[anndata,dask]'
-	build/lowest/bin/pytest -W ignore::DeprecationWarning --numprocesses 2 --dist loadfile $(TESTS)
 
 lint: .venv/annograph-$(FILES) .venv/test .venv/lint
 	$(BIN)/ruff check .
@@ -40,7 +33,7 @@ benchmark: .venv/annograph-$(FILES) .venv/test .venv/peers
 	$(BIN)/python -m benchmarks.speed $(ROWS)
 
 lock: $(BIN)/uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --upgrade --python-version $(VERSION) --no-header --no-annotate \
 		--all-extras --group test --group lint --group docs --group peers \
 		pyproject.toml -o requirements.lock
 

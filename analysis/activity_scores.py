@@ -50,7 +50,12 @@ class SetScorer:
         self._signs_only = bool((np.abs(self.members.data) == 1).all())
         if not self._plain:
             signs = self.members.sign()
-            self._factors = abs(signs), self.members, self.members.power(2), signs
+            self._factors: tuple[Sparse, ...] = (
+                abs(signs),
+                self.members,
+                self.members.power(2),
+                signs,
+            )
 
     def __call__(self, values: Floats, columns: Integers | None = None) -> SetScores:
         """Score contrasts, given as rows with NaN for an unmeasured gene.

@@ -114,11 +114,11 @@ class Labelling:
         }
 
 
-def _joined(genes: "pd.Series[str]", nodes: "pd.Series[str]") -> ExtensionArray:
+def _joined(genes: pd.Series[str], nodes: pd.Series[str]) -> ExtensionArray:
     return pd.concat([genes, nodes]).astype("str").array
 
 
-def _text(names: ExtensionArray, positions: "pd.Series[int] | Integers") -> ExtensionArray:
+def _text(names: ExtensionArray, positions: pd.Series[int] | Integers) -> ExtensionArray:
     """Take names. The position -1 gives an empty one."""
     return names.take(np.asarray(positions, np.int64), allow_fill=True, fill_value="")
 

@@ -74,7 +74,7 @@ def formula_mass(formula: str) -> float:
     return gained - lost
 
 
-def peak_evidence(masses: "pd.Series[float]", options: PeakOptions, pairwise: bool) -> pd.DataFrame:
+def peak_evidence(masses: pd.Series[float], options: PeakOptions, pairwise: bool) -> pd.DataFrame:
     """Make a table of `gene` and `evidence` for GiGA, in which the genes are mass peaks.
 
     Peaks are named by the index of `masses`. With `pairwise`, as classic GiGA needs, each link is
@@ -103,7 +103,7 @@ def peak_evidence(masses: "pd.Series[float]", options: PeakOptions, pairwise: bo
 
 
 def peak_links(
-    masses: "pd.Series[float]", options: PeakOptions
+    masses: pd.Series[float], options: PeakOptions
 ) -> tuple[Integers, Integers, Integers]:
     """Find the pairs of peaks whose masses differ by a known transformation.
 
@@ -160,7 +160,7 @@ def _check_links(links: int) -> None:
         )
 
 
-def _neutral_masses(masses: "pd.Series[float]", options: PeakOptions) -> Floats:
+def _neutral_masses(masses: pd.Series[float], options: PeakOptions) -> Floats:
     """Check the masses, and convert m/z values on the assumption that ions are [M+H]+ or [M-H]-."""
     if masses.index.has_duplicates:
         repeated = masses.index[masses.index.duplicated()].unique()

@@ -8,7 +8,7 @@ import json
 import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from annograph.core.errors import InputError
 from annograph.core.monitor import Advance, ignore, parameter
@@ -62,7 +62,7 @@ class AnalysisOptions(EvidenceOptions):
         """
         return None
 
-    def largest(self, evidence: "Evidence") -> "Floats | float":
+    def largest(self, evidence: Evidence) -> Floats | float:
         """The most measured genes in a set that is not skipped: one limit, or one for each set."""
         return self.size_limit[1] if self.size_limit else math.inf
 
@@ -154,7 +154,7 @@ class ActivityOptions(EnrichmentOptions):
     def size_limit(self) -> tuple[str, int]:
         return "max_size", self.max_size or IgaOptions.max_size
 
-    def largest(self, evidence: "Evidence") -> "Floats | float":
+    def largest(self, evidence: Evidence) -> Floats | float:
         import numpy as np
 
         return self.max_size or np.where(evidence.nodes["unlimited"], np.inf, self.size_limit[1])
@@ -211,7 +211,7 @@ class Analysis(Protocol):
     One instance serves a whole batch from several threads, and is pickled for Dask.
     """
 
-    def __call__(self, ranking: "Ranking", advance: Advance = ignore) -> "pd.DataFrame":
+    def __call__(self, ranking: Ranking, advance: Advance = ignore) -> pd.DataFrame:
         """Analyse one contrast, and call `advance` with amounts that add up to 1.
 
         The table has `direction` and the method's columns. Genes and evidence nodes are given as
@@ -221,11 +221,10 @@ class Analysis(Protocol):
 
 Shape = Literal["modules", "sets", "vertices"]
 """What a row of a result is: a group of genes, an evidence node, or any gene or evidence node."""
-OptionsT = TypeVar("OptionsT", bound=AnalysisOptions)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Method(Generic[OptionsT]):
+class Method[OptionsT: AnalysisOptions]:
     """An entry of the registry."""
 
     name: str
@@ -234,11 +233,11 @@ class Method(Generic[OptionsT]):
     summary: str
     """One sentence for the command's help and for the report."""
     options: type[OptionsT]
-    analysis: "Callable[[Evidence, OptionsT], Analysis]"
+    analysis: Callable[[Evidence, OptionsT], Analysis]
     shape: Shape
     columns: tuple[Column, ...]
     """The columns of its result, after `experiment`, `contrast` and `direction`."""
-    stored_rows: "Callable[[pd.DataFrame], pd.DataFrame] | None" = None
+    stored_rows: Callable[[pd.DataFrame], pd.DataFrame] | None = None
     """Picks the rows of the analysis's table that are stored. By default all are."""
     default_evidence: tuple[str, ...] = DEFAULT_EVIDENCE
     uses_replicates: bool = False
@@ -263,37 +262,37 @@ class Method(Generic[OptionsT]):
         return MethodInfo(self.name, self.title, self.summary, self.section)
 
 
-def _giga(evidence: "Evidence", options: GigaOptions) -> Analysis:
+def _giga(evidence: Evidence, options: GigaOptions) -> Analysis:
     from annograph.analysis.giga.method import Giga
 
     return Giga(evidence, options)
 
 
-def _iga(evidence: "Evidence", options: IgaOptions) -> Analysis:
+def _iga(evidence: Evidence, options: IgaOptions) -> Analysis:
     from annograph.analysis.iga.method import Iga
 
     return Iga(evidence, options)
 
 
-def _activity(evidence: "Evidence", options: ActivityOptions) -> Analysis:
+def _activity(evidence: Evidence, options: ActivityOptions) -> Analysis:
     from annograph.analysis.activity import Activity
 
     return Activity(evidence, options)
 
 
-def _ksd(evidence: "Evidence", options: KsdOptions) -> Analysis:
+def _ksd(evidence: Evidence, options: KsdOptions) -> Analysis:
     from annograph.analysis.centrality.ksd import Ksd
 
     return Ksd(evidence, options)
 
 
-def _pagerank(evidence: "Evidence", options: PagerankOptions) -> Analysis:
+def _pagerank(evidence: Evidence, options: PagerankOptions) -> Analysis:
     from annograph.analysis.centrality.pagerank import Pagerank
 
     return Pagerank(evidence, options)
 
 
-def _top_ranks(found: "pd.DataFrame") -> "pd.DataFrame":
+def _top_ranks(found: pd.DataFrame) -> pd.DataFrame:
     return found[found["rank"] <= STORED_RANKS].groupby(["direction", "kind"]).head(STORED_RANKS)
 
 

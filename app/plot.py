@@ -52,7 +52,7 @@ class _Choice(Options):
 
 @public(_Tables, _Choice)
 def module(
-    giga: "pd.DataFrame | pd.Series",
+    giga: pd.DataFrame | pd.Series,
     number: int | None = None,
     *,
     direction: Direction | None = None,

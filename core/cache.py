@@ -2,9 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class Cache:
@@ -14,10 +12,10 @@ class Cache:
         self._size, self._lock = size, threading.Lock()
         self._entries: dict[Hashable, tuple[threading.Lock, list[Any]]] = {}
 
-    def __reduce__(self) -> tuple[type["Cache"], tuple[int]]:
+    def __reduce__(self) -> tuple[type[Cache], tuple[int]]:
         return Cache, (self._size,)
 
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def get[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return the result for `key`, and call `compute` if it is not cached.
 
         Threads that ask for the same key wait until the first has computed it.

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from annograph.core.errors import InputError
 from annograph.core.files import replacing
 
-Parts: TypeAlias = Mapping[str, Any]
+type Parts = Mapping[str, Any]
 """Arrays and DataFrames, by name."""
 
 _MOST_FILES = 1000
@@ -36,7 +36,7 @@ def digest(*arrays: NDArray[Any]) -> str:
 class NoCache:
     """What stands for a `DiskCache` where no file may be written, as on a Dask worker."""
 
-    def __reduce__(self) -> tuple[type["NoCache"], tuple[()]]:
+    def __reduce__(self) -> tuple[type[NoCache], tuple[()]]:
         return NoCache, ()
 
     def get(self, key: str, compute: Callable[[], Parts]) -> Parts:

@@ -55,7 +55,7 @@ class Evidence:
         return self.matrix if self.weights is None else self.weights
 
     @property
-    def kinds(self) -> "pd.Series[str]":
+    def kinds(self) -> pd.Series[str]:
         return self.nodes.reindex(columns=["kind"])["kind"].astype("str")
 
     @cached_property

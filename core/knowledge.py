@@ -100,6 +100,6 @@ class Knowledge:
     """Sentences for the user: what was chosen, and what was skipped."""
     collection: SetCollection = "pathways"
     """For gene sets: what they stand for. Each set of "regulators" has its regulator as `id`."""
-    with_organisms: "Callable[[Collection[str]], Knowledge | None] | None" = None
+    with_organisms: Callable[[Collection[str]], Knowledge | None] | None = None
     """For a file of which some organisms were left out: reads it again to keep these taxa too.
     It returns None if none of them was left out."""

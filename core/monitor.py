@@ -8,13 +8,13 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from typing import Self, TypeAlias
+from typing import Self
 
 from annograph.core.errors import CancelledError
 from annograph.core.progress_bars import progress_bar
 from annograph.core.syntax import PythonSyntax, Syntax
 
-Advance: TypeAlias = Callable[[float], None]
+type Advance = Callable[[float], None]
 """A callback that is told how much more of a job is done."""
 
 

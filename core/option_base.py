@@ -9,7 +9,6 @@ from typing import (
     TYPE_CHECKING,
     Annotated,
     Any,
-    TypeAlias,
     Union,
     dataclass_transform,
     get_args,
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 
-Several: TypeAlias = str | Iterable[str] | None
+Several = str | Iterable[str] | None
 """The value of an option that the command line takes more than once."""
 
 
@@ -99,7 +98,7 @@ def _check_class(options: type[Options], name: str, value: object) -> None:
 
 
 @cache
-def _checker(annotation: Any, *limits: tuple[str, Any]) -> "TypeAdapter[Any]":
+def _checker(annotation: Any, *limits: tuple[str, Any]) -> TypeAdapter[Any]:
     import pydantic
 
     config = pydantic.ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)

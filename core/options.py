@@ -6,7 +6,7 @@ analysis methods are in `analysis/registry.py`. Nothing heavy is imported, so th
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 
 from annograph.core.option_base import Options, option
 
@@ -26,7 +26,7 @@ TermLinks = Literal["direct", "propagated", "close"]
 Compared = Literal["sets", "modules", "themes", "terms"]
 Features = Literal["sets", "genes"]
 
-Location: TypeAlias = str | os.PathLike[str]
+Location = str | os.PathLike[str]
 
 COMPARED_SETS = 100
 

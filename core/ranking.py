@@ -64,7 +64,7 @@ class Ranking:
             0 if self.others is None else len(self.others)
         )
 
-    def take(self, rows: Integers) -> "Ranking":
+    def take(self, rows: Integers) -> Ranking:
         """Select rows, in the given order. Row -1 gives an unmeasured gene."""
 
         def pick(column: Floats) -> Floats:
@@ -78,7 +78,7 @@ class Ranking:
         )
         return Ranking(pick(self.values), effects, padj, self.signed, expression, self.design)
 
-    def with_others(self, rows: Integers) -> "Ranking":
+    def with_others(self, rows: Integers) -> Ranking:
         """Select rows as `take` does, and keep the values of the other measured rows."""
         left = ~np.isnan(self.values)
         left[rows[rows >= 0]] = False

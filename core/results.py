@@ -154,28 +154,28 @@ class Findings:
         For each of a report's heatmaps, the evidence and the table of `Graph.compare`.
     """
 
-    contrasts: "pd.DataFrame"
-    results: "Mapping[str, pd.DataFrame]"
+    contrasts: pd.DataFrame
+    results: Mapping[str, pd.DataFrame]
     methods: tuple[MethodInfo, ...]
-    runs: "pd.DataFrame"
-    mapping: "pd.DataFrame"
-    dag: "pd.DataFrame"
-    outdated: "pd.DataFrame"
+    runs: pd.DataFrame
+    mapping: pd.DataFrame
+    dag: pd.DataFrame
+    outdated: pd.DataFrame
     notes: dict[str, list[str]] = field(default_factory=dict)
-    comparisons: "dict[str, tuple[str, pd.DataFrame]]" = field(default_factory=dict)
+    comparisons: dict[str, tuple[str, pd.DataFrame]] = field(default_factory=dict)
 
     @property
-    def giga(self) -> "pd.DataFrame":
+    def giga(self) -> pd.DataFrame:
         """GiGA's modules."""
         return self.results["giga"]
 
     @property
-    def iga(self) -> "pd.DataFrame":
+    def iga(self) -> pd.DataFrame:
         """iGA's significant sets."""
         return self.results["iga"]
 
     @property
-    def ksd(self) -> "pd.DataFrame":
+    def ksd(self) -> pd.DataFrame:
         """KSD's top genes and terms."""
         return self.results["ksd"]
 

@@ -5,7 +5,7 @@ import tempfile
 import weakref
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -45,7 +45,7 @@ class SpooledTable:
             yield pd.DataFrame({name: pd.Series(cells, dtype=to) for name, cells, to in columns})
 
 
-Table: TypeAlias = pd.DataFrame | SpooledTable
+type Table = pd.DataFrame | SpooledTable
 
 
 def table_batches(table: Table) -> Iterator[pd.DataFrame]:

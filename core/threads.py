@@ -6,12 +6,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
 from functools import cache
-from typing import TypeVar
 
 from annograph.core.monitor import check_cancelled
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 DOWNLOAD_THREADS = 8
 """Downloads wait on the network, so more of them than there are cores can run at once."""
@@ -24,7 +20,9 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def parallel_map(work: Callable[[T], R], items: Sequence[T], threads: int | None = None) -> list[R]:
+def parallel_map[T, R](
+    work: Callable[[T], R], items: Sequence[T], threads: int | None = None
+) -> list[R]:
     """Apply `work` to each item, on one thread per core unless `threads` is given.
 
     The calling thread takes items too, and idle threads of the pool join it. So a nested call

@@ -1,6 +1,6 @@
 # The annograph command. Build from the top of the repository:
 #   docker build --file docker/Dockerfile --tag annograph .
-FROM python:3.12-slim
+FROM python:3.14-slim
 
 RUN --mount=type=bind,target=/source,rw pip install --no-cache-dir /source
 

@@ -7,7 +7,6 @@ entry of their own, so that a newly measured gene outdates nothing else.
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -26,8 +25,6 @@ from annograph.queries.sources import Source
 from annograph.queries.stamps import read_stamps
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
-
-T = TypeVar("T")
 
 _MATRICES = ("matrix", "direct", "weights")
 
@@ -82,7 +79,7 @@ class EvidenceCache:
         return self._in_memory(key, load)
 
     @cached_property
-    def _slots(self) -> "pd.Series[int]":
+    def _slots(self) -> pd.Series[int]:
         def read() -> Parts:
             columns = self._tx.row(cypher("reads/gene_slots"))
             return {"slots": pd.DataFrame(columns).astype({"id": "str", "slot": "int64"})}
@@ -92,10 +89,10 @@ class EvidenceCache:
         ]
         return table.set_index("id")["slot"]
 
-    def _slots_of(self, genes: "pd.Series[str]") -> Integers:
+    def _slots_of(self, genes: pd.Series[str]) -> Integers:
         return np.asarray(self._slots.reindex(pd.Index(genes), fill_value=-1), np.int64)
 
-    def _in_memory(self, key: str, load: Callable[[], T]) -> T:
+    def _in_memory[T](self, key: str, load: Callable[[], T]) -> T:
         return self._memory.get((key, self._stamps.slots), load)
 
     def _on_disk(self, key: str, read: Callable[[], Parts]) -> Parts:

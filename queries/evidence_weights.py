@@ -26,7 +26,7 @@ def name_sources(tables: Sequence[pd.DataFrame], used: Sequence[Source]) -> pd.D
 
 
 def link_weights(
-    matrix: Sparse, genes: "pd.Index[int]", sets: "pd.Index[int]", rows: Sequence[dict[str, Any]]
+    matrix: Sparse, genes: pd.Index[int], sets: pd.Index[int], rows: Sequence[dict[str, Any]]
 ) -> Sparse | None:
     """Give the links their weights. `genes` and `sets` have the node id of each row and column."""
     if not any(row.get("weights") for row in rows):

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,9 +14,6 @@ from annograph.queries.sources import Source
 from annograph.store.client import checksums
 from annograph.store.client.checksums import LINK_KINDS, Hashes, LinkGroup
 from annograph.store.client.transaction import Transaction
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 _NO_TERM = (None, None, None)
 
@@ -89,7 +85,7 @@ class LinkChecksums:
         return np.where(np.isnan(weights), plain, weighted)
 
 
-def _pairs(
+def _pairs[A, B](
     first: Sequence[A], in_first: Integers, second: Sequence[B], in_second: Integers
 ) -> tuple[list[tuple[A, B]], Integers]:
     """Return the distinct pairs `first[in_first[i]], second[in_second[i]]` and their indices."""
@@ -99,6 +95,6 @@ def _pairs(
     return [(a_values[i], b_values[j]) for i, j in pairs], groups
 
 
-def _numbered(values: Sequence[A]) -> tuple[Integers, list[A]]:
+def _numbered[A](values: Sequence[A]) -> tuple[Integers, list[A]]:
     numbers: dict[A, int] = {}
     return np.array([numbers.setdefault(value, len(numbers)) for value in values]), list(numbers)

@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby, starmap
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,12 +23,12 @@ from annograph.core.errors import InputError
 from annograph.core.files import replacing
 from annograph.core.ranking import Ranking
 
-Piece: TypeAlias = dict[str, NDArray[Any]]
+type Piece = dict[str, NDArray[Any]]
 """Arrays with a row for every contrast and, but for the first two, a column for every slot.
 `error` and `bins` are those of `binned_ranks`, and `ranks` of `own_ranks`. `effects` and `padj`
 have no columns if the contrasts lack them."""
 
-_Record: TypeAlias = NDArray[np.void]
+type _Record = NDArray[np.void]
 """The arrays of a piece as the fields of one record, which is what a file holds."""
 
 _FIELDS = ("checksum", "error", "padj", "values", "effects", "ranks", "bins")

@@ -59,7 +59,7 @@ def _item_text(item: Any) -> str:
     return "" if item is None else str(item)
 
 
-def format_column(column: "pd.Series[Any]") -> pa.Array:
+def format_column(column: pd.Series[Any]) -> pa.Array:
     """Write a whole column as text, without a Python loop unless it holds Python objects."""
     if column.dtype.kind in "biuf" or isinstance(column.dtype, pd.StringDtype):
         cells = pa.array(column, from_pandas=True)

@@ -120,11 +120,11 @@ def _write_parquet(table: Table, path: Path) -> None:
             writer.write_table(pa.table(columns, schema=schema))
 
 
-def _arrow_type(column: "pd.Series[Any]") -> pa.DataType | None:
+def _arrow_type(column: pd.Series[Any]) -> pa.DataType | None:
     """Return a column's type, or None if it mixes types or holds maps, and is stored as text."""
     try:
         kind = pa.array(column, from_pandas=True).type
-    except (pa.ArrowException, OverflowError):
+    except pa.ArrowException, OverflowError:
         return None
     return None if "struct<" in str(kind) else kind
 

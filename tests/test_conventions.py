@@ -3,8 +3,10 @@
 import ast
 import inspect
 import re
+import tomllib
 from dataclasses import fields
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -79,3 +81,18 @@ def test_the_queries_on_evidence_follow_every_kind(name):
 def test_the_benchmarks_still_import(name):
     """They use the package's inner modules, and no other test runs them."""
     assert callable(import_module(f"benchmarks.{name}.__main__").main)
+
+
+def test_every_public_signature_can_be_shown():
+    """Annotations are evaluated only on demand, as by `help` or a notebook."""
+    members = [getattr(ag, name) for name in ag.__all__]
+    members += [own for holder in (ag.Graph, ag.plot) for _, own in inspect.getmembers(holder)]
+    functions = [member for member in members if inspect.isfunction(member)]
+    assert len([str(inspect.signature(function)) for function in functions]) > 40
+
+
+def test_the_lowest_allowed_releases_are_the_tested_ones():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    allowed = [*project["dependencies"], *chain(*project["optional-dependencies"].values())]
+    locked = (ROOT / "requirements.lock").read_text().split()
+    assert {own.partition(",")[0].replace(">=", "==") for own in allowed} <= set(locked)

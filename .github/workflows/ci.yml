@@ -13,7 +13,7 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     # Ubuntu has Chromium only as a snap, so the checks run on Debian.
-    container: python:3.11-bookworm
+    container: python:3.14-bookworm
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4

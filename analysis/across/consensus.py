@@ -73,7 +73,7 @@ class _Sample:
 
 @np.errstate(divide="ignore", invalid="ignore")
 def _test(scores: Floats, group: Group, against: Group | None) -> pd.DataFrame:
-    units = 1 + max(own.units.max() for own in (group, against or group))
+    units = 1 + max(int(own.units.max()) for own in (group, against or group))
     first = _Sample(scores, group, units)
     table = pd.DataFrame({"n": first.n, "mean": first.mean, "n_against": 0, "mean_against": np.nan})
     difference, variance, degrees = first.mean, first.error, first.n - 1

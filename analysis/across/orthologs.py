@@ -37,7 +37,7 @@ class Projection:
         counts = self._matrix @ measured.astype(np.float64)
         return np.asarray(sums / np.where(counts > 0, counts, np.nan)).T
 
-    def without_copies(self, weights: Sparse, genes: "pd.Series[str]") -> Sparse:
+    def without_copies(self, weights: Sparse, genes: pd.Series[str]) -> Sparse:
         """Keep one of a set's members that have the same orthologs, with their mean weight.
 
         Such paralogs, as human HLA-DRB1 to HLA-DRB5, get one mouse value, which must count once.

@@ -153,7 +153,7 @@ def _validated_adjacency(adjacency: Any) -> Sparse:
         if given.dtype.kind == "c":
             raise TypeError
         given = given.astype(np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("the adjacency matrix must be a square table of real numbers.") from None
     if given.ndim != 2 or given.shape[0] != given.shape[1]:
         raise InputError(

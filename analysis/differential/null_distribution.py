@@ -97,7 +97,9 @@ def _permutations(design: Design, count: int, generator: np.random.Generator) ->
     labels = np.tile(np.arange(len(groups)), (min(possible, count + 1), 1))
     if possible == len(labels):
         by_group = [block[np.argsort(groups[block], kind="stable")] for block in blocks]
-        choices = map(_arrangements, (block.tolist() for block in by_group), _group_sizes(design))
+        choices = map(
+            _arrangements, (block.tolist() for block in by_group), _group_sizes(design), strict=True
+        )
         for row, chosen in zip(labels, product(*choices), strict=True):
             row[np.concatenate(chosen)] = np.concatenate(by_group)
     else:

@@ -23,7 +23,7 @@ class RaggedArray(NamedTuple):
     items: Indices
 
     @classmethod
-    def from_lengths(cls, lengths: Integers, items: Integers | Indices) -> "RaggedArray":
+    def from_lengths(cls, lengths: Integers, items: Integers | Indices) -> RaggedArray:
         starts = np.zeros(len(lengths) + 1, np.uint32)
         np.cumsum(lengths, out=starts[1:])
         return cls(starts, items.astype(np.uint32))
@@ -35,7 +35,7 @@ class RaggedArray(NamedTuple):
     def row(self, row: int) -> Indices:
         return self.items[self.starts[row] : self.starts[row + 1]]
 
-    def take(self, rows: Integers | Indices) -> "RaggedArray":
+    def take(self, rows: Integers | Indices) -> RaggedArray:
         lengths = (self.starts[rows + 1] - self.starts[rows]).astype(np.intp)
         return RaggedArray.from_lengths(
             lengths, self.items[concatenated_ranges(self.starts[rows], lengths)]

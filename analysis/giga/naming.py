@@ -47,7 +47,7 @@ class Naming:
         log_p = enrichment_log_p(graph.log_factorials, sizes, hits, len(genes)).round(DIGITS)
         f1 = self._weights[nodes] * 2 * hits / (sizes + len(genes))
         order = np.lexsort((log_p, -f1.round(DIGITS)))
-        names = nodes[order[hits[order] >= min(COVERAGE * len(genes), hits.max())]]
+        names = nodes[order[hits[order] >= min(COVERAGE * len(genes), float(hits.max()))]]
         evidence = nodes[np.lexsort((log_p, nodes != names[0]))]
         return ModuleNames(names, evidence, self._is_family(graph, graph.universe[genes]))
 

@@ -1,7 +1,6 @@
 """Seeded permutations of the genes, computed on several threads."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 from numba import njit
@@ -12,12 +11,10 @@ from annograph.core.arrays import Floats
 from annograph.core.monitor import Advance
 from annograph.core.threads import parallel_map
 
-T = TypeVar("T")
-
 CHUNK = 25
 
 
-def map_permutations(
+def map_permutations[T](
     work: Callable[[Indices], T], genes: int, options: GigaOptions, advance: Advance
 ) -> list[T]:
     """Call `work` on each chunk of permutations, which has one permutation in each row.

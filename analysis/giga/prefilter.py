@@ -41,14 +41,14 @@ class Candidates(NamedTuple):
         return fields.pop("positions")._asdict() | fields  # type: ignore[no-any-return]
 
     @classmethod
-    def from_arrays(cls, arrays: Parts, prefix: str) -> "Candidates":
+    def from_arrays(cls, arrays: Parts, prefix: str) -> Candidates:
         """Reverse `arrays`, whose names have been given a prefix."""
         names = "list_numbers", "nodes", "adjusted_ranks", *RaggedArray._fields
         lists, nodes, ranks, starts, items = (arrays[prefix + name] for name in names)
         return cls(lists, nodes, RaggedArray(starts, items), ranks)
 
     @classmethod
-    def join(cls, parts: Sequence["Candidates"], lists_per_part: int) -> "Candidates":
+    def join(cls, parts: Sequence[Candidates], lists_per_part: int) -> Candidates:
         """Concatenate the candidates of consecutive chunks of ranked lists."""
         return cls(
             np.concatenate(
@@ -116,7 +116,7 @@ class Prefilter:
         position_of = np.full((len(orders), len(graph)), depth, np.int32)
         ends, nodes_in_order = np.empty(depth, np.uint32), np.empty_like(self._nodes_of.items)
         scan_lists(
-            (self._nodes_of, graph.degrees, graph.degrees.sum()),
+            (self._nodes_of, graph.degrees, int(graph.degrees.sum())),
             (self._slots, self._table),
             orders,
             (passed, adjusted_ranks, position_of),

@@ -4,7 +4,7 @@ Probabilities are natural logarithms throughout, so that none underflows.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -45,7 +45,7 @@ def enrichment(
     )
     cutoffs = np.zeros(len(ranks) + 1, np.int64)
     cutoffs[ranks] = ranks
-    arguments = (
+    arguments: tuple[Any, ...] = (
         starts.astype(np.int64),
         ranks[positions].astype(np.int64),
         sizes.astype(np.int64),

@@ -152,7 +152,7 @@ def _without_gaps(
     gaps = np.isnan(scores) & usable
     if not (lacking := int(gaps.any(axis=0).sum())):
         return usable
-    most = contrasts[gaps.sum(axis=1).argmax()]
+    most = contrasts[int(gaps.sum(axis=1).argmax())]
     if 2 * lacking > usable.sum():
         warn(
             "Some cells are empty, because their contrast measured none of the row's genes or has "

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,8 +19,6 @@ from annograph.core.text import count, listing
 from annograph.core.threads import parallel_map
 from annograph.queries.experiments import StoredContrast
 from annograph.store.client.store import Store
-
-T = TypeVar("T")
 
 
 class Block(NamedTuple):
@@ -53,7 +51,7 @@ def select_sets(evidence: Evidence, wanted: Flags | Integers) -> Evidence:
     return Evidence(evidence.matrix[:, wanted], evidence.genes, nodes, weights=weights)
 
 
-def map_blocks(
+def map_blocks[T](
     store: Store,
     contrasts: Sequence[StoredContrast],
     genes: pd.DataFrame,

@@ -33,7 +33,7 @@ _Columns = dict[str, NDArray[Any]]
 
 @public(ActivityOptions, columns=ACTIVITY_RESULT)
 def activity(
-    scores: "pd.Series[Any] | pd.DataFrame",
+    scores: pd.Series[Any] | pd.DataFrame,
     evidence: pd.DataFrame,
     *,
     direction: Directions = ActivityOptions.direction,
@@ -105,7 +105,7 @@ def activity(
 
 @dataclass(frozen=True)
 class _Scoring:
-    contrasts: "pd.Index[Any]"
+    contrasts: pd.Index[Any]
     values: Floats
     columns: Integers
     options: ActivityOptions
@@ -173,7 +173,7 @@ def _take(rows: _Columns, kept: Flags | Integers) -> _Columns:
     return {name: column[kept] for name, column in rows.items()}
 
 
-def _table(chunks: Sequence[_Columns], contrasts: "pd.Index[Any]", sets: Evidence) -> pd.DataFrame:
+def _table(chunks: Sequence[_Columns], contrasts: pd.Index[Any], sets: Evidence) -> pd.DataFrame:
     joined = parallel_map(lambda name: np.concatenate([c[name] for c in chunks]), list(chunks[0]))
     found = dict(zip(chunks[0], joined, strict=True))
     genes = np.empty(len(found["node"]), object)

@@ -29,7 +29,7 @@ def open_cluster(
     """Give a function that analyses rankings on the workers, and the number of their threads."""
     try:
         client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(
             f"no Dask scheduler answers at {scheduler}. Start one, or leave out "
             f"{parameter('scheduler')}."

@@ -6,25 +6,22 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import wraps
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate
 
 if TYPE_CHECKING:
     from annograph.store.client.store import Store
 
-P = ParamSpec("P")
-T = TypeVar("T")
 
-
-def compiles_kernels(
-    load: Callable[Concatenate["Store", P], T],
-) -> Callable[Concatenate["Store", P], T]:
+def compiles_kernels[**P, T](
+    load: Callable[Concatenate[Store, P], T],
+) -> Callable[Concatenate[Store, P], T]:
     """Let a function that loads knowledge compile the kernels while it first runs on a store.
 
     It never waits for them: what is left at its end is compiled when it is first used.
     """
 
     @wraps(load)
-    def call(store: "Store", /, *arguments: P.args, **options: P.kwargs) -> T:
+    def call(store: Store, /, *arguments: P.args, **options: P.kwargs) -> T:
         marker = store.cache_folder / "loaded"
         with ExitStack() as stack:
             with suppress(OSError):
@@ -40,7 +37,7 @@ def compiles_kernels(
     return call
 
 
-def _start() -> "subprocess.Popen[bytes]":
+def _start() -> subprocess.Popen[bytes]:
     quiet = subprocess.DEVNULL
     command = [sys.executable, "-P", "-m", __name__]
     return subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)

@@ -22,7 +22,7 @@ class Aligned(NamedTuple):
     input_ids: NDArray[Any]
 
 
-def align(scores: "pd.Series[Any]", evidence: pd.DataFrame, *, weighted: bool) -> Aligned:
+def align(scores: pd.Series[Any], evidence: pd.DataFrame, *, weighted: bool) -> Aligned:
     """Order the scores as the evidence's genes. Of a gene's several scores, keep the strongest."""
     if not isinstance(scores, pd.Series):
         raise InputError(f"scores must be a Series indexed by gene, not a {type(scores).__name__}.")
@@ -40,8 +40,8 @@ def align(scores: "pd.Series[Any]", evidence: pd.DataFrame, *, weighted: bool) -
 
 
 def align_columns(
-    scores: "pd.Series[Any] | pd.DataFrame", evidence: Evidence
-) -> tuple["pd.Index[Any]", Floats, Integers]:
+    scores: pd.Series[Any] | pd.DataFrame, evidence: Evidence
+) -> tuple[pd.Index[Any], Floats, Integers]:
     """Return the contrasts' names, their values as rows, and each evidence gene's column or -1."""
     if isinstance(scores, pd.Series):
         scores = scores.to_frame("scores" if scores.name is None else scores.name)
@@ -94,7 +94,7 @@ def to_evidence(table: pd.DataFrame, *, weighted: bool) -> Evidence:
     return Evidence(_weighted_matrix(rows, columns, weights, shape), genes, nodes)
 
 
-def _check_shared(names: "pd.Index[Any]", evidence: Evidence, found: Integers) -> None:
+def _check_shared(names: pd.Index[Any], evidence: Evidence, found: Integers) -> None:
     if (found < 0).all():
         raise InputError(
             f"no gene of the scores ({listing(names[:3])}) is in the evidence "
@@ -136,7 +136,7 @@ def _index(
     return rows, columns, pd.DataFrame({"id": genes, "symbol": genes}), about
 
 
-def _numbers(column: "pd.Series[Any] | pd.DataFrame", what: str) -> Floats:
+def _numbers(column: pd.Series[Any] | pd.DataFrame, what: str) -> Floats:
     try:
         if np.all(column.dtypes == np.float64):
             return column.to_numpy()

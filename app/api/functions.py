@@ -12,12 +12,12 @@ from annograph.analysis.registry import (
     IGA,
     KSD,
     PAGERANK,
+    AnalysisOptions,
     DepthOptions,
     GigaOptions,
     IgaOptions,
     KsdOptions,
     Method,
-    OptionsT,
     PagerankOptions,
 )
 from annograph.api.frames import align, to_evidence
@@ -286,7 +286,7 @@ def peaks(
     return analyse_peaks(file, linking, options)
 
 
-def analyse_scores(
+def analyse_scores[OptionsT: AnalysisOptions](
     method: Method[OptionsT], scores: "pd.Series[Any]", table: pd.DataFrame, options: OptionsT
 ) -> pd.DataFrame:
     """Run any method on a Series of scores and a table of evidence."""

@@ -201,7 +201,7 @@ def _load(store: Store, incoming: Sequence[Incoming], may_replace: bool) -> list
 
 def _read_profiles(
     tx: Transaction, taxon: str, contrasts: Sequence[StoredContrast]
-) -> tuple["pd.Series[str]", Floats]:
+) -> tuple[pd.Series[str], Floats]:
     """Read an unambiguous name of each measured gene, and the genes' values by contrast."""
     stored = read_genes(tx, taxon)
     index = NameIndex(stored.current)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +24,6 @@ from annograph.store.client.checksums import vector_checksum
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
-T = TypeVar("T")
-
 _THREADS = 3
 """Decoding values from the server holds the GIL, so more threads would only take more memory."""
 
@@ -40,7 +38,7 @@ class Part(NamedTuple):
     """Their positions among the wanted contrasts."""
 
 
-def map_parts(
+def map_parts[T](
     store: Store, contrasts: Sequence[StoredContrast], work: Callable[[Part], T]
 ) -> list[T]:
     """Call `work`, from several threads, on parts that have each contrast once between them.
@@ -81,7 +79,7 @@ def trim_cache(store: Store) -> None:
     Pieces(store.cache_folder).keep_only(store.read(read_checksums))
 
 
-def _work_on(
+def _work_on[T](
     piece: Piece | None, wanted: dict[str, list[int]], work: Callable[[Part], T]
 ) -> list[T]:
     """Call `work` on the wanted rows of a piece, and take them from `wanted`."""

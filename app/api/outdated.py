@@ -1,12 +1,9 @@
 """Starting work again when a concurrent write has changed its inputs."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from annograph.core.errors import StoreError
 from annograph.core.monitor import inform
-
-T = TypeVar("T")
 
 _ATTEMPTS = 25
 
@@ -15,7 +12,7 @@ class OutdatedError(Exception):
     """A concurrent write changed the sources or a contrast, so the work must start again."""
 
 
-def retry_if_outdated(work: Callable[[], T]) -> T:
+def retry_if_outdated[T](work: Callable[[], T]) -> T:
     """Call `work`, and retry if a concurrent write changes its inputs."""
     for _ in range(_ATTEMPTS):
         try:

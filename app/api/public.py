@@ -6,17 +6,13 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
-from typing import ParamSpec, TypeVar
 
 from annograph.core.errors import AnnographError
 from annograph.core.option_base import Options
 from annograph.core.results import Column
 
-P = ParamSpec("P")
-R = TypeVar("R")
 
-
-def public(
+def public[**P, R](
     *options: type[Options], columns: Sequence[Column] = ()
 ) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Complete a function's docstring, and keep annograph's frames out of its errors' tracebacks.

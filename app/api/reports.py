@@ -117,7 +117,9 @@ def _outdated_notice(outdated: Sequence[Run]) -> str:
 def _count_significant(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[int | None]:
     """Count the significant rows of each of the user's tables that has adjusted p-values."""
     return [
-        None if own.padj is None or np.isnan(own.padj).all() else (own.padj <= SIGNIFICANT).sum()
+        None
+        if own.padj is None or np.isnan(own.padj).all()
+        else int((own.padj <= SIGNIFICANT).sum())
         for batch in batches(contrasts)
         for own in read_columns(tx, batch)
     ]

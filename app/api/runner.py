@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from annograph.analysis.labelling import Labelling
-from annograph.analysis.registry import AnalysisOptions, Method, OptionsT
+from annograph.analysis.registry import AnalysisOptions, Method
 from annograph.api.evidence_organism import announce_shared
 from annograph.api.executors import Executor, open_executor
 from annograph.api.omissions import LARGE, Omissions, announce, count_omissions
@@ -49,7 +49,7 @@ class _ContrastResult(NamedTuple):
     resumed: bool
 
 
-def analyse(
+def analyse[OptionsT: AnalysisOptions](
     store: Store,
     method: Method[OptionsT],
     selection: Selection,
@@ -84,7 +84,7 @@ def analyse(
     return table
 
 
-def analyse_for_comparison(
+def analyse_for_comparison[OptionsT: AnalysisOptions](
     store: Store, method: Method[OptionsT], contrasts: Sequence[StoredContrast], options: OptionsT
 ) -> pd.DataFrame:
     """Return a method's stored rows, computing the missing runs without making them current."""

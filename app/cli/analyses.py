@@ -6,7 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Context, Typer
 
-from annograph.analysis.registry import METHODS, ActivityOptions, GigaOptions, Method, OptionsT
+from annograph.analysis.registry import (
+    METHODS,
+    ActivityOptions,
+    AnalysisOptions,
+    GigaOptions,
+    Method,
+)
 from annograph.cli.parameters import Out, Without, expand_options
 from annograph.cli.session import print_result, store_of
 from annograph.core.options import BatchOptions, PeakOptions, Selection
@@ -15,7 +21,7 @@ from annograph.core.text import series
 commands = Typer()
 
 
-def method_command(method: Method[OptionsT]) -> Callable[..., None]:
+def method_command[OptionsT: AnalysisOptions](method: Method[OptionsT]) -> Callable[..., None]:
     def command(
         context: Context,
         selection: Selection,

@@ -113,5 +113,5 @@ def _value(text: str, number: Callable[[str], Any] | None) -> Any:
     """Parse JSON, or else return the text. If given, `number` parses ints and floats."""
     try:
         return json.loads(text, parse_int=number, parse_float=number, parse_constant=str)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return text

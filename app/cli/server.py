@@ -23,7 +23,7 @@ commands = Typer(
 Earlier = Annotated[str, Argument(help="A name from `server earlier`.")]
 
 
-def _server(context: Context) -> "Server":
+def _server(context: Context) -> Server:
     from annograph.store.server.private import Server
 
     return Server(context.obj)

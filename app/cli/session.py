@@ -38,7 +38,7 @@ def print_message(message: object) -> None:
     sys.stderr.write(_CONTROL.sub("\ufffd", str(message)) + "\n")
 
 
-def store_of(context: typer.Context) -> "Store":
+def store_of(context: typer.Context) -> Store:
     """Find the store that the command works on. It connects when it is first used."""
     from annograph.store.client.store import find_store
 
@@ -46,7 +46,7 @@ def store_of(context: typer.Context) -> "Store":
 
 
 def print_result(
-    out: Path | None, work: "Callable[[], Table]", empty_reason: str | None = None
+    out: Path | None, work: Callable[[], Table], empty_reason: str | None = None
 ) -> None:
     """Print the table that `work` gives, or write it to `out`, which is checked first."""
     from annograph.report.tables import check_output, write_table

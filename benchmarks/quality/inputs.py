@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from annograph.core.ranking import Ranking
 from annograph.loader.experiments.read import read_experiment
 from annograph.store.server.private import Server
 
-Rows: TypeAlias = Iterator[dict[str, Any]]
+type Rows = Iterator[dict[str, Any]]
 """A table of the benchmark."""
 
 SOURCES = {
@@ -78,15 +78,15 @@ class Inputs(ExitStack):
             strong = 700 if name == "string" else None
             self.graph.load(data / path, name=f"{name}-source", taxon=taxon, min_score=strong)
 
-    def release(self, year: int) -> "Inputs":
+    def release(self, year: int) -> Inputs:
         """Human GO of 2019 or 2026."""
         return self._other_store(str(year), RELEASES[year])
 
-    def two_species(self) -> "Inputs":
+    def two_species(self) -> Inputs:
         """Human and mouse GO of 2019, with MGI's orthologs."""
         return self._other_store("two-species", TWO_SPECIES)
 
-    def _other_store(self, name: str, sources: dict[str, Any]) -> "Inputs":
+    def _other_store(self, name: str, sources: dict[str, Any]) -> Inputs:
         if name not in self._others:
             self._others[name] = self.enter_context(Inputs(self._home / name, self.data, sources))
         return self._others[name]

@@ -28,7 +28,7 @@ class Edits:
 
     def apply(self, rows: Ranking, old: Vectors, remapped: Ranking) -> Ranking:
         """Copy the edits into the remapped vectors. An edit follows its row to a new gene."""
-        length = max(len(old.ranking.values), len(remapped.values), self._before.max() + 1)
+        length = max(len(old.ranking.values), len(remapped.values), int(self._before.max()) + 1)
         edited, remapped = resized(old.ranking, length), resized(remapped, length)
         # Find the row that represented each slot's gene, and the slot that this row maps to now.
         row = np.full(length, -1)

@@ -57,7 +57,7 @@ def _agree(first: MatchedColumn, other: MatchedColumn) -> bool:
     return bool(np.mean(first.genes[both] == other.genes[both]) >= 0.5)
 
 
-def _match(name: str, text: "pd.Series[str]", index: NameIndex) -> MatchedColumn:
+def _match(name: str, text: pd.Series[str], index: NameIndex) -> MatchedColumn:
     """Match a column's cells as the kind of identifier that its header and other cells show."""
     word, cells = normalise_name(name), text.tolist()
     numeric, matches = _is_numbered(text), index.match_all(cells)
@@ -74,11 +74,11 @@ def _match(name: str, text: "pd.Series[str]", index: NameIndex) -> MatchedColumn
     return MatchedColumn(name, cells, matches, defined, matched, numbered)
 
 
-def _is_numbered(text: "pd.Series[str]") -> bool:
+def _is_numbered(text: pd.Series[str]) -> bool:
     return bool(2 * text.str.isdecimal().sum() > (text != "").sum())
 
 
-def possible_dates(text: "pd.Series[str]") -> list[int]:
+def possible_dates(text: pd.Series[str]) -> list[int]:
     """Return the rows of the integers among names, which a spreadsheet may have made of dates."""
     return [] if _is_numbered(text) else np.flatnonzero(text.str.isdecimal()).tolist()
 

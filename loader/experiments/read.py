@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -31,8 +31,8 @@ from annograph.loader.tables.dialect import Dialect
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table, is_text, read_table, table_from_frame
 
-ExperimentInput: TypeAlias = (
-    "str | os.PathLike[str] | pd.Series[Any] | pd.DataFrame | Sequence[str] | AnnData"
+type ExperimentInput = (
+    str | os.PathLike[str] | pd.Series[Any] | pd.DataFrame | Sequence[str] | AnnData
 )
 
 

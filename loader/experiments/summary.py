@@ -109,7 +109,7 @@ def _check_background(file: str, experiment: Experiment, background: Integers) -
         )
 
 
-def _examples(identifiers: "pd.Series[str]") -> str:
+def _examples(identifiers: pd.Series[str]) -> str:
     return listing(dict.fromkeys(name or "(empty)" for name in identifiers.tolist()), 5)
 
 

@@ -32,7 +32,7 @@ class Remote(NamedTuple):
     """Whose genes it names, if that may differ from the organism that was asked for."""
     implied: bool = False
     """Whether it comes only because another file needs it."""
-    halves: "tuple[Remote, ...]" = ()
+    halves: tuple[Remote, ...] = ()
     """The up and the down file that a library of signatures is made from."""
 
 

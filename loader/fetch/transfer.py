@@ -42,7 +42,7 @@ def _network_errors(url: str) -> Iterator[None]:
     """Turn the errors of `requests` into an `InputError` that names the address."""
     try:
         yield
-    except (requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError):
+    except requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError:
         raise InputError(f"the download of {_shown(url)} broke off. Try again.") from None
     except requests.RequestException as error:
         # The error's own text is left out, as it can hold the mirror's or a proxy's password.

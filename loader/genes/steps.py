@@ -3,14 +3,12 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgpack
 import numpy as np
 
 from annograph.core.disk_cache import DiskCache, Parts
-
-T = TypeVar("T")
 
 
 def digest(inputs: object) -> str:
@@ -25,7 +23,7 @@ class StepCache:
         self._disk = cache_folder and DiskCache(cache_folder / "genes")
         self._known: dict[str, Any] = {}
 
-    def get(
+    def get[T](
         self, key: str, compute: Callable[[], T], restore: Callable[[Any], T] | None = None
     ) -> T:
         """Return the result for `key`, which must be a digest of all that `compute` depends on.

@@ -13,7 +13,7 @@ from annograph.loader.tables.vocabulary import GENE_COLUMN_NAMES, MISSING_KNOWLE
 DESCRIPTION = ("description", "gene description", "approved name", "product", "title")
 
 
-def text_cells(table: Table, column: str) -> "pd.Series[str]":
+def text_cells(table: Table, column: str) -> pd.Series[str]:
     """Return a column as text, with "" for missing values such as NA and "-"."""
     text = table.text(column)
     return text.mask(text.str.fullmatch(MISSING_KNOWLEDGE), "")
@@ -47,7 +47,7 @@ def is_row_numbers(table: Table, column: str) -> bool:
 
 
 def drop_malformed_rows(
-    table: Table, rows: pd.DataFrame, bad: "pd.Series[bool]", expected: str
+    table: Table, rows: pd.DataFrame, bad: pd.Series[bool], expected: str
 ) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """Return the rows that are not `bad`, and a note on those that are."""
     lines = table.rows[bad.to_numpy(dtype=bool)].tolist()

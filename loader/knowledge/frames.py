@@ -105,7 +105,7 @@ def _is_plain(cell: object) -> bool:
     return all(map(pd.api.types.is_scalar, items))
 
 
-def _text(column: pd.Series) -> "pd.Series[str]":
+def _text(column: pd.Series) -> pd.Series[str]:
     if not isinstance(column.dtype, pd.StringDtype):
         column = column.astype(object).map(cell_as_text, na_action="ignore")
     return column.astype("str").fillna("").str.strip()

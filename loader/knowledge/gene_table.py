@@ -55,7 +55,7 @@ def _cell(items: set[str]) -> str:
     return SEPARATOR.join(sorted(item for item in items if item and SEPARATOR not in item))
 
 
-def unresolved_genes(*columns: "pd.Series[str]") -> pd.DataFrame:
+def unresolved_genes(*columns: pd.Series[str]) -> pd.DataFrame:
     """Build the gene table of a file that has only identifiers, to be matched on loading."""
     names = pd.concat(columns).drop_duplicates().sort_values(ignore_index=True)
     return pd.DataFrame({"id": names, **dict.fromkeys(GENE_COLUMNS[1:], "")}, dtype="str")

@@ -22,10 +22,10 @@ _RECORD = ["organism", "xrefs", "symbol"]
 
 
 def members(
-    group: "pd.Index | pd.Series",
-    organism: "str | pd.Series[str]",
-    symbol: "str | pd.Series[str]",
-    identifiers: Sequence["pd.Series[str]"],
+    group: pd.Index | pd.Series,
+    organism: str | pd.Series[str],
+    symbol: str | pd.Series[str],
+    identifiers: Sequence[pd.Series[str]],
 ) -> pd.DataFrame:
     """Make the members from columns with one index. The most reliable identifier comes first."""
     xrefs: str | pd.Series[str] = identifiers[0] if identifiers else ""
@@ -36,7 +36,7 @@ def members(
     return rows[(rows["symbol"] != "") | (rows["xrefs"] != "")]
 
 
-def canonical_taxa(written: "pd.Series[str]") -> "pd.Series[str]":
+def canonical_taxa(written: pd.Series[str]) -> pd.Series[str]:
     codes, names = written.factorize()
     taxa = pd.array([canonical_taxon(name.removeprefix("NCBITaxon:")) for name in names], "str")
     return pd.Series(taxa.take(codes), index=written.index)

@@ -40,7 +40,7 @@ def map_link_ends(
         controls = pd.DataFrame({"start": regulons, "end": regulons, "type": CONTROLS})
         links = pd.concat([links, controls], ignore_index=True)
 
-    def translate(column: str, ids: Mapping[str, str], keep: bool) -> "pd.Series[str]":
+    def translate(column: str, ids: Mapping[str, str], keep: bool) -> pd.Series[str]:
         rows, names = pd.factorize(links[column])
         translated = [ids.get(name, name if keep else "") for name in names.tolist()]
         return pd.Series(pd.array(translated, dtype="str").take(rows), index=links.index)
@@ -105,7 +105,7 @@ def as_relationships(source: Source, mapped: pd.DataFrame) -> Iterator[Links]:
         yield Links(str(link_type), source.name, starts, ends, *_link_properties(links))
 
 
-def _ends(nodes: str, ids: "pd.Series[str]") -> Ends:
+def _ends(nodes: str, ids: pd.Series[str]) -> Ends:
     positions, distinct = pd.factorize(ids)
     return Ends(nodes, distinct.tolist(), positions)
 

@@ -20,7 +20,7 @@ class Dialect:
     decimal: DecimalMark | None = None
 
     @classmethod
-    def of(cls, options: AddOptions) -> "Dialect":
+    def of(cls, options: AddOptions) -> Dialect:
         sep = options.sep and _SEPARATOR_NAMES.get(options.sep.lower(), options.sep)
         if sep is not None and (len(sep) != 1 or sep in '"\r\n'):
             raise InputError(

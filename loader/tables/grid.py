@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from annograph.core.arrays import Flags, Integers
 from annograph.core.errors import InputError
 
-Cells: TypeAlias = Any
+type Cells = Any
 """An Arrow array, which holds text in a fraction of the memory that Python strings need."""
 
 MAX_ROWS = 20_000_000
@@ -76,7 +76,8 @@ def as_rows(rows: Sequence[Sequence[str]]) -> Cells:
 
 def build_grid(batches: Iterable[Cells], name: str) -> Grid:
     """Turn batches of rows, each row a list of cells, into columns."""
-    pieces, widths, filled = [], [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+    pieces, widths = [], [np.zeros(0, np.int32)]
+    filled: list[Integers] = [np.zeros(0, np.int32)]
     height = width = 0
     for batch in batches:
         lengths = pc.list_value_length(batch).to_numpy()

@@ -74,11 +74,11 @@ class Table:
         """Every cell as text, "" when empty."""
         return pd.DataFrame({column: self.text(column) for column in self.cells}, copy=False)
 
-    def text(self, column: str) -> "pd.Series[str]":
+    def text(self, column: str) -> pd.Series[str]:
         """Return a column as text, "" where empty."""
         return _as_text(self.cells[column]).rename(column)
 
-    def sample(self, column: str, size: int, without: Iterable[str] = ()) -> "pd.Series[str]":
+    def sample(self, column: str, size: int, without: Iterable[str] = ()) -> pd.Series[str]:
         """Return about `size` evenly spaced cells of a column, of those that are not empty."""
         cells, left_out = self.cells[column], ["", *without]
         if not pa.types.is_string(cells.type):
@@ -166,7 +166,7 @@ class Table:
             f"{self.name}, row {self.rows[row]}, {column_label(column)}: {cell!r} {problem}"
         )
 
-    def take(self, keep: Flags) -> "Table":
+    def take(self, keep: Flags) -> Table:
         """Return the table with only the rows where `keep` is true."""
         mask = pa.array(keep)
         cells = {column: cells.filter(mask) for column, cells in self.cells.items()}
@@ -243,7 +243,7 @@ def parse_table(text: str, name: str, *, header_words: Iterable[str] = ()) -> Ta
     return _from_grid(split_text(blocks, name), name, header_words)
 
 
-def _as_text(cells: Cells) -> "pd.Series[str]":
+def _as_text(cells: Cells) -> pd.Series[str]:
     if pa.types.is_integer(cells.type):
         cells = cells.cast(pa.string()).fill_null("")
     elif not pa.types.is_string(cells.type):
@@ -252,7 +252,7 @@ def _as_text(cells: Cells) -> "pd.Series[str]":
     return pd.Series(pd.array(cells, dtype="str"))
 
 
-def table_from_frame(frame: "pd.DataFrame | pd.Series", name: str) -> Table:
+def table_from_frame(frame: pd.DataFrame | pd.Series, name: str) -> Table:
     """Convert a DataFrame or Series. Its index becomes the first column, unless it is a range."""
     if isinstance(frame, pd.Series):
         frame = frame.to_frame("value" if frame.name is None else frame.name)

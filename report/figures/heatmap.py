@@ -24,7 +24,7 @@ def strongest_rows(comparison: pd.DataFrame, top: int) -> pd.DataFrame:
     """Select the rows with the largest sum of squared scores, and put the mostly-up ones first."""
     scores = np.nan_to_num(comparison.iloc[:, 2:].to_numpy(float), posinf=1e9, neginf=-1e9)
     best = np.argsort(-np.square(scores).sum(axis=1), kind="stable")[:top]
-    return comparison.iloc[best[np.argsort(scores[best].sum(axis=1) < 0, kind="stable")]]
+    return comparison.take(best[np.argsort(scores[best].sum(axis=1) < 0, kind="stable")])
 
 
 def heatmap(

@@ -28,7 +28,7 @@ class TermHierarchy:
     parents: dict[str, dict[str, str]]
 
     @classmethod
-    def from_table(cls, dag: pd.DataFrame) -> "TermHierarchy":
+    def from_table(cls, dag: pd.DataFrame) -> TermHierarchy:
         """Read the `dag` table of some findings."""
         names: dict[str, str] = {}
         parents: dict[str, dict[str, str]] = defaultdict(dict)

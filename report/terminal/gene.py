@@ -56,7 +56,7 @@ def print_gene(profile: pd.DataFrame, stream: TextIO) -> None:
     console.print(f"\n{shown}For everything: --out FILE.tsv, or a pipe.", style="dim")
 
 
-def _with_organism(rows: pd.DataFrame) -> "pd.Series[str]":
+def _with_organism(rows: pd.DataFrame) -> pd.Series[str]:
     return rows["symbol"] + " (" + rows["taxon"].map(organism_name) + ")"
 
 
@@ -99,7 +99,7 @@ def _rank_table(contrasts: pd.DataFrame, width: int) -> Table:
             "" if pd.isna(rank) else f"{rank:,} {direction:<4}"
             for rank, direction in zip(best["rank"], best["direction"], strict=True)
         ],
-        "modules": list(map(_modules, best["modules"], best["module_evidence"])),
+        "modules": list(map(_modules, best["modules"], best["module_evidence"], strict=True)),
     }
     widths = [max(map(len, [name, *cells])) for name, cells in columns.items()]
     room = max(width - widths[1] - widths[2] - 6, 20)

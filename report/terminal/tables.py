@@ -129,7 +129,7 @@ def _print_groups(console: Console, table: pd.DataFrame, view: _View) -> tuple[i
     return rows, columns
 
 
-def _title(key: "pd.Series[Any]") -> str:
+def _title(key: pd.Series[Any]) -> str:
     name = "/".join(str(key[part]) for part in ("experiment", "contrast") if part in key)
     kind = f"{key['kind']}s" if "kind" in key else ""
     return printable(
@@ -164,7 +164,7 @@ def _print_rows(console: Console, rows: pd.DataFrame, wrap: bool) -> int:
             overflow="fold" if wrap else "ellipsis",
         )
     for row in zip(*cells[: len(widths)], strict=True):
-        fitted = row if wrap else map(_truncate_list, row, widths)
+        fitted = row if wrap else map(_truncate_list, row, widths, strict=False)
         grid.add_row(*(Text(cell, no_wrap=not wrap) for cell in fitted))
     console.print(grid)
     return len(widths)

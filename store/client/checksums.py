@@ -147,7 +147,7 @@ def _vector(stored: object) -> Floats:
     """Convert a list of numbers to an array, and anything else to a zero-dimensional NaN."""
     try:
         return np.array(stored, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return np.array(np.nan)
 
 

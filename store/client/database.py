@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 import neo4j
 
@@ -23,8 +22,6 @@ from annograph.store.client.migrations import migrate
 from annograph.store.client.schema import FORMAT, ensure_store_node
 from annograph.store.client.sessions import Sessions, transaction_memory
 from annograph.store.client.transaction import Transaction
-
-T = TypeVar("T")
 
 _READ_ATTEMPTS = 4
 _ASSUMED_MEMORY = 2**30
@@ -119,7 +116,7 @@ class Database:
                 transaction.commit()
                 advance(1)
 
-    def read(self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
+    def read[T](self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
         """Call `work` on a consistent state of the graph, and retry if a write commits meanwhile.
 
         This takes no lock, unless `_READ_ATTEMPTS` attempts in a row are interrupted. The last
@@ -127,7 +124,7 @@ class Database:
         """
         return retry_unavailable(lambda: self._read(work, timeout))
 
-    def _read(self, work: Callable[[neo4j.Transaction, int], T], timeout: float) -> T:
+    def _read[T](self, work: Callable[[neo4j.Transaction, int], T], timeout: float) -> T:
         for _ in range(_READ_ATTEMPTS):
             before = None
             try:
@@ -136,7 +133,7 @@ class Database:
                         result = work(transaction, before)
                         if revision.is_unchanged(transaction, before):
                             return result
-            except (StoreError, CancelledError):
+            except StoreError, CancelledError:
                 raise
             except Exception:
                 # Correct code can fail on a half-applied commit, so retry if there was one.

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from neo4j.exceptions import (
     AuthError,
@@ -17,8 +16,6 @@ from neo4j.exceptions import (
 from annograph.core.errors import StoreError
 from annograph.core.monitor import check_cancelled
 from annograph.core.settings import Address
-
-T = TypeVar("T")
 
 _ATOMIC = "A write is stored completely or not at all"
 _STORAGE_FAILURES = ("TransactionCommitFailed", "TransactionLogError", "StartFailed")
@@ -35,7 +32,7 @@ class UnavailableError(BrokenDatabaseError):
     """The database takes no queries or no writes at present, as during a cluster's election."""
 
 
-def retry_unavailable(call: Callable[[], T]) -> T:
+def retry_unavailable[T](call: Callable[[], T]) -> T:
     """Call a function that is safe to repeat, and again while the database is unavailable."""
     for pause in _PAUSES:
         try:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from typing import TypeVar
 
 import neo4j
 import pandas as pd
@@ -11,8 +10,6 @@ from annograph.core.settings import Address
 from annograph.store.client.database import Database
 from annograph.store.client.sessions import Sessions
 from annograph.store.client.user_query import UserQuery
-
-T = TypeVar("T")
 
 LOAD_TIMEOUT = 600
 
@@ -23,7 +20,7 @@ class _ForeignDatabase(Database):
     def __init__(self, sessions: Sessions) -> None:
         self.sessions = sessions
 
-    def read(self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
+    def read[T](self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
         with self._reading(timeout) as transaction:
             return work(transaction, 0)
 

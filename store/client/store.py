@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -23,15 +23,13 @@ from annograph.store.client.transaction import Transaction, with_prefix
 from annograph.store.client.user_query import Review, UserQuery
 from annograph.store.server.private import Server
 
-T = TypeVar("T")
-
 
 def find_store(
     home: str | PathLike[str] | None = None,
     uri: str | None = None,
     auth: tuple[str, str] | None = None,
     database: str | None = None,
-) -> "Store":
+) -> Store:
     """Return the store that the arguments, or else the environment, name. Do not connect yet."""
     return Store(users_server(home, uri, auth, database) or Server(home))
 
@@ -51,7 +49,7 @@ class Store:
         """Copies of the graph's contents, under keys that name the state they were read in."""
         forks.register(self)
 
-    def __reduce__(self) -> tuple[type["Store"], tuple[Server | Address]]:
+    def __reduce__(self) -> tuple[type[Store], tuple[Server | Address]]:
         return Store, (self._server,)
 
     @property
@@ -92,7 +90,7 @@ class Store:
         with self._connected() as database, database.sessions.open(write=False) as session:
             return relationship_capacity(session)
 
-    def read(self, work: Callable[[Transaction], T]) -> T:
+    def read[T](self, work: Callable[[Transaction], T]) -> T:
         """Call `work` on a consistent state of the graph.
 
         It is called again if a write commits meanwhile, so it must be safe to repeat.
@@ -100,7 +98,7 @@ class Store:
         with self._connected() as database:
             return database.read(lambda reading, revision: work(database.reader(reading, revision)))
 
-    def write(
+    def write[T](
         self, work: Callable[[Transaction], T], *, revise: bool = True, knowledge: bool = True
     ) -> T:
         """Call `work` in one transaction that holds the write lock, and commit it.

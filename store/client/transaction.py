@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import neo4j
 import pandas as pd
@@ -14,8 +14,6 @@ from annograph.core.cache import Cache
 from annograph.core.monitor import check_cancelled
 from annograph.store.client.journal import STAGE, Journal
 from annograph.store.client.parameters import send
-
-T = TypeVar("T")
 
 LAB_PREFIX = "Ag"
 _LABELS = "Gene|Term|Substrate|GeneSet|Source|Experiment|Contrast|Run|Module|Original"
@@ -70,7 +68,7 @@ class Transaction:
         """Return how many rows of `row_size` bytes each to give to one bulk statement."""
         return max(self._journal.statement_size // row_size, 1) if self._journal else 10_000
 
-    def cached(self, name: str, state: object, read: Callable[[], T]) -> T:
+    def cached[T](self, name: str, state: object, read: Callable[[], T]) -> T:
         """Return what `read` gave under this name, if that was in the same `state` of the graph.
 
         A write that may change knowledge always reads anew.
@@ -86,7 +84,7 @@ class Transaction:
         entry[:] = [(state, result)]
         return result
 
-    def whole(self, read: Callable[[], T]) -> T:
+    def whole[T](self, read: Callable[[], T]) -> T:
         """Call `read` for a cache, and fail if another client's commit was partly visible to it."""
         result = read()
         if not self._is_whole():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import neo4j
 import pandas as pd
@@ -18,9 +18,7 @@ from annograph.store.client.query_results import receive_table
 from annograph.store.client.read_only import Plan, check_read_only
 from annograph.store.client.transaction import Transaction
 
-T = TypeVar("T")
-
-Review: TypeAlias = Callable[[Transaction, Plan], object]
+type Review = Callable[[Transaction, Plan], object]
 """A callback that runs after a write query, to update checksums and outdate affected runs."""
 
 _PROFILE = re.compile(r"^\s*PROFILE\b", re.IGNORECASE)
@@ -45,7 +43,7 @@ class UserQuery:
         """Run the query on a consistent state. Raise InputError unless it is read-only."""
         return self.read_with(database, receive_table)
 
-    def read_with(self, database: Database, receive: Callable[[neo4j.Result], T]) -> T:
+    def read_with[T](self, database: Database, receive: Callable[[neo4j.Result], T]) -> T:
         """Do the same as `read`, with another way to receive the result."""
         plan = retry_unavailable(lambda: self._plan(database))
         check_read_only(self.cypher, plan)
@@ -82,11 +80,11 @@ class UserQuery:
             summary = session.run(query, self.parameters).consume()
         return Plan(summary.query_type, frozenset(_steps(summary.plan or {})))
 
-    def _run(self, transaction: neo4j.Transaction, receive: Callable[[neo4j.Result], T]) -> T:
+    def _run[T](self, transaction: neo4j.Transaction, receive: Callable[[neo4j.Result], T]) -> T:
         with self._explain_user_errors():
             return receive(transaction.run(self.cypher, self.parameters))
 
-    def _run_auto_commit(
+    def _run_auto_commit[T](
         self, database: Database, receive: Callable[[neo4j.Result], T], *, write: bool
     ) -> T:
         with database.sessions.open(write=write) as session, self._explain_user_errors():

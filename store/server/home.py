@@ -124,7 +124,7 @@ class Home:
         """
         try:
             return ServerRecord(**json.loads(self.record_file.read_bytes()))
-        except (FileNotFoundError, ValueError, TypeError):
+        except FileNotFoundError, ValueError, TypeError:
             return None
         except OSError as error:
             raise StoreError(

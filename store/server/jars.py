@@ -84,7 +84,7 @@ def _download_all(jars: list[Jar], folder: Path) -> None:
         parallel_map(download, jars, DOWNLOAD_THREADS)
 
 
-def _download(client: "Session", jar: Jar, folder: Path) -> None:
+def _download(client: Session, jar: Jar, folder: Path) -> None:
     from jgo.constants import MAVEN_CENTRAL_URL
     from requests import RequestException
 

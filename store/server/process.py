@@ -166,7 +166,7 @@ def _query(record: ServerRecord, cypher: str) -> list[Any]:
         return session.run(cypher).value()
 
 
-def _wait_until_started(home: Home, server: "Popen[bytes]") -> bool:
+def _wait_until_started(home: Home, server: Popen[bytes]) -> bool:
     """Wait for "Started." in Neo4j's output, since an open port may be another program's."""
     deadline = time.monotonic() + _START_SECONDS
     while server.poll() is None and time.monotonic() < deadline:

@@ -64,7 +64,7 @@ def find_identifiers(described: DescribedTable, taken: Collection[str] = ()) -> 
     return pd.DataFrame(kept)
 
 
-def gene_names(table: Table, column: str) -> "pd.Series[str]":
+def gene_names(table: Table, column: str) -> pd.Series[str]:
     """Return a column's identifiers. Bare numbers get the database that its header names."""
     text = table.text(column)
     database = _NUMBERING_DATABASE.fullmatch(table.normalised_names[column])
@@ -86,7 +86,7 @@ def without_placeholders(identifiers: pd.DataFrame) -> pd.DataFrame:
     return identifiers
 
 
-def could_be_row_numbers(name: str, text: "pd.Series[str]") -> bool:
+def could_be_row_numbers(name: str, text: pd.Series[str]) -> bool:
     """Return whether a column has distinct small integers, under a header that names no gene."""
     if NUMBERED_GENE_COLUMN.search(name) or (numbers := _distinct_integers(text)) is None:
         return False
@@ -101,14 +101,14 @@ def row_numbers_error(file: str, column: str, numbers: Sequence[str]) -> InputEr
     )
 
 
-def _distinct_integers(text: "pd.Series[str]") -> "pd.Series[int] | None":
+def _distinct_integers(text: pd.Series[str]) -> pd.Series[int] | None:
     pattern = r"0|[1-9][0-9]{0,8}"
     if text[:1].str.fullmatch(pattern).all() and text.str.fullmatch(pattern).all():
         return text.astype("int64") if text.is_unique else None
     return None
 
 
-def _are_row_numbers(table: Table, name: str, text: "pd.Series[str]") -> bool:
+def _are_row_numbers(table: Table, name: str, text: pd.Series[str]) -> bool:
     """Return whether a column holds row numbers, possibly reordered or with gaps."""
     if "entrez" in name.lower() or (numbers := _distinct_integers(text)) is None:
         return False
@@ -120,7 +120,7 @@ def _are_row_numbers(table: Table, name: str, text: "pd.Series[str]") -> bool:
     return bool(spacing <= 5 or early or (len(numbers) > 4 and numbers.is_monotonic_increasing))
 
 
-def _repeats_names(text: "pd.Series[str]", others: list["pd.Series[str]"]) -> bool:
+def _repeats_names(text: pd.Series[str], others: list[pd.Series[str]]) -> bool:
     """Return whether row names are another column's names, which R has made unique."""
     step = len(text) // _SAMPLE_ROWS + 1
     labels = list(map(normalise_name, text.iloc[::step])) if others else []
@@ -131,7 +131,7 @@ def _repeats_names(text: "pd.Series[str]", others: list["pd.Series[str]"]) -> bo
     return False
 
 
-def _refuse_entry_names(described: DescribedTable, names: dict[str, "pd.Series[str]"]) -> None:
+def _refuse_entry_names(described: DescribedTable, names: dict[str, pd.Series[str]]) -> None:
     """Raise InputError if the only names are UniProt's entry names without their species.
 
     Many of those are the symbols of other genes: THRB is prothrombin, whose gene is F2.

@@ -80,7 +80,7 @@ def unstack(
             )
             raise table.cell_error(column, int(np.argmax(empty)), problem)
     contrasts = np.asarray(levels.groupby(splits, sort=False).ngroup(), np.int64)
-    merged, rows = align(table.name, identifiers, contrasts, contrasts.max() + 1)
+    merged, rows = align(table.name, identifiers, contrasts, int(contrasts.max()) + 1)
     names = levels.drop_duplicates().itertuples(index=False, name=None)
     return merged, {
         level: own

@@ -40,7 +40,7 @@ class RankedColumn:
     listed: bool = False
     """Whether the values only say which genes are in a list."""
 
-    def take(self, rows: Integers) -> "RankedColumn":
+    def take(self, rows: Integers) -> RankedColumn:
         """Return the given rows, in that order. Row -1 is not measured."""
         p_values = None if self.p_values is None else self.p_values[rows[rows >= 0]]
         return replace(self, ranking=self.ranking.take(rows), p_values=p_values)

@@ -1,7 +1,7 @@
 """AnnData objects and .h5ad files. Only reading a file needs the anndata package."""
 
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.table import Table, table_from_frame
 
 AnnData = Any
-Matrix: TypeAlias = "Floats | sparse.csc_array"
+type Matrix = Floats | sparse.csc_array
 MAX_VALUES = 10**8
 _MARKER_FIELDS = ("names", "scores", "logfoldchanges", "pvals", "pvals_adj")
 

@@ -30,7 +30,7 @@ _MAX_CROSSED_FACTORS = 8
 @dataclass(frozen=True)
 class Comparison:
     name: str
-    groups: "pd.Series[str]"
+    groups: pd.Series[str]
     """The group of each sample that takes part."""
     weights: Weights
     meta: dict[str, str]
@@ -63,7 +63,7 @@ def _group_columns(sheet: pd.DataFrame, group: str) -> list[str]:
     return [find_column(sheet, name.strip()) for name in ([group] if whole else group.split(","))]
 
 
-def _crossed(sheet: pd.DataFrame, columns: list[str], separator: str = "_") -> "pd.Series[str]":
+def _crossed(sheet: pd.DataFrame, columns: list[str], separator: str = "_") -> pd.Series[str]:
     """Join each sample's levels in these columns. The result is empty if any level is."""
     levels = [separator.join(row) if all(row) else "" for row in sheet[columns].to_numpy()]
     return pd.Series(levels, sheet.index, name=",".join(columns))
@@ -118,7 +118,7 @@ def _against_control(
 def _in_strata(
     sheet: pd.DataFrame,
     columns: list[str],
-    groups: "pd.Series[str]",
+    groups: pd.Series[str],
     within: str | None,
     wanted: list[tuple[str, Weights]],
 ) -> list[Comparison]:
@@ -167,7 +167,7 @@ def _from_formula(
 
 def _read_formula(
     sheet: pd.DataFrame, within: str | None, formula: str, options: AddOptions
-) -> tuple[list[str], "pd.Series[str]", Weights]:
+) -> tuple[list[str], pd.Series[str], Weights]:
     """Return the columns that a formula refers to, each sample's group and each group's weight."""
     failures: list[tuple[UnknownLevelError, list[str]]] = []
     for choices in _groupings(sheet, within, options):

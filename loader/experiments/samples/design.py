@@ -49,7 +49,7 @@ def choose_statistic(name: str, design: Design, options: AddOptions) -> Statisti
     return options.statistic or ("moderated-t" if model.degrees[0] else "logfc")
 
 
-def _blocks(rows: pd.DataFrame, block: str) -> "pd.Series[str]":
+def _blocks(rows: pd.DataFrame, block: str) -> pd.Series[str]:
     blocks = rows[find_column(rows, block)]
     if len(unassigned := blocks.index[blocks == ""]):
         raise InputError(
@@ -61,7 +61,7 @@ def _blocks(rows: pd.DataFrame, block: str) -> "pd.Series[str]":
     return blocks
 
 
-def _check_pooling(rows: pd.DataFrame, units: list["pd.Series[str]"], options: AddOptions) -> None:
+def _check_pooling(rows: pd.DataFrame, units: list[pd.Series[str]], options: AddOptions) -> None:
     if "all" in options.pool:
         return
     allowed = [find_column(rows, name) for name in options.pool]

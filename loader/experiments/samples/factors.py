@@ -18,7 +18,7 @@ _CONTROL = re.compile(
 )
 
 
-def level_sizes(column: "pd.Series[str]") -> dict[str, int]:
+def level_sizes(column: pd.Series[str]) -> dict[str, int]:
     """Count the samples of each level, in the sheet's order."""
     counts = column[column != ""].value_counts(sort=False)
     return dict(zip(counts.index, counts.tolist(), strict=True))
@@ -66,7 +66,7 @@ def guess_control(levels: Iterable[str]) -> str | None:
     return controls[0] if len(controls) == 1 else None
 
 
-def check_level_spelling(column: "pd.Series[str]", named: Sequence[str] | None = None) -> None:
+def check_level_spelling(column: pd.Series[str], named: Sequence[str] | None = None) -> None:
     """Raise InputError if a level looks like a misspelling of another, or has a lone sample.
 
     If a formula has `named` some levels, two similar levels are an error only when it names one of
@@ -107,7 +107,7 @@ def _nearest(level: str, others: Sequence[str]) -> str:
     return best if similarity(best) >= 0.7 else ""
 
 
-def _misspelled(column: "pd.Series[str]", level: str, similar: str) -> InputError:
+def _misspelled(column: pd.Series[str], level: str, similar: str) -> InputError:
     samples = column.index[column == level]
     # Suggest keeping a much shorter name, even if the long one is more common.
     merge = (
@@ -126,7 +126,7 @@ def _misspelled(column: "pd.Series[str]", level: str, similar: str) -> InputErro
     )
 
 
-def pooled_factors(sheet: pd.DataFrame, units: Sequence["pd.Series[str]"]) -> list[str]:
+def pooled_factors(sheet: pd.DataFrame, units: Sequence[pd.Series[str]]) -> list[str]:
     """Return the factors that vary within the groups and also within the blocks (`units`).
 
     A column of mostly distinct values, such as age or a file name, does not count as a factor.

@@ -38,7 +38,7 @@ _MIN_CELLS = 10
 class SampleMatrix:
     name: str
     identifiers: pd.DataFrame
-    values: "pd.DataFrame | Matrix"
+    values: pd.DataFrame | Matrix
     """Rows by samples, as read: a table's columns, or the array of an AnnData."""
     sheet: pd.DataFrame
     """A row for each column of `values`, in the same order."""

@@ -20,7 +20,7 @@ _BLOCK = 500
 _CELL_NAME = r"[ACGT]{12}|(?i:(?<![a-z])cell)[-_. ]?\d"
 
 
-def are_cells(values: Matrix, names: "pd.Index[str]") -> bool:
+def are_cells(values: Matrix, names: pd.Index[str]) -> bool:
     """Return whether the columns are single cells: many, and either barcoded or sparse."""
     if len(names) < _MIN_CELLS:
         return False

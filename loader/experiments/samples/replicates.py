@@ -33,7 +33,7 @@ class ReplicateDesign:
     """A design whose samples are each made of several observations."""
 
     column: str
-    members: "pd.Series[str]"
+    members: pd.Series[str]
     """The sample of each observation, or "" for one that is in no contrast."""
     cells: bool
     sheet: pd.DataFrame
@@ -89,7 +89,7 @@ def find_replicates(
     )
 
 
-def _joined(rows: pd.DataFrame, columns: list[str]) -> "pd.Series[str]":
+def _joined(rows: pd.DataFrame, columns: list[str]) -> pd.Series[str]:
     joined = rows[columns[0]]
     for column in columns[1:]:
         joined = joined + ", " + rows[column]
@@ -97,7 +97,7 @@ def _joined(rows: pd.DataFrame, columns: list[str]) -> "pd.Series[str]":
 
 
 def _guess_replicate_column(
-    rows: pd.DataFrame, groups: "pd.Series[str]", options: AddOptions, cells: bool
+    rows: pd.DataFrame, groups: pd.Series[str], options: AddOptions, cells: bool
 ) -> str | None:
     """Return the column whose name says that it holds replicates, if they should be summed.
 
@@ -126,7 +126,7 @@ def _is_replicate_column(name: str) -> bool:
     return bool(named and not _TECHNICAL.fullmatch(plain))
 
 
-def _is_measurement(column: "pd.Series[str]") -> bool:
+def _is_measurement(column: pd.Series[str]) -> bool:
     """Return whether a column holds a number for each observation, such as a cell's depth."""
     levels = pd.Series(list(level_sizes(column)))
     return len(levels) > _MIN_CELLS_PER_SAMPLE and bool(

@@ -82,8 +82,8 @@ def match_sheet(
 
 
 def _matches(
-    names: "pd.Series[str]", columns: Sequence[str], samples: Mapping[str, str]
-) -> "pd.Series[str]":
+    names: pd.Series[str], columns: Sequence[str], samples: Mapping[str, str]
+) -> pd.Series[str]:
     """Match each name to a column: exactly, or else by a unique match of normalised names."""
     keys = {(_normalise_sample_name(column), column) for column in columns}
     keys |= {(_normalise_sample_name(own), column) for column, own in samples.items()}

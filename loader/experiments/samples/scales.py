@@ -47,7 +47,7 @@ def as_logs(
     name: str,
     requested: Scale | None,
     stated: StatedScale | None,
-    cell_types: "pd.Series[str] | None" = None,
+    cell_types: pd.Series[str] | None = None,
 ) -> Logs:
     """Convert the matrix to log2. Infinite values, such as the log of 0, become missing.
 

@@ -1,15 +1,13 @@
 """The readers of knowledge files. Each module defines a `Format`, and `registry` lists them."""
 
 from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 
-Content = TypeVar("Content")
 
-
-class Format(NamedTuple, Generic[Content]):
+class Format[Content](NamedTuple):
     """A reader of an `InputFile` that a program wrote, or of a `Table` that a user made."""
 
     name: str

@@ -44,7 +44,7 @@ def recognise(table: Table) -> bool:
     return share_genes(*(text_cells(table, column) for column in data_columns(table)[:2]))
 
 
-def share_genes(start: "pd.Series[str]", end: "pd.Series[str]") -> bool:
+def share_genes(start: pd.Series[str], end: pd.Series[str]) -> bool:
     """Return whether two columns have many genes in common, as the ends of a network do."""
     apart = (start != end) & (start != "") & (end != "")
     starts, ends = set(start[apart].tolist()), set(end[apart].tolist())

@@ -46,7 +46,7 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     return Knowledge("names", genes, taxon=taxon, notes=(*notes, *lines.notes))
 
 
-def _loses_symbol(rows: pd.DataFrame) -> "pd.Series[bool]":
+def _loses_symbol(rows: pd.DataFrame) -> pd.Series[bool]:
     """Flag the non-coding genes that share their symbol with exactly one protein-coding gene."""
     coding = rows["type"] == "protein-coding"
     return ~coding & (coding.groupby(rows["symbol"]).transform("sum") == 1)

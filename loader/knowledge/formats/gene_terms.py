@@ -68,7 +68,7 @@ def _code_column(table: Table) -> str | None:
     return None
 
 
-def _terms(table: Table, column: str) -> "pd.Series[str]":
+def _terms(table: Table, column: str) -> pd.Series[str]:
     text = text_cells(table, column)
     return text.mask(text.str.fullmatch(r"(?i)no[ _].*|unknown|unannotated"), "")
 
@@ -120,7 +120,7 @@ def _is_constant(table: Table, column: str) -> bool:
     return len(table) > 10 and table.text(column).nunique() == 1
 
 
-def _qualifiers(table: Table, gene: str) -> "pd.Series[str]":
+def _qualifiers(table: Table, gene: str) -> pd.Series[str]:
     """Find the NOT qualifier in any column but the genes', since the fly has a gene "not"."""
     negated = pd.Series(False, index=range(len(table)))
     for column in set(table.columns) - {gene, table.find(*SYMBOL_COLUMNS)}:
@@ -128,7 +128,7 @@ def _qualifiers(table: Table, gene: str) -> "pd.Series[str]":
     return negated.map({True: "NOT", False: ""}).astype("str")
 
 
-def _optional(table: Table, names: tuple[str, ...], taken: list[str]) -> "pd.Series[str]":
+def _optional(table: Table, names: tuple[str, ...], taken: list[str]) -> pd.Series[str]:
     column = next((c for name in names if (c := table.find(name)) and c not in taken), None)
     return (
         text_cells(table, column) if column else pd.Series("", index=range(len(table)), dtype="str")

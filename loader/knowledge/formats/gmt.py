@@ -73,7 +73,7 @@ def _with_weights(members: pd.DataFrame) -> pd.DataFrame:
     return members if (weights == 1).all() else members.assign(weight=weights)
 
 
-def _only(values: "pd.Series[str]") -> str | None:
+def _only(values: pd.Series[str]) -> str | None:
     return str(values.iloc[0]) if values.nunique() == 1 and not values.hasnans else None
 
 

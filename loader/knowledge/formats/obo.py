@@ -93,11 +93,11 @@ def _term_tags(file: InputFile) -> tuple[pd.DataFrame, str]:
     return tags.astype({"tag": "category"}), lines[-1].as_py()
 
 
-def _values(tags: pd.DataFrame, tag: str) -> "pd.Series[str]":
+def _values(tags: pd.DataFrame, tag: str) -> pd.Series[str]:
     return tags["value"][tags["tag"] == tag]
 
 
-def _first_word(values: "pd.Series[str]") -> "pd.Series[str]":
+def _first_word(values: pd.Series[str]) -> pd.Series[str]:
     # For this pattern pandas would call Python's `re` on every value.
     found = pc.extract_regex(pa.array(values.array), r"^(?P<word>[^\s\pZ!{]*)")
     words = pd.Series(pd.array(pc.struct_field(found, "word"), dtype="str"), index=values.index)
@@ -142,18 +142,18 @@ def _terms(tags: pd.DataFrame, links: pd.DataFrame, namespace: str) -> pd.DataFr
     return terms.rename_axis("id").reset_index()
 
 
-def _among(ids: "pd.Index[str]", others: "pd.Series[str]") -> np.ndarray:
+def _among(ids: pd.Index[str], others: pd.Series[str]) -> np.ndarray:
     found = pc.is_in(pa.array(ids, pa.large_string()), pa.array(others, pa.large_string()))
     return np.asarray(found)
 
 
-def _single(values: "pd.Series[str]", ids: "pd.Index[str]", default: str = "") -> "pd.Series[str]":
+def _single(values: pd.Series[str], ids: pd.Index[str], default: str = "") -> pd.Series[str]:
     if values.index.has_duplicates:
         values = values.sort_values()
     return values[~values.index.duplicated()].reindex(ids, fill_value=default)
 
 
-def _several(values: "pd.Series[str]", ids: "pd.Index[str]") -> "pd.Series[str]":
+def _several(values: pd.Series[str], ids: pd.Index[str]) -> pd.Series[str]:
     items: dict[str, set[str]] = {}
     for term, value in zip(values.index.tolist(), values.tolist(), strict=True):
         items.setdefault(term, set()).add(value)
@@ -161,7 +161,7 @@ def _several(values: "pd.Series[str]", ids: "pd.Index[str]") -> "pd.Series[str]"
     return pd.Series(cells, dtype="str").reindex(ids, fill_value="")
 
 
-def _unescaped(values: "pd.Series[str]") -> "pd.Series[str]":
+def _unescaped(values: pd.Series[str]) -> pd.Series[str]:
     escaped = values.str.contains("\\", regex=False).to_numpy()
     plain = values[escaped].str.replace(r"\\(.)", lambda m: _ESCAPES.get(m[1], m[1]), regex=True)
     return pd.concat([values[~escaped], plain])

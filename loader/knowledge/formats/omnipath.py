@@ -89,7 +89,7 @@ def _by_record(table: Table) -> pd.DataFrame:
     return wide.reset_index("genesymbol").reset_index(drop=True)
 
 
-def _numbers(name: str, cells: "pd.Series[str]") -> "pd.Series[float]":
+def _numbers(name: str, cells: pd.Series[str]) -> pd.Series[float]:
     numbers = pd.to_numeric(cells, errors="coerce").astype(float)
     if len(others := cells[numbers.isna() & (cells.fillna("") != "")]):
         raise InputError(

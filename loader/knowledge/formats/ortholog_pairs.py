@@ -136,7 +136,7 @@ def _members(table: Table, name: str, side: _Side) -> pd.DataFrame:
     return members(pd.RangeIndex(len(table)), organism, symbol, identifiers)
 
 
-def _unnamed_organism(table: Table) -> "str | pd.Series[str]":
+def _unnamed_organism(table: Table) -> str | pd.Series[str]:
     column = table.find(*_SPECIES_COLUMN)
     return canonical_taxa(text_cells(table, column)) if column else _UNNAMED
 
@@ -151,7 +151,7 @@ def _taxon_of_ids(table: Table, side: _Side) -> str | None:
     return None
 
 
-def _well_supported(rows: pd.DataFrame, support: "pd.Series[int]") -> "pd.Series[bool]":
+def _well_supported(rows: pd.DataFrame, support: pd.Series[int]) -> pd.Series[bool]:
     """Flag the pairs that several databases support, or that are the best of both their genes."""
     scored = rows.assign(support=rows["group"].map(support))
     # A gene's pairs compete only within one other organism.

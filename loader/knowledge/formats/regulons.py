@@ -53,7 +53,7 @@ def may_be_network(table: Table) -> bool:
     return len(weights) > 0 and bool(weights.min() < 0 or (weights == 1).all())
 
 
-def has_many_targets(sources: "pd.Series[str]", targets: "pd.Series[str]") -> bool:
+def has_many_targets(sources: pd.Series[str], targets: pd.Series[str]) -> bool:
     """Return whether a few sources have many targets each, unlike the two ends of a network."""
     distinct = sources.nunique()
     return len(sources) >= _MIN_TARGETS * distinct and targets.nunique() >= 2 * distinct

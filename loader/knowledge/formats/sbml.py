@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
 
 import pandas as pd
 from lxml import etree
@@ -19,7 +18,7 @@ from annograph.loader.knowledge.taxa import single_taxon
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.stream import check_row_limit
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 
 _GENE_RESOURCE = re.compile(
     r"(?:identifiers\.org/|urn:miriam:)(?:uniprot|ncbigene|ensembl|sgd)[/:]([\w.-]+)$",

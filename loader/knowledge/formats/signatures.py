@@ -29,12 +29,12 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
     return gmt.read_members(file, options, _pair_up)
 
 
-def without_direction(names: "pd.Series[str]", sign: int) -> "pd.Series[str]":
+def without_direction(names: pd.Series[str], sign: int) -> pd.Series[str]:
     """Remove a final UP from the names if `sign` is 1, and a final DOWN or DN if it is -1."""
     return names.str.replace(_ENDINGS[sign], r"\1", regex=True)
 
 
-def _halves(names: "pd.Series[str]") -> pd.DataFrame:
+def _halves(names: pd.Series[str]) -> pd.DataFrame:
     """Return the `signature` and `sign` of each name that has its other half, indexed by name."""
     names = names.drop_duplicates()
     up, down = (

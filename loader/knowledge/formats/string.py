@@ -82,11 +82,11 @@ def read_info(file: InputFile, options: LoadOptions) -> Knowledge:
     )
 
 
-def _taxa(proteins: "pd.Series[str]") -> "pd.Series[str]":
+def _taxa(proteins: pd.Series[str]) -> pd.Series[str]:
     return proteins.str.replace(r"\..*", "", regex=True)
 
 
-def _proteins(proteins: "pd.Series[str]") -> "pd.Series[str]":
+def _proteins(proteins: pd.Series[str]) -> pd.Series[str]:
     return proteins.str.replace(r"^\d+\.", "", n=1, regex=True)
 
 

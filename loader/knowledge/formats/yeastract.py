@@ -45,7 +45,7 @@ def read(table: Table, options: LoadOptions) -> Knowledge:
     return replace(found, notes=(*plain.notes[1:], advice))
 
 
-def _gene_names(regulators: "pd.Series[str]") -> "pd.Series[str]":
+def _gene_names(regulators: pd.Series[str]) -> pd.Series[str]:
     """Write a protein such as Msn2p as its gene, MSN2."""
     return regulators.mask(regulators.str.fullmatch(_PROTEIN), regulators.str[:-1].str.upper())
 
