@@ -22,7 +22,8 @@ from annograph.core.files import replacing
 type Parts = Mapping[str, Any]
 """Arrays and DataFrames, by name."""
 
-_MOST_FILES = 1000
+_LEAST_BYTES = 2**16
+"""What a smaller entry counts as, which bounds the number of files."""
 
 
 def digest(*arrays: NDArray[Any]) -> str:
@@ -44,7 +45,7 @@ class NoCache:
 
 
 class DiskCache(NoCache):
-    """Keeps the most recently used entries, up to `limit` bytes and 1,000 files.
+    """Keeps the most recently used entries, up to `limit` bytes.
 
     An entry is a ZIP file, so a damaged one fails its checksums and is computed again.
     """
@@ -71,10 +72,10 @@ class DiskCache(NoCache):
     def _trim(self) -> None:
         files = [(path.stat(), path) for path in self._folder.iterdir()]
         total = 0
-        for newer, (status, path) in enumerate(sorted(files, key=lambda file: -file[0].st_mtime)):
-            if total > self._limit or newer >= _MOST_FILES:
+        for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
+            if total > self._limit:
                 path.unlink()
-            total += status.st_size
+            total += max(status.st_size, _LEAST_BYTES)
 
 
 @cache

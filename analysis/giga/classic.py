@@ -48,7 +48,7 @@ class ClassicSearch:
         """
 
         def best(order: Indices) -> float:
-            ranked_lists = map(RankedList, (order, order[::-1].copy()), ends, strict=True)
+            ranked_lists = map(RankedList, (order, order[::-1].copy()), ends, strict=False)
             groups = (self._grow(ranked, best_only=True) for ranked in ranked_lists)
             return min(float(found.log_p.min(initial=0)) for found in groups)
 

@@ -33,7 +33,7 @@ _Columns = dict[str, NDArray[Any]]
 
 @public(ActivityOptions, columns=ACTIVITY_RESULT)
 def activity(
-    scores: pd.Series[Any] | pd.DataFrame,
+    scores: "pd.Series[Any] | pd.DataFrame",
     evidence: pd.DataFrame,
     *,
     direction: Directions = ActivityOptions.direction,

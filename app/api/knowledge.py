@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from annograph.api.compiling import compiles_kernels
+from annograph.api.matrix import trim_cache
 from annograph.core.arrays import Floats
 from annograph.core.errors import AnnographError, InputError
 from annograph.core.knowledge import GENE_COLUMNS, KINDS, Knowledge
@@ -196,7 +197,9 @@ def _has_go(store: Store) -> bool:
 def _load(store: Store, incoming: Sequence[Incoming], may_replace: bool) -> list[Outcome]:
     incoming = keep_loaded_organisms(incoming, taxa_of(store.read(read_sources).values()))
     marked = store.read(lambda tx: mark_outdated(tx, incoming))
-    return load_sources(store, marked, may_replace=may_replace)
+    outcomes = load_sources(store, marked, may_replace=may_replace)
+    trim_cache(store)
+    return outcomes
 
 
 def _read_profiles(

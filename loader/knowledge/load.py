@@ -149,7 +149,6 @@ def _identify_organisms(
 
 
 def _apply(tx: Transaction, change: SourceChange, advance: Advance) -> None:
-    tx.defer_early()
     change.apply(advance)
     for taxon in change.taxa:
         if outdated := remap_experiments(tx, taxon, renamed=change.renamed.get(taxon, [])):

@@ -42,8 +42,6 @@ class Journal:
     def __init__(self, sessions: Sessions, memory: Callable[[], int]) -> None:
         self._sessions, self._memory = sessions, memory
         self._write, self._used = secrets.token_hex(8), 0
-        self.defers_early = False
-        """Whether no more than one statement's worth of the memory is used directly."""
         self.steps = 0
         """The number of statements that have been deferred."""
         self.has_staged = False
@@ -56,7 +54,7 @@ class Journal:
     def defers(self, size: int) -> bool:
         """Count a statement of so many bytes, and return whether it must be deferred."""
         self._used += size
-        return self._used > (self.statement_size if self.defers_early else self._memory())
+        return self._used > self._memory()
 
     def append(self, cypher: str, parameters: Mapping[str, Any]) -> None:
         entry = {"write": self._write, "step": self.steps, "cypher": cypher}

@@ -55,15 +55,6 @@ class Transaction:
         """Whether a bulk statement has been deferred until after the commit."""
         return bool(self._journal and self._journal.steps)
 
-    def defer_early(self) -> None:
-        """Defer all but the first few bulk statements, whatever memory the server has.
-
-        Many small transactions spend less time on collecting garbage than a large one. That pays
-        if the statements' parameters, which the journal stores, are small beside what they write.
-        """
-        if self._journal:
-            self._journal.defers_early = True
-
     def bulk_rows(self, row_size: int) -> int:
         """Return how many rows of `row_size` bytes each to give to one bulk statement."""
         return max(self._journal.statement_size // row_size, 1) if self._journal else 10_000

@@ -84,7 +84,7 @@ def content(graph):
 
     def plain(properties):
         return sorted(
-            item for item in properties.items() if not item[0].endswith(("At", "revision"))
+            item for item in properties.items() if not item[0].endswith(("At", "revision", "Stamp"))
         )
 
     nodes = graph.query("MATCH (n) RETURN labels(n), properties(n)").to_numpy()

@@ -31,6 +31,7 @@ def test_complexes_leave_the_genes_and_the_background(graph, write, monkeypatch)
 def test_a_shared_id_finds_its_gene_in_stored_experiments(annotated, write, monkeypatch):
     file = write("toy.gene_info", toy.gene_info() + PLACEHOLDER)
     with monkeypatch.context() as earlier:
+        earlier.setattr("annograph.core.disk_cache._version", lambda: "earlier")
         earlier.setattr(merge, "assign_shared_ids", lambda genes, _: list(genes))
         annotated.load(file)
     annotated.add(toy.scores().set_axis(map(toy.ensembl, range(toy.GENES))), name="e")

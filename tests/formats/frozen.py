@@ -35,7 +35,7 @@ def _encoded(properties):
             return {"floats": [None if math.isnan(item) else item for item in value]}
         return value
 
-    return {key: encode(value) for key, value in sorted(properties.items())}
+    return {key: encode(value) for key, value in sorted(properties.items()) if "Stamp" not in key}
 
 
 def frozen_path(number):

@@ -24,7 +24,8 @@ def test_concurrent_first_uses_create_one_store(connection):
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(first_use, "abcdefgh"))
-    assert values(connection, "MATCH (s:AnnographStore) RETURN properties(s)") == [
+    query = "MATCH (s:AnnographStore) RETURN s {.format, .revision, .nextSlot, .labelPrefix}"
+    assert values(connection, query) == [
         {"format": FORMAT, "revision": 8, "nextSlot": 0, "labelPrefix": ""}
     ]
     assert len(values(connection, "SHOW CONSTRAINTS")) == 8

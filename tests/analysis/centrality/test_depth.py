@@ -47,7 +47,7 @@ def test_every_kernel_agrees_with_algorithm_1(choice, seed, shape):
 def test_isolated_edges_and_vertices_among_components(choice, odd):
     path = [[0, 1, 0], [1, 0, 2], [0, 2, 0]]
     graph = sparse.block_diag(
-        [np.array(part) for part in [[[0, 0.3], [0.3, 0]], [[0]], path, *odd]]
+        [sparse.coo_array(np.array(part)) for part in [[[0, 0.3], [0.3, 0]], [[0]], path, *odd]]
     )
     found = depth(graph, KsdOptions(**choice))
     assert found == pytest.approx(plain_depth(graph.toarray(), **choice), abs=1e-9)
