@@ -28,6 +28,12 @@ _FLAGS = [
     "-Duser.language=en",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:+UseParallelGC",
+    # A transaction's state lasts until its commit, so copying it between young spaces is wasted.
+    "-XX:MaxTenuringThreshold=1",
+    # With Java's own limits on inlining, compiling takes as long as the work of a first load.
+    "-XX:MaxInlineLevel=6",
+    "-XX:FreqInlineSize=100",
+    "-XX:InlineSmallCode=600",
 ]
 # By default Java reserves gigabytes of addresses that it never uses, and more with every core.
 _FEW_ADDRESSES = [
