@@ -20,12 +20,14 @@ def seen_in(strengths: NDArray[np.float32], experiments: Integers, asked: Intege
     others = np.count_nonzero(counts) - 1
     if others < FEWEST_EXPERIMENTS:
         return np.full(len(asked), np.nan)
-    order = scored[np.argsort(-strengths[scored])]
-    as_strong = (-strengths[order]).searchsorted(-strengths[asked], side="right")
-    shares = np.append(0, np.cumsum(1 / counts[experiments[order]]))[as_strong]
-    # Keys sort by experiment and then by strength, so they count within the contrast's own one.
-    keys = np.sort(experiments[order] * len(order) + np.arange(len(order)))
-    first = experiments[asked] * len(order)
-    own = keys.searchsorted(first + as_strong) - keys.searchsorted(first)
-    shares = (shares - own / np.maximum(counts[experiments[asked]], 1)) / others
+    thresholds, of_asked = np.unique(strengths[asked], return_inverse=True)
+    # A contrast is as strong as the thresholds before its place.
+    places, numbers = thresholds.searchsorted(strengths[scored], "right"), experiments[scored]
+    totals = np.bincount(places, 1 / counts[numbers], len(thresholds) + 1)
+    shares = np.cumsum(totals[::-1])[::-1][of_asked + 1]
+    # Keys sort by experiment and then by place, so they count within the contrast's own one.
+    width, own = len(thresholds) + 1, experiments[asked]
+    keys = np.sort((numbers * width + places)[np.bincount(own, minlength=len(counts))[numbers] > 0])
+    alike = keys.searchsorted((own + 1) * width) - keys.searchsorted(own * width + of_asked + 1)
+    shares = (shares - alike / np.maximum(counts[own], 1)) / others
     return np.where(np.isnan(strengths[asked]), np.nan, shares.round(12).clip(0, 1) + 0.0)
