@@ -1,5 +1,6 @@
 """The wall time and peak memory of a command, or of a function in a process of its own."""
 
+import logging
 import multiprocessing
 import os
 import statistics
@@ -74,6 +75,7 @@ def _own_pid():
 
 
 def _time(prepare, arguments, repeats, warm):
+    logging.getLogger("annograph").setLevel(logging.ERROR)
     work, times = prepare(*arguments), []
     for _ in range(warm + repeats):
         start = time.perf_counter()

@@ -1,6 +1,5 @@
 """Other packages and ours, on the same human work in the same run."""
 
-import logging
 import os
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -55,14 +54,13 @@ def _row(bench, work, theirs, our_work, ours):
 def _activity(bench):
     """Add the row, and return by how much scores and q-values differ from decoupler's."""
     inputs = noisy_studies(bench, 1000), bench.data
-    theirs, ours = call(_ulm, *inputs), call(_our_activity, *inputs, repeats=9)
-    _row(
-        bench,
-        "decoupler ulm, 1,000 contrasts, CollecTRI (target 15)",
-        theirs,
-        "`ag.activity`",
-        ours,
-    )
+    theirs = call(_ulm, *inputs)
+    for wide, work, ours in (
+        (True, " (target 15)", "`ag.activity`, scores and p-values"),
+        (False, "", "`ag.activity`, the sorted table"),
+    ):
+        timed = call(_our_activity, *inputs, wide, repeats=9)
+        _row(bench, f"decoupler ulm, 1,000 contrasts, CollecTRI{work}", theirs, ours, timed)
     found, differences = _our_activity(*inputs)(), []
     for column, wanted in zip(("score", "q_value"), _ulm(*inputs)(), strict=True):
         table = found.pivot_table(column, "contrast", "id")
@@ -84,10 +82,9 @@ def _regulator_inputs(contrasts, data):
     return pd.DataFrame(values, symbols.to_numpy(), table.columns), net
 
 
-def _our_activity(contrasts, data):
+def _our_activity(contrasts, data, wide=False):
     values, net = _regulator_inputs(contrasts, data)
-    logging.getLogger("annograph").setLevel(logging.ERROR)
-    return lambda: ag.activity(values, net)
+    return lambda: ag.activity(values, net, wide=wide)
 
 
 def _ulm(contrasts, data):

@@ -1,4 +1,4 @@
-"""The check that a user's query is read-only.
+"""What a user's query would do, and the check that it is read-only.
 
 The driver's read mode stops changes to the graph, but not LOAD CSV, administration commands, or the
 procedures and functions of plug-ins, which can read files and fetch URLs.
@@ -26,6 +26,13 @@ _READ_ONLY_ADMIN = re.compile(r" ?(SHOW |CALL dbms\.)", re.IGNORECASE)
 _SETS_ANY_KEY = frozenset(
     {"SetNodePropertiesFromMap", "SetPropertiesFromMap", "SetDynamicProperty", "ProcedureCall"}
 )
+_KNOWLEDGE_KEYS = (
+    *("id", "name", "symbol", "xrefs", "aliases", "otherSymbols", "taxon", "slot", "retired"),
+    *("root", "obsolete", "source", "kind", "collection", "ontology", "codes", "weight", "label"),
+)
+_RESTRUCTURES = re.compile("Delete|Merge|Foreach|Labels|Remove")
+# Any relationship counts, as does a label that is computed.
+_KNOWLEDGE_PATTERN = re.compile(r"Gene|Term|Substrate|Source|\]-|\$\w*\(")
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,14 @@ class Plan:
             # Within these two, a computed key cannot be told from a literal one.
             or (name.endswith(("Merge", "Foreach")) and "SET " in details)
             or (name.startswith("Set") and any(key in details for key in keys))
+            for name, details in self.steps
+        )
+
+    @property
+    def may_change_knowledge(self) -> bool:
+        """Whether the query might change genes, terms, sets or their links. In doubt it might."""
+        return self.may_set(_KNOWLEDGE_KEYS) or any(
+            _RESTRUCTURES.search(name) or (name == "Create" and _KNOWLEDGE_PATTERN.search(details))
             for name, details in self.steps
         )
 

@@ -54,6 +54,7 @@ class UserQuery:
     def write(self, database: Database, review: Review) -> pd.DataFrame:
         """Run the query and then `review`, in one transaction if Neo4j allows that."""
         plan = retry_unavailable(lambda: self._plan(database))
+        knowledge = plan.may_change_knowledge
         # The wait for a long load does not count towards the query's timeout.
         database.wait_for_writers()
         if plan.needs_auto_commit:
@@ -61,9 +62,9 @@ class UserQuery:
                 return self._run_auto_commit(database, receive_table, write=True)
             finally:
                 # A query that fails may have committed a part of its work.
-                with database.writing(revise=True) as tx:
+                with database.writing(revise=True, knowledge=knowledge) as tx:
                     review(tx, plan)
-        with database.writing(revise=True, timeout=self.timeout) as tx:
+        with database.writing(revise=True, knowledge=knowledge, timeout=self.timeout) as tx:
             table = self._run(tx.driver_transaction, receive_table)
             with self._explain_user_errors():
                 review(tx, plan)

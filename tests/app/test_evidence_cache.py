@@ -80,6 +80,27 @@ def test_an_edit_of_a_name_reaches_the_cached_evidence(annotated):
     assert annotated.evidence()["name"][0] == "renamed"
 
 
+def test_only_a_write_that_may_change_evidence_repeats_the_export(annotated, exports):
+    annotated.add(toy.scores(), name="e")
+    gene = "MATCH (g:Gene {symbol: 'TOY0'}) "
+    annotated.evidence()
+    for write, repeats in (
+        ("MATCH (c:Contrast) SET c.values = [v IN c.values | -v], c.meta_lab = 'ours'", False),
+        ("CREATE (:Freezer {shelf: 1})", False),
+        (gene + "SET g.symbol = 'TOY0'", True),
+        (gene + "SET g += {name: 'x'}", True),
+        (gene + "REMOVE g.name", True),
+        (gene + "SET g:Checked", True),
+        (gene + "MATCH (g)-[link]->() SET link.codes = ['IEA']", True),
+        (gene + "CREATE (g)-[:IN]->(:Freezer)", True),
+        (gene + "MATCH (g)-[link:IN]->() DELETE link", True),
+    ):
+        before = len(exports)
+        annotated.query(write, write=True)
+        annotated.evidence()
+        assert len(exports) - before == repeats, write
+
+
 def test_new_slots_need_no_new_export(annotated, store, exports):
     annotated.add(toy.scores(), name="e")
     before = annotated.iga("e")
