@@ -44,14 +44,15 @@ def read_expression(tx: Transaction, experiment: str) -> Floats | None:
 
 
 def read_row_slots(tx: Transaction, experiment: str) -> Integers:
-    """Return the slot of each row that is its gene's only one, and -1 for the others."""
+    """Return each row's slot or -1. An experiment whose contrasts have all rows may have none."""
     packed = _table(tx, experiment, "rowSlots")
     return np.empty(0, np.int64) if packed is None else unpack_table(packed)["slot"].to_numpy()
 
 
 def pack_rows(rows: Ranking, vectors: Ranking, row_slots: Integers) -> Properties:
     """Pack the rows that cannot be taken from the vectors again."""
-    again, apart = vectors.take(_within(row_slots, vectors)), row_slots < 0
+    again = vectors.take(_within(row_slots, vectors))
+    apart = (row_slots < 0) | (np.bincount(row_slots + 1)[row_slots + 1] > 1)
     columns = {name: getattr(rows, name) for name in COLUMNS}
     for name, own in columns.items():
         if own is not None and (other := getattr(again, name)) is not None:

@@ -6,6 +6,7 @@ vectors. So an old or foreign piece gives right rows or none, and processes need
 
 import os
 import secrets
+import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
@@ -24,14 +25,15 @@ from annograph.core.files import replacing
 from annograph.core.ranking import Ranking
 
 type Piece = dict[str, NDArray[Any]]
-"""Arrays with a row for every contrast and, but for the first two, a column for every slot.
-`error` and `bins` are those of `binned_ranks`, and `ranks` of `own_ranks`. `effects` and `padj`
-have no columns if the contrasts lack them."""
+"""Arrays with a row for every contrast and, but for `checksum` and `error`, a column for every
+slot. `error` and `bins` are those of `binned_ranks`, and `ranks` of `own_ranks`. `effects` and
+`padj` have no columns if the contrasts lack them."""
 
 type _Record = NDArray[np.void]
 """The arrays of a piece as the fields of one record, which is what a file holds."""
 
-_FIELDS = ("checksum", "error", "padj", "values", "effects", "ranks", "bins")
+_FIELDS = ("error", "padj", "values", "effects", "ranks", "bins", "checksum")
+"""The checksums come last, so a file whose end was never written or copied has no rows."""
 _BY_GENE = ("padj", "effects", "ranks")
 """These are read for one gene at a time, so a file has them transposed."""
 _FULL_BYTES = 2**25
@@ -73,6 +75,13 @@ class Pieces:
                     with suppress(OSError, InputError):
                         self._replace([path], [_joined([piece])] if rows else [])
 
+    def delete_damaged(self) -> None:
+        """Read every piece whole, and delete those that differ from the checksum in their name."""
+        for path in self.paths():
+            with suppress(OSError, ValueError):
+                if not path.stem.endswith(_crc(np.lib.format.open_memmap(path, "r"))):
+                    path.unlink()
+
     def _merge_small(self) -> None:
         """Join small pieces into full ones, since every call opens all files."""
         small = [path for path in self.paths() if path.stat().st_size < _FULL_BYTES]
@@ -93,7 +102,7 @@ class Pieces:
     def _write(self, record: _Record) -> None:
         self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._folder.mkdir(mode=0o700, exist_ok=True)
-        name = f"{_layout(_arrays(record))}-{secrets.token_hex(8)}.npy"
+        name = f"{_layout(_arrays(record))}-{secrets.token_hex(8)}-{_crc(record)}.npy"
         with replacing(self._folder / name) as draft, draft.open("wb") as file:
             np.save(file, record, allow_pickle=False)
             # After a power cut, a file that was only renamed can be whole in size and hold zeros.
@@ -120,6 +129,10 @@ def checksums_in(path: Path) -> frozenset[str]:
     """Return what a piece held when it was first opened, which spares opening it for others."""
     piece = open_piece(path)
     return frozenset(piece["checksum"].astype(str).tolist() if piece else ())
+
+
+def _crc(record: _Record) -> str:
+    return f"{zlib.crc32(record.reshape(-1).view(np.uint8).data):08x}"
 
 
 def _arrays(record: _Record) -> Piece:
@@ -153,7 +166,7 @@ def _compact(values: Floats) -> NDArray[Any]:
 
 def _layout(piece: Piece) -> str:
     """Name what pieces must share to be joined: their types, and about their number of slots."""
-    sizes = "".join(str(piece[name].itemsize * bool(piece[name].size)) for name in _FIELDS[2:])
+    sizes = "".join(str(piece[name].itemsize * bool(piece[name].size)) for name in _FIELDS[1:-1])
     return f"{sizes}x{round(16 * np.log2(1 + piece['values'].shape[1]))}"
 
 

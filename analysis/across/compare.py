@@ -42,14 +42,12 @@ def non_redundant(members: Sparse, order: Integers, most: int | None = None) -> 
 def relative_changes(values: Floats) -> Floats:
     """Sum each gene's squared values over contrasts, after scaling each contrast to length 1.
 
-    The first row sums the rises, and the second the falls. Only a gene that no contrast measured
-    gets 0.
+    The first row sums the rises, and the second the falls.
     """
     largest = np.fmax.reduce(np.abs(values), axis=1, keepdims=True, initial=_TINY)
     rises, falls = np.fmax(scaled := values / largest, 0) ** 2, np.fmin(scaled, 0) ** 2
     weights = 1 / (rises.sum(axis=1) + falls.sum(axis=1)).clip(_TINY)
-    sums = np.array([np.einsum("i,ij", weights, side) for side in (rises, falls)])
-    return np.asarray(sums + _TINY * ~np.isnan(values).all(axis=0))
+    return np.array([np.einsum("i,ij", weights, side) for side in (rises, falls)])
 
 
 def pooled_modules(modules: pd.DataFrame) -> dict[str, list[str]]:

@@ -40,7 +40,9 @@ class _Scored(NamedTuple):
     largest: Integers
     """The most genes of each set that any contrast measured."""
     changes: Floats
-    """How much each gene rises, and falls, over all contrasts. It is 0 if none measured it."""
+    """How much each gene rises, and falls, over all contrasts."""
+    measured: Flags
+    """The genes that any contrast measured."""
 
 
 def score_rows(
@@ -68,7 +70,7 @@ def score_rows(
     order = order[_without_gaps(scored.scores, usable, contrasts, options.of)[order]]
     if options.of != "terms":
         most = options.top or (None if method else COMPARED_SETS)
-        order = compare.non_redundant(sets.signed[scored.changes[0] > 0], order, most)
+        order = compare.non_redundant(sets.signed[scored.measured], order, most)
     order = order[: options.top]
     labels, genes = compare.distinct_labels(sets.nodes.iloc[order]), _genes(sets, order, scored)
     return compare.comparison(labels, genes, scored.scores[:, order], contrast_keys(contrasts))
@@ -132,17 +134,23 @@ def _score(
     scorers, measured = snapshot.scorers(sets), np.zeros(len(contrasts), np.int64)
     scores = np.empty((len(contrasts), len(sets.nodes)))
 
-    def score(block: Block) -> tuple[Integers, Floats]:
+    def score(block: Block) -> tuple[Integers, Floats, Flags]:
         found = scorers[block.taxon](block.values, block.columns)
         scores[block.rows], measured[block.rows] = found.scores(), found.measured[:, 0]
         if np.isinf(values := at_slots(block.values, block.columns)).any():
             values = cap_infinite(values)
-        return found.sizes.max(axis=0), compare.relative_changes(values)
+        return (
+            found.sizes.max(axis=0),
+            compare.relative_changes(values),
+            np.all(np.isnan(values), 0),
+        )
 
     parts = map_blocks(store, contrasts, sets.genes, snapshot.projections, score)
     announce_projected(contrasts, snapshot.taxon, measured)
-    sizes, changes = zip(*parts, strict=True)
-    return _Scored(scores, np.max(sizes, axis=0), np.sum(changes, axis=0))
+    sizes, changes, unmeasured = zip(*parts, strict=True)
+    # Rounding keeps the order of the blocks from breaking ties.
+    total = np.sum(changes, axis=0).astype(np.float32).astype(np.float64)
+    return _Scored(scores, np.max(sizes, axis=0), total, ~np.all(unmeasured, axis=0))
 
 
 def _without_gaps(
@@ -173,6 +181,6 @@ def _genes(sets: Evidence, order: Integers, scored: _Scored) -> list[list[str]]:
     for sign, (start, end) in zip(signs, pairwise(members.indptr), strict=True):
         genes, falls = members.indices[start:end], sign * members.data[start:end] < 0
         changes = scored.changes[falls.astype(np.int64), genes]
-        ranked = np.lexsort((genes, -changes))[: np.count_nonzero(changes)]
-        lists.append(symbols[genes[ranked]].tolist())
+        ranked = genes[np.lexsort((genes, -changes))]
+        lists.append(symbols[ranked[scored.measured[ranked]]].tolist())
     return lists

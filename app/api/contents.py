@@ -24,6 +24,7 @@ from annograph.queries.experiments import (
     read_experiments,
 )
 from annograph.queries.originals import read_mapping
+from annograph.queries.pieces import Pieces
 from annograph.queries.runs import promote_runs, read_run_ids, read_runs, retire_runs
 from annograph.queries.selection import select_contrasts
 from annograph.queries.sources import read_sources, taxa_of
@@ -122,6 +123,7 @@ def refresh(store: Store) -> pd.DataFrame:
         return changed + [("source", name) for name in review_evidence(tx)]
 
     with progress("Comparing checksums"):
+        Pieces(store.cache_folder).delete_damaged()
         return pd.DataFrame(store.write(review), columns=["kind", "name"])
 
 

@@ -68,12 +68,6 @@ class RowMapping:
         columns = [self._input_ids, ids, symbols, ways, status, candidates]
         return pd.DataFrame(dict(zip(MAPPING_COLUMNS, columns, strict=True)), dtype="str")
 
-    def of_single_rows(self, numbers: Integers) -> Integers:
-        """Give each row that is its gene's only one that gene's number, and the others -1."""
-        by_row, single = np.full(len(self.gene_of_row), -1), ~self._has_duplicates
-        by_row[self._rows[single]] = numbers[single]
-        return by_row
-
     def collapse(self, ranking: Ranking, rule: Collapse) -> tuple[Ranking, Integers]:
         """Return one value for each of `genes`, and the strongest row of each gene with several."""
         duplicates = self._sort_duplicates(ranking)

@@ -1,16 +1,14 @@
 """Mapping stored experiments again when their organism's genes change."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from annograph.core.arrays import Integers
 from annograph.core.genes import Gene
 from annograph.core.options import Collapse
 from annograph.core.tables import batches
@@ -79,15 +77,17 @@ def _remap_experiment(organism: OrganismGenes, experiment: _Stored, slot_map: Sl
     """Store an experiment's new mapping and vectors, and return whether runs are outdated."""
     tx, name, collapse = organism.tx, experiment.name, experiment.collapse
     before, filled = read_mapping(tx, name), read_background_slots(tx, name)
-    same_background = np.array_equal(filled, slot_map.background_slots)
-    if same_background and before["gene_id"].equals(slot_map.table["gene_id"]):
-        if experiment.genome or not before.equals(slot_map.table):
-            write_mapping(tx, name, slot_map.tables, slot_map.properties)
+    if not len(row_slots := read_row_slots(tx, name)):
+        row_slots = np.array([organism.slots.get(gene, -1) for gene in before["gene_id"].tolist()])
+    # Slots are compared, because a gene that was deleted in Cypher comes back with a new one.
+    same = np.array_equal(row_slots, slot_map.row_slots) and np.array_equal(
+        filled, slot_map.background_slots
+    )
+    if not same or experiment.genome or not before.equals(slot_map.table):
+        write_mapping(tx, name, slot_map.tables, slot_map.properties)
+    if same:
         return False
-    row_slots, changed = read_row_slots(tx, name), False
-    write_mapping(tx, name, slot_map.tables, slot_map.properties)
-    old_slots, new_slots = (_row_slots(table, organism.slots) for table in (before, slot_map.table))
-    edits = Edits(old_slots, new_slots, filled, collapse)
+    edits, changed = Edits(row_slots, slot_map.row_slots, filled, collapse), False
     for batch in batches(read_contrasts(tx, [Selected([name])])):
         former, updates = read_vectors(tx, batch, with_padj=True), []
         originals = read_rows(tx, batch, [old.ranking for old in former], row_slots)
@@ -100,7 +100,3 @@ def _remap_experiment(organism: OrganismGenes, experiment: _Stored, slot_map: Sl
             changed |= outdated
         write_contrasts(tx, name, updates, slot_map.row_slots)
     return changed
-
-
-def _row_slots(mapping: pd.DataFrame, slots: Mapping[str, int]) -> Integers:
-    return np.array([slots.get(gene, -1) for gene in mapping["gene_id"].tolist()], np.int64)

@@ -46,8 +46,11 @@ class SlotMap:
         gene_slots = slots[np.searchsorted(matched.measured, self.rows.genes)]
         self._gene_of_slot = np.full(slots.max(initial=-1) + 1, -1)
         self._gene_of_slot[gene_slots] = np.arange(len(gene_slots))
-        self.row_slots = self.rows.of_single_rows(gene_slots)
-        """The slot of each row that is its gene's only one, and -1 for the others."""
+        positions = np.searchsorted(self.rows.genes, self.rows.gene_of_row)
+        self.row_slots = np.append(gene_slots, -1)[
+            np.where(self.rows.gene_of_row < 0, -1, positions)
+        ]
+        """The slot of each row's gene, or -1."""
         self._placeholder_slots = slots[organism.index.placeholders[matched.measured]]
         self._retired_slots = [organism.slots[g] for g in organism.retired if g in organism.slots]
         self.tables = pack_mapping(self.table, self.row_slots, self.background_slots)

@@ -160,7 +160,9 @@ def _apply(tx: Transaction, change: SourceChange, advance: Advance) -> None:
 
 def _load_notes(source: Source, genomes: Genomes, sources: dict[str, Source]) -> list[str]:
     counts = {"genes": "genes", "nodes": KINDS[source.kind].nodes, "links": "links"}
-    held = [f"{source.properties[k]:,} {n}" for k, n in counts.items() if source.properties[k]]
+    held = [
+        count(source.properties[k], n[:-1]) for k, n in counts.items() if n and source.properties[k]
+    ]
     about = [organism_name(source.taxon)] if source.taxon else []
     about += [f"release {release}"] if (release := source.properties["release"]) else []
     notes = [", ".join(held) + (f" ({', '.join(about)})." if about else ".")]

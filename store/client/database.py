@@ -13,7 +13,7 @@ import neo4j
 
 from annograph.core.cache import Cache
 from annograph.core.errors import CancelledError, InputError, StoreError
-from annograph.core.monitor import Advance, check_cancelled, ignore, progress
+from annograph.core.monitor import Advance, check_cancelled, ignore, progress, warn
 from annograph.core.settings import Address
 from annograph.store.client import revision
 from annograph.store.client.failures import retry_unavailable
@@ -75,8 +75,15 @@ class Database:
                 self._empty_journal()
             raise
         if journal.steps:
+            self._finish(journal)
+
+    def _finish(self, journal: Journal) -> None:
+        try:
             with progress("Finishing the write", journal.steps) as advance:
                 self._empty_journal(advance)
+        except KeyboardInterrupt, CancelledError:
+            warn("The change was committed already. The next command on this store finishes it.")
+            raise
 
     def wait_for_writers(self) -> None:
         """Wait for earlier writers and finish their work, by taking the write lock."""

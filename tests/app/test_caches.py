@@ -171,6 +171,12 @@ def test_a_deleted_truncated_or_foreign_cache_changes_no_result(filled, connecti
         for path in cache_files(filled):
             path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
 
+    def zero(start, end):
+        for path in cache_files(filled):
+            content = np.fromfile(path, np.uint8)
+            content[int(start * len(content)) : int(end * len(content))] = 0
+            content.tofile(path)
+
     def exchange():
         files = cache_files(filled)
         contents = [path.read_bytes() for path in files]
@@ -186,6 +192,8 @@ def test_a_deleted_truncated_or_foreign_cache_changes_no_result(filled, connecti
         lambda: shutil.rmtree(folder),
         lambda: truncate(0.99),
         lambda: truncate(0),
+        lambda: zero(0.5, 1),
+        lambda: [zero(0.4, 0.6), filled.refresh()],
         exchange,
         lambda: replace_by(lambda: folder.write_text("No folder can be made here.")),
     ):

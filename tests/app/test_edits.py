@@ -95,6 +95,15 @@ def test_an_edit_outlasts_new_names(annotated, connection, write, noticed):
     assert stored(annotated) == toy.scores().to_dict() | {"TOY3": -50}
 
 
+@pytest.mark.parametrize("second_row", [{}, {"P10003": 0.5}])
+def test_a_deleted_gene_has_its_values_again_once_a_load_restores_it(annotated, write, second_row):
+    annotated.add(pd.concat([toy.scores(), pd.Series(second_row, dtype=float)]), name="e")
+    annotated.query("MATCH (g:Gene {symbol: 'TOY3'}) DETACH DELETE g", write=True)
+    annotated.load(write("aliases.tsv", "gene\talias\nTOY9\tOTHER\n"))
+    assert stored(annotated) == toy.scores().to_dict()
+    assert annotated.contrasts()["measured"].tolist() == [toy.GENES]
+
+
 def test_adding_the_file_again_undoes_an_edit_only_with_replace(annotated):
     annotated.add(toy.scores(), name="e")
     annotated.query(SET_TOY3, write=True)

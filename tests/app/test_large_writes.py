@@ -1,5 +1,7 @@
 """Experiments that are written through the journal, and those that new names leave alone."""
 
+from unittest.mock import Mock
+
 import pandas as pd
 import pytest
 
@@ -68,6 +70,18 @@ def test_other_clients_never_see_a_part_of_a_new_experiment(journalled, connecti
         assert seen == [(before, 1 + 2 * 25), (before, 1 + 2 * 30)]
         journalled.add(toy.scores(), name="next")
         assert tuple(driver.execute_query(count).records[0]) == (before + 4, 0)
+
+
+def test_an_interruption_after_the_commit_is_explained(journalled, monkeypatch, caplog):
+    journalled.add(toy.scores(), name="e")
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            "annograph.store.client.database.run_next", Mock(side_effect=KeyboardInterrupt)
+        )
+        with pytest.raises(KeyboardInterrupt):
+            journalled.remove("experiment", "e")
+    assert "committed already" in caplog.text
+    assert journalled.experiments().empty
 
 
 def test_new_names_remap_only_the_experiments_that_use_them(annotated, write, monkeypatch):

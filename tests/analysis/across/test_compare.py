@@ -29,7 +29,6 @@ def test_each_contrast_weighs_the_same_in_the_order_of_genes():
     values = np.array([[3e200, -4e200, 0, np.nan], [1e-9, 0, 0, np.nan], [0, 0, np.nan, np.nan]])
     changes = compare.relative_changes(values)
     assert changes == pytest.approx(np.array([[1.36, 0, 0, 0], [0, 0.64, 0, 0]]))
-    assert (changes > 0).tolist() == [[True, True, True, False]] * 2
 
 
 def test_modules_of_one_label_pool_their_genes_in_the_stronger_direction():
