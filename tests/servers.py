@@ -27,9 +27,11 @@ RELEASE = os.environ.get("ANNOGRAPH_TEST_NEO4J")
 QUICK_START = "-XX:TieredStopAtLevel=1"
 
 
-def start_quickly():
-    """Return a context in which every Java that this process launches gets `QUICK_START`."""
-    return patch.object(java, "_FLAGS", [*java._FLAGS, QUICK_START])
+@pytest.fixture(scope="session", autouse=True)
+def _start_quickly():
+    """Give `QUICK_START` to every Java that this process launches. Commands keep their flags."""
+    with patch.object(java, "_FLAGS", [*java._FLAGS, QUICK_START]):
+        yield
 
 
 def open_store(*arguments, **keywords):
@@ -126,8 +128,7 @@ def run_users_server(folder, settings=None):
 def server_home(tmp_path_factory):
     """The home of a private server that the whole session shares."""
     folder = tmp_path_factory.mktemp("home")
-    with start_quickly():
-        Server(folder).create()
+    Server(folder).create()
     yield folder
     Server(folder).stop()
 

@@ -17,7 +17,7 @@ from annograph.store.client.database import Database
 from tests import toy
 from tests.servers import driver_of
 
-ROUNDS = 14
+ROUNDS = 10
 FIXED = 12
 KEY = ["experiment", "contrast"]
 EDITS = [

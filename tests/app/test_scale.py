@@ -114,14 +114,14 @@ def test_dask_gives_the_same_results_with_a_worker_killed_midway(annotated, clus
     assert workers[0].wait() == -9
 
 
-def test_a_source_of_two_million_relationships_loads(tmp_path, need):
-    need(psutil.virtual_memory().total > 15 * 2**30, "16 GB of memory")
-    first = np.repeat(np.arange(20_000), 100)
-    second = (first + np.tile(np.arange(1, 101), 20_000)) % 20_000
+def test_a_source_loads_that_no_transaction_could_hold(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANNOGRAPH_MEMORY", "1500M")
+    first = np.repeat(np.arange(4000), 100)
+    second = (first + np.tile(np.arange(1, 101), 4000)) % 4000
     edges = pd.DataFrame({"a": first, "type": "pp", "b": second}).astype(str)
     edges[["a", "b"]] = "g" + edges[["a", "b"]]
     edges.to_csv(tmp_path / "large.sif", sep="\t", header=False, index=False)
     with own_home(tmp_path / "home") as home, ag.connect(home) as graph:
         graph.load(tmp_path / "large.sif", taxon="large")
         count = graph.query("MATCH ()-[r:INTERACTS_WITH]->() RETURN count(r)")
-        assert count.iloc[0, 0] == 2_000_000
+        assert count.iloc[0, 0] == 400_000

@@ -13,7 +13,7 @@ from annograph.store.client.schema import FORMAT
 from annograph.store.server.backup import backup, restore
 from annograph.store.server.private import Server
 from tests.formats.frozen import frozen_path, write_store
-from tests.servers import driver_of, start_quickly
+from tests.servers import driver_of
 from tests.store.steps import kill
 
 STATE = "MATCH (s:AnnographStore) RETURN s.format, s.revision, COUNT { (r:Run) WHERE r.current }"
@@ -98,8 +98,7 @@ def test_a_migration_killed_midway_is_repeated_whole(home, victim):
         if victim == "server":
             kill(Server(home))
         client.kill()
-    with start_quickly():
-        assert rows(connection, STATE) == [(1, 4, 0)]
+    assert rows(connection, STATE) == [(1, 4, 0)]
     with ag.connect(home) as graph:
         assert graph.refresh().empty
         assert graph.runs()["current"].tolist() == [True] * 4
@@ -119,9 +118,8 @@ def test_concurrent_clients_migrate_once_and_create_missing_indexes(unopened):
 
 def test_an_old_backup_is_migrated_for_a_client_that_is_already_open(home, tmp_path):
     write_store({"home": home}, frozen_path(1))
-    with start_quickly():
-        backup(Server(home), tmp_path / "old.dump")
-        with ag.connect(home) as graph:
-            graph.remove("experiment", "results")
-            restore(Server(home), tmp_path / "old.dump")
-            assert graph.runs()["current"].tolist() == [True] * 4
+    backup(Server(home), tmp_path / "old.dump")
+    with ag.connect(home) as graph:
+        graph.remove("experiment", "results")
+        restore(Server(home), tmp_path / "old.dump")
+        assert graph.runs()["current"].tolist() == [True] * 4

@@ -8,13 +8,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from annograph.store.server.private import Server
-from tests.servers import open_store, start_quickly
-
-
-@pytest.fixture(autouse=True, scope="module")
-def quick_restarts():
-    with start_quickly():
-        yield
+from tests.servers import open_store
 
 
 @pytest.fixture

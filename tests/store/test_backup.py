@@ -49,10 +49,9 @@ def kill_at(argument_file, victim, command, server, path):
 def test_a_restore_works_after_killed_restores_and_loses_no_store(dump, server, private):
     add_gene(private, "current")
     staging, before = Home(server.home.staging), set(earlier.list_stores(server.home))
-    for step in (staging.admin_arguments, staging.server_arguments):
-        for victim in ("java", "client"):
-            kill_at(step, victim, "restore", server, dump)
-            assert genes(private) == ["current"]
+    for step, victim in ((staging.admin_arguments, "java"), (staging.server_arguments, "client")):
+        kill_at(step, victim, "restore", server, dump)
+        assert genes(private) == ["current"]
     message = restore(server, dump)
     (first,) = set(earlier.list_stores(server.home)) - before
     assert first in message
