@@ -112,7 +112,8 @@ class Activity:
         scores[:] = np.where(self._tested(found), found.scores(), np.nan)
         p[:] = p_values(scores, found.measured)
         for source in np.unique(self._sources):
-            q[:, self._sources == source] = q_values(p.compress(self._sources == source, axis=1))
+            own = slice(None) if (chosen := self._sources == source).all() else chosen
+            q[:, own] = q_values(p[:, own])
         if direction in ("up", "down"):
             result[:, (scores < 0) == (direction == "up")] = np.nan
         return result, bool(found.infinite.any())

@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 
 from annograph.core.arrays import Integers
-from annograph.core.monitor import Advance, ignore
 from annograph.store.client.transaction import Transaction
 
 Properties = dict[str, Any]
@@ -26,13 +25,20 @@ def cypher(name: str) -> str:
     return files("annograph.queries").joinpath(f"{name}.cypher").read_text(encoding="utf-8")
 
 
+def link_cypher(name: str, link_type: str) -> str:
+    """Return a query that creates relationships, with one of annograph's own types written in.
+
+    With the type as a parameter, Neo4j would hold back all rows until the last has been read.
+    """
+    return cypher(name).replace("$($type)", link_type)
+
+
 def create_links(
     tx: Transaction,
     link_type: str,
     starts: tuple[Sequence[str], Integers],
     ends: tuple[Sequence[str], Integers],
     properties: tuple[Sequence[Properties], Integers],
-    advance: Advance = ignore,
 ) -> None:
     """Create relationships of one type.
 
@@ -45,8 +51,7 @@ def create_links(
             compact(values, positions[batch]) for values, positions in (starts, ends, properties)
         )
         tx.run(
-            cypher("writes/create_links"),
-            type=link_type,
+            link_cypher("writes/create_links", link_type),
             startNodes=start_nodes,
             starts=a,
             endNodes=end_nodes,
@@ -54,7 +59,6 @@ def create_links(
             properties=maps,
             picks=picks,
         )
-        advance(len(picks))
 
 
 def compact(values: Sequence[Any], positions: Integers) -> tuple[list[Any], list[int]]:

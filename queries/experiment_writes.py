@@ -1,8 +1,9 @@
 """Writing and removing experiments of any size, within one write."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from annograph.core.arrays import Integers
 from annograph.core.experiment import Experiment
 from annograph.core.ranking import Design, Ranking
 from annograph.core.tables import batches
+from annograph.core.threads import parallel_map
 from annograph.queries.codec import pack_array, pack_table
 from annograph.queries.cypher import Properties, cypher
 from annograph.queries.experiments import META, StoredContrast, Vectors, outdate_values
@@ -98,6 +100,23 @@ def write_contrasts(
 ) -> None:
     """Upsert contrasts and cache them, and outdate the runs of those whose values have changed."""
     checksums = [vector_checksum(update.vectors.ranking) for update in updates]
+    rankings = [update.vectors.ranking for update in updates]
+    steps: list[Callable[[], object]] = [
+        lambda: _store(tx, experiment, updates, checksums, row_slots)
+    ]
+    if folder := tx.cache_folder:
+        # The genes are ranked while the server stores their values.
+        steps.append(lambda: Pieces(folder).add(zip(checksums, rankings, strict=True)))
+    parallel_map(call, steps)
+
+
+def _store(
+    tx: Transaction,
+    experiment: str,
+    updates: Sequence[ContrastUpdate],
+    checksums: Sequence[str],
+    row_slots: Integers,
+) -> None:
     new, stored = [], {}
     for update, checksum in zip(updates, checksums, strict=True):
         properties, original = _nodes(update, row_slots)
@@ -112,9 +131,6 @@ def write_contrasts(
     if stored:
         _update_contrasts(tx, stored)
     outdate_values(tx, [update.node for update in updates if update.node and update.changed])
-    if tx.cache_folder:
-        rankings = [update.vectors.ranking for update in updates]
-        Pieces(tx.cache_folder).add(zip(checksums, rankings, strict=True))
 
 
 def _nodes(update: ContrastUpdate, row_slots: Integers) -> tuple[Properties, Properties]:

@@ -13,7 +13,7 @@ from annograph.core.arrays import Integers
 from annograph.core.knowledge import CONTROLS, EVIDENCE_KINDS, KINDS, ORTHOLOG_OF
 from annograph.core.monitor import Advance
 from annograph.core.tables import batches
-from annograph.queries.cypher import Properties, compact, cypher
+from annograph.queries.cypher import Properties, compact, cypher, link_cypher
 from annograph.store.client.transaction import Transaction
 
 # The bytes of the server's memory that each takes until the end of its commit.
@@ -67,8 +67,7 @@ def write_links(tx: Transaction, links: Links, advance: Advance) -> None:
     longest = max(map(len, map(repr, links.properties)))
     size = LINK_SIZE + _CHARACTER_SIZE * longest
     step = tx.bulk_rows(size)
-    # With the type as a parameter, Neo4j would hold back all rows until the last has been read.
-    query = cypher("writes/load_links").replace("$($type)", links.type)
+    query = link_cypher("writes/load_links", links.type)
     for first in range(0, len(links.picks), step):
         batch = slice(first, first + step)
         properties, picks = compact(links.properties, links.picks[batch])

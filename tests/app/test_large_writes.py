@@ -9,7 +9,6 @@ import annograph as ag
 from annograph.api.experiments import add
 from annograph.core.options import AddOptions
 from annograph.loader.experiments import remapping
-from annograph.queries.pieces import Pieces
 from annograph.store.client.database import Database
 from tests import toy
 from tests.app.test_adding import stored
@@ -64,7 +63,7 @@ def test_other_clients_never_see_a_part_of_a_new_experiment(journalled, connecti
             if len(seen) == 2:
                 raise KeyboardInterrupt
 
-        monkeypatch.setattr(Pieces, "add", look_and_fail)
+        monkeypatch.setattr("annograph.queries.experiment_writes.outdate_values", look_and_fail)
         with pytest.raises(KeyboardInterrupt):
             journalled.add(toy.contrasts(30), name="e")
         assert seen == [(before, 1 + 2 * 25), (before, 1 + 2 * 30)]
