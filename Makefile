@@ -10,13 +10,16 @@ FILES := $(shell find $(FOLDERS) -type f -not -path '*/__pycache__/*' | sort | c
 # Without cached bytecode every command would spend seconds on compiling its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint docs benchmark lock
+.PHONY: demo test test-slow lint docs benchmark lock
 
 demo: .venv/annograph-$(FILES)
 	$(BIN)/annograph demo
 
 test: .venv/annograph-$(FILES) .venv/test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(TESTS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow' $(TESTS)
+
+test-slow: .venv/annograph-$(FILES) .venv/test
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow $(TESTS)
 
 lint: .venv/annograph-$(FILES) .venv/test .venv/lint
 	$(BIN)/ruff check .

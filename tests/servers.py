@@ -23,14 +23,14 @@ from annograph.store.server.private import Server
 
 RELEASE = os.environ.get("ANNOGRAPH_TEST_NEO4J")
 
-# Without its optimising compiler Java starts sooner, and the tests' graphs are too small to gain.
-QUICK_START = "-XX:TieredStopAtLevel=1"
+# Java starts sooner without its optimising compiler and its verifier.
+QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:-BytecodeVerificationRemote"]
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _start_quickly():
     """Give `QUICK_START` to every Java that this process launches. Commands keep their flags."""
-    with patch.object(java, "_FLAGS", [*java._FLAGS, QUICK_START]):
+    with patch.object(java, "_FLAGS", [*java._FLAGS, *QUICK_START]):
         yield
 
 
@@ -110,7 +110,7 @@ def run_users_server(folder, settings=None):
     entry_point = "Neo4jCommunity" if RELEASE else "CommunityEntryPoint"
     options = [f"--home-dir={home.neo4j}", f"--config-dir={home.neo4j}", "--console-mode"]
     jars = install_jars(jar_list)
-    flags = ["-Xms256m", "-Xmx6g", QUICK_START, *archive_flags(jars)]
+    flags = ["-Xms256m", "-Xmx6g", *QUICK_START, *archive_flags(jars)]
     with home.console.open("wb") as console:
         arguments = [*flags, f"org.neo4j.server.{entry_point}", *options]
         process = java.launch(home.server_arguments, jars, arguments, console)

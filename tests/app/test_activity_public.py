@@ -10,6 +10,8 @@ import annograph as ag
 from benchmarks.quality.activity_labels import COLLECTRI, GENE_INFO, shuffled_findings
 from tests.app.test_public_data import graph_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def human(data, tmp_path_factory):

@@ -47,6 +47,7 @@ class TestYeast:
         assert (terms, pairs) == (47_305, 69_601)
         assert enzymes > 1150
 
+    @pytest.mark.slow
     def test_all_173_arrays_are_analysed_and_asked_together(self, yeast):
         modules = yeast.giga("gasch", permutations=100)
         assert len(yeast.runs("gasch")) == 2 * 173
@@ -99,6 +100,7 @@ class TestYeast:
         )
 
 
+@pytest.mark.slow
 class TestHuman:
     @pytest.fixture(scope="class")
     @staticmethod

@@ -24,6 +24,7 @@ def own_home(folder):
         Server(folder).stop()
 
 
+@pytest.mark.slow
 def test_twenty_commands_at_once_on_a_cold_home(tmp_path, write, graph):
     files = [write("toy.obo", toy.obo()), write("toy.gaf", toy.gaf())]
     commands = [["load", *files]] * 2
@@ -114,6 +115,7 @@ def test_dask_gives_the_same_results_with_a_worker_killed_midway(annotated, clus
     assert workers[0].wait() == -9
 
 
+@pytest.mark.slow
 def test_a_source_loads_that_no_transaction_could_hold(tmp_path, monkeypatch):
     monkeypatch.setenv("ANNOGRAPH_MEMORY", "1500M")
     first = np.repeat(np.arange(4000), 100)

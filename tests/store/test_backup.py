@@ -46,6 +46,7 @@ def kill_at(argument_file, victim, command, server, path):
         assert victim == "client" or b"annograph.core.errors" in client.communicate()[1]
 
 
+@pytest.mark.slow
 def test_a_restore_works_after_killed_restores_and_loses_no_store(dump, server, private):
     add_gene(private, "current")
     staging, before = Home(server.home.staging), set(earlier.list_stores(server.home))
@@ -139,6 +140,7 @@ def test_a_backup_overwrites_no_other_file(server_home, write, tmp_path):
     assert table.read_text() == "gene,t\n"
 
 
+@pytest.mark.slow
 def test_a_backup_is_whole_with_an_unfinished_journal_where_a_stop_is_a_kill(
     server, private, tmp_path, monkeypatch
 ):

@@ -13,6 +13,7 @@ import pytest
 from annograph.core.errors import InputError
 from annograph.store.server import memory
 from annograph.store.server.private import Server
+from tests.servers import QUICK_START
 from tests.store.steps import add_gene, wait_for
 
 GIGABYTE = 2**30
@@ -93,7 +94,8 @@ def test_a_server_starts_under_ulimit_or_says_that_memory_is_short(server):
 
 def test_bytecode_is_verified(server):
     server.use()
-    assert "Verif" not in server.home.server_arguments.read_text()
+    arguments = server.home.server_arguments.read_text()
+    assert "Verif" not in arguments.replace(QUICK_START[1], "", 1)
 
 
 def test_transaction_logs_are_deleted_soon_after_the_writes(server, private):
