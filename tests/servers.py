@@ -24,7 +24,11 @@ from annograph.store.server.private import Server
 RELEASE = os.environ.get("ANNOGRAPH_TEST_NEO4J")
 
 # Java starts sooner without its optimising compiler and its verifier.
-QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:-BytecodeVerificationRemote"]
+QUICK_START = [
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+]
 
 
 @pytest.fixture(scope="session", autouse=True)

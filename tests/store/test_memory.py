@@ -95,7 +95,7 @@ def test_a_server_starts_under_ulimit_or_says_that_memory_is_short(server):
 def test_bytecode_is_verified(server):
     server.use()
     arguments = server.home.server_arguments.read_text()
-    assert "Verif" not in arguments.replace(QUICK_START[1], "", 1)
+    assert "Verif" not in arguments.replace(QUICK_START[-1], "", 1)
 
 
 def test_transaction_logs_are_deleted_soon_after_the_writes(server, private):
