@@ -18,4 +18,4 @@ WITH gene, evidence, classic, size(modules) AS total, other, count(*) AS togethe
 WHERE other <> gene AND other:Gene
 RETURN other.symbol AS symbol, other.id AS id, together AS modules,
   toFloat(together) / total AS share, gene.taxon AS taxon, evidence, classic
-ORDER BY classic, modules DESC, taxon, symbol, evidence LIMIT $limit
+ORDER BY classic, modules DESC, taxon, symbol, evidence LIMIT toInteger($limit)

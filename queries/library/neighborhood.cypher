@@ -11,7 +11,7 @@ WHERE (gene.id = $gene OR (gene.symbol = $gene AND gene.retired IS NULL))
   AND ($taxon IS NULL OR gene.taxon = $taxon)
 WITH DISTINCT gene
 // Each hop adds the groups of genes that are linked to those of the hop before.
-UNWIND reduce(groups = [{hop: 0, genes: [gene]}], hop IN range(1, $hops) | groups + COLLECT {
+UNWIND reduce(groups = [{hop: 0, genes: [gene]}], hop IN range(1, toInteger($hops)) | groups + COLLECT {
   WITH COLLECT {
     UNWIND [group IN groups WHERE group.hop = hop - 1] AS group
     UNWIND group.genes AS near
@@ -27,7 +27,7 @@ UNWIND reduce(groups = [{hop: 0, genes: [gene]}], hop IN range(1, $hops) | group
       MATCH (evidence)<-[link:ANNOTATED_WITH|ACTS_ON|MEMBER_OF]-(other:Gene)
       WHERE other.taxon = gene.taxon AND other.retired IS NULL
         AND coalesce(link.codes, []) <> ['ND']
-      RETURN DISTINCT other LIMIT $max_size + 1
+      RETURN DISTINCT other LIMIT toInteger($max_size) + 1
     } AS genes
     WHERE size(genes) <= $max_size
     RETURN name, genes, size(genes) AS size, [near IN genes WHERE near IN frontier] AS via

@@ -17,7 +17,7 @@ WITH contrast.taxon AS taxon, run.direction AS direction, module.label AS label,
   count(DISTINCT contrast.experiment) AS experiments
 WHERE contrasts >= $min_contrasts AND experiments >= $min_experiments
 WITH * ORDER BY classic, experiments DESC, contrasts DESC, label, direction DESC, taxon, evidence
-LIMIT $limit
+LIMIT toInteger($limit)
 RETURN label, direction, contrasts, experiments, COLLECT {
   UNWIND modules AS module
   UNWIND module.genes AS symbol

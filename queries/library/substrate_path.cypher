@@ -22,7 +22,7 @@ WITH gene, other, COLLECT {
   WHERE substrate.retired OR toLower(substrate.name) IN [name IN $avoid | toLower(name)]
     OR CASE WHEN COUNT { (substrate)<-[:ACTS_ON]-() } > $max_size THEN COUNT {
       MATCH (substrate)<-[:ACTS_ON]-(enzyme:Gene) WHERE enzyme.taxon = gene.taxon
-      RETURN DISTINCT enzyme LIMIT $max_size + 1
+      RETURN DISTINCT enzyme LIMIT toInteger($max_size) + 1
     } > $max_size END
   RETURN substrate
 } AS avoided
@@ -36,4 +36,4 @@ CALL (gene, other, avoided) {
 WITH DISTINCT gene, nodes
 RETURN size(nodes) / 2 AS steps, [node IN nodes WHERE node:Gene | node.symbol] AS genes,
   [node IN nodes WHERE node:Substrate | node.name] AS substrates, gene.taxon AS taxon
-ORDER BY taxon, genes, substrates LIMIT $limit
+ORDER BY taxon, genes, substrates LIMIT toInteger($limit)

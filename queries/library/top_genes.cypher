@@ -12,7 +12,7 @@ CALL (taxon, vector, effects, sign) {
   MATCH (gene:Gene {taxon: taxon})
   WITH gene, sign * vector[gene.slot] AS change, sign * effects[gene.slot] AS effect
   WHERE change > 0 AND gene.retired IS NULL
-  RETURN gene ORDER BY change DESC, effect DESC, gene.symbol LIMIT $limit
+  RETURN gene ORDER BY change DESC, effect DESC, gene.symbol LIMIT toInteger($limit)
 }
 RETURN gene.symbol AS symbol, gene.id AS id, vector[gene.slot] AS value,
   effects[gene.slot] AS effect, padj[gene.slot] AS padj, gene.name AS name

@@ -11,6 +11,11 @@ from annograph.store.server.memory import server_memory
 
 _HASH_ROUNDS = 1024
 
+_BROWSER_STYLE = 'node.Gene {caption: "{symbol}"} ' + " ".join(
+    f"node.{label} {{diameter: 80px}}" for label in ("Term", "Substrate", "GeneSet")
+)
+"""Browser would caption a gene with the start of its long name, and cut other names short."""
+
 
 def free_port(preferred: int | None = None) -> int:
     """Return a free loopback port, which is `preferred` if that is free."""
@@ -53,6 +58,7 @@ def _browser_settings(record: ServerRecord) -> dict[str, str]:
         "server.http.advertised_address": address,
         "server.http_enabled_modules": "BROWSER",
         "browser.remote_content_hostname_whitelist": "127.0.0.1",
+        "browser.post_connect_cmd": f"style {_BROWSER_STYLE}",
         "dbms.security.http_access_control_allow_origin": f"http://{address}",
         "dbms.security.http_static_content_security_policy_header": policy,
     }
