@@ -48,7 +48,8 @@ def common_organism(
     having = {name: _taxa_with(name, sources) for name in split_evidence(given or default, sources)}
     loaded = [found for found in having.values() if found]
     candidates = set.intersection(*loaded) if loaded else set()
-    if not given and candidates.isdisjoint(taxa):
+    # The default names mean whichever of them an organism has, also when they are spelled out.
+    if set(having) == set(default) and candidates.isdisjoint(taxa):
         candidates = {taxon for taxon in taxa if evidence_sources(sources, taxon)} or candidates
     elif loaded and not candidates:
         raise InputError(

@@ -1,5 +1,6 @@
 """Orthologs in the graph: they link the genes that are there, and change none."""
 
+import pandas as pd
 import pytest
 
 import annograph as ag
@@ -181,3 +182,13 @@ def test_run_scores_an_organism_without_annotations_on_human_sets(annotated, wri
     report = annotated.run(toy.scores().rename(str.capitalize), name="m", out=tmp_path / "r.html")
     assert "only activity is scored" in report.read_text()
     assert annotated.findings("m").results["activity"]["id"][0] == toy.process(0)
+
+
+def test_another_organisms_substrates_do_not_displace_the_default_evidence(annotated, write):
+    annotated.load(write("mouse.gaf", toy.gaf(taxon=10090)))
+    substrates = pd.DataFrame({"gene": toy.PLANTED, "substrate": "citrate"})
+    annotated.load(substrates, name="reactions", format="substrates", taxon="mouse")
+    annotated.add(toy.contrasts(2), name="e", taxon="human")
+    pd.testing.assert_frame_equal(
+        annotated.compare(evidence="go,substrates"), annotated.compare(evidence="go")
+    )
