@@ -6,7 +6,7 @@ import numpy as np
 
 from annograph.core.arrays import Floats, Integers
 from annograph.core.options import Direction, Directions
-from annograph.core.ranking import Ranking
+from annograph.core.ranking import Ranking, oriented
 
 
 class Order(NamedTuple):
@@ -18,11 +18,6 @@ class Order(NamedTuple):
     """The rank at each position, from 1. Tied genes all have the last rank of their block."""
     changed: int
     """The number of genes that changed in this direction. They come first."""
-
-
-def oriented(values: Floats, direction: Direction) -> Floats:
-    """Transform the values so that a larger one is a stronger change in this direction."""
-    return np.abs(values) if direction == "abs" else values if direction == "up" else -values
 
 
 def cap_infinite(values: Floats) -> Floats:

@@ -327,6 +327,9 @@ class DescribeOptions(Options):
 
 class ReportFile(Options):
     out: "Location" = option("The HTML file to write.", default="report.html", metavar="FILE")
+    similar: bool = option(
+        "Also name the store's other experiments that are most similar.", default=False
+    )
 
 
 class ReportOptions(ReportFile):

@@ -90,3 +90,8 @@ class Ranking:
         if not self.signed:
             return ["abs"] if wanted in ("abs", "both") else []
         return ["up", "down"] if wanted == "both" else [wanted]
+
+
+def oriented(values: Floats, direction: Direction) -> Floats:
+    """Transform the values so that a larger one is a stronger change in this direction."""
+    return np.abs(values) if direction == "abs" else values if direction == "up" else -values

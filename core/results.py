@@ -1,13 +1,17 @@
 """The columns of the result tables, and the objects that the API returns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from annograph.core.measurements import Measurements
+
 RUN_KEY = ["experiment", "contrast", "direction"]
+META = "meta_"
+"""The prefix of the properties and columns that hold metadata."""
 SIGNIFICANT = 0.05
 """A gene is called significant up to this adjusted p-value."""
 
@@ -129,8 +133,9 @@ class Findings:
     ----------
     contrasts
         ``experiment``, ``contrast``, ``organism``, ``statistic``, ``measured``, ``has_effects``
-        (whether the modules' ``effects`` are log fold changes) and ``significant`` (the number of
-        rows with an adjusted p-value up to 0.05, if there are such p-values).
+        (whether the modules' ``effects`` are log fold changes), ``significant`` (the number of
+        rows with an adjusted p-value up to 0.05, if there are such p-values), ``collapse``,
+        ``genome`` (whether the background is every annotated gene) and ``meta_KEY``.
     results
         The stored rows of each method, by its name.
     methods
@@ -152,6 +157,10 @@ class Findings:
         For each experiment, how its file was read.
     comparisons
         For each of a report's heatmaps, the evidence and the table of `Graph.compare`.
+    measurements
+        For a report, each contrast's values and the names of its genes.
+    similar
+        For a report that asks for them, the rows of `Graph.similar` by contrast.
     """
 
     contrasts: pd.DataFrame
@@ -163,6 +172,8 @@ class Findings:
     outdated: pd.DataFrame
     notes: dict[str, list[str]] = field(default_factory=dict)
     comparisons: dict[str, tuple[str, pd.DataFrame]] = field(default_factory=dict)
+    measurements: Sequence[Measurements] = ()
+    similar: dict[str, pd.DataFrame] | None = None
 
     @property
     def giga(self) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from typing import SupportsInt
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -17,9 +18,14 @@ def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
-def count(number: int, noun: str) -> str:
+def count(amount: SupportsInt, noun: str) -> str:
     """Write a number with its noun, as in "1 gene" and "1,200 genes"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{int(amount):,} {noun}{'' if amount == 1 else 's'}"
+
+
+def number(value: float) -> str:
+    """Write a number with about three significant digits, and a true minus sign."""
+    return (f"{value:,.0f}" if 1000 <= abs(value) < 1e6 else f"{value:.3g}").replace("-", "−")
 
 
 def probability(p: float) -> str:

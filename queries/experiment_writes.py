@@ -12,11 +12,12 @@ import pandas as pd
 from annograph.core.arrays import Integers
 from annograph.core.experiment import Experiment
 from annograph.core.ranking import Design, Ranking
+from annograph.core.results import META
 from annograph.core.tables import batches
 from annograph.core.threads import parallel_map
 from annograph.queries.codec import pack_array, pack_table
 from annograph.queries.cypher import Properties, cypher
-from annograph.queries.experiments import META, StoredContrast, Vectors, outdate_values
+from annograph.queries.experiments import StoredContrast, Vectors, outdate_values
 from annograph.queries.originals import COLUMNS, pack_rows
 from annograph.queries.pieces import Pieces
 from annograph.store.client.checksums import vector_checksum

@@ -10,12 +10,11 @@ import pandas as pd
 
 from annograph.core.arrays import Integers
 from annograph.core.ranking import Design, Ranking
+from annograph.core.results import META
 from annograph.queries.codec import unpack_array
 from annograph.queries.cypher import Properties, cypher
 from annograph.queries.stamps import read_stamps
 from annograph.store.client.transaction import Transaction
-
-META = "meta_"
 
 
 @dataclass(eq=False)

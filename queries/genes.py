@@ -9,6 +9,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import pandas as pd
+
 from annograph.core.genes import Gene
 from annograph.core.knowledge import EVIDENCE_KINDS
 from annograph.core.tables import batches
@@ -84,6 +86,13 @@ def read_stored_genes(tx: Transaction, taxon: str, ids: Sequence[str] | None = N
         slots={row[0]: row[5] for row in rows if row[5] >= 0},
         checksums={row[0]: row[7] for row in rows if row[7] is not None},
     )
+
+
+def read_measured_genes(tx: Transaction, taxon: str) -> pd.DataFrame:
+    """Return `gene_id`, `symbol`, `name`, `slot`, `identifiers` and `aliases`, by symbol."""
+    rows = tx.row(cypher("reads/measured_genes"), taxon=taxon)["genes"]
+    columns = ["gene_id", "symbol", "name", "slot", "identifiers", "aliases"]
+    return pd.DataFrame(rows, columns=columns).sort_values(["symbol", "gene_id"], ignore_index=True)
 
 
 def read_gene_states(tx: Transaction, taxon: str) -> GeneStates:

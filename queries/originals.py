@@ -74,9 +74,16 @@ def read_rows(
 
 def read_columns(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Ranking]:
     """Return contrasts of any experiments as in their files."""
+    return [rows for _, rows in read_vectors_and_rows(tx, contrasts)]
+
+
+def read_vectors_and_rows(
+    tx: Transaction, contrasts: Sequence[StoredContrast]
+) -> list[tuple[Ranking, Ranking]]:
+    """Return contrasts of any experiments by slot, and as in their files."""
     slots = {name: read_row_slots(tx, name) for name in {c.experiment for c in contrasts}}
     return [
-        read_rows(tx, [contrast], [vectors], slots[contrast.experiment])[0]
+        (vectors, read_rows(tx, [contrast], [vectors], slots[contrast.experiment])[0])
         for contrast, (vectors, _) in zip(
             contrasts, read_vectors(tx, contrasts, with_padj=True), strict=True
         )

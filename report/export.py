@@ -21,8 +21,9 @@ from annograph.core.tables import records
 from annograph.core.text import printable
 from annograph.report.figures.colours import WHITE
 from annograph.report.figures.layout import pack_in_rows
-from annograph.report.figures.networks import Network, gene_colours, module_network
-from annograph.report.results import ModuleRow, Row
+from annograph.report.figures.networks import Network, Style, gene_colours, module_network
+from annograph.report.modules import ModuleRow
+from annograph.report.results import Row
 from annograph.report.tables import check_output
 
 EXPORT_EXTENSIONS = ("graphml", "gmt")
@@ -82,7 +83,8 @@ def _write_graphml(modules: list[tuple[Row, ModuleRow]], path: Path) -> None:
     module_nodes = []
     with progress("Laying out modules", len(modules)) as advance:
         for _, module in modules:
-            module_nodes.append(list(_nodes(module, module_network(module, "", _MAX_LAID_OUT))))
+            network = module_network(module, "", Style(), _MAX_LAID_OUT)
+            module_nodes.append(list(_nodes(module, network)))
             advance(1)
     extents = [
         [max(node[axis] for node in nodes) + _GAP for axis in "xy"] for nodes in module_nodes
@@ -138,7 +140,7 @@ def _nodes(module: ModuleRow, network: Network) -> Iterator[dict[str, Any]]:
         {"name": link.name, "kind": "evidence", "identifier": link.id, "color": WHITE}
         for link in module.links
     ]
-    (width, height), undrawn = network.extent, 0
+    (width, height), undrawn = network.diagram("").size, 0
     for node, position in zip(nodes, positions, strict=True):
         down, across = divmod(undrawn, max(int(width // _CELL[0]), 3))
         x, y = position or ((across + 0.5) * _CELL[0], height + (down + 1.5) * _CELL[1])

@@ -24,6 +24,7 @@ from annograph.report.cells import (
     quote,
 )
 
+REPORT_EXTENSIONS = ("html", "htm")
 TABLE_EXTENSIONS = ("tsv", "csv", "json", "parquet", "xlsx")
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CELL = 1_048_575, 16_384, 32_767
 

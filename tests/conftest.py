@@ -10,7 +10,7 @@ from annograph.core.monitor import Monitor
 from annograph.core.syntax import ShellSyntax
 from tests.data import DataFolder
 
-pytest_plugins = ["tests.mirror", "tests.servers"]
+pytest_plugins = ["tests.browsers", "tests.mirror", "tests.servers"]
 
 settings.register_profile(
     "seeded",

@@ -4,6 +4,7 @@ import doctest
 import inspect
 import re
 import shlex
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
@@ -14,7 +15,9 @@ from typer.testing import CliRunner
 import annograph as ag
 from annograph.api.workflows import DIAUXIC_SHIFT, load_example
 from annograph.cli.main import app
+from annograph.queries.catalog import library
 from annograph.store.server.private import Server
+from tests.browsers import Neo4jBrowser
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -89,6 +92,19 @@ def test_the_example_of_a_docstring_gives_what_it_shows(name, demo, request):
     example = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__, names, name, None, 0)
     failed, attempted = doctest.DocTestRunner(verbose=False).run(example)
     assert (failed, attempted > 0) == (0, True)
+
+
+def test_neo4j_browser_runs_every_library_query_and_captions_genes(demo_home, chromium):
+    with closing(Neo4jBrowser(chromium, Server(demo_home))) as browser:
+        for name, query in library().items():
+            browser.paste(re.search(r"^// (:param .*)", query.text, re.MULTILINE)[1])
+            assert re.search(r"completed after \d+ ms", browser.paste(query.text), re.IGNORECASE), (
+                name
+            )
+        manual = (ROOT / "docs/cypher.md").read_text().partition("A module as a picture")[2]
+        browser.paste(EXAMPLE.search(manual)[2])
+        assert {"CIT1", "SDH1"} <= set(browser.captions())
+        assert browser.other_hosts == []
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annograph.analysis.order import order_genes, oriented
+from annograph.analysis.order import order_genes
 from annograph.core.arrays import Floats, Integers
 from annograph.core.options import Direction
-from annograph.core.ranking import Ranking
+from annograph.core.ranking import Ranking, oriented
 
 BINS = 256
 """Bin 0 holds the unmeasured genes."""

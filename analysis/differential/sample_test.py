@@ -15,12 +15,11 @@ from scipy import sparse
 from annograph.analysis.differential.linear_model import ROUNDING
 from annograph.analysis.differential.null_distribution import SampleNull
 from annograph.analysis.differential.statistics import moderate, row_means
-from annograph.analysis.order import oriented
 from annograph.analysis.registry import EnrichmentOptions
 from annograph.core.arrays import Floats, Integers, Sparse
 from annograph.core.monitor import check_cancelled
 from annograph.core.options import Direction
-from annograph.core.ranking import Ranking
+from annograph.core.ranking import Ranking, oriented
 
 _Floats32 = NDArray[np.float32]
 

@@ -1,7 +1,7 @@
 """The table of `similar`, which searches the contrasts of every organism that it can reach."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 
 import pandas as pd
 
@@ -14,10 +14,11 @@ from annograph.core.errors import InputError
 from annograph.core.monitor import command, inform
 from annograph.core.options import ExportOptions, Selection, SimilarOptions
 from annograph.core.organisms import organism_name
+from annograph.core.results import META
 from annograph.core.tables import batches
 from annograph.core.text import count
 from annograph.queries.evidence_cache import EvidenceCache, Orthologs
-from annograph.queries.experiments import META, StoredContrast, contrast_keys, read_all_contrasts
+from annograph.queries.experiments import StoredContrast, contrast_keys, read_all_contrasts
 from annograph.queries.selection import select_contrasts
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
@@ -28,8 +29,26 @@ _BATCH = 100
 def similar_table(
     store: Store, contrast: str, selection: Selection, options: SimilarOptions
 ) -> pd.DataFrame:
+    return _matches(store, lambda tx: _select(tx, contrast, selection), options)
+
+
+def similar_elsewhere(store: Store, query: StoredContrast, top: int) -> pd.DataFrame:
+    """Find the best matches of a contrast among those of the other experiments."""
+
+    def select(tx: Transaction) -> list[StoredContrast]:
+        others = (c for c in read_all_contrasts(tx) if c.experiment != query.experiment)
+        return [query, *(other for other in others if other.signed == query.signed)]
+
+    return _matches(store, select, SimilarOptions(top=top))
+
+
+def _matches(
+    store: Store, select: Callable[[Transaction], list[StoredContrast]], options: SimilarOptions
+) -> pd.DataFrame:
+    """Match the first of the selected contrasts with the others."""
+
     def read(tx: Transaction) -> tuple[list[StoredContrast], str, dict[str, Orthologs]]:
-        contrasts, cache = _select(tx, contrast, selection), EvidenceCache(store, tx)
+        contrasts, cache = select(tx), EvidenceCache(store, tx)
         taxon = common_organism(tx, contrasts[:1], options.evidence, DEFAULT_EVIDENCE)
         others = {contrast.taxon for contrast in contrasts} - {taxon}
         return contrasts, taxon, {other: cache.orthologs(other, taxon) for other in others}

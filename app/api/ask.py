@@ -12,10 +12,11 @@ from annograph.api.profile import gene_values, profile
 from annograph.core.errors import InputError
 from annograph.core.monitor import command, progress, warn
 from annograph.core.options import QueryOptions
+from annograph.core.results import META
 from annograph.core.spooled_table import Table
 from annograph.queries.catalog import NamedQuery, library, named_query
 from annograph.queries.changes import review_query
-from annograph.queries.experiments import META, read_metadata_labels
+from annograph.queries.experiments import read_metadata_labels
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import LITERAL
 

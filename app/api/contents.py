@@ -12,12 +12,11 @@ from annograph.core.errors import InputError, unknown_name
 from annograph.core.monitor import parameter, progress
 from annograph.core.options import ExportOptions, Selection
 from annograph.core.organisms import canonical_taxon
-from annograph.core.results import RUN_KEY
+from annograph.core.results import META, RUN_KEY
 from annograph.core.text import listing
 from annograph.queries.changes import review_evidence, review_values
 from annograph.queries.cypher import delete_retired
 from annograph.queries.experiments import (
-    META,
     StoredContrast,
     read_contrasts,
     read_experiment_names,

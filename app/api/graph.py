@@ -23,7 +23,7 @@ from annograph.analysis.registry import (
     SignatureOptions,
     ValidateOptions,
 )
-from annograph.api import across, ask, contents, functions, lab, reports
+from annograph.api import across, ask, contents, functions, lab, measurements, reports
 from annograph.api.public import public
 from annograph.api.runner import analyse
 from annograph.core.errors import InputError
@@ -392,6 +392,7 @@ class Graph:
         organism: str | None = None,
         out: Location = RunOptions.out,
         evidence: Several = None,
+        similar: bool = False,
         **add_options: Any,
     ) -> Path:
         """Go from a table to a report: `add`, `giga`, `iga`, `ksd`, `activity` and `report`.
@@ -418,7 +419,9 @@ class Graph:
         """
         from annograph.api import workflows
 
-        options = RunOptions(organism=organism, out=out, evidence=several(evidence))
+        options = RunOptions(
+            organism=organism, out=out, evidence=several(evidence), similar=similar
+        )
         return workflows.run(self._store, file, options, AddOptions(**add_options))
 
     # Analyses
@@ -1101,6 +1104,29 @@ class Graph:
         """
         return reports.findings(self._store, _selection(selectors, where))
 
+    @public(Selection)
+    def rankings(self, *selectors: str, where: Where = None) -> pd.DataFrame:
+        """Give the value of every measured gene in some contrasts, as the analyses see it.
+
+        Parameters
+        ----------
+        {options}
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each contrast and gene, from the highest value down:
+
+            - ``experiment``, ``contrast``, ``statistic``: The contrast, and what its values are.
+            - ``gene_id``, ``symbol``: The gene.
+            - ``value``, ``effect``, ``padj``: Its value, log fold change and adjusted p-value.
+
+        Examples
+        --------
+        >>> genes = graph.rankings("yeast_stress/diauxic_shift_1230min")
+        """
+        return measurements.rankings(self._store, _selection(selectors, where))
+
     @public(Selection, ReportOptions)
     def report(
         self,
@@ -1109,6 +1135,7 @@ class Graph:
         where: Where = None,
         figures: Location | None = None,
         format: FigureFormat = ReportOptions.format,  # noqa: A002
+        similar: bool = False,
     ) -> Path:
         """Write the current results as one HTML file, which works offline.
 
@@ -1128,7 +1155,7 @@ class Graph:
         >>> graph.report("yeast_stress/diauxic_shift_1230min", out="diauxic.html").name
         'diauxic.html'
         """
-        options = ReportOptions(out=out, figures=figures, format=format)
+        options = ReportOptions(out=out, figures=figures, format=format, similar=similar)
         return reports.report(self._store, _selection(selectors, where), options)
 
     @public(Selection)

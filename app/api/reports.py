@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from annograph.analysis.registry import GIGA, IGA, METHODS
@@ -15,13 +14,15 @@ from annograph.api.current_runs import (
     repeat_command,
 )
 from annograph.api.heatmaps import comparisons
+from annograph.api.measurements import read_measurements
 from annograph.api.outdated import retry_if_outdated
 from annograph.api.set_collections import collection_of
 from annograph.core.errors import InputError
+from annograph.core.measurements import count_significant
 from annograph.core.monitor import command, current_monitor, parameter, progress, warn
 from annograph.core.options import Location, ReportOptions, Selection
 from annograph.core.organisms import organism_name
-from annograph.core.results import RUN_KEY, SIGNIFICANT, Findings
+from annograph.core.results import META, RUN_KEY, Findings
 from annograph.core.settings import named_folder
 from annograph.core.tables import batches
 from annograph.queries.experiments import (
@@ -36,6 +37,7 @@ from annograph.queries.sources import read_sources
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
+_SIMILAR = 5
 _RUN_COLUMNS = [
     *RUN_KEY,
     *("method", "version", "parameters", "sources", "evidence", "classic"),
@@ -46,7 +48,9 @@ _RUN_COLUMNS = [
 def findings(store: Store, selection: Selection) -> Findings:
     def read(tx: Transaction) -> Findings:
         contrasts = select_contrasts(tx, selection)
-        return _read_findings(tx, contrasts, read_runs(tx, contrasts))
+        columns = (own for batch in batches(contrasts) for own in read_columns(tx, batch))
+        significant = [count_significant(own) for own in columns]
+        return _read_findings(tx, contrasts, read_runs(tx, contrasts), significant)
 
     return store.read(read)
 
@@ -55,8 +59,8 @@ def report(
     store: Store, selection: Selection, options: ReportOptions, notices: Sequence[str] = ()
 ) -> Path:
     """Write the report. It opens with the `notices`."""
-    from annograph.report.html.page import REPORT_EXTENSIONS, write_report
-    from annograph.report.tables import check_output
+    from annograph.report.html.page import write_report
+    from annograph.report.tables import REPORT_EXTENSIONS, check_output
 
     out, figures = Path(options.out), options.figures
     check_output(out, REPORT_EXTENSIONS)
@@ -64,12 +68,15 @@ def report(
 
     def read(tx: Transaction) -> tuple[list[StoredContrast], list[Run], Findings]:
         contrasts = select_contrasts(tx, selection)
-        runs = read_runs(tx, contrasts)
-        return contrasts, runs, _read_findings(tx, contrasts, runs)
+        runs, measured = read_runs(tx, contrasts), read_measurements(tx, contrasts)
+        found = _read_findings(tx, contrasts, runs, [own.significant_rows for own in measured])
+        return contrasts, runs, replace(found, measurements=measured)
 
     def attempt() -> tuple[list[Run], Findings]:
         contrasts, runs, found = store.read(read)
-        return runs, replace(found, comparisons=comparisons(store, contrasts, found.runs))
+        similar = _similar(store, contrasts) if options.similar else None
+        compared = comparisons(store, contrasts, found.runs)
+        return runs, replace(found, comparisons=compared, similar=similar)
 
     with progress("Writing the report"):
         runs, found = retry_if_outdated(attempt)
@@ -114,19 +121,22 @@ def _outdated_notice(outdated: Sequence[Run]) -> str:
     )
 
 
-def _count_significant(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[int | None]:
-    """Count the significant rows of each of the user's tables that has adjusted p-values."""
-    return [
-        None
-        if own.padj is None or np.isnan(own.padj).all()
-        else int((own.padj <= SIGNIFICANT).sum())
-        for batch in batches(contrasts)
-        for own in read_columns(tx, batch)
-    ]
+def _similar(store: Store, contrasts: Sequence[StoredContrast]) -> dict[str, pd.DataFrame]:
+    from annograph.api.across_similar import similar_elsewhere
+
+    tables = {}
+    with progress("Searching the other experiments", len(contrasts)) as advance:
+        for contrast in contrasts:
+            tables[str(contrast)] = similar_elsewhere(store, contrast, _SIMILAR)
+            advance(1)
+    return tables
 
 
 def _read_findings(
-    tx: Transaction, contrasts: Sequence[StoredContrast], runs: Sequence[Run]
+    tx: Transaction,
+    contrasts: Sequence[StoredContrast],
+    runs: Sequence[Run],
+    significant: Sequence[int | None],
 ) -> Findings:
     current = {name: current_runs(runs, name) for name in METHODS}
     results = {name: read_named_results(tx, METHODS[name], own) for name, own in current.items()}
@@ -138,14 +148,19 @@ def _read_findings(
     ]
     names = list(dict.fromkeys(contrast.experiment for contrast in contrasts))
     mappings = {name: read_mapping(tx, name) for name in names}
+    meta = pd.DataFrame([contrast.meta for contrast in contrasts], dtype="str")
     return Findings(
-        contrasts=contrast_keys(contrasts).assign(
+        contrasts=contrast_keys(contrasts)
+        .assign(
             organism=[organism_name(contrast.taxon) for contrast in contrasts],
             statistic=[contrast.statistic for contrast in contrasts],
             measured=[contrast.measured for contrast in contrasts],
             has_effects=[contrast.has_effects for contrast in contrasts],
-            significant=pd.array(_count_significant(tx, contrasts), "Int64"),
-        ),
+            significant=pd.array(list(significant), "Int64"),
+            collapse=[experiments[contrast.experiment]["collapse"] for contrast in contrasts],
+            genome=[experiments[contrast.experiment]["genome"] for contrast in contrasts],
+        )
+        .join(meta.sort_index(axis="columns").add_prefix(META)),
         results=results,
         methods=tuple(method.info for method in METHODS.values()),
         runs=pd.DataFrame(shown, columns=_RUN_COLUMNS),

@@ -29,8 +29,7 @@ from annograph.loader.experiments.read import ExperimentInput
 from annograph.loader.tables.input_file import InputFile
 from annograph.queries.selection import evidence_sources, select_contrasts, split_evidence
 from annograph.queries.sources import read_sources, taxa_of
-from annograph.report.html.page import REPORT_EXTENSIONS
-from annograph.report.tables import check_output
+from annograph.report.tables import REPORT_EXTENSIONS, check_output
 from annograph.store.client.store import Store, find_store
 from annograph.store.client.transaction import Transaction
 from annograph.store.server.private import Server
@@ -141,7 +140,8 @@ def _analyse_and_report(
     for method in () if borrowed else STANDARD_METHODS:
         analyse(store, method, selection, method.options(evidence=options.evidence), BatchOptions())
     unscored = _score_collections(store, selection, options.evidence)
-    return reports.report(store, selection, ReportOptions(out=options.out), [*notices, *unscored])
+    writing = ReportOptions(out=options.out, similar=options.similar)
+    return reports.report(store, selection, writing, [*notices, *unscored])
 
 
 def _has_only_borrowed_sets(tx: Transaction, selection: Selection) -> bool:

@@ -1,7 +1,11 @@
 """The colours: vermilion for up and blue for down, which colour-blind readers can tell apart."""
 
 import math
+from collections.abc import Mapping
 from functools import cache
+
+import numpy as np
+from matplotlib.colors import Colormap, LinearSegmentedColormap, ListedColormap, to_hex
 
 INK = "#1d2430"
 MUTED = "#5b6472"
@@ -11,23 +15,44 @@ BLANK = "#f4f5f7"
 WHITE = "#ffffff"
 
 _RAMPS = {
-    "up": ((255, 244, 234), (246, 160, 98), (178, 58, 6)),
-    "down": ((238, 246, 253), (122, 180, 224), (12, 80, 150)),
-    "abs": ((246, 242, 251), (180, 158, 214), (88, 50, 142)),
+    "up": ("#fff4ea", "#f6a062", "#b23a06"),
+    "down": ("#eef6fd", "#7ab4e0", "#0c5096"),
+    "abs": ("#f6f2fb", "#b49ed6", "#58328e"),
 }
 _STEPS = 40
 
 
-def shade(direction: str, strength: float = 0.85) -> str:
-    """Return the colour of a direction, from pale at strength 0 to dark at 1."""
-    return _step(direction, round(min(strength, 1) * _STEPS))
+class Palette:
+    """The shades of each direction. Its own `colours` take precedence over a diverging `cmap`."""
+
+    def __init__(
+        self, cmap: Colormap | None = None, colours: Mapping[str, str] | None = None
+    ) -> None:
+        strengths, self._shades = np.linspace(0, 1, _STEPS + 1), {}
+        for direction, ramp in _RAMPS.items():
+            own = (colours or {}).get(direction)
+            if cmap and not own:
+                shades = cmap(0.5 + strengths / (-2 if direction == "down" else 2))
+            else:
+                ends = ("#f7f7f7", own) if own else ramp
+                shades = LinearSegmentedColormap.from_list(direction, ends)(strengths)
+            self._shades[direction] = [to_hex(shade) for shade in shades]
+        self.scale = self._shades["down"][::-1] + self._shades["up"]
+        """The colours from the most negative value to the most positive."""
+        self.cmap = cmap if cmap and not colours else ListedColormap(self.scale)
+
+    def shade(self, direction: str, strength: float = 1) -> str:
+        """Return the colour of a direction, from pale at strength 0 to full at 1."""
+        return self._shades[direction][round(min(strength, 1) * _STEPS)]
+
+    def diverging(self, value: float, limit: float) -> str:
+        """Return the colour of a signed value, fullest at `limit` and beyond."""
+        if math.isnan(value):
+            return BLANK
+        return self.shade("down" if value < 0 else "up", abs(value) / limit)
 
 
-def diverging(value: float, limit: float) -> str:
-    """Return the colour of a signed value, darkest at `limit` and beyond."""
-    if math.isnan(value):
-        return BLANK
-    return shade("down" if value < 0 else "up", abs(value) / limit)
+PALETTE = Palette()
 
 
 @cache
@@ -35,11 +60,3 @@ def text_colour_on(fill: str) -> str:
     """Choose dark or white text, whichever is more legible on this fill."""
     red, green, blue = bytes.fromhex(fill[1:])
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 135 else WHITE
-
-
-@cache
-def _step(direction: str, step: int) -> str:
-    pale, middle, dark = _RAMPS[direction]
-    share = 2 * step / _STEPS
-    start, end, share = (pale, middle, share) if share <= 1 else (middle, dark, share - 1)
-    return "#" + bytes(round(a + (b - a) * share) for a, b in zip(start, end, strict=True)).hex()

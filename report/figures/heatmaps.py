@@ -1,112 +1,114 @@
-"""The heatmap of activity scores, with a row for each set and a column for each contrast."""
+"""Heatmaps with a row for each set or gene, and a column for each contrast."""
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, Locator
 
 from annograph.core.arrays import Floats
-from annograph.core.text import listing
-from annograph.report.figures.colours import MUTED, RULE, diverging
-from annograph.report.figures.drawing import Box, Drawing, Item, Mark, Text, lines_of_text, notice
-from annograph.report.figures.scales import colour_key, format_number, ticks
-from annograph.report.figures.text_metrics import SMALL, clip, text_width, wrap
-from annograph.report.results import parse_list
+from annograph.report.contrast_groups import ContrastGroup
+from annograph.report.figures.colours import INK, RULE
+from annograph.report.figures.panel import Margins, Panel
+from annograph.report.figures.rows import NAME_SHARE, FittedNames
+from annograph.report.figures.text import LINE_HEIGHT, clip, literal, text_width, wrap
 
-_ROW, _LABEL_PITCH, _ANGLE = 17, 14, 60
-_LEAST_LIMIT = 5
-"""The colour scale reaches at least this score, so that noise stays pale."""
+LEAST_SCORE = 5
+"""The scale of activity scores reaches at least this, so that noise stays pale."""
 
 
-def strongest_rows(comparison: pd.DataFrame, top: int) -> pd.DataFrame:
-    """Select the rows with the largest sum of squared scores, and put the mostly-up ones first."""
-    scores = np.nan_to_num(comparison.iloc[:, 2:].to_numpy(float), posinf=1e9, neginf=-1e9)
-    best = np.argsort(-np.square(scores).sum(axis=1), kind="stable")[:top]
-    return comparison.take(best[np.argsort(scores[best].sum(axis=1) < 0, kind="stable")])
+class Heatmap(NamedTuple):
+    """What a heatmap shows, in a file and on the page."""
+
+    labels: list[str]
+    values: Floats
+    limit: float
+    """The magnitude at which the colours end."""
+    rows: list[int]
+    """The position of each row in the table that it came from."""
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, least: float = 0, top: int | None = None) -> Heatmap:
+        """Take the rows with the largest sum of squares, first. The index has their labels."""
+        values = table.to_numpy(float)
+        strengths = np.square(np.nan_to_num(values, posinf=1e9, neginf=-1e9)).sum(axis=1)
+        rows = np.argsort(-strengths, kind="stable")[:top]
+        finite = np.abs(values[rows[:30]])
+        finite = finite[np.isfinite(finite)]
+        limit = max(np.quantile(finite, 0.95) if finite.size else 0, least) or 1
+        labels = [str(label) for label in table.index[rows]]
+        return cls(labels, values[rows], float(f"{limit:.2g}"), rows.tolist())
+
+
+class _FittingColumns(Locator):
+    """A tick for every column, or at even steps if the names would overlap."""
+
+    def __init__(self, axes: Axes, columns: int, size: float) -> None:
+        self._axes, self._columns, self._size = axes, columns, size
+
+    def __call__(self) -> Sequence[float]:
+        pitch = self._axes.bbox.width * 72 / self._axes.figure.dpi / self._columns
+        return range(0, self._columns, max(math.ceil(0.9 * self._size / pitch), 1))
 
 
 def heatmap(
-    comparison: pd.DataFrame,
-    top: int = 30,
-    max_width: float = math.inf,
-    targets: Mapping[str, str] | None = None,
-) -> Drawing:
-    """Draw a `compare` table. If the columns must be narrow to fit, only some are labelled.
-
-    `targets` gives, by a column's name, what a click on that column opens.
-    """
-    if comparison.empty or len(comparison.columns) < 3:
-        return notice("Nothing was found to compare.")
-    shown = strongest_rows(comparison, top)
-    scores = shown.iloc[:, 2:].to_numpy(float)
-    columns = {str(name): (targets or {}).get(name, "") for name in shown.columns[2:]}
-    labels = [str(label) for label in shown["label"]]
-    pitch = min(max(min(44, 760 / len(columns)), _LABEL_PITCH), max_width / len(columns))
-    wrapped = [wrap(label, 250, 2, SMALL) for label in labels]
-    left = max(text_width(line, SMALL) for lines in wrapped for line in lines) + 12
-    height = _ROW + 9 * (max(map(len, wrapped)) - 1)
-    marks, y, right = _column_names(columns, left, pitch)
-    finite = np.abs(scores[np.isfinite(scores)])
-    limit = ticks(0, max(np.quantile(finite, 0.95) if finite.size else 0, _LEAST_LIMIT))[-1]
-    colour = partial(_colour, limit=limit)
-    for label, lines, genes, row in zip(labels, wrapped, shown["genes"], scores, strict=True):
-        name = lines_of_text(lines, Text(left - 8, y + height / 2, "", "end", SMALL))
-        marks.append(Item(name, f"{label}\n{listing(parse_list(genes), 12)}"))
-        for j, ((column, target), score) in enumerate(zip(columns.items(), row, strict=True)):
-            cell = Box(left + j * pitch, y, pitch - (pitch > 8), height - 1, colour(score))
-            value = "not scored" if math.isnan(score) else f"score {format_number(score)}"
-            marks.append(Item([cell], f"{label}\n{column}\n{value}", target=target))
-        y += height
-    marks += colour_key(12, y + 16, "activity score", (-limit, limit), colour)
-    y += 16
-    for note in _notes(scores, len(comparison), pitch):
-        y += 17
-        marks.append(Text(12, y, note, "start", SMALL, MUTED))
-    return Drawing(max(right, 350), y + 13, "The activity of sets in each contrast", marks)
-
-
-def _colour(score: float, limit: float) -> str:
-    return RULE if math.isnan(score) else diverging(score, limit)
-
-
-def _notes(scores: Floats, rows: int, pitch: float) -> list[str]:
-    """Say what the picture leaves out."""
-    notes = []
-    if np.isnan(scores).any():
-        notes.append("Grey: too few of the set's genes were measured.")
-    if len(scores) < rows:
-        notes.append(f"Drawn: the strongest {len(scores)} of {rows:,} rows.")
-    if pitch < _LABEL_PITCH:
-        notes.append(f"One column in {math.ceil(_LABEL_PITCH / pitch)} is named.")
-    return notes
-
-
-def _column_names(
-    columns: Mapping[str, str], left: float, pitch: float
-) -> tuple[list[Mark | Item], float, float]:
-    """Draw slanted column labels. Return their marks, their height and their right edge."""
-    names = list(columns)
-    labelled = range(0, len(names), math.ceil(_LABEL_PITCH / pitch))
-    short = [
-        clip(name, 190 if pitch < _LABEL_PITCH else 300, SMALL)
-        for name in _without_experiment(names)
-    ]
-    cos, sin = math.cos(math.radians(_ANGLE)), math.sin(math.radians(_ANGLE))
-    header_height = max(text_width(short[j], SMALL) for j in labelled) * sin + 16
-    marks: list[Mark | Item] = []
-    right = left + pitch * len(names)
-    for j in labelled:
-        x = left + (j + 0.5) * pitch
-        text = Text(x, header_height - 6, short[j], size=SMALL, angle=_ANGLE)
-        marks.append(Item([text], names[j], target=columns[names[j]]))
-        right = max(right, x + text_width(short[j], SMALL) * cos)
-    return marks, header_height, right + 10
-
-
-def _without_experiment(names: Sequence[str]) -> Sequence[str]:
-    """Drop the experiment from the names if every column has the same one."""
-    if len({name.partition("/")[0] for name in names}) == 1 and all("/" in n for n in names):
-        return [name.partition("/")[2] for name in names]
-    return names
+    panel: Panel,
+    table: pd.DataFrame,
+    groups: Sequence[ContrastGroup],
+    measure: str,
+    top: int | None = 30,
+    least: float = 0,
+) -> None:
+    """Draw the `top` rows of a table, those that are mostly up first, or else all in order."""
+    if table.empty:
+        return panel.notice("Nothing was found to compare.")
+    size, axes = panel.font_size, panel.axes
+    columns = [column for group in groups for column in group.columns]
+    names = [clip(panel.name(n), 22 * size, size) for group in groups for n in group.full_names]
+    bottom = max(text_width(name, size) for name in names) + 2 * panel.line
+    if top and panel.is_sized:
+        top = max(min(top, int((panel.height - bottom) / panel.line)), 1)
+    shown = Heatmap.of(table, least, top)
+    order = np.argsort(np.nan_to_num(shown.values).sum(axis=1) < 0, kind="stable")
+    order = order if top else np.argsort(shown.rows)
+    labels = [panel.name(shown.labels[row]) for row in order]
+    left = min(max(text_width(label, size) for label in labels) + 8, NAME_SHARE * panel.width)
+    lines = max(len(wrap(label, left - 6, 2, size)) for label in labels)
+    margins = Margins(left, 7 * size, 2, bottom)
+    height = max(len(labels) * (lines * LINE_HEIGHT + 0.15), 10) * size + bottom
+    panel.ask_for(height, margins, left + margins.right + len(columns) * 1.25 * size)
+    values = np.clip(shown.values[order][:, columns], -1e9, 1e9)
+    mesh = axes.pcolormesh(
+        np.arange(len(columns)),
+        np.arange(len(labels)),
+        np.ma.masked_invalid(values),
+        cmap=panel.palette.cmap.with_extremes(bad=RULE),
+        vmin=-shown.limit,
+        vmax=shown.limit,
+        shading="nearest",
+    )
+    notes = [f"the strongest {len(labels)} of {len(table):,} rows"] * (len(labels) < len(table))
+    notes += ["grey: not measured"] * bool(np.isnan(values).any())
+    crowded = (panel.width - left - margins.right) / len(columns) < 0.9 * size
+    notes += ["not every column is named"] * bool(crowded)
+    panel.style_axes("\n".join(notes))
+    axes.spines[["left", "bottom"]].set_visible(False)
+    axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(labels) - 0.5, -0.5))
+    axes.set_yticks(range(len(labels)))
+    fitted = {float(row): (label, lines) for row, label in enumerate(labels)}
+    axes.yaxis.set_major_formatter(FittedNames(axes, fitted, size))
+    axes.xaxis.set_major_locator(_FittingColumns(axes, len(columns), size))
+    axes.xaxis.set_major_formatter(
+        FuncFormatter(lambda x, _: literal(names[round(x) % len(names)]))
+    )
+    axes.tick_params("x", labelrotation=90)
+    for end in list(accumulate(len(group.columns) for group in groups))[:-1]:
+        axes.axvline(end - 0.5, color=INK, linewidth=0.5)
+    shrink = min(10 * size / max(panel.height - bottom, 1), 0.8)
+    pad = size / panel.width
+    panel.colour_bar(mesh, measure, shrink=shrink, aspect=14, pad=pad)
+    return None

@@ -17,13 +17,19 @@ Points = NDArray[np.float64]
 _GAP = np.array([10.0, 9.0])
 _STRETCH = np.array([1.1, 0.9])
 """Boxes are wider than they are tall, and so is a page."""
+_UPRIGHT = np.array([1.4, 0.65])
+"""What a layout is stretched by when it is turned, since boxes need more room side by side."""
 _SHORTEST_EDGE = 88
 _ITERATIONS = 30
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
-def arrange(sizes: Points, edges: Sequence[tuple[int, int]]) -> Points:
-    """Return the centres of boxes with these widths and heights. Earlier boxes are moved less."""
+def arrange(sizes: Points, edges: Sequence[tuple[int, int]], width: float) -> Points:
+    """Return the centres of boxes with these widths and heights, within a total `width`.
+
+    Earlier boxes are moved less.
+    """
+    width = max(width, sizes[:, 0].max() + 2 * _GAP[0])
     distances = _path_lengths(len(sizes), edges)
     component_of = np.isfinite(distances).argmax(axis=1)
     components = [np.flatnonzero(component_of == first) for first in np.unique(component_of)]
@@ -31,19 +37,19 @@ def arrange(sizes: Points, edges: Sequence[tuple[int, int]]) -> Points:
     centres, extents = np.zeros_like(sizes), []
     for component in components:
         boxes = sizes[component]
-        positions = _remove_overlaps(
-            _stress_layout(distances[np.ix_(component, component)], boxes), boxes
-        )
+        wanted = _stress_layout(distances[np.ix_(component, component)], boxes)
+        positions = _remove_overlaps(_narrowed(wanted, boxes, width), boxes, width)
         centres[component] = positions - (positions - boxes / 2).min(axis=0)
         extents.append((centres[component] + boxes / 2).max(axis=0))
-    for component, corner in zip(components, pack_in_rows(np.array(extents), 16), strict=True):
+    corners = pack_in_rows(np.array(extents), 16, width)
+    for component, corner in zip(components, corners, strict=True):
         centres[component] += corner
     return centres
 
 
-def pack_in_rows(sizes: Points, gap: float) -> Points:
+def pack_in_rows(sizes: Points, gap: float, most: float = np.inf) -> Points:
     """Pack rectangles in rows into a roughly square area, and return their top left corners."""
-    row_width = max(sizes[:, 0].max(), 1.4 * np.sqrt((sizes + gap).prod(axis=1).sum()))
+    row_width = max(sizes[:, 0].max(), min(1.4 * np.sqrt((sizes + gap).prod(axis=1).sum()), most))
     corners, x, y, tallest = [], 0.0, 0.0, 0.0
     for width, height in sizes.tolist():
         if x + width > row_width:
@@ -100,7 +106,18 @@ def _initial_positions(distances: Points) -> NDArray[np.complex128]:
     return np.asarray(distances[a] - distances[b] + 1j * (distances[c] - distances[d]) + spiral)
 
 
-def _remove_overlaps(wanted: Points, sizes: Points) -> Points:
+def _narrowed(points: Points, sizes: Points, width: float) -> Points:
+    """Centre the boxes on x = 0, and trade the width that they lack for height."""
+    reach = (width - sizes[:, 0]) / 2
+    if np.ptp(points[:, 0]) > 1.3 * width:
+        # The long axis of a wide layout fits better upright.
+        points = points[:, ::-1] * _UPRIGHT
+    points = points - [(points[:, 0].min() + points[:, 0].max()) / 2, 0]
+    squeeze = max((np.abs(points[:, 0]) / reach).max(), 1)
+    return np.asarray(np.trunc(points * [1 / squeeze, np.sqrt(squeeze)]))
+
+
+def _remove_overlaps(wanted: Points, sizes: Points, width: float) -> Points:
     """Move each box in turn to the nearest position at which it overlaps no earlier box."""
     positions = wanted.copy()
     x, y = positions.T
@@ -112,7 +129,7 @@ def _remove_overlaps(wanted: Points, sizes: Points) -> Points:
             blocked = (np.abs(dx + (x[i] - x[:i])) < clear_x[i, :i]) & (
                 np.abs(dy + (y[i] - y[:i])) < clear_y[i, :i]
             )
-            blocked = blocked.any(axis=1)
+            blocked = blocked.any(axis=1) | (2 * np.abs(x[i] + dx[:, 0]) > width - sizes[i, 0])
             if not blocked[best := blocked.argmin()]:
                 positions[i] += dx[best, 0], dy[best, 0]
                 break

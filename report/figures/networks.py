@@ -2,83 +2,63 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from annograph.core.text import count, listing
-from annograph.report.figures.colours import MUTED, RULE, WHITE, diverging, shade, text_colour_on
-from annograph.report.figures.drawing import (
-    Box,
-    Drawing,
-    Item,
-    Line,
-    Mark,
-    Text,
-    lines_of_text,
-    notice,
-)
+from annograph.core.text import count, listing, number
+from annograph.report.figures.colours import PALETTE, Palette
+from annograph.report.figures.diagram import NARROW, SIZE, SMALL, ColourKey, Diagram, Edge, Node
 from annograph.report.figures.layout import Points, arrange
-from annograph.report.figures.scales import colour_key, format_number, ticks
-from annograph.report.figures.text_metrics import LINE_HEIGHT, SIZE, SMALL, clip, text_width, wrap
-from annograph.report.results import Link, ModuleRow
+from annograph.report.figures.panel import Link
+from annograph.report.figures.text import clip, wrap
+from annograph.report.modules import EvidenceNode, ModuleRow
 
 MAX_GENES = 60
 MAX_MAPPED_MODULES = 30
+TOP_EVIDENCE = 20
+"""Any two modules share something as common as ATP binding, so only this many of a module's most
+enriched evidence nodes join it to others."""
 _MAX_LINKS = 8
-_TOP_LINKS = 20
-_MARGIN = 10
-_MIN_WIDTH = 340
+_KEY_STEPS = 21
 
 
 @dataclass(frozen=True)
-class Node:
-    """A box with a name in it."""
+class Style:
+    """How a picture of boxes is drawn."""
 
-    lines: tuple[str, ...]
-    tip: str
-    fill: str = WHITE
-    font: float = SIZE
-    bold: bool = False
-    gene: str = ""
-    target: str = ""
+    width: float = NARROW
+    palette: Palette = PALETTE
+    labels: Mapping[str, str] | None = None
+    """The names to show in place of others."""
 
-    @property
-    def size(self) -> tuple[float, float]:
-        """Its width and height."""
-        text = max(text_width(line, self.font) for line in self.lines)
-        return text * (1.1 if self.bold else 1) + 12, len(self.lines) * self.font * LINE_HEIGHT + 8
-
-    def item(self, index: int, x: float, y: float) -> Item:
-        """Draw the node, centred on (x, y)."""
-        width, height = self.size
-        stroke, radius = (MUTED, 0) if self.fill == WHITE else ("none", 5)
-        box = Box(x - width / 2, y - height / 2, width, height, self.fill, stroke, radius)
-        style = Text(x, y, "", "middle", self.font, text_colour_on(self.fill), self.bold)
-        marks: list[Mark] = [box, *lines_of_text(self.lines, style)]
-        return Item(marks, self.tip, index, self.gene, self.target)
+    def name(self, name: str) -> str:
+        return (self.labels or {}).get(name, name)
 
 
 @dataclass(frozen=True)
 class Network:
     """A laid-out network. Its nodes are the evidence, followed by the genes or modules."""
 
-    links: list[Link]
+    links: list[EvidenceNode]
     nodes: list[Node]
     edges: list[tuple[int, int]]
     centres: Points
-    extent: tuple[float, float]
+
+    def diagram(self, description: str) -> Diagram:
+        centres = self.centres.tolist()
+        edges = [Edge((a, b), centres[a], centres[b]) for a, b in self.edges]
+        return Diagram(description, self.nodes, centres, edges)
 
 
-def select_links(links: Sequence[Link], members: int) -> list[Link]:
+def select_links(links: Sequence[EvidenceNode], members: int) -> list[EvidenceNode]:
     """Choose which evidence nodes to draw among the first `members` genes or modules.
 
     The first node is always drawn. Nodes are then added greedily until the members are connected.
     After that come nodes whose members differ from those of the chosen ones, while there is room.
     """
-    rest = [Link(k.id, k.name, frozenset(i for i in k.members if i < members)) for k in links]
+    rest = [k._replace(members=frozenset(i for i in k.members if i < members)) for k in links]
     chosen, rest = rest[:1], [link for link in rest[1:] if len(link.members) > 1]
     component_of = list(range(members))
     while chosen:
@@ -100,46 +80,41 @@ def select_links(links: Sequence[Link], members: int) -> list[Link]:
     return chosen
 
 
-def _differs(a: Link, b: Link) -> bool:
+def _differs(a: EvidenceNode, b: EvidenceNode) -> bool:
     return len(a.members & b.members) <= 0.7 * len(a.members | b.members)
 
 
-def gene_colours(module: ModuleRow) -> list[str]:
+def gene_colours(module: ModuleRow, palette: Palette = PALETTE) -> list[str]:
     """Colour each gene, darker for a stronger change, on a scale for this module alone."""
     if module.uniform:
-        return [shade(module.direction, 0.5)] * len(module.genes)
+        return [palette.shade(module.direction, 0.5)] * len(module.genes)
     limit = _colour_limit(module)
-    return [diverging(effect, limit) for effect in module.effects]
+    return [palette.diverging(effect, limit) for effect in module.effects]
 
 
-def module_network(module: ModuleRow, measure: str, max_genes: int = MAX_GENES) -> Network:
+def module_network(module: ModuleRow, measure: str, style: Style, max_genes: int) -> Network:
     """Lay out the module's best-ranked genes and the evidence that `select_links` chooses."""
-    genes, uniform = [], module.uniform
+    genes, uniform, colours = [], module.uniform, gene_colours(module, style.palette)
     for gene, given, effect, fill in zip(
-        module.genes[:max_genes],
-        module.input_ids,
-        module.effects,
-        gene_colours(module),
-        strict=False,
+        module.genes[:max_genes], module.input_ids, module.effects, colours, strict=False
     ):
         tip = gene if given == gene else f"{gene} ({given})"
-        tip += "" if uniform else f"\n{measure}: {format_number(effect)}"
-        genes.append(Node((clip(gene, 130),), tip, fill, gene=gene))
+        tip += "" if uniform else f"\n{measure}: {number(effect)}"
+        genes.append(Node((clip(style.name(gene), 130, SIZE),), Link(tip, gene=gene), fill))
     links = select_links(module.links, len(genes))
-    return _network(links, genes, module.genes, module.label)
+    return _network(links, genes, module.genes, module.label, style)
 
 
-def module_picture(module: ModuleRow, measure: str) -> Drawing:
+def module_picture(module: ModuleRow, measure: str, style: Style) -> Diagram:
     """Draw the genes shaded by their change, and the evidence that links them as white boxes."""
-    network = module_network(module, measure)
-    drawing = _draw(network, f"The genes of {module.label}, and the evidence that links them")
+    network = module_network(module, measure, style, MAX_GENES)
+    diagram = network.diagram(f"The genes of {module.label}, and the evidence that links them")
     if not module.uniform:
         limit = _colour_limit(module)
         low = -limit if any(effect < 0 for effect in module.effects) else 0
         high = limit if any(effect > 0 for effect in module.effects) or not low else 0
-        colour = partial(diverging, limit=limit)
-        drawing.marks += colour_key(_MARGIN, drawing.height + 8, measure, (low, high), colour)
-        drawing.height += 22
+        colours = [style.palette.diverging(v, limit) for v in np.linspace(low, high, _KEY_STEPS)]
+        diagram.key = ColourKey(measure, low, high, colours)
     left_out = [
         f"{drawn} of {count(total, noun)}"
         for drawn, total, noun in (
@@ -149,88 +124,74 @@ def module_picture(module: ModuleRow, measure: str) -> Drawing:
         if drawn < total
     ]
     if left_out:
-        _footnote(drawing, f"Drawn: {' and '.join(left_out)}.")
-    return drawing
+        diagram.notes.append(f"Drawn: {' and '.join(left_out)}.")
+    return diagram
 
 
-def shared_links(modules: Sequence[ModuleRow]) -> list[Link]:
-    """List the evidence and genes that modules of one direction share, the most shared first.
-
-    Any two modules share something as common as ATP binding, so evidence counts for a module only
-    if it is among the module's most enriched nodes.
-    """
+def shared_links(modules: Sequence[ModuleRow]) -> list[EvidenceNode]:
+    """List the evidence and genes that modules of one direction share, the most shared first."""
     shares: dict[tuple[str, str, str], dict[int, float]] = defaultdict(dict)
     for index, module in enumerate(modules):
-        for link in module.links[:_TOP_LINKS]:
+        for link in module.links[:TOP_EVIDENCE]:
             share = len(link.members) / len(module.genes)
             shares[module.direction, link.id, link.name][index] = share
         for gene in module.genes:
             shares[module.direction, "shared gene", gene][index] = 0
     shared = [key for key, by_module in shares.items() if len(by_module) > 1]
     shared.sort(key=lambda key: -sum(shares[key].values()))
-    return [Link(*key[1:], frozenset(shares[key])) for key in shared]
+    return [EvidenceNode(*key[1:], frozenset(shares[key])) for key in shared]
 
 
-def module_map(modules: Sequence[ModuleRow]) -> Drawing:
+def module_map(modules: Sequence[ModuleRow], style: Style) -> Diagram:
     """Draw modules as coloured boxes, joined by the evidence that they share."""
-    if not modules:
-        return notice("No module was found.")
     best = sorted(modules, key=lambda module: module.number)[:MAX_MAPPED_MODULES]
     nodes = [
         Node(
-            wrap(f"{module.number}. {module.label}", 130, 3),
-            f"{module.title}\n{count(len(module.genes), 'gene')}: {listing(module.genes)}",
-            shade(module.direction, 0.45),
-            target=module.key,
+            wrap(f"{module.number}. {style.name(module.label)}", 110, 3, SMALL),
+            Link(
+                f"{module.title}\n{count(len(module.genes), 'gene')}: {listing(module.genes)}",
+                f"#{module.key}",
+            ),
+            style.palette.shade(module.direction, 0.45),
+            SMALL,
         )
         for module in best
     ]
     links = select_links(shared_links(best), len(best))
-    network = _network(links, nodes, [module.label for module in best], None)
-    drawing = _draw(network, "Modules, and the evidence that they share")
-    if {"up", "down"} <= {module.direction for module in best}:
-        _footnote(drawing, "Orange: up. Blue: down. White: shared evidence.")
+    network = _network(links, nodes, [module.label for module in best], None, style)
+    diagram = network.diagram("Modules, and the evidence that they share")
+    diagram.notes.append("Coloured boxes are modules, and white ones evidence that they share.")
     if len(best) < len(modules):
-        _footnote(drawing, f"Drawn: the first {len(best)} of {len(modules):,} modules.")
-    return drawing
+        diagram.notes.append(f"Drawn: the first {len(best)} of {len(modules):,} modules.")
+    return diagram
 
 
 def _colour_limit(module: ModuleRow) -> float:
     largest = max((abs(effect) for effect in module.effects if math.isfinite(effect)), default=1)
-    return ticks(0, largest, 8)[-1]
+    return float(f"{largest:.2g}") or 1
 
 
 def _network(
-    links: list[Link], members: list[Node], names: Sequence[str], label: str | None
+    links: list[EvidenceNode],
+    members: list[Node],
+    names: Sequence[str],
+    label: str | None,
+    style: Style,
 ) -> Network:
     nodes = [
         Node(
-            wrap(link.name, 125, 3, SMALL),
-            f"{link.name}{'' if link.id == link.name else f' ({link.id})'}\n"
-            f"links {listing((names[i] for i in sorted(link.members)), 12)}",
+            wrap(style.name(link.name), 115, 3, SMALL),
+            Link(
+                f"{link.name}{'' if link.id == link.name else f' ({link.id})'}\n"
+                f"links {listing((names[i] for i in sorted(link.members)), 12)}"
+            ),
             font=SMALL,
             bold=link.name == label,
         )
         for link in links
     ] + members
     edges = [(a, len(links) + b) for a, link in enumerate(links) for b in sorted(link.members)]
-    sizes = np.array([node.size for node in nodes])
     # Modules have large boxes and few edges, which would vanish between close neighbours.
-    centres = arrange(sizes + (0 if label else 16), edges)
-    return Network(links, nodes, edges, centres, tuple((centres + sizes / 2).max(axis=0).tolist()))
-
-
-def _draw(network: Network, description: str) -> Drawing:
-    width, height = network.extent
-    drawing = Drawing(max(width + 2 * _MARGIN, _MIN_WIDTH), height + 2 * _MARGIN, description)
-    positions = (network.centres + np.array([(drawing.width - width) / 2, _MARGIN])).tolist()
-    for a, b in network.edges:
-        (x1, y1), (x2, y2) = positions[a], positions[b]
-        drawing.marks.append(Line(x1, y1, x2, y2, RULE, False, (a, b)))
-    drawing.marks += [node.item(i, *positions[i]) for i, node in enumerate(network.nodes)]
-    return drawing
-
-
-def _footnote(drawing: Drawing, text: str) -> None:
-    drawing.marks.append(Text(_MARGIN, drawing.height + 4, text, "start", SMALL, MUTED))
-    drawing.height += 16
+    padding = (0, 0) if label else (0, 12)
+    sizes = np.array([node.size for node in nodes]) + padding
+    return Network(links, nodes, edges, arrange(sizes, edges, style.width))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import batched
 from statistics import fmean
 
 import numpy as np
@@ -10,14 +11,17 @@ import pandas as pd
 
 from annograph.core.tables import records
 from annograph.core.text import count, probability
-from annograph.report.figures.colours import MUTED, WHITE, shade
-from annograph.report.figures.drawing import Drawing, Line, Text
-from annograph.report.figures.networks import Node
-from annograph.report.figures.text_metrics import SMALL, wrap
+from annograph.report.addresses import row_address
+from annograph.report.figures.colours import WHITE
+from annograph.report.figures.diagram import SMALL, Diagram, Edge, Node
+from annograph.report.figures.networks import Style
+from annograph.report.figures.panel import Link
+from annograph.report.figures.spacing import spread
+from annograph.report.figures.text import wrap
 from annograph.report.results import Row, theme_representatives
 
 _MAX_TERMS = 36
-_GAP_X, _GAP_Y, _MARGIN = 12, 24, 10
+_NAME_WIDTH, _GAP_X, _GAP_Y = 80, 8, 20
 
 
 @dataclass(frozen=True)
@@ -55,77 +59,80 @@ class TermHierarchy:
         return rows
 
 
-def dag(sets: Sequence[Row], ontology: TermHierarchy, top: int = 5) -> Drawing | None:
-    """Draw the best themes of one direction and their ancestors, or None if no theme is a term."""
+def dag(
+    sets: Sequence[Row], ontology: TermHierarchy, style: Style, top: int = 5, table: str = ""
+) -> Diagram | None:
+    """Draw the best themes of one direction and their ancestors, or None if no theme is a term.
+
+    Themes after the first are drawn if the picture has room for their ancestors.
+    """
+    per_level = int(style.width // (_NAME_WIDTH + 12 + _GAP_X))
+    wanted = [row["id"] for row in theme_representatives(sets) if row["id"] in ontology.names][:top]
     top_themes, terms = set[str](), set[str]()
-    for row in [row for row in theme_representatives(sets) if row["id"] in ontology.names][:top]:
-        wider = terms | ontology.with_ancestors(row["id"])
-        if not terms or len(wider) <= _MAX_TERMS:
+    for theme in wanted:
+        wider = terms | ontology.with_ancestors(theme)
+        fits = len(wider) <= _MAX_TERMS and max(map(len, ontology.levels(wider))) <= per_level
+        if fits or not terms:
             terms = wider
-            top_themes.add(row["id"])
+            top_themes.add(theme)
     if not terms:
         return None
     found = {row["id"]: row for row in sets if row["theme"] and isinstance(row["theme"], str)}
     nodes = {
-        term: _node(term, ontology, found.get(term), term in top_themes) for term in sorted(terms)
+        term: _node(term, ontology, found.get(term), term in top_themes, style, table)
+        for term in sorted(terms)
     }
-    positions = _positions(ontology, nodes)
-    width = max(x + nodes[term].size[0] / 2 for term, (x, _) in positions.items()) + _MARGIN
-    height = max(y + nodes[term].size[1] / 2 for term, (_, y) in positions.items()) + _MARGIN
-    drawing = Drawing(max(width, 400), height + 20, "The ontology above the top terms")
-    index = {term: i for i, term in enumerate(nodes)}
+    levels = [
+        list(row)
+        for level in ontology.levels(nodes)
+        for row in batched(level, per_level, strict=False)
+    ]
+    centres = _centres(ontology, nodes, levels, style.width)
+    index, edges = {term: i for i, term in enumerate(nodes)}, []
     for term, node in nodes.items():
         for parent, relation in ontology.parents.get(term, {}).items():
-            (x1, y1), (x2, y2) = positions[term], positions[parent]
-            y1, y2 = y1 - node.size[1] / 2, y2 + nodes[parent].size[1] / 2
-            ends = index[term], index[parent]
-            drawing.marks.append(Line(x1, y1, x2, y2, dashed=relation != "is_a", ends=ends))
-    drawing.marks += [node.item(index[term], *positions[term]) for term, node in nodes.items()]
-    key = "Dark: a top theme. Pale: also significant. Solid line: is a. Dashed: part of."
-    drawing.marks.append(Text(_MARGIN, height + 8, key, "start", SMALL, MUTED))
-    return drawing
+            (x1, y1), (x2, y2) = centres[term], centres[parent]
+            ends = (x1, y1 - node.size[1] / 2), (x2, y2 + nodes[parent].size[1] / 2)
+            edges.append(Edge((index[term], index[parent]), *ends, relation != "is_a"))
+    notes = ["Dark: a top theme. Pale: also significant. Solid line: is a. Dashed: part of."]
+    if len(top_themes) < len(wanted):
+        notes.append(f"There is room for {len(top_themes)} of the top {len(wanted)} themes.")
+    placed = [centres[term] for term in nodes]
+    return Diagram("The ontology above the top terms", list(nodes.values()), placed, edges, notes)
 
 
-def _node(term: str, ontology: TermHierarchy, row: Row | None, is_top_theme: bool) -> Node:
+def _node(
+    term: str, ontology: TermHierarchy, row: Row | None, is_top: bool, style: Style, table: str
+) -> Node:
     name = ontology.names[term]
-    tip, fill = f"{name} ({term})", WHITE
+    link, fill = Link(f"{name} ({term})"), WHITE
     if row:
-        tip += f"\n{row['hits']} of its {count(row['size'], 'gene')}"
-        tip += f", q = {probability(row['q_value'])}"
-        fill = shade(row["direction"], 0.95 if is_top_theme else 0.3)
-    return Node(wrap(name, 104, 4, SMALL), tip, fill, SMALL)
+        hits = f"{row['hits']} of its {count(row['size'], 'gene')}"
+        tip = f"{link.tip}\n{hits}, q = {probability(row['q_value'])}"
+        link = Link(tip, row_address(table, row))
+        fill = style.palette.shade(row["direction"], 0.95 if is_top else 0.3)
+    return Node(wrap(style.name(name), _NAME_WIDTH, 4, SMALL), link, fill, SMALL)
 
 
-def _positions(ontology: TermHierarchy, nodes: dict[str, Node]) -> dict[str, tuple[float, float]]:
+def _centres(
+    ontology: TermHierarchy, nodes: dict[str, Node], levels: list[list[str]], width: float
+) -> dict[str, tuple[float, float]]:
     """Position the terms by sweeping down and up, moving each to the mean x of its neighbours."""
-    levels = ontology.levels(nodes)
     neighbours = defaultdict(list)
     for term in nodes:
         for parent in ontology.parents.get(term, ()):
             neighbours[term].append(parent)
             neighbours[parent].append(term)
-    widths = {term: node.size[0] for term, node in nodes.items()}
     xs: dict[str, float] = {}
     for level in [*levels, *levels[::-1], *levels, *levels[::-1]]:
-        wanted = {t: fmean([xs[n] for n in neighbours[t] if n in xs] or [0]) for t in level}
+        wanted = {t: fmean([xs[n] for n in neighbours[t] if n in xs] or [width / 2]) for t in level}
         level.sort(key=wanted.__getitem__)
-        xs.update(zip(level, _spread([(wanted[t], widths[t]) for t in level]), strict=True))
-    left = min(xs[term] - widths[term] / 2 for term in nodes) - _MARGIN
-    positions, top = {}, float(_MARGIN)
+        near, sizes = np.array([(wanted[t], nodes[t].size[0] + _GAP_X) for t in level]).T
+        xs.update(zip(level, spread(near, sizes, 0, width).tolist(), strict=True))
+    left = min(xs[term] - node.size[0] / 2 for term, node in nodes.items())
+    centres, top = {}, 0.0
     for level in levels:
         height = max(nodes[term].size[1] for term in level)
-        positions.update({term: (xs[term] - left, top + height / 2) for term in level})
+        centres.update({term: (xs[term] - left, top + height / 2) for term in level})
         top += height + _GAP_Y
-    return positions
-
-
-def _spread(boxes: list[tuple[float, float]]) -> list[float]:
-    """Move boxes, given as (centre, width), as little as possible to be in order and apart."""
-    # Importing scipy.optimize takes over 0.1 s, so only a report with an ontology does it.
-    from scipy.optimize import isotonic_regression
-
-    wanted, widths = np.array(boxes).T
-    packed = np.cumsum(widths + _GAP_X) - widths / 2
-    # Boxes are in order and apart exactly when their shifts from `packed` never decrease.
-    centres: list[float] = (packed + isotonic_regression(wanted - packed).x).tolist()
     return centres

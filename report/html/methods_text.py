@@ -9,8 +9,10 @@ import pandas as pd
 
 from annograph.core.evidence import HUB_GENES
 from annograph.core.text import count, listing, series
+from annograph.report.contrasts import ACTIVITY, ContrastResults, evidence_used
+from annograph.report.html.methods_input import input_sentences, where
 from annograph.report.html.references import REFERENCES
-from annograph.report.results import ACTIVITY, LISTED, ContrastResults, Row
+from annograph.report.results import Row
 
 _EVIDENCE = {
     "go": "GO annotations",
@@ -21,7 +23,16 @@ _EVIDENCE = {
     "regulators": "the loaded regulons",
     "all": "all loaded evidence",
 }
-_RANKINGS = {"value": "their values in the input table", LISTED: "whether they were in the list"}
+_DIRECTIONS = {
+    "up": " Only the genes that went up were analysed in this way.",
+    "down": " Only the genes that went down were analysed in this way.",
+    "abs": " For this, genes were ranked by the magnitude of their change, whatever its sign.",
+}
+_SCORED_DIRECTIONS = {
+    "up": " Only positive scores were kept.",
+    "down": " Only negative scores were kept.",
+    "abs": " These scores are of the magnitudes of the values and weights.",
+}
 _SAMPLE_TEST = (
     "Modules and sets{} also had to pass a test on the replicates at the same level (p_labels): "
     "each set's sum of squared moderated t was compared with the largest of any set under permuted "
@@ -54,23 +65,20 @@ def methods_section(contrasts: Sequence[ContrastResults], compared: bool = False
     distinct = _distinct_runs(contrasts)
     runs = [run for run, _ in distinct]
     sources = list({_key(s): s for run in runs for s in run["sources"]}.values())
-    statistics = series(
-        list(dict.fromkeys(_RANKINGS.get(c.statistic, c.statistic) for c in contrasts))
-    )
-    sentences = [f"Genes were ranked by {statistics}."] if contrasts else []
+    sentences = input_sentences(contrasts)
     if runs:
         versions = series(sorted({str(run["version"]) for run in runs}))
-        sentences.append(f"The rankings were analysed with annograph {versions}.")
+        sentences.append(f"The data were analysed with annograph {versions}.")
     methods = {method.name: method for results in contrasts for method in results.methods}
     for run, names in (pair for pair in distinct if pair[0]["method"] != ACTIVITY):
         method = methods[run["method"]]
-        only_run = sum(other["method"] == method.name for other in runs) == 1
-        scope = "" if only_run else f" in {listing(names, 4)}"
-        parameters = run["parameters"] | {"evidence": _evidence_used(run)}
+        scope = where(names, contrasts)
+        parameters = run["parameters"] | {"evidence": evidence_used(run)}
         if method.section:
-            sentences.append(_SENTENCES[method.section](parameters, scope))
+            text = _SENTENCES[method.section](parameters, scope)
         else:
-            sentences.append(f"{method.title} was run{scope} on {_evidence(parameters)}.")
+            text = f"{method.title} was run{scope} on {_evidence(parameters)}."
+        sentences.append(text + _direction(_DIRECTIONS, run, names, contrasts))
     sentences += _sample_test(contrasts, _SAMPLE_TEST, lambda method: method != ACTIVITY)
     scored = _activity_sentences(distinct, contrasts)
     if scored or compared:
@@ -97,11 +105,15 @@ def _sample_test(
         for results in contrasts
         if any(applies(run["method"]) and pd.notna(run["held_back"]) for run in results.runs)
     ]
-    return [sentence.format(_where(tested, contrasts))] if tested else []
+    return [sentence.format(where(tested, contrasts))] if tested else []
 
 
-def _where(names: list[str], contrasts: Sequence[ContrastResults]) -> str:
-    return "" if len(names) == len(contrasts) else f" in {listing(names, 4)}"
+def _direction(
+    sentences: dict[str, str], run: Row, names: list[str], contrasts: Sequence[ContrastResults]
+) -> str:
+    """Say which direction a run was limited to, if its contrasts have two."""
+    has_two = any(len(c.directions) > 1 for c in contrasts if c.name in names)
+    return sentences.get(run["parameters"].get("direction"), "") if has_two else ""
 
 
 def _activity_sentences(
@@ -110,7 +122,7 @@ def _activity_sentences(
     """Describe activity once, with each evidence that it was run on."""
     alike: dict[str, list[str]] = {}
     for run, names in (pair for pair in distinct if pair[0]["method"] == ACTIVITY):
-        parameters = run["parameters"] | {"evidence": _evidence_used(run)}
+        parameters = run["parameters"] | {"evidence": evidence_used(run)}
         low, high = parameters["min_size"], parameters["max_size"]
         sizes = (
             f"{low:,} to {high:,} measured genes"
@@ -119,8 +131,9 @@ def _activity_sentences(
             "unless they were regulons or had weights)"
         )
         ending = (
-            f"were scored{_where(names, contrasts)} if they had {sizes}, and listed up to a "
+            f"were scored{where(names, contrasts)} if they had {sizes}, and listed up to a "
             f"q-value of {parameters['alpha']:g} (Benjamini and Hochberg 1995)."
+            f"{_direction(_SCORED_DIRECTIONS, run, names, contrasts)}"
         )
         projected = any(source["kind"] == "orthologs" for source in run["sources"])
         through = (
@@ -165,14 +178,6 @@ def _source(source: dict[str, Any]) -> str:
     )
 
 
-def _evidence_used(run: Row) -> list[str]:
-    """Leave out the built-in kinds of evidence that the run asked for, but that were not loaded."""
-    kinds = {None, *(source["kind"] for source in run["sources"])}
-    needs = {"go": "annotations", "substrates": "substrates"}
-    asked = run["parameters"].get("evidence") or ()
-    return [name for name in asked if needs.get(name.partition(":")[0]) in kinds]
-
-
 def _evidence(parameters: dict[str, Any]) -> str:
     names = list(parameters.get("evidence") or ())
     text = series([_EVIDENCE.get(name, name) for name in names]) or "the loaded evidence"
@@ -185,7 +190,7 @@ def _evidence(parameters: dict[str, Any]) -> str:
 
 def _module_sentences(parameters: dict[str, Any], scope: str) -> str:
     text = (
-        f"Modules of connected, co-regulated genes{scope} were found by graph-based iterative "
+        f"Modules of connected genes{scope} were found by graph-based iterative "
         f"Group Analysis (GiGA; Breitling et al. 2004a) on {_evidence(parameters)}, with a size "
         f"limit of {parameters['max_size']:,} genes."
     )

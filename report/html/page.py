@@ -11,6 +11,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -18,84 +19,123 @@ from markupsafe import Markup
 from annograph.core.files import replacing
 from annograph.core.monitor import progress
 from annograph.core.results import Findings
-from annograph.core.text import count, listing, probability
-from annograph.report.figures import charts, networks
-from annograph.report.figures.activity import activity
-from annograph.report.figures.heatmap import heatmap
-from annograph.report.figures.ontology import TermHierarchy, dag
-from annograph.report.figures.svg import svg
+from annograph.core.text import count, listing, number, probability
+from annograph.report.contrast_groups import ContrastGroup, groupings
+from annograph.report.contrasts import COLLECTIONS, ContrastResults, by_contrast
+from annograph.report.figures.colours import PALETTE, text_colour_on
+from annograph.report.figures.networks import TOP_EVIDENCE
+from annograph.report.figures.ontology import TermHierarchy
+from annograph.report.html.across import STRONG_SCORE, heatmap_data, recurring
+from annograph.report.html.figures import page_figures, strongest_first
+from annograph.report.html.gene_data import gene_data
+from annograph.report.html.identifiers import mapping_sentences
 from annograph.report.html.methods_text import methods_section
-from annograph.report.html.summary import (
-    STRONG_SCORE,
-    contrast_summary,
-    mapping_sentences,
-    recurring,
-)
+from annograph.report.html.summary import contrast_summary
+from annograph.report.html.svg import diagram_svg
 from annograph.report.html.tables import GLOSSARY, page_tables
-from annograph.report.results import (
-    COLLECTIONS,
-    DIRECTIONS,
-    ContrastResults,
-    by_contrast,
-    by_direction,
-    ranked_by_score,
-)
-from annograph.report.tables import check_output
+from annograph.report.modules import ModuleRow
+from annograph.report.results import DIRECTIONS
+from annograph.report.tables import REPORT_EXTENSIONS, check_output
 
-REPORT_EXTENSIONS = ("html", "htm")
-MAX_PICTURES = 1500
-"""The approximate limit on module pictures in the whole page."""
-_MIN_PER_DIRECTION, _MAX_PER_DIRECTION = 2, 40
-_HEATMAP_WIDTH = 800
-_SCRIPTS = ("elements.js", "pictures.js", "tables.js", "search.js", "page.js")
+_SCRIPTS = (
+    *("elements", "address", "pictures", "keyboard", "filters", "tables"),
+    *("heatmaps", "genes", "search", "print", "page"),
+)
 
 
 def write_report(findings: Findings, path: Path, notices: Sequence[str] = ()) -> None:
     """Write the page, whole or not at all. It opens with the `notices`."""
     check_output(path, REPORT_EXTENSIONS)
-    templates = _templates()
-    contrasts = by_contrast(findings)
+    templates, contrasts = _templates(), by_contrast(findings)
     tables = page_tables(contrasts, findings.mapping)
     shared = {
         "truncation_notes": tables.truncation_notes,
-        "pictures": _pictures_per_direction(contrasts),
-        "several": len(contrasts) > 1,
+        "collections": [name for name in COLLECTIONS if any(c.scored(name) for c in contrasts)],
+        "total": len(contrasts),
     }
-    ontology, sections = TermHierarchy.from_table(findings.dag), []
+    sections = []
     with progress("Writing the report", len(contrasts)) as advance:
-        for results in contrasts:
+        for figures in page_figures(contrasts, TermHierarchy.from_table(findings.dag)):
             template = templates.get_template("contrast.html")
-            sections.append(template.render(shared, results=results, ontology=ontology))
+            sections.append(template.render(shared, results=figures.results, figures=figures))
             advance(1)
-    first = max(range(len(contrasts)), key=lambda i: _strength(contrasts[i]), default=0)
-    compared = {of: table for of, (_, table) in findings.comparisons.items()}
-    # A module's label describes only some of its genes, so the headline names whole sets.
-    headline = compared.get("sets", next(iter(compared.values()), None))
-    targets = {results.name: f"contrast-{i}" for i, results in enumerate(contrasts)}
-    script = "\n".join(_asset(name) for name in _SCRIPTS)
+    first, groups = strongest_first(contrasts)[0], groupings(findings.contrasts)
+    genes, numbers = gene_data(contrasts)
+    packed = {
+        "tables": _json({"glossary": GLOSSARY, **tables.tables}),
+        "about": _json(_about(findings, contrasts, groups)),
+        "genes": _json(genes),
+        "numbers": numbers,
+    }
+    if len(sections) > 1:
+        packed |= {str(position): html.encode() for position, html in enumerate(sections)}
+    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     page = templates.get_template("report.html").render(
-        shared,
+        shared | _across(findings, contrasts),
         contrasts=contrasts,
         experiments=mapping_sentences(findings),
         notices=notices,
         first=first,
-        opening=Markup(sections[first] if sections else ""),
-        packed=[_compress(section) for section in sections] if len(sections) > 1 else [],
-        tables=_compress(
-            json.dumps({"glossary": GLOSSARY, **tables.tables}, separators=(",", ":"))
-        ),
-        heatmaps={of: heatmap(t, 18, _HEATMAP_WIDTH, targets) for of, t in compared.items()},
-        compared_on={of: evidence for of, (evidence, _) in findings.comparisons.items()},
-        outdated=sum(bool(results.outdated) for results in contrasts),
-        recurring=recurring(headline, contrasts, targets) if headline is not None else {},
-        left_out=[] if headline is None else [name for name in targets if name not in headline],
-        methods=methods_section(contrasts, compared=bool(compared)),
+        opening=Markup(sections[first]),
+        groupings=groups,
+        packed={name: _compress(data) for name, data in packed.items()},
+        methods=methods_section(contrasts, compared=bool(findings.comparisons)),
         style=Markup(_asset("report.css")),
         script=Markup(script),
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     with replacing(path) as draft:
         draft.write_bytes(page.encode())
+
+
+def _across(findings: Findings, contrasts: Sequence[ContrastResults]) -> dict[str, Any]:
+    """Gather what the template needs for the section on all contrasts."""
+    compared = findings.comparisons
+    # A module's label describes only some of its genes, so the headline names whole sets.
+    headline = "sets" if "sets" in compared else next(iter(compared), None)
+    runs = (run for results in contrasts for own in results.by_method.values() for run in own)
+    shown = {run.evidence: run.shown_evidence for run in runs}
+    return {
+        "heatmaps": {name: shown.get(own, own) for name, (own, _) in compared.items()},
+        "outdated": sum(bool(results.outdated) for results in contrasts),
+        "recurring": recurring(headline, compared[headline][1], contrasts) if headline else {},
+        "unsigned": [c.name for c in contrasts if not c.measurements.ranking.signed],
+    }
+
+
+def _about(
+    findings: Findings, contrasts: Sequence[ContrastResults], groups: dict[str, list[ContrastGroup]]
+) -> dict[str, Any]:
+    """Describe the contrasts and the heatmaps to the page's script."""
+    positions = {results.name: position for position, results in enumerate(contrasts)}
+    return {
+        "contrasts": [
+            {
+                "experiment": results.experiment,
+                "organism": results.organism,
+                "statistic": results.statistic,
+                "unranked": results.unranked,
+                "signed": results.measurements.ranking.signed,
+                "words": {key: heading.lower() for key, heading in results.headings.items()},
+            }
+            for results in contrasts
+        ],
+        "groupings": [
+            [[group.name, group.columns, group.names, group.full_names] for group in own]
+            for own in groups.values()
+        ],
+        "heatmaps": {
+            name: heatmap_data(table, positions)
+            for name, (_, table) in findings.comparisons.items()
+        },
+        "scale": [(colour, text_colour_on(colour)) for colour in PALETTE.scale],
+    }
+
+
+def _evidence_rows(module: ModuleRow) -> str:
+    """Write every link of a module for the page's script, with its genes as positions."""
+    links = [(link.name, link.id, sorted(link.members)) for link in module.links]
+    return _json({"genes": module.genes, "links": links}).decode()
 
 
 def _templates() -> Environment:
@@ -107,18 +147,20 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(svg=svg, listing=listing, counted=count, probability=probability)
+    templates.filters.update(
+        svg=diagram_svg,
+        listing=listing,
+        counted=count,
+        number=number,
+        probability=probability,
+        evidence_rows=_evidence_rows,
+    )
     templates.globals.update(
         COLLECTIONS=COLLECTIONS,
         DIRECTIONS=DIRECTIONS,
-        STRONG_SCORE=STRONG_SCORE,
-        activity=activity,
-        ranked_by_score=ranked_by_score,
         GLOSSARY=GLOSSARY,
-        by_direction=by_direction,
-        dag=dag,
-        networks=networks,
-        charts=charts,
+        STRONG_SCORE=STRONG_SCORE,
+        TOP_EVIDENCE=TOP_EVIDENCE,
         contrast_summary=contrast_summary,
     )
     return templates
@@ -128,20 +170,9 @@ def _asset(name: str) -> str:
     return (files("annograph.report.html") / "templates" / name).read_text(encoding="utf-8")
 
 
-def _compress(text: str) -> Markup:
-    return Markup(b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode())
+def _json(data: object) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode()
 
 
-def _strength(results: ContrastResults) -> tuple[float, int]:
-    """Return a sort key for how much was found in a contrast. The page opens on the largest."""
-    modules, themes = results.primary_run("modules"), results.primary_run("themes")
-    return -sum(m.log10_p for m in modules.modules) if modules else 0, len(
-        themes.rows
-    ) if themes else 0
-
-
-def _pictures_per_direction(contrasts: Sequence[ContrastResults]) -> int:
-    """Decide how many modules are drawn for each contrast and direction."""
-    numbers = sorted(module.number for results in contrasts for module in results.modules)
-    share = numbers[MAX_PICTURES] - 1 if len(numbers) > MAX_PICTURES else _MAX_PER_DIRECTION
-    return min(max(share, _MIN_PER_DIRECTION), _MAX_PER_DIRECTION)
+def _compress(data: bytes) -> Markup:
+    return Markup(b64encode(gzip.compress(data, 5, mtime=0)).decode())

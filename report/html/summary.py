@@ -1,207 +1,331 @@
-"""Write the report's sentences on what changed and on how the identifiers mapped."""
+"""The first screen on one contrast: how many genes changed, and the best findings of each kind."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from annograph.core.results import SIGNIFICANT, Findings
-from annograph.core.text import count, series
-from annograph.report.results import (
-    ContrastResults,
-    RunResults,
-    by_direction,
-    parse_list,
-    theme_representatives,
-)
+from annograph.core.arrays import Integers
+from annograph.core.measurements import count_significant
+from annograph.core.options import Direction
+from annograph.core.ranking import oriented
+from annograph.core.results import SIGNIFICANT, Section
+from annograph.core.text import count, number, series
+from annograph.report.addresses import row_address
+from annograph.report.contrasts import ACTIVITY, ContrastResults, RunResults
+from annograph.report.figures.ontology import TermHierarchy
+from annograph.report.results import Row, by_direction, parse_list, theme_representatives
+from annograph.report.top_genes import best_first
 
-STRONG_SCORE = 4
-_HIGHLIGHTS = 4
-_VERBS = {"up": "went up", "down": "went down", "abs": "changed"}
-_RANK_VERBS = {
-    "up": "ranked near the top",
-    "down": "ranked near the bottom",
-    "abs": "ranked near the top",
+TOP_OF_THE_LIST = 100
+_GENES, _FINDINGS, _REGULATORS = 10, 3, 5
+_BIOLOGICAL_PROCESS = "GO:0008150"
+_AT = f"adjusted p ≤ {SIGNIFICANT}"
+_SIGNATURE_WORDS = {
+    "up": "It most resembles",
+    "down": "It is most opposite to",
+    "abs": "It changes the same genes as",
 }
-_NO_SIGNIFICANT_GENE = (
-    f"No gene in this table is significant (adjusted p ≤ {SIGNIFICANT}). What follows describes "
-    "the ranking, and may be chance differences between the samples."
-)
-_STATUSES = {
-    "duplicate": "sharing a gene with another row",
-    "ambiguous": "matching several genes",
-    "damaged": "damaged by a spreadsheet",
-    "unmapped": "not found",
+_LIST_SIGNATURE_WORDS = {
+    "up": "The list overlaps the genes that went up in",
+    "down": "The list overlaps the genes that went down in",
+    "abs": "The list overlaps the genes that changed in",
 }
 
 
-@dataclass(frozen=True)
-class Highlight:
-    """A module or a theme, with a few of its genes."""
+class Mention(NamedTuple):
+    """A finding, with its address and a few of its genes."""
 
     name: str
-    genes: Sequence[str]
-    target: str
-    family: bool = False
+    href: str
+    genes: Sequence[str] = ()
+    remark: str = ""
+
+
+class Cell(NamedTuple):
+    """What was found of one kind in one direction."""
+
+    genes: Sequence[str] = ()
+    mentions: Sequence[Mention] = ()
+    text: str = ""
+    """How many more there are, or why there is nothing."""
+
+
+class Explained(NamedTuple):
+    sentence: str
+    others: list[str]
+    """The top genes that no finding has."""
 
 
 @dataclass(frozen=True)
 class ContrastSummary:
-    """The text that opens the report on one contrast."""
-
-    warning: str
-    """A warning to show before the rest, or an empty string."""
     sentence: str
-    highlights: dict[str, list[Highlight]]
+    other_rows: str
+    """Why the file has more significant rows than the sentence has genes."""
+    warning: str
+    directions: list[Direction]
+    rows: dict[tuple[str, str], list[Cell]]
+    """By title and anchor, a cell for each of the directions."""
+    signatures: dict[str, list[Mention]]
+    explained: list[Explained]
     cautions: list[str]
-    evidence: str
-    """The evidence of the run that the sentence describes."""
-    others: list[tuple[str, str]]
-    """What was found on other evidence, each with its anchor."""
+    others: list[Mention]
+    """What was found on other evidence."""
 
 
-def contrast_summary(results: ContrastResults) -> ContrastSummary:
-    """Summarise the modules of the primary run or, if it has none, the themes."""
-    module_run, theme_run = results.primary_run("modules"), results.primary_run("themes")
-    modules = module_run.modules if module_run else []
-    found: dict[str, list[Highlight]] = {}
-    for module in modules:
-        highlight = Highlight(module.label, module.labelled_genes, module.key, module.family)
-        found.setdefault(module.direction, []).append(highlight)
-    noun, described = "group", module_run
-    if not found and theme_run:
-        noun, described = "theme", theme_run
-        for direction, rows in by_direction(theme_run.rows).items():
-            if representatives := theme_representatives(rows):
-                found[direction] = [
-                    Highlight(r["name"], parse_list(r["genes"]), "themes") for r in representatives
-                ]
-    among = f"Among {count(results.measured, 'ranked gene')}"
-    untested = described is not None and described.held_back is None
-    no_significant_gene = untested and results.significant == 0
-    verbs = _RANK_VERBS if no_significant_gene else _VERBS
-    parts = [
-        f"{count(len(found[direction]), noun)}"
-        f"{' of related genes' if modules and not index else ''} "
-        f"{'stood out' if results.unranked else verbs[direction]}"
-        for index, direction in enumerate(found)
-    ]
-    searches = results.method_of("modules").name, results.method_of("themes").name
-    if parts:
-        sentence = f"{among}, {series(parts)}."
-    elif any(run and run.held_back for run in (module_run, theme_run)):
-        sentence = f"{among}, the replicates support no change in any group of related genes."
-    elif described:
-        sentence = f"{among}, no group of related genes stands out more than by chance."
-    elif any(row["method"] in searches and not row["classic"] for row in results.outdated):
-        sentence = "The groups of related genes that were found in this contrast are outdated."
-    elif results.by_section["modules"]:
-        sentence = "Only the classic search was run, which also finds groups in random data."
-    else:
-        sentence = "This contrast has not been searched for groups of related genes yet."
-    highlights = {direction: best[:_HIGHLIGHTS] for direction, best in found.items()}
-    evidence = described.evidence if described else ""
-    cautions = (
-        _cautions(described, results.unranked)
-        if described and found and not no_significant_gene
-        else []
-    )
-    if held_back := _held_back(module_run, theme_run, searches):
-        cautions.append(held_back)
-    others = _on_other_evidence(results, evidence)
+def contrast_summary(results: ContrastResults, terms: TermHierarchy) -> ContrastSummary:
+    modules, themes = results.primary_run("modules"), results.primary_run("themes")
+    described = [run for run in (modules, themes, *results.activity) if run]
+    directions = list(results.directions)
+    if "abs" not in directions and any("abs" in run.directions for run in described):
+        directions.append("abs")
+    rows = _gene_rows(results, directions)
+    rows |= _theme_row(results, directions, terms)
+    rows["Modules", "modules"] = _section_cells(results, "modules", directions, _modules)
+    for collection, title, most in (
+        ("pathways", "Pathways", _FINDINGS),
+        ("regulators", "Likely regulators", _REGULATORS),
+    ):
+        if runs := results.scored(collection):
+            mentions = (
+                _scored_in_list if results.is_list and collection == "regulators" else _scored
+            )
+            rows[title, collection] = [_cell(runs, own, mentions, most) for own in directions]
+    if not results.scored("regulators"):
+        rows["Likely regulators", ""] = [Cell(text="not scored")] * len(directions)
+    untested = any(run.held_back is None and run.rows for run in described)
+    no_gene = untested and count_significant(results.measurements.ranking) == 0
     return ContrastSummary(
-        _NO_SIGNIFICANT_GENE * no_significant_gene, sentence, highlights, cautions, evidence, others
+        sentence=_how_many(results),
+        other_rows=_other_rows(results),
+        warning="What follows describes the ranking, and may be chance differences between the "
+        "samples." * no_gene,
+        directions=directions,
+        rows=rows,
+        signatures=_signatures(results),
+        explained=[
+            _explained(results, direction, runs)
+            for direction in directions
+            if (runs := [run for run in (modules, themes) if run and direction in run.directions])
+            if len(_top_genes(results, direction))
+        ],
+        cautions=_cautions(results, described),
+        others=_on_other_evidence(results),
     )
 
 
-def _on_other_evidence(results: ContrastResults, evidence: str) -> list[tuple[str, str]]:
+def _how_many(results: ContrastResults) -> str:
+    ranking = results.measurements.ranking
+    values = ranking.values
+    genes = count(np.count_nonzero(~np.isnan(values)), "gene")
+    up, down = (values > 0), (values < 0)
+    if results.unranked:
+        signs = "" if results.is_list else f", {up.sum():,} up and {down.sum():,} down"
+        return (
+            f"The list has {count((up | down).sum(), 'gene')}{signs}, in a background of {genes}."
+        )
+    unsigned = "" if ranking.signed else " The statistic has no sign, so none is up or down."
+    if ranking.padj is not None and (significant := count_significant(ranking)) is not None:
+        passes = ranking.padj <= SIGNIFICANT
+        if not significant:
+            return f"Of {genes}, none is significant ({_AT}).{unsigned}"
+        signs = f": {(passes & up).sum():,} went up and {(passes & down).sum():,} went down"
+        return f"Of {genes}, {significant:,} changed ({_AT}){signs * ranking.signed}.{unsigned}"
+    untested = "The table has no adjusted p-values, so no gene is called significant."
+    if ranking.effects is not None and ranking.signed:
+        rose, fell = (ranking.effects >= 1).sum(), (ranking.effects <= -1).sum()
+        return (
+            f"Of {genes}, {rose:,} have a log fold change of 1 or more, and {fell:,} of −1 or "
+            f"less. {untested}"
+        )
+    span = f"{number(np.fmin.reduce(values))} to {number(np.fmax.reduce(values))}"
+    return f"The values of {genes} run from {span}. {untested}{unsigned}"
+
+
+def _other_rows(results: ContrastResults) -> str:
+    own = results.measurements
+    more = (own.significant_rows or 0) - (count_significant(own.ranking) or 0)
+    rows = count(more, "significant row")
+    return f"Not counted: {rows} with no gene, or with a repeated one." if more > 0 else ""
+
+
+def _top_genes(results: ContrastResults, direction: Direction) -> Integers:
+    """List the genes that changed, best first. If some are significant, leave out the others."""
+    ranking = results.measurements.ranking
+    genes = best_first(ranking, direction)
+    if ranking.padj is not None and count_significant(ranking):
+        return genes[ranking.padj[genes] <= SIGNIFICANT]
+    return genes
+
+
+def _symbols(results: ContrastResults, genes: Integers) -> list[str]:
+    return list(results.measurements.rows.genes["symbol"].take(genes.tolist()))
+
+
+def _gene_rows(
+    results: ContrastResults, directions: Sequence[Direction]
+) -> dict[tuple[str, str], list[Cell]]:
+    if results.unranked:
+        return {}
+    ranking = results.measurements.ranking
+    orders = {"Top genes": [_top_genes(results, direction) for direction in directions]}
+    # Among genes that are not significant, the largest changes are mostly noise.
+    if ranking.effects is not None and count_significant(ranking):
+        orders["Largest changes"] = [
+            genes[np.argsort(-oriented(ranking.effects[genes], direction), kind="stable")]
+            for genes, direction in zip(orders["Top genes"], directions, strict=True)
+        ]
+    return {
+        (title, ""): [
+            Cell(_symbols(results, genes[:_GENES]), text="none" * (not len(genes))) for genes in own
+        ]
+        for title, own in orders.items()
+    }
+
+
+type _Mentions = Callable[[Sequence[RunResults], str], list[Mention]]
+
+
+def _cell(runs: Sequence[RunResults], direction: str, mentions: _Mentions, most: int) -> Cell:
+    if found := mentions(runs, direction):
+        return Cell((), found[:most], f"and {len(found) - most:,} more" * (len(found) > most))
+    if not any(direction in run.directions for run in runs):
+        return Cell(text="not searched")
+    if any(run.held_back for run in runs):
+        return Cell(text="none that the replicates support")
+    return Cell(text="none found")
+
+
+def _why_missing(results: ContrastResults, method: str) -> str:
+    if any(row["method"] == method and not row["classic"] for row in results.outdated):
+        return "outdated"
+    return "only the classic search was run" if results.by_method[method] else "not searched"
+
+
+def _modules(runs: Sequence[RunResults], direction: str) -> list[Mention]:
+    return [
+        Mention(m.label, f"#{m.key}", m.labelled_genes, "perhaps a gene family" * m.family)
+        for run in runs
+        for m in run.modules
+        if m.direction == direction
+    ]
+
+
+def _theme_row(
+    results: ContrastResults, directions: Sequence[Direction], terms: TermHierarchy
+) -> dict[tuple[str, str], list[Cell]]:
+    """Name biological processes before the other themes, since they make a better story."""
+    first_rows: list[Row] = []
+
+    def is_process(row: Row) -> bool:
+        return _BIOLOGICAL_PROCESS in terms.with_ancestors(row["id"])
+
+    def themes(runs: Sequence[RunResults], direction: str) -> list[Mention]:
+        rows = theme_representatives(by_direction(runs[0].rows).get(direction, []))
+        rows.sort(key=lambda row: not is_process(row))
+        first_rows.extend(rows[:_FINDINGS])
+        table = runs[0].table("themes")
+        return [Mention(r["name"], row_address(table, r), parse_list(r["genes"])) for r in rows]
+
+    cells = _section_cells(results, "themes", directions, themes)
+    only_processes = first_rows and all(map(is_process, first_rows))
+    return {("Processes" if only_processes else "Enriched sets", "themes"): cells}
+
+
+def _section_cells(
+    results: ContrastResults, section: Section, directions: Sequence[str], mentions: _Mentions
+) -> list[Cell]:
+    if run := results.primary_run(section):
+        return [_cell([run], direction, mentions, _FINDINGS) for direction in directions]
+    return [Cell(text=_why_missing(results, results.method_of(section).name))] * len(directions)
+
+
+def _scored(runs: Sequence[RunResults], *directions: str) -> list[Mention]:
+    rows = [
+        (row, run)
+        for run in runs
+        for row in run.rows
+        # In the direction abs, a negative score marks a set that changed less than other genes.
+        if row["direction"] in directions and (row["score"] > 0 or row["direction"] == "down")
+    ]
+    rows.sort(key=lambda pair: -abs(pair[0]["score"]))
+    return [Mention(row["name"], row_address(run.table(ACTIVITY), row)) for row, run in rows]
+
+
+def _scored_in_list(runs: Sequence[RunResults], direction: str) -> list[Mention]:
+    """A regulator is as likely if the list has the targets that it represses."""
+    return _scored(runs, *(("up", "down") if direction == "up" else (direction,)))
+
+
+def _signatures(results: ContrastResults) -> dict[str, list[Mention]]:
+    words = _LIST_SIGNATURE_WORDS if results.is_list else _SIGNATURE_WORDS
+    return {
+        sentence: found[:_FINDINGS]
+        for direction, sentence in words.items()
+        if (found := _scored(results.scored("signatures"), direction))
+    }
+
+
+def _explained(
+    results: ContrastResults, direction: Direction, runs: Sequence[RunResults]
+) -> Explained:
+    """Count the top genes that are in a module, or among the hits of a significant set."""
+    top = _top_genes(results, direction)
+    symbols = _symbols(results, top if results.unranked else top[:TOP_OF_THE_LIST])
+    parts, others = [], set(symbols)
+    for run in runs:
+        rows = by_direction(run.rows).get(direction, [])
+        held = {gene for row in rows for gene in parse_list(row["genes"])}
+        others -= held
+        noun = "modules" if run is results.primary_run("modules") else "significant sets"
+        parts.append(f"the {noun} hold {sum(symbol in held for symbol in symbols):,}")
+    genes = count(len(symbols), "gene")
+    if results.is_list:
+        among = f"the list's {genes}"
+    else:
+        went = "" if direction == "abs" else f" that went {direction}"
+        among = f"the {'' if results.unranked else 'top '}{genes}{went}"
+    return Explained(f"Of {among}, {series(parts)}.", [s for s in symbols if s in others])
+
+
+def _cautions(results: ContrastResults, runs: Sequence[RunResults]) -> list[str]:
+    """Say what the findings do and do not show."""
+    cautions = [
+        f"Genes that went {direction} were not searched on their own."
+        for direction in results.directions
+        if runs and all(direction not in run.directions for run in runs)
+    ]
+    found = [run for run in runs if run.rows]
+    if any(run.held_back is None for run in found):
+        cautions.append(
+            f"These findings describe the {'list' if results.unranked else 'ranking'}. They were "
+            "not tested on replicates, so they do not show that the conditions differ. That test "
+            "needs a sample matrix with three or more replicates in each group."
+        )
+    elif found:
+        cautions.append("These findings passed both the test on genes and that on the replicates.")
+    modules = results.primary_run("modules")
+    held = {
+        "module": sum(run.held_back or 0 for run in runs if run is modules),
+        "set": sum(run.held_back or 0 for run in runs if run is not modules),
+    }
+    if parts := [count(amount, noun) for noun, amount in held.items() if amount]:
+        cautions.append(
+            f"Held back, because the replicates do not support them: {series(parts)}. "
+            "To see those, repeat the analyses with --all-findings."
+        )
+    return cautions
+
+
+def _on_other_evidence(results: ContrastResults) -> list[Mention]:
     others = []
     for run in results.by_section["modules"]:
-        if not run.classic and run.evidence != evidence:
-            words = f"{count(len(run.rows), 'module')} on {run.evidence}"
-            others.append((words, f"{run.anchor_prefix}modules"))
-    for run in results.by_section["themes"]:
-        if run.evidence != evidence:
-            themes = sum(
-                len(theme_representatives(rows)) for rows in by_direction(run.rows).values()
-            )
-            words = f"{count(themes, 'theme')} on {run.evidence}"
-            others.append((words, f"{run.anchor_prefix}themes"))
+        if not run.classic and run is not results.primary_run("modules"):
+            words = f"{count(len(run.rows), 'module')} on {run.title}"
+            others.append(Mention(words, f"#{run.anchor_prefix}modules"))
+    for run in results.by_section["themes"][1:]:
+        themes = sum(len(theme_representatives(rows)) for rows in by_direction(run.rows).values())
+        words = f"{count(themes, 'theme')} on {run.title}"
+        others.append(Mention(words, f"#{run.anchor_prefix}themes"))
     return others
-
-
-def _cautions(run: RunResults, unranked: bool) -> list[str]:
-    """Say what the findings of a run do and do not show."""
-    if run.held_back is not None:
-        return ["These findings passed both the test on genes and the test on the replicates."]
-    return [
-        f"These findings describe the {'list' if unranked else 'ranking'}. They were not "
-        "tested on replicates, so they do not show that the conditions differ: co-regulated "
-        "genes also vary together by chance. That test needs a sample matrix with three or more "
-        "replicates in each group."
-    ]
-
-
-def _held_back(
-    module_run: RunResults | None, theme_run: RunResults | None, methods: Sequence[str]
-) -> str:
-    parts = [
-        count(run.held_back, noun)
-        for run, noun in ((module_run, "module"), (theme_run, "set"))
-        if run and run.held_back
-    ]
-    if not parts:
-        return ""
-    return (
-        f"Held back, because the replicates do not support them: {series(parts)}. "
-        f"To see those, run {' or '.join(methods)} with --all-findings."
-    )
-
-
-def mapping_sentences(findings: Findings) -> dict[str, list[str]]:
-    """Describe, for each experiment, how its identifiers mapped and how its file was read."""
-    sentences: dict[str, list[str]] = {name: [] for name in findings.contrasts["experiment"]}
-    for name, rows in findings.mapping.groupby("experiment") if len(findings.mapping) else ():
-        statuses = rows["status"].value_counts()
-        matched = rows[rows["gene_id"].fillna("") != ""]
-        matched_by = [f"{way} ({n:,})" for way, n in matched["matched_by"].value_counts().items()]
-        genes = count(matched["gene_id"].nunique(), "gene")
-        own = sentences.setdefault(str(name), [])
-        own.append(
-            f"{len(matched):,} of {count(len(rows), 'identifier')} "
-            f"({1000 * len(matched) // len(rows) / 10:g}%) mapped to {genes}"
-            + (f", by {series(matched_by)}." if matched_by else ".")
-        )
-        if problems := [
-            f"{statuses[s]:,} {words}" for s, words in _STATUSES.items() if s in statuses
-        ]:
-            own.append(f"Other rows: {series(problems)}.")
-    return {name: own + findings.notes.get(name, []) for name, own in sentences.items()}
-
-
-def recurring(
-    comparison: pd.DataFrame, contrasts: Sequence[ContrastResults], targets: Mapping[str, str]
-) -> dict[str, list[tuple[Highlight, int]]]:
-    """List the rows of a `compare` table that most often score strongly, and count the contrasts.
-
-    Each links to the target of the column in which it is strongest.
-    """
-    votes: Counter[str] = Counter()
-    runs = [run for results in contrasts if (run := results.primary_run("modules"))]
-    for module in (module for run in runs for module in run.modules):
-        votes[module.label] += 1 if module.family else -1
-    found: dict[str, list[tuple[Highlight, int]]] = {}
-    for direction, sign in (("up", 1), ("down", -1)):
-        scores = sign * comparison.iloc[:, 2:].astype(float).fillna(0).to_numpy()
-        times = (scores > STRONG_SCORE).sum(axis=1)
-        for row in np.lexsort((-scores.max(axis=1), -times))[:_HIGHLIGHTS]:
-            if times[row]:
-                label, genes = comparison.iloc[row, :2]
-                target = targets[comparison.columns[2 + scores[row].argmax()]]
-                # A row's genes are in the order of its prevailing direction.
-                genes = genes if (scores[row] * np.abs(scores[row])).sum() > 0 else []
-                highlight = Highlight(label, genes, target, family=votes[label] > 0)
-                found.setdefault(direction, []).append((highlight, int(times[row])))
-    return found

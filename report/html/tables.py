@@ -10,9 +10,9 @@ import pandas as pd
 
 from annograph.core.results import Section
 from annograph.report.cells import json_value
+from annograph.report.contrasts import ContrastResults
+from annograph.report.modules import ModuleRow
 from annograph.report.results import (
-    ContrastResults,
-    ModuleRow,
     Row,
     by_direction,
     parse_list,

@@ -7,48 +7,162 @@ import pandas as pd
 import pytest
 from lxml import etree
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from annograph import plot
 from annograph.core.errors import InputError
 from annograph.report.figures.write import write_figures
 from annograph.report.tables import write_table
-from tests.report.made_up import AWKWARD, awkward_findings, comparison, findings, module_row
+from tests.report.made_up import (
+    AWKWARD,
+    awkward_findings,
+    comparison,
+    findings,
+    module_row,
+    with_regulators,
+)
 
 ONE, THREE = findings(), findings(contrasts=3)
+SCORES = with_regulators(ONE, {"MYC": 4.0, "REST": -6.5, "NR3C1": 9.25}).results["activity"]
+RANKINGS = pd.concat(
+    own.rows.genes.assign(experiment="e", contrast=f"c{i}", statistic="t").assign(
+        value=own.ranking.values, effect=own.ranking.effects, padj=own.ranking.padj
+    )
+    for i, own in enumerate(THREE.measurements)
+).reset_index(drop=True)
+SHARED = SCORES.assign(mean=SCORES["score"], mean_against=1.0, q_value=0.01)
+MM = 1 / 25.4
 FIGURES = {
-    "module": lambda made: plot.module(made.giga),
-    "module_map": lambda made: plot.module_map(made.giga),
-    "overview": lambda made: plot.overview(made.giga),
-    "themes": lambda made: plot.themes(made.iga),
-    "dag": lambda made: plot.dag(made.iga, made.dag),
-    "depth": lambda made: plot.depth(made.ksd),
-    "heatmap": lambda made: plot.heatmap(comparison(made)),
+    "module": (ONE.giga,),
+    "module_map": (ONE.giga,),
+    "overview": (ONE.giga,),
+    "themes": (ONE.iga,),
+    "dag": (ONE.iga, ONE.dag),
+    "depth": (ONE.ksd,),
+    "heatmap": (comparison(THREE),),
+    "activity": (SCORES,),
+    "consensus": (SHARED,),
+    "volcano": (RANKINGS[:1000],),
+    "running_score": (RANKINGS[:1000], ["G1", "G5", "G70", "G600"]),
+    "gene_heatmap": (RANKINGS,),
 }
 
 
+def drawn_texts(figure):
+    """Draw the figure, and return the texts that are on it."""
+    FigureCanvasAgg(figure).draw()
+    ticks = [
+        (
+            tick.label1,
+            min(axis.get_view_interval()) <= tick.get_loc() <= max(axis.get_view_interval()),
+        )
+        for axes in figure.axes
+        for axis in (axes.xaxis, axes.yaxis)
+        for tick in axis.majorTicks
+        if tick.get_loc() is not None
+    ]
+    beyond = [label for label, within in ticks if not within]
+    hidden = [
+        text
+        for axes in figure.axes
+        if not axes.axison
+        for axis in (axes.xaxis, axes.yaxis)
+        for text in axis.findobj(Text)
+    ]
+    return [
+        t
+        for t in figure.findobj(Text)
+        if t.get_text() and t.get_visible() and t not in beyond + hidden
+    ]
+
+
 def texts(figure):
-    return [text.get_text() for text in figure.axes[0].texts]
+    return [text.get_text() for text in drawn_texts(figure)]
 
 
 def svg_texts(path):
     return {node.text for node in etree.parse(path).iter("{*}text")}
 
 
-@pytest.mark.parametrize("name", FIGURES)
-def test_labels_stay_inside_the_figure_and_off_each_other(name):
-    figure = FIGURES[name](ONE)
+def assert_legible(figure, smallest):
     figure.set_dpi(300)
-    renderer = FigureCanvasAgg(figure).get_renderer()
-    boxes = [text.get_window_extent(renderer).padded(-3) for text in figure.axes[0].texts]
-    assert len(boxes) > 10
-    assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
-    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    labels = drawn_texts(figure)
+    boxes = [text.get_window_extent().padded(-3) for text in labels]
+    assert len(boxes) > 8
+    assert min(text.get_fontsize() for text in labels) >= smallest
+    inside = [all(figure.bbox.contains(*corner) for corner in box.corners()) for box in boxes]
+    assert [text for text, fits in zip(labels, inside, strict=True) if not fits] == []
+    pairs = combinations(zip(labels, boxes, strict=True), 2)
+    assert [(a, b) for (a, first), (b, second) in pairs if first.overlaps(second)] == []
+
+
+def test_every_figure_is_tested():
+    assert sorted(FIGURES) == dir(plot)
 
 
 @pytest.mark.parametrize("name", FIGURES)
+def test_a_figure_is_legible_at_85_mm(name):
+    figure = getattr(plot, name)(*FIGURES[name])
+    assert figure.get_figwidth() == pytest.approx(85 * MM)
+    assert_legible(figure, 5.9)
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_a_figure_fits_given_axes_and_a_smaller_size(name):
+    figure = Figure((220 * MM, 120 * MM), layout="constrained")
+    left, right = figure.subplots(1, 2)
+    right.set_axis_off()
+    assert getattr(plot, name)(*FIGURES[name], ax=left, cmap="PRGn", title="Mine") is figure
+    figure.set_size_inches(180 * MM, 115 * MM)
+    assert_legible(figure, 3)
+    assert (left.get_title(), right.has_data()) == ("Mine", False)
+
+
+@pytest.mark.parametrize("name", sorted(set(FIGURES) - {"running_score"}))
 def test_no_result_gives_a_figure_that_says_so(name):
-    assert texts(FIGURES[name](findings(modules=0, sets=0, top=0)))[0].startswith("No")
+    table, *more = FIGURES[name]
+    assert texts(getattr(plot, name)(table[:0], *more))[0].startswith("No")
+
+
+def test_axes_are_in_the_units_of_the_data_and_take_other_labels_and_colours():
+    labels = {"MYC": "c-Myc", "Up": "Induced", "activity score": "t"}
+    figure = plot.activity(SCORES, labels=labels, colors={"up": "green"}, figsize=(4, 3))
+    (axes,) = figure.axes
+    assert figure.get_size_inches().tolist() == [4, 3]
+    assert [bar.get_width() for bar in axes.patches] == [9.25, 4, -6.5]
+    assert [to_hex(bar.get_facecolor()) for bar in axes.patches] == ["#008000"] * 2 + ["#0c5096"]
+    names = [label.get_text() for label in axes.get_yticklabels()]
+    assert (names, axes.get_xlabel()) == (["Induced", "NR3C1", "c-Myc", "Down", "REST"], "t")
+
+
+def test_a_volcano_has_the_named_genes_at_their_fold_change_and_significance():
+    (axes,) = plot.volcano(RANKINGS, contrast="c1", genes=["G0", "G999"]).axes
+    points = np.concatenate([line.get_xydata() for line in axes.lines if line.get_marker() == "o"])
+    np.testing.assert_allclose(points, [[-2.495, 149.7], [2.5, 150]])
+    assert [text.get_text() for text in axes.texts] == ["G999", "G0"]
+
+
+def test_without_fold_changes_genes_are_drawn_by_rank():
+    (axes,) = plot.volcano(pd.Series({"A": -np.inf, "B": 2, "C": -1, "D": np.nan}, name="z")).axes
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("rank", "z")
+    assert {text.get_text() for text in axes.texts} == {"A", "B", "C"}
+
+
+def test_the_running_score_takes_tied_genes_together():
+    ranking = pd.Series({"A": 3, "B": 2, "C": 2, "D": 1, "E": 0})
+    for rows in (ranking, ranking[::-1]):
+        curve = plot.running_score(rows, ["A", "C"]).axes[0].lines[1].get_xydata()
+        np.testing.assert_allclose(curve, [[0, 0], [1, 1 / 2], [3, 2 / 3], [4, 1 / 3], [5, 0]])
+
+
+def test_a_gene_heatmap_has_the_given_genes_and_groups():
+    groups = {"c0": "wild type", "c1": "mutant", "c2": "wild type"}
+    figure = plot.gene_heatmap(RANKINGS.drop(columns="effect"), ["G999", "G0"], groups=groups)
+    values = figure.axes[0].collections[0].get_array()
+    np.testing.assert_allclose(values, np.outer([-4.99, 5], [1, 3, 2]))
+    assert {"wild type: c2", "mutant: c1", "t"} <= set(texts(figure))
 
 
 def test_a_module_is_the_same_from_a_row_a_bare_table_and_a_file(tmp_path):
@@ -61,7 +175,7 @@ def test_a_module_is_the_same_from_a_row_a_bare_table_and_a_file(tmp_path):
         plot.module(table.drop(columns=["experiment", "contrast"]), 2, direction="down"),
         plot.module(pd.read_csv(path, sep="\t"), 2, direction="down"),
     ]
-    drawn = [[(t.get_text(), t.get_position()) for t in f.axes[0].texts] for f in figures]
+    drawn = [[(t.get_text(), t.get_position()) for t in drawn_texts(f)] for f in figures]
     assert all(other == drawn[0] for other in drawn)
     assert set(table.iloc[7]["genes"]) <= set(texts(figures[0]))
 
@@ -76,19 +190,18 @@ def test_a_stronger_change_is_darker_and_evidence_is_white():
 def test_a_heatmap_fills_every_cell_on_a_scale_that_diverges_from_zero():
     scores = {"e/a": [9.0], "e/b": [2.0], "e/c": [0.0], "e/d": [-9.0], "e/e": [np.nan]}
     figure = plot.heatmap(pd.DataFrame({"label": ["ribosome"], "genes": [["A"]], **scores}))
-    up, weak, zero, down, gap = (
-        np.array(p.get_facecolor()[:3]) for p in figure.axes[0].patches[:5]
-    )
+    mesh = figure.axes[0].collections[0]
+    up, weak, zero, down, gap = mesh.to_rgba(mesh.get_array())[0, :, :3]
     assert up.sum() < weak.sum() < zero.sum() > down.sum()
     assert (up.argmax(), down.argmax()) == (0, 2)
     assert gap.sum() < zero.sum()
-    assert "Grey: too few of the set's genes were measured." in texts(figure)
+    assert "grey: not measured" in texts(figure)
 
 
 def test_a_huge_module_says_how_much_of_it_is_drawn():
     row = module_row(np.random.default_rng(0), genes=[f"G{i}" for i in range(400)], nodes=50)
     table = pd.DataFrame([row | {"effects": [1.0] * 400}])
-    assert texts(plot.module(table))[-1].startswith("Drawn: 60 of 400 genes and ")
+    assert plot.module(table).axes[0].get_xlabel().startswith("Drawn: 60 of 400 genes and ")
     assert "In the list" in texts(plot.overview(table))
 
 
@@ -99,6 +212,9 @@ def test_a_huge_module_says_how_much_of_it_is_drawn():
         (lambda: plot.themes(THREE.iga, contrast="tme 1"), "Did you mean time 1"),
         (lambda: plot.module(ONE.giga, 99), "no module 99"),
         (lambda: plot.depth(ONE.giga), "the table that ksd gives"),
+        (lambda: plot.themes(ONE.iga, cmap="virdis"), "Did you mean viridis"),
+        (lambda: plot.themes(ONE.iga, colors={"up": "reddish"}), "no colour 'reddish'"),
+        (lambda: plot.running_score(RANKINGS[:9], ["P53"]), "lacks P53. It has names such as G0"),
     ],
 )
 def test_a_wrong_choice_is_explained(call, message):
@@ -123,6 +239,7 @@ def test_every_figure_is_written_under_a_safe_name_with_names_as_text(tmp_path):
     assert sorted(paths) == sorted(folder.iterdir())
     for kind in (
         "heatmap_sets",
+        "volcano",
         "overview",
         "map",
         "module_up-1",
@@ -141,14 +258,12 @@ def test_every_figure_is_written_under_a_safe_name_with_names_as_text(tmp_path):
 @pytest.mark.parametrize("extension", ["svg", "pdf", "png"])
 def test_the_same_findings_give_the_same_files(tmp_path, extension):
     made = findings(modules=0, sets=0, top=1)
-    (first,), (second,) = (write_figures(made, tmp_path / name, extension) for name in "ab")
-    assert first.read_bytes() == second.read_bytes()
+    first, second = (write_figures(made, tmp_path / name, extension) for name in "ab")
+    assert [path.read_bytes() for path in first] == [path.read_bytes() for path in second] != []
 
 
 def test_of_several_runs_of_a_contrast_the_first_is_drawn():
-    def texts(table):
-        return [text.get_text() for text in plot.overview(table).findobj(Text)]
-
     giga = ONE.giga
     other = giga.assign(run_evidence="Reactome", label="Glycolysis")
-    assert texts(pd.concat([giga, other])) == texts(giga) != texts(other)
+    both, first, second = (texts(plot.overview(t)) for t in (pd.concat([giga, other]), giga, other))
+    assert both == first != second

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from annograph.analysis.registry import ACTIVITY, GIGA, IGA, KSD, METHODS, GigaOptions
+from annograph.core.measurements import MappedRows, Measurements
+from annograph.core.ranking import Ranking
 from annograph.core.results import (
     MAPPING_COLUMNS,
     RUN_KEY,
@@ -79,6 +81,33 @@ def _ksd_rows(rng, direction, top):
             yield direction, kind, f"T:{i}", name, given, depth, rank, 1.0, 5, annotation_rank, z
 
 
+def measurements(contrasts, symbols=None):
+    """Give G0 to G999 falling values, of which 200 are significant, and add three odd rows."""
+    symbols = symbols or [f"G{i}" for i in range(1000)]
+    genes = pd.DataFrame({"gene_id": symbols, "symbol": symbols, "name": ""}).assign(
+        identifiers=[[f"id-{symbol}", f"ENSG{i:011}.4"] for i, symbol in enumerate(symbols)],
+        aliases=[[f"OLD{i}"] for i in range(len(symbols))],
+    )
+    others = pd.DataFrame(
+        [
+            ("", "damaged", "", ["1-Mar"]),
+            ("", "ambiguous", "TWIN1;TWIN2", ["twin"]),
+            (symbols[5], "duplicate", "", ["probe-5"]),
+        ],
+        columns=["symbol", "status", "candidates", "identifiers"],
+    )
+    rows, values = (
+        MappedRows(genes, np.ones(len(genes), bool), others),
+        np.linspace(5, -4.99, len(genes)),
+    )
+    padj = np.where(np.abs(values) > 4, 10 ** (-30 * np.abs(values)), 0.5)
+    odd = Ranking(np.array([7.0, -1.0, 0.25]), np.ones(3), np.ones(3))
+    return [
+        Measurements(rows, Ranking(values * (1 + i), values / 2, padj), odd, None)
+        for i in range(contrasts)
+    ]
+
+
 def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "ksd")):
     rng = np.random.default_rng(0)
     names = [f"time {i}" for i in range(contrasts)]
@@ -114,6 +143,7 @@ def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "k
         for parent, relation in {i // 4: "part_of", i // 3: "is_a"}.items()
     ]
     about = {"organism": "yeast", "statistic": "t", "measured": 1000, "has_effects": True}
+    about |= {"collapse": "strongest", "genome": False}
     on_go = {"run_evidence": "go", "classic": False}
     made = Findings(
         contrasts=pd.DataFrame(
@@ -133,6 +163,7 @@ def findings(contrasts=1, modules=6, sets=20, top=12, methods=("giga", "iga", "k
         mapping=pd.DataFrame(mapping, columns=["experiment", *MAPPING_COLUMNS]),
         dag=pd.DataFrame(dag, columns=["child", "child_name", "parent", "parent_name", "relation"]),
         notes={"stress": ["Ranked by the column t."]},
+        measurements=measurements(contrasts),
     )
     return compared(made)
 
@@ -195,4 +226,6 @@ def awkward_findings():
     for table in (made.giga, made.iga, made.ksd):
         table["run_evidence"] = AWKWARD[4]
     made.runs["evidence"] = AWKWARD[4]
+    made.contrasts[f"meta_{AWKWARD[0]}"] = AWKWARD[1:3]
+    made = replace(made, measurements=measurements(2, AWKWARD))
     return with_regulators(compared(made), dict.fromkeys(AWKWARD, 5.0))

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from annograph.report.figures.layout import arrange
 from annograph.report.figures.networks import select_links, shared_links
 from annograph.report.figures.ontology import TermHierarchy
-from annograph.report.figures.text_metrics import text_width, wrap
-from annograph.report.results import Link, ModuleRow
+from annograph.report.figures.text import text_width, wrap
+from annograph.report.modules import EvidenceNode, ModuleRow
 from tests.report.made_up import module_row
 
 
@@ -17,23 +17,26 @@ def test_a_layout_has_no_overlaps_and_is_reproducible(count, edges, seed):
     rng = np.random.default_rng(seed)
     sizes = rng.uniform([20, 20], [140, 50], (count, 2))
     pairs = rng.integers(count, size=(edges, 2)).tolist()
-    centres = arrange(sizes, pairs)
+    centres = arrange(sizes, pairs, 400)
     for a, b in combinations(range(count), 2):
         assert (np.abs(centres[a] - centres[b]) >= (sizes[a] + sizes[b]) / 2).any()
     assert (centres - sizes / 2).min() > -1e-6
-    np.testing.assert_array_equal(centres, arrange(sizes, pairs))
+    np.testing.assert_array_equal(centres, arrange(sizes, pairs, 400))
+    assert (centres + sizes / 2)[:, 0].max() < 400 + 1e-6
 
 
 def test_genes_lie_nearest_to_their_own_evidence():
     edges = [(gene % 3, gene) for gene in range(3, 30)] + [(0, 4), (1, 5)]
-    centres = arrange(np.full((30, 2), (45.0, 22.0)), edges)
+    centres = arrange(np.full((30, 2), (45.0, 22.0)), edges, 400)
     nearest = np.linalg.norm(centres[6:, None] - centres[:3], axis=2).argmin(axis=1)
     assert (nearest == np.arange(6, 30) % 3).mean() > 0.9
 
 
 def test_drawn_evidence_connects_every_gene_without_redundant_nodes():
     members = {"label": "0123", "same": "0123", "part": "01", "bridge": "34", "far": "456"}
-    links = [Link(name, name, frozenset(map(int, genes))) for name, genes in members.items()]
+    links = [
+        EvidenceNode(name, name, frozenset(map(int, genes))) for name, genes in members.items()
+    ]
     assert [link.id for link in select_links(links, 7)] == ["label", "far", "bridge", "part"]
 
 
@@ -48,10 +51,10 @@ def test_modules_connect_through_the_evidence_and_genes_that_they_share():
 
 @given(st.text("Wil -/遺", max_size=120), st.integers(1, 4))
 def test_wrapped_lines_fit(text, max_lines):
-    lines = wrap(text, 100, max_lines)
+    lines = wrap(text, 100, max_lines, 12)
     assert len(lines) <= max_lines
-    assert max(map(text_width, lines)) <= 100.5
-    assert lines[-1].endswith("…") or "".join(lines).replace(" ", "") == text.replace(" ", "")
+    assert max(text_width(line, 12) for line in lines) <= 100.5
+    assert "…" in lines[-1] or "".join(lines).replace(" ", "") == text.replace(" ", "")
 
 
 def test_terms_lie_below_all_their_parents_and_a_cycle_ends():
@@ -59,3 +62,10 @@ def test_terms_lie_below_all_their_parents_and_a_cycle_ends():
     assert TermHierarchy({}, parents).levels("abc") == [["a"], ["b"], ["c"]]
     cycle = TermHierarchy({}, parents | {"a": {"c": "part_of"}})
     assert cycle.levels(cycle.with_ancestors("a")) == [["a", "b", "c"]]
+
+
+def test_long_names_that_differ_at_their_end_stay_apart():
+    names = [
+        f"estradiol human estrogen receptor positive breast cancer cells GDS{n}" for n in (1, 2)
+    ]
+    assert [wrap(name, 100, 2, 12)[-1][-4:] for name in names] == ["GDS1", "GDS2"]

@@ -1,6 +1,6 @@
+from annograph.report.contrasts import by_contrast
+from annograph.report.html.identifiers import mapping_sentences
 from annograph.report.html.methods_text import methods_section
-from annograph.report.html.summary import contrast_summary, mapping_sentences
-from annograph.report.results import by_contrast
 from tests.report.made_up import findings
 
 
@@ -23,11 +23,6 @@ def test_runs_with_different_parameters_are_described_separately():
     paragraph = methods_section(by_contrast(made)).paragraph
     assert "genes in stress/time 1 were found" in paragraph
     assert "p < 1/N" in paragraph
-
-
-def test_the_summary_falls_back_on_themes():
-    (themes,) = by_contrast(findings(modules=0, sets=6))
-    assert contrast_summary(themes).sentence.endswith("2 themes went up and 2 themes went down.")
 
 
 def test_the_test_on_samples_is_described_only_where_it_was_applied():

@@ -1,24 +1,16 @@
-"""The report in a real browser. Every test also checks for errors and for requests."""
+"""The report in Chromium. Every test also checks for errors and for requests."""
 
+import io
 import re
-import shutil
 from dataclasses import replace
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from annograph.report.html.page import write_report
 from tests.report.made_up import AWKWARD, awkward_findings, findings, with_regulators
 
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 ONE, THREE = findings(), findings(contrasts=3)
 OVERLAPS = """svg => {
   const nodes = [...svg.querySelectorAll("[data-node]")];
@@ -31,48 +23,78 @@ OVERLAPS = """svg => {
 
 
 @pytest.fixture(scope="module")
-def browser(need):
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(found, "chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=QUIET)
+def written(tmp_path_factory):
+    """Write the report of some findings, once."""
+    reports = {}
+
+    def write(made):
+        if id(made) not in reports:
+            write_report(made, path := tmp_path_factory.mktemp("report") / "report.html")
+            reports[id(made)] = made, path
+        return reports[id(made)][1]
+
+    return write
 
 
 @pytest.fixture
-def show(browser, tmp_path):
-    page, path = browser.new_page(), tmp_path / "report.html"
+def show(chromium, written):
+    page, opened = chromium.new_page(), set()
     errors, requests = [], set()
     page.on("console", lambda message: errors.append(message.text))
     page.on("pageerror", errors.append)
     page.on("request", lambda request: requests.add(request.url))
 
     def open_report(made, width=1280):
-        write_report(made, path)
+        opened.add(address := written(made).as_uri())
         page.set_viewport_size({"width": width, "height": 800})
-        page.goto(path.as_uri())
-        page.wait_for_selector("#identifiers table")
+        page.goto(address)
+        page.wait_for_selector("body[data-ready]")
         return page
 
     yield open_report
     page.close()
-    assert (errors, requests) == ([], {path.as_uri()})
+    assert (errors, requests) == ([], opened)
 
 
 def column(table, name):
     index = table.locator("th").all_text_contents().index(name)
-    return table.locator(f"td:nth-child({index + 1})").all_text_contents()
+    return table.locator(f"tbody td:nth-child({index + 1})").all_text_contents()
 
 
-def test_the_summary_and_its_figure_link_to_the_modules(show):
+def test_the_first_screen_tells_the_story(show):
+    page = show(with_regulators(ONE, {"MYC": 4.0, "REST": -6.5}))
+    for words in ("199 changed", "100 went up and 99 went down", "G0, G1, G2", "G999, G998", "MYC"):
+        expect(page.locator("#summary")).to_contain_text(words)
+    for part in ("svg [data-gene=G0]", "a:text-is('REST')", ".explained >> nth=1"):
+        expect(page.locator(f"#summary {part}")).to_be_in_viewport()
+    held = {
+        gene
+        for table in (ONE.giga, ONE.iga)
+        for genes in table.query("direction == 'up'")["genes"]
+        for gene in genes
+    }
+    unexplained = [f"G{i}" for i in range(100) if f"G{i}" not in held]
+    assert page.locator(".explained").first.locator("a").all_text_contents() == unexplained
+    sections = page.locator("#contrast section").evaluate_all("all => all.map(own => own.id)")
+    assert sections == ["summary", "modules", "themes", "regulators", "central"]
+
+
+def test_a_chart_opens_a_folded_module_whose_boxes_do_not_overlap(show):
     page = show(ONE)
-    expect(page.locator(".lead")).to_contain_text("6 groups of related genes went up")
-    expect(page.locator("#summary svg")).to_be_in_viewport()
-    page.locator("#summary [data-target=down-6]").click()
-    expect(page.locator("#down-6 svg")).to_be_in_viewport()
+    page.locator("#modules [data-href='#down-6']").first.click()
+    expect(page.locator("#down-6.arrived svg")).to_be_in_viewport()
     expect(page.locator("#up-2")).to_contain_text("gene family")
     page.locator("details").evaluate_all("all => all.forEach(folded => folded.open = true)")
     for picture in page.locator(".picture svg").all():
         assert picture.evaluate(OVERLAPS) == 0
+
+
+def test_every_link_of_a_module_can_be_looked_up(show):
+    card, module = show(ONE).locator("#up-1"), ONE.giga.iloc[0]
+    card.locator("summary").click()
+    card.get_by_label("Filter by genes").fill(" ".join(module["genes"][:2]))
+    shared = [{"0", "1"} <= set(members.split()) for members in module["links"]]
+    expect(card.get_by_role("status")).to_contain_text(f"of {sum(shared)} rows, filtered from 12")
 
 
 def test_tables_sort_filter_and_grow(show):
@@ -83,9 +105,38 @@ def test_tables_sort_filter_and_grow(show):
     table.get_by_role("button", name="hits").click()
     table.get_by_role("button", name="Show more").click()
     assert column(table, "hits") == [str(number) for number in hits[::-1]]
-    table.get_by_role("searchbox").fill("DOWN")
-    assert column(table, "direction") == ["down"] * 10
-    expect(table).to_contain_text("10 of 20 rows")
+
+
+@pytest.mark.parametrize(
+    ("label", "typed", "query"),
+    [
+        ("rows", "DOWN", "direction == 'down'"),
+        ("rows", "<0.01", "q_value < 0.01"),
+        ("rows", "up hits >= 20", "direction == 'up' and hits >= 20"),
+        ("rows", "name:ribosome q_value<1e-3", "name.str.contains('ribosome') and q_value < 1e-3"),
+        ("by hits", "10..20", "10 <= hits <= 20"),
+        ("by log10_p", "< −5", "log10_p < -5"),
+    ],
+)
+def test_a_table_filters_by_words_numbers_and_columns(show, label, typed, query):
+    table, expected = show(ONE).locator("[data-table=themes]"), ONE.iga.query(query)
+    table.get_by_label(f"Filter {label}").fill(typed)
+    with table.page.expect_download() as download:
+        table.get_by_role("button", name="Download").click()
+    assert 0 < len(expected) < len(ONE.iga)
+    assert pd.read_table(download.value.path())["name"].tolist() == expected["name"].tolist()
+
+
+def test_mapped_rows_are_not_the_unmapped_ones_and_can_be_copied(show):
+    page = show(replace(ONE, mapping=ONE.mapping.replace({"damaged": "unmapped", "G0": "=G0"})))
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    table = page.locator("#mapping-table")
+    table.get_by_label("Filter rows").fill("mapped")
+    table.get_by_role("button", name="Copy").click()
+    expect(table.get_by_role("button", name="Copied")).to_be_visible()
+    copied = pd.read_table(io.StringIO(page.evaluate("navigator.clipboard.readText()")))
+    assert copied["status"].tolist() == ["mapped"] * 1000
+    assert copied["symbol"][0] == "'=G0"
 
 
 def test_a_picture_zooms_pans_and_shows_tooltips(show):
@@ -116,37 +167,59 @@ def test_a_picture_zooms_pans_and_shows_tooltips(show):
     assert view() == whole
 
 
-def test_search_finds_a_gene_by_the_users_identifier_in_another_contrast(show):
-    page, row = show(THREE), THREE.giga.iloc[-1]
-    page.fill("#search", row["input_ids"][0].upper())
-    page.locator("#found a[data-contrast='2'][href='#down-6']").click()
-    expect(page.locator("#summary h2")).to_contain_text("time 2")
-    expect(page.locator("#down-6 .match")).to_have_text(row["genes"][0])
-    expect(page.locator("#down-6")).to_be_in_viewport()
-    for name, answer in (
-        ("G999", "in none of the results"),
-        ("1-mar", "damaged"),
-        ("?", "No gene"),
-    ):
-        page.fill("#search", name)
-        expect(page.locator("#found")).to_contain_text(answer)
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("g2", "G2 t 4.98, log fold change 2.49, adjusted p 4.0e-150, rank 3 up"),
+        ("G999", "rank 1 down.It is in none of the findings"),
+        ("ID-G2", "G2 has the identifier ID-G2"),
+        ("old2", "G2 has the alias old2"),
+        ("ENSG00000000002", "G2 has the identifier"),
+        ("ENSG00000000002.17", "G2 has the identifier"),
+        ("G5", "One of its rows, probe-5: t 0.25"),
+        ("1-mar", "damaged by a spreadsheet, so it was not analysed.t 7"),
+        ("TWIN2", "twin matches several genes"),
+        ("?", "No row here has ?"),
+    ],
+)
+def test_search_answers_for_every_row_under_any_name(show, typed, answer):
+    page = show(ONE)
+    page.fill("#search", typed)
+    expect(page.locator("#found")).to_contain_text(answer)
 
 
-def test_the_heatmap_and_the_menu_change_the_contrast_and_its_tables(show):
+def test_a_hit_names_and_opens_the_set_that_holds_the_gene(show):
+    page, row = show(ONE), ONE.iga.iloc[-1]
+    assert row["name"] != row["theme"]
+    page.fill("#search", row["genes"][-1])
+    expect(page.locator("#found li").first).to_be_visible()
+    for more in page.locator("#found li button").element_handles():
+        more.click()
+    page.locator("#found li", has_text="down significant").get_by_text(row["name"]).click()
+    expect(page.locator("tr.arrived")).to_contain_text(f"down{row['name']}{row['id']}")
+    expect(page.locator("tr.arrived")).to_be_in_viewport()
+
+
+def test_a_heatmap_cell_opens_its_module_or_else_its_genes(show):
+    table = THREE.comparisons["sets"][1].drop(columns="stress/time 0").iloc[[0, -1]]
+    page = show(
+        replace(THREE, comparisons={"modules": ("go", table.assign(**{"stress/time 2": -9.0}))})
+    )
+    absent, present = (page.locator("tbody tr", has_text=label) for label in table["label"])
+    present.locator("td a").last.click()
+    expect(page.locator("#choice")).to_have_value("stress/time 2")
+    expect(page.locator(".module.arrived h4")).to_contain_text(table["label"].iloc[1])
+    absent.first.locator("td a").last.click()
+    expect(page.locator("#cell.arrived")).to_contain_text("in time 2: score −9")
+    expect(page.locator("#cell li").first).to_contain_text(f"{table['genes'].iloc[0][0]}: t ")
+
+
+def test_the_menu_changes_the_contrast_and_its_tables(show):
     page = show(THREE)
-    page.locator("#across [data-target=contrast-1]").first.click()
-    expect(page.locator("#choice")).to_have_value("time 1")
-    page.select_option("#choice", "time 2")
+    page.select_option("#choice", "stress/time 2")
     expect(page.locator("#summary h2")).to_contain_text("time 2")
     labels = THREE.giga.loc[THREE.giga["contrast"] == "time 2", "label"].tolist()
-    expect(page.locator("[data-table=modules] a")).to_have_text(labels[:10])
-
-
-def test_a_heatmap_that_lacks_a_contrast_still_opens_the_right_one(show):
-    table = THREE.comparisons["sets"][1].drop(columns="stress/time 0")
-    page = show(replace(THREE, comparisons={"sets": ("go", table)}))
-    page.locator("#across svg [data-tip*='time 2'] rect").first.click()
-    expect(page.locator("#choice")).to_have_value("time 2")
+    expect(page.locator("[data-table=modules] a:not(.gene)")).to_have_text(labels[:10])
 
 
 @pytest.mark.parametrize(
@@ -157,33 +230,37 @@ def test_regulators_are_ranked_up_and_down_and_found_by_their_genes(show, p_labe
     section = page.locator("#activity")
     expect(section).to_contain_text(words)
     expect(section).not_to_contain_text("significan")
-    expect(section.locator("svg").first).to_contain_text(re.compile("1. NR3C1.*9.25.*2. MYC"))
-    expect(section.locator("svg").last).to_contain_text(re.compile("1. REST.*G991.*−6.5"))
+    expect(section.locator("svg").first).to_contain_text(re.compile("NR3C1.*MYC.*9.25"))
+    expect(section.locator("svg").last).to_contain_text(re.compile("REST.*−6.5.*G991"))
     assert column(section, "name") == ["NR3C1", "MYC", "REST"]
     assert ("family-wise" in page.locator("#paragraph").inner_text()) == (p_labels == 0.01)
     page.fill("#search", "G991")
     page.locator("#found").get_by_role("link", name="REST").click()
-    expect(section.locator("h3")).to_be_in_viewport()
+    expect(section.locator("tr.arrived")).to_contain_text("REST")
 
 
 def test_awkward_names_stay_text(show):
     page = show(awkward_findings())
-    page.select_option("#choice", index=1)
-    expect(page.locator("#summary h2")).to_have_text(f"What changed in {AWKWARD[4]}")
+    page.select_option("#choice", f"{AWKWARD[0]}/{AWKWARD[4]}")
+    expect(page.locator("#summary h2")).to_contain_text(f"What changed in {AWKWARD[4]}")
     expect(page.locator("h1")).to_have_text(AWKWARD[0])
     expect(page.locator("#up-1 [data-gene]")).to_have_text(AWKWARD)
     for name in AWKWARD:
         page.fill("#search", name)
         expect(page.locator("#found p b").first).to_have_text(name)
+    page.go_back()
+    expect(page.locator("#regulators svg")).to_contain_text("".join(AWKWARD))
     assert page.locator("img, b:text-is('x')").count() == 0
 
 
-def test_the_policy_blocks_a_script_and_a_request_that_get_into_the_page(browser, tmp_path):
-    write_report(ONE, path := tmp_path / "report.html")
+def test_the_policy_blocks_a_script_and_a_request_that_get_into_the_page(
+    chromium, written, tmp_path
+):
+    path = tmp_path / "report.html"
     (tmp_path / "other.css").write_text("h1 { display: none }")
     added = '<script>document.title = "ran"</script><link rel="stylesheet" href="other.css">'
-    path.write_text(path.read_text("utf-8").replace("</head>", f"{added}</head>"), "utf-8")
-    with browser.new_page() as page:
+    path.write_text(written(ONE).read_text("utf-8").replace("</head>", f"{added}</head>"), "utf-8")
+    with chromium.new_page() as page:
         page.goto(path.as_uri())
         assert page.title() == "stress · annograph"
         assert page.locator("h1").is_visible()
@@ -191,7 +268,7 @@ def test_the_policy_blocks_a_script_and_a_request_that_get_into_the_page(browser
 
 @pytest.mark.parametrize(
     ("methods", "summary", "modules"),
-    [(("giga", "iga"), "no group", "No module was found"), ((), "not been searched", "Not run")],
+    [(("giga", "iga"), "none found", "No module was found"), ((), "not searched", "Not run")],
 )
 @pytest.mark.parametrize("contrasts", [1, 2])
 def test_nothing_found_differs_from_nothing_run(show, contrasts, methods, summary, modules):
@@ -203,28 +280,63 @@ def test_nothing_found_differs_from_nothing_run(show, contrasts, methods, summar
 def test_one_result_makes_a_report(show):
     made = findings(modules=1, sets=0, top=0)
     page = show(replace(made, results={**made.results, "giga": made.giga[:1]}))
-    expect(page.locator(".lead")).to_contain_text("1 group of related genes went up.")
     expect(page.locator(".module")).to_have_count(1)
 
 
 def test_a_large_report_says_what_it_leaves_out(show, monkeypatch):
-    monkeypatch.setattr("annograph.report.html.page.MAX_PICTURES", 20)
-    monkeypatch.setattr("annograph.report.html.tables._MAX_SET_GENES", 10)
-    monkeypatch.setattr("annograph.report.html.tables._MAX_RANK_ROWS", 10)
+    for limit, most in {
+        "figures.MAX_PICTURES": 20,
+        "figures.MAX_CHARTS": 5,
+        "tables._MAX_SET_GENES": 10,
+        "tables._MAX_RANK_ROWS": 10,
+        "gene_data.MAX_NUMBERS": 900,
+    }.items():
+        monkeypatch.setattr(f"annograph.report.html.{limit}", most)
     page = show(findings(contrasts=3, sets=30))
     expect(page.locator("#modules")).to_contain_text("only the first 3 are drawn")
     expect(page.locator("#themes")).to_contain_text("60 of all 180 such rows")
     expect(page.locator("#central")).to_contain_text("120 of all 144 such rows")
-    page.locator("#summary [data-target=up-6]").click()
-    expect(page.locator("[data-table=modules] a[href='#up-6']")).to_be_in_viewport()
-    assert page.locator("[data-table=modules] a").count() < 3
+    page.locator("#modules .chart [data-href='#up-6']").click()
+    expect(page.locator("#modules-table tr.arrived")).to_contain_text("up6")
+    page.select_option("#choice", index=2)
+    expect(page.locator("#contrast")).to_contain_text("only its strongest contrasts have charts")
+    for gene, answer in (("G3", "rank 4 up"), ("G500", "holds only the stronger values")):
+        page.fill("#search", gene)
+        expect(page.locator("#found")).to_contain_text(answer)
 
 
-def test_173_contrasts_fit_a_phone(show):
-    page = show(findings(contrasts=173, modules=1, sets=0, top=0), width=375)
+def test_every_row_and_column_of_500_contrasts_is_reached_on_a_phone(show):
+    made = findings(contrasts=500, modules=0, sets=0, top=0, methods=())
+    # Lists have no volcano, which keeps this test quick.
+    made.contrasts["statistic"] = "listed"
+    made.contrasts["meta_tissue"] = ["liver", "brain"] * 250
+    scores = {f"stress/time {i}": range(50, 0, -1) for i in range(500)}
+    table = pd.DataFrame({"label": [f"set {i}" for i in range(50)], "genes": "G1", **scores})
+    page = show(replace(made, comparisons={"sets": ("go", table)}), width=375)
     assert page.evaluate("document.documentElement.scrollWidth") == 375
-    page.select_option("#choice", index=172)
-    expect(page.locator("#summary h2")).to_contain_text("time 172")
+    heatmap = page.locator("[data-heatmap]")
+    expect(heatmap.locator("[scope=colgroup]")).to_have_text(["brain", "liver"])
+    assert len(set(heatmap.locator("[scope=col]").all_text_contents())) == 500
+    for _ in range(2):
+        heatmap.locator("button", has_text="Next rows").click()
+    heatmap.locator("td a").last.focus()
+    for name in ("[scope=row]", "[scope=col]"):
+        expect(heatmap.locator(name).last).to_be_in_viewport()
+    page.keyboard.press("Enter")
+    expect(page.locator("#cell h3")).to_have_text("set 49 in liver: time 498: score 1")
+
+
+def test_on_a_phone_labels_are_legible_and_the_search_leaves_the_picture_in_view(show):
+    page = show(ONE, width=375)
+    sizes = page.locator("svg text:visible").evaluate_all(
+        "all => all.map(own => parseFloat(getComputedStyle(own).fontSize) * own.getScreenCTM().d)"
+    )
+    # A rotated text has no vertical scale.
+    assert min(size for size in sizes if size > 1) > 8
+    box = page.locator("#up-1 [data-gene]").last
+    box.click()
+    expect(page.locator("#found")).to_be_visible()
+    assert box.bounding_box()["y"] + 25 < page.locator("#found").bounding_box()["y"]
 
 
 def test_runs_on_two_kinds_of_evidence_have_their_own_tables_and_links(show):

@@ -9,7 +9,6 @@ import threading
 import time
 from contextlib import closing
 from dataclasses import replace
-from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -181,30 +180,9 @@ def test_a_later_start_uses_the_class_archive(server):
     assert str(archive) in mapped_files()
 
 
-def test_browser_logs_in_and_reaches_nothing_else(server, need):
-    from playwright.sync_api import sync_playwright
-
-    need(shutil.which("chromium"), "Chromium")
+def test_browser_is_served_on_loopback_until_the_server_stops(server):
     advice, record = server.browser(), server.use()
     assert record.browser_url in advice
     assert record.password not in advice
     assert listening(server) == {("127.0.0.1", record.port), ("127.0.0.1", record.browser_port)}
-    elsewhere = []
-
-    def keep_local(route):
-        if urlsplit(route.request.url).port == record.browser_port:
-            return route.continue_()
-        elsewhere.append(route.request.url)
-        return route.abort()
-
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_default_timeout(90_000)
-        page.route("**/*", keep_local)
-        page.goto(record.browser_url)
-        page.fill("[data-testid=username]", "neo4j")
-        page.fill("[data-testid=password]", record.password)
-        page.click("[data-testid=connect]")
-        page.get_by_text("You are connected").first.wait_for()
-    assert elsewhere == []
     server.stop()

@@ -9,6 +9,7 @@ import pandas as pd
 from annograph.core.errors import InputError
 from annograph.core.experiment import Contrast, Experiment
 from annograph.core.monitor import parameter
+from annograph.core.notes import FLIPPED, read_as
 from annograph.core.options import AddOptions
 from annograph.core.ranking import Ranking
 from annograph.core.text import count, listing
@@ -57,7 +58,7 @@ def from_results(
         contrasts.append(Contrast(name, ranked.statistic, ranking))
     notes = [*_table_notes(described, len(contrasts), splits), *_ranking_notes(rankings)]
     if options.flip:
-        notes.append("Up and down are exchanged.")
+        notes.append(FLIPPED)
     return Experiment(without_placeholders(identifiers), tuple(contrasts), notes=tuple(notes))
 
 
@@ -123,7 +124,7 @@ def _flipped(file: str, ranked: RankedColumn) -> Ranking:
 
 def _table_notes(described: DescribedTable, contrasts: int, splits: list[str]) -> Iterator[str]:
     table, tool = described.table, described.tool
-    origin = f" as {tool.name} results" if tool else ""
+    origin = read_as(tool.name) if tool else ""
     split = f", split by {' and '.join(splits)}" if splits else ""
     yield f"Read {table.name}{origin}: {len(table):,} rows, {count(contrasts, 'contrast')}{split}."
     if tool and tool.tested:

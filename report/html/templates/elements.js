@@ -1,47 +1,54 @@
 // Functions and data that the other scripts share. The scripts are joined into one module.
 
 const byId = (id) => document.getElementById(id);
+const collator = new Intl.Collator("en", { numeric: true });
 
 // Strings among the children become text nodes, so that no name is ever read as HTML.
-function element(tag, properties, ...children) {
+function element(tag, { dataset, ...properties } = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
+  Object.assign(made.dataset, dataset);
+  for (const child of children.flat()) made.append(child);
   return made;
 }
 
-function button(text, onclick) {
-  return element("button", { type: "button", onclick }, text);
-}
-
-function link(text, contrast, target) {
-  const made = element("a", { href: `#${target}` }, text);
-  made.dataset.contrast = contrast;
-  return made;
-}
-
-const moduleKey = (row) => `${row.prefix}${row.direction}-${row.module}`;
-
-const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const button = (text, onclick) => element("button", { type: "button", onclick }, text);
+const muted = (text) => element("span", { className: "muted" }, text);
+const link = (text, href) => element("a", { href }, text);
+const joined = (parts, separator) => parts.flatMap((part, i) => (i ? [separator, part] : [part]));
+const whole = (number) => number.toLocaleString("en");
+const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+const brief = (number) => String(Number(number.toPrecision(3))).replace("-", "−");
+const probability = (p) => (p >= 0.0005 || p === 0 ? String(Number(p.toPrecision(2))) : p.toExponential(1));
 
 function unpack(name) {
   const packed = atob(byId(`packed-${name}`).textContent);
   const bytes = new Uint8Array(packed.length);
   for (let i = 0; i < packed.length; i++) bytes[i] = packed.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
 }
 
-// Each table's rows as objects, by column name.
-const pageTables = unpack("tables").then((text) => {
-  const { glossary, ...tables } = JSON.parse(text);
-  for (const table of Object.values(tables)) {
-    table.rows = table.rows.map((cells) => {
-      const row = {};
-      table.columns.forEach((column, i) => (row[column] = cells[i]));
-      return row;
-    });
-  }
-  return { glossary, ...tables };
-});
+async function copyText(control, text) {
+  const label = (control.dataset.label ??= control.textContent);
+  const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+  control.textContent = copied ? "Copied" : "The browser refused";
+  setTimeout(() => (control.textContent = label), 2000);
+}
 
+const about = await unpack("about").json();
+const { glossary, ...tables } = await unpack("tables").json();
+
+// Rows become objects. `side` is a row's direction, and `direction` the word for it in its contrast.
+for (const [name, table] of Object.entries(tables)) {
+  table.rows = table.rows.map((cells) => {
+    const row = { table: name };
+    table.columns.forEach((column, i) => (row[column] = cells[i]));
+    row.side = row.direction;
+    if (row.side) row.direction = about.contrasts[row.contrast].words[row.side];
+    return row;
+  });
+}
+
+const options = [];
+for (const option of byId("choice")?.options ?? []) options[option.dataset.index] = option;
 const shownContrast = () => Number(byId("contrast").dataset.index);
-const contrastName = (index) => byId("choice")?.options[index].text ?? "";
+const contrastName = (index) => options[index]?.text ?? "";

@@ -1,62 +1,120 @@
-// Navigation between contrasts, and to a module or a section.
+// Showing the place that the address names, and following links.
 
-let wantedContrast = shownContrast();
+const firstContrast = shownContrast();
+let visits = 0;
 
-async function openContrast(index) {
-  wantedContrast = index;
-  if (index === shownContrast()) return;
-  const html = await unpack(index);
-  if (index !== wantedContrast) return;
+function prepareContrast() {
+  nameContrastInLinks();
+  byId("contrast").querySelectorAll("svg").forEach(makeFocusable);
+  buildTables(byId("contrast"));
+}
+
+function openContrast(index, html) {
   // This is the page's own HTML, escaped when the report was written.
   byId("contrast").innerHTML = html;
   byId("contrast").dataset.index = index;
-  byId("choice").selectedIndex = index;
-  markGene();
-  await buildTables(byId("contrast"));
+  options[index].selected = true;
+  prepareContrast();
 }
 
-// A module that is not drawn is shown in the table.
-async function rowOf(contrast, key) {
-  const row = (await pageTables).modules.rows.find((row) => row.contrast === contrast && moduleKey(row) === key);
-  const filter = document.querySelector(`[data-table=modules][data-prefix="${row.prefix}"] input`);
-  filter.value = `${row.direction} ${row.label}`;
-  filter.dispatchEvent(new Event("input"));
-  return byId(`${row.prefix}all-modules`);
+function focusOn(target) {
+  if (!target.hasAttribute("tabindex")) target.tabIndex = -1;
+  target.focus({ preventScroll: true });
 }
 
-async function navigate(contrast, target) {
-  byId("found").hidden = true;
-  await openContrast(contrast);
-  if (contrast !== shownContrast()) return;
-  const destination = byId(target) ?? (await rowOf(contrast, target));
-  const folded = destination.closest("details");
-  if (folded) folded.open = true;
+async function elementOfCell({ heatmap, row: label }) {
+  const data = about.heatmaps[heatmap];
+  const row = data?.labels.indexOf(label) ?? -1;
+  if (row < 0) return null;
+  const score = data.scores[row][data.contrasts.indexOf(shownContrast())] ?? null;
+  const finding = findingOf(heatmap, label, score);
+  if (finding) return elementAt(placeOfRow(finding));
+  await describeCell(label, score, data.genes[row]);
+  byId("cell").hidden = false;
+  return byId("cell");
+}
+
+function elementAt(place) {
+  if (place.target === "cell") return elementOfCell(place);
+  const target = byId(place.target);
+  if (target) return (place.row && views.get(target)?.reveal(place.row)) || target;
+  // A module that is not drawn has its row in the table.
+  const [, prefix, key] = place.target.match(/^(run\d+-|)(\w+-\d+)$/) ?? [];
+  return views.get(byId(`${prefix}modules-table`))?.reveal(key);
+}
+
+const foldable = () => [...document.querySelectorAll("main details")];
+
+// The history keeps how far the page was scrolled and unfolded, for Back and for a reload.
+function rememberView() {
+  if (document.body.ariaBusy) return;
+  history.replaceState({ top: scrollY, open: foldable().map((part) => part.open) }, "");
+}
+
+function restoreView({ top, open }) {
+  foldable().forEach((part, i) => (part.open = open[i] ?? part.open));
+  heatmaps.filter((container) => container.open).forEach(buildHeatmap);
+  scrollTo(0, top);
+}
+
+function arriveAt(target) {
+  for (let part = target; (part = part.parentElement.closest("details")); ) part.open = true;
+  target.classList.toggle("arrived", target.matches("article, tr"));
+  target.scrollIntoView({ block: target.matches("tr") ? "center" : "start" });
+}
+
+async function showPlace(takeFocus = true) {
+  const [place, view, visit] = [placeOf(location.hash), history.state, ++visits];
+  document.body.ariaBusy = "true";
+  const named = options.findIndex((option) => option.value === place.contrast);
+  const index = named < 0 ? firstContrast : named;
+  const html = index === shownContrast() ? null : await unpack(index).text();
+  if (visit !== visits) return;
+  if (html) openContrast(index, html);
+  byId("cell").hidden = true;
   document.querySelector(".arrived")?.classList.remove("arrived");
-  if (destination.matches(".module")) destination.classList.add("arrived");
-  destination.scrollIntoView();
+  const target = await elementAt(place);
+  if (target) arriveAt(target);
+  if (target && takeFocus) focusOn(target);
+  if (view || !target) restoreView(view ?? { top: 0, open: [] });
+  byId("search").value = place.find ?? place.gene ?? "";
+  byId("found").hidden = true;
+  markGene(place.gene ?? null);
+  if (place.find) await showSearch();
+  if (visit === visits) document.body.ariaBusy = null;
+}
+
+function go(href, takeFocus) {
+  rememberView();
+  history.pushState(null, "", href);
+  showPlace(takeFocus);
 }
 
 document.addEventListener("click", (event) => {
-  const source = event.target.closest("a[href^='#'], [data-target], [data-gene]");
-  if (!source || (dragged > 4 && source.closest("svg"))) return;
+  const source = event.target.closest("a[href^='#'], [data-href], [data-gene]");
+  const wasDragged = event.detail && dragged > 4 && source?.closest("svg");
+  if (!source || wasDragged || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  const { gene, contrast = shownContrast(), target = source.hash?.slice(1) } = source.dataset;
-  if (gene) findGene(gene);
-  else if (target.startsWith("contrast-")) navigate(Number(target.split("-")[1]), "summary");
-  else navigate(Number(contrast), target);
+  if (source.dataset.gene) findGene(source.dataset.gene, source);
+  else go(address(placeOf(source.dataset.href ?? source.hash)));
 });
 
-byId("choice")?.addEventListener("change", (event) => {
+byId("choice")?.addEventListener("change", ({ target }) => {
   // Stay in the same section, so that contrasts can be compared by stepping through them.
-  const sections = [...byId("contrast").children];
+  const sections = [...byId("contrast").querySelectorAll("section[id]")];
   const current = sections.findLast((section) => section.getBoundingClientRect().top < innerHeight / 3);
-  navigate(event.target.selectedIndex, current?.id ?? "summary");
+  go(address({ target: current?.id ?? "summary", contrast: target.value, gene: markedGene }), false);
 });
 
-byId("copy").addEventListener("click", async () => {
+byId("copy").addEventListener("click", (event) => {
   getSelection().selectAllChildren(byId("paragraph"));
-  const copied = await navigator.clipboard?.writeText(byId("paragraph").innerText).then(() => true, () => false);
-  byId("copy").textContent = copied ? "Copied" : "Selected: now copy it";
+  copyText(event.target, byId("paragraph").innerText);
 });
 
-buildTables(document);
+history.scrollRestoration = "manual";
+addEventListener("popstate", () => showPlace());
+addEventListener("scrollend", rememberView);
+buildTables(byId("identifiers"));
+prepareContrast();
+if (location.hash || history.state) await showPlace();
+document.body.dataset.ready = "";

@@ -4,13 +4,16 @@ const MAX_ZOOM = 12;
 
 function showTip(event) {
   const tip = byId("tip");
-  const source = event.target.closest?.("[data-tip]");
-  tip.hidden = !source;
-  if (!source) return;
-  tip.textContent = source.dataset.tip;
-  const below = event.clientY + 18;
-  const top = below + tip.offsetHeight < innerHeight ? below : event.clientY - tip.offsetHeight - 12;
-  tip.style.left = `${Math.max(4, Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 20))}px`;
+  const source = event.target.closest?.("[data-tip], [data-term]");
+  // A tap on a link opens it, and a tooltip would only cover the picture.
+  const opens = event.pointerType === "touch" && source?.matches("a, [data-gene], [data-href]");
+  tip.hidden = !source || opens;
+  if (tip.hidden) return;
+  tip.textContent = source.dataset.tip ?? glossary[source.dataset.term];
+  const box = source.getBoundingClientRect();
+  const [x, y] = event.type === "focusin" ? [box.left, box.bottom - 12] : [event.clientX, event.clientY];
+  const top = y + 18 + tip.offsetHeight < innerHeight ? y + 18 : y - tip.offsetHeight - 24;
+  tip.style.left = `${Math.max(4, Math.min(x + 12, innerWidth - tip.offsetWidth - 20))}px`;
   tip.style.top = `${top}px`;
 }
 
@@ -69,6 +72,12 @@ document.addEventListener("pointerover", showNeighbours);
 document.addEventListener("pointermove", showTip);
 document.addEventListener("pointermove", drag);
 document.addEventListener("scroll", () => (byId("tip").hidden = true));
+document.addEventListener("focusin", (event) => {
+  if (!event.target.matches(":focus-visible")) return;
+  showNeighbours(event);
+  // The browser first scrolls to the element, which hides the tooltip.
+  requestAnimationFrame(() => showTip(event));
+});
 document.addEventListener("pointerdown", (event) => {
   showTip(event);
   dragged = 0;

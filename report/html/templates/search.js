@@ -1,109 +1,133 @@
-// Find a gene, by its symbol or by the user's identifier, in every contrast.
+// Find any row of the user's files, under any of its names, in every contrast.
 
 const MAX_SUGGESTIONS = 12;
-let geneIndex = null;
-let foundGene = null;
+const FIRST_FINDINGS = 3;
+const FIRST_CONTRASTS = 5;
+let markedGene = null;
 
-// Map each symbol to its result rows, and each lower-case name to its symbols.
-function indexGenes({ modules, themes, depth, activity, mapping }) {
-  const genes = new Map();
-  const names = new Map();
-  const unmapped = new Map();
-  const addName = (name, symbol) => {
-    const key = name.toLowerCase();
-    names.set(key, (names.get(key) ?? new Set()).add(symbol));
-  };
-  const rowsOf = (symbol) => {
-    if (!genes.has(symbol)) {
-      genes.set(symbol, []);
-      addName(symbol, symbol);
-    }
-    return genes.get(symbol);
-  };
-  for (const row of [...modules.rows, ...themes.rows, ...activity.rows]) for (const gene of row.genes) rowsOf(gene).push(row);
-  for (const row of depth.rows) if (row.kind === "gene") rowsOf(row.name).push(row);
-  for (const row of mapping.rows) {
-    if (row.symbol) {
-      rowsOf(row.symbol);
-      addName(row.input_id, row.symbol);
-    } else {
-      unmapped.set(row.input_id.toLowerCase(), row);
-    }
+// A list that shows its first items, and a button for the rest.
+function shortList(tag, items, first, noun, render) {
+  const list = element(tag, {}, items.slice(0, first).map(render));
+  if (items.length > first) {
+    const more = element(tag === "ul" ? "li" : "p", {}, button(`and ${counted(items.length - first, `more ${noun}`)}`, () => {
+      more.replaceWith(...items.slice(first).map(render));
+      focusOn(list.children[first]);
+    }));
+    list.append(more);
   }
-  return { genes, names, unmapped };
+  return list;
 }
 
-function findingsIn(contrast, rows) {
-  const evidence = (row) => element("span", { className: "muted" }, ` on ${row.evidence}`);
-  const item = (row, ...parts) => element("li", {}, element("b", { className: row.direction }, row.direction), " ", ...parts, evidence(row));
-  const modules = rows.filter((row) => "module" in row);
-  const themes = rows.filter((row) => "theme" in row);
-  const distinct = themes.filter((row, i) => themes.findIndex((other) => other.theme === row.theme && other.prefix === row.prefix) === i);
-  const scored = rows.filter((row) => "effect" in row).sort((a, b) => Math.abs(b.score) - Math.abs(a.score));
-  const list = element("ul", {},
-    ...modules.map((row) => item(row, `module ${row.module}: `, link(row.label, contrast, moduleKey(row)))),
-    ...distinct.slice(0, 3).map((row) => item(row, "theme: ", link(row.theme, contrast, `${row.prefix}themes`))),
-    ...scored.slice(0, 3).map((row) => item(row, `activity, rank ${row.rank}: `, link(row.name, contrast, `${row.prefix}scores`))),
-    ...rows.filter((row) => "kind" in row).map((row) => item(row, link(`central gene, rank ${row.rank}`, contrast, `${row.prefix}central`))),
+function findingItem(row, symbol) {
+  const kind = { modules: `module ${row.module}: `, themes: "significant set: ", activity: "leading gene of " }[row.table] ?? "";
+  const name = row.kind === "gene" ? `rank ${row.rank} in ${row.table === "depth" ? "KSD" : row.table}` : row.label ?? row.name;
+  const direction = element("b", { className: row.side }, row.direction);
+  return element("li", {}, direction, " ", kind, rowLink(name, row, symbol), muted(` on ${row.evidence}`));
+}
+
+function inContrast(data, entry, contrast, findings) {
+  const own = findings.filter((row) => row.contrast === contrast);
+  const name = options.length ? [link(contrastName(contrast), address({ target: "summary", gene: entry.symbol }, contrast)), ": "] : [];
+  const parts = [element("p", {}, name, valueText(data, entry, contrast), ".")];
+  for (const row of entry.rows?.filter((row) => row.experiment === about.contrasts[contrast].experiment) ?? []) {
+    parts.push(element("p", { className: "muted" }, `One of its rows, ${row.identifiers[0]}: ${valueText(data, row, contrast)}.`));
+  }
+  for (const table of new Set(own.map((row) => row.table))) {
+    const rows = own.filter((row) => row.table === table);
+    if (table === "activity") rows.sort((a, b) => Math.abs(b.score) - Math.abs(a.score));
+    parts.push(shortList("ul", rows, FIRST_FINDINGS, table === "modules" ? "module" : "set", (row) => findingItem(row, entry.symbol)));
+  }
+  if (entry.symbol && !own.length) parts.push(element("p", { className: "muted" }, "It is in none of the findings here."));
+  return element("div", { className: "hit" }, parts);
+}
+
+function describeEntry(data, entry, remark) {
+  const findings = data.findings.get(entry.symbol) ?? [];
+  const strength = (contrast) => (contrast === shownContrast() ? Number.MAX_VALUE : Math.abs(data.columnsOf(contrast).value[entry.index]) || 0);
+  const contrasts = data.contrastsOf(entry).map((contrast) => [contrast, strength(contrast)]).sort((a, b) => b[1] - a[1]);
+  const candidates = entry.candidates ? `: ${entry.candidates.replaceAll(";", ", ")}` : "";
+  const heading = entry.symbol
+    ? [element("b", {}, entry.symbol), " ", muted([entry.name, remark].filter(Boolean).join(" · "))]
+    : ["The row ", element("b", {}, entry.identifiers.join(" / ")), ` ${PROBLEMS[entry.status]}${candidates}.`];
+  return element("div", { className: "entry" },
+    element("p", {}, heading),
+    shortList("div", contrasts, FIRST_CONTRASTS, "contrast", ([contrast]) => inContrast(data, entry, contrast, findings)),
   );
-  if (distinct.length > 3) list.append(element("li", { className: "muted" }, `and ${counted(distinct.length - 3, "more theme")}`));
-  if (scored.length > 3) list.append(element("li", { className: "muted" }, `and ${counted(scored.length - 3, "more scored set")}`));
-  return element("div", {}, element("b", {}, contrastName(contrast)), list);
 }
 
-function describeGene(symbol) {
-  const contrasts = new Map([[shownContrast(), []]]);
-  for (const row of geneIndex.genes.get(symbol)) {
-    if (!contrasts.has(row.contrast)) contrasts.set(row.contrast, []);
-    contrasts.get(row.contrast).push(row);
+function suggestions(data, key) {
+  const found = [new Set(), new Set(), new Set()];
+  for (const [name, kinds] of data.names) {
+    if (name !== key && name.startsWith(key)) {
+      kinds.forEach((entries, kind) => entries.forEach((entry) => found[kind].add(entry.symbol ?? entry.identifiers[0])));
+    }
   }
-  const present = [...contrasts].filter(([, rows]) => rows.length);
-  const sortKey = ([contrast]) => (contrast === shownContrast() ? -1 : contrast);
-  present.sort((a, b) => sortKey(a) - sortKey(b));
-  let where = byId("choice") ? `is in the results of ${counted(present.length, "contrast")}` : "is in";
-  if (!present.length) where = "is in your data, but in none of the results here";
-  return [element("p", {}, element("b", {}, symbol), ` ${where}`), ...present.map((entry) => findingsIn(...entry))];
+  return [...new Set(found.flatMap((names) => [...names].slice(0, 500).sort(collator.compare)))].slice(0, MAX_SUGGESTIONS);
 }
 
-function markGene() {
-  for (const node of document.querySelectorAll("[data-gene]")) {
-    node.classList.toggle("match", node.dataset.gene === foundGene);
+function answer(data, typed) {
+  const key = nameKey(typed);
+  const remarks = ["", `has the identifier ${typed}`, `has the alias ${typed}`];
+  const matches = new Map();
+  data.names.get(key)?.forEach((entries, kind) => entries.forEach((entry) => matches.has(entry) || matches.set(entry, remarks[kind])));
+  const parts = [shortList("div", [...matches], FIRST_CONTRASTS, "gene", ([entry, remark]) => describeEntry(data, entry, remark))];
+  const others = suggestions(data, key).filter((name) => nameKey(name) !== key);
+  if (!matches.size && !others.length) {
+    parts.push(element("p", {}, `No row here has ${typed} as its symbol, alias or identifier. A row that matches no gene is found only by its own identifier.`));
   }
+  if (others.length) parts.push(element("p", { className: "suggestions" }, others.map((name) => button(name, () => findGene(name)))));
+  if (matches.size && "capped" in byId("found").dataset) {
+    parts.push(element("p", { className: "muted" }, "This large report holds every module, but not every other finding."));
+  }
+  return { parts, symbol: [...matches.keys()][0]?.symbol };
 }
 
-async function search() {
-  const all = await pageTables;
-  geneIndex ??= indexGenes(all);
-  const typed = byId("search").value.trim();
-  const key = typed.toLowerCase();
-  const exact = geneIndex.genes.has(typed) ? [typed] : [...(geneIndex.names.get(key) ?? [])];
-  const parts = exact.flatMap(describeGene);
-  const unmappedRow = geneIndex.unmapped.get(key);
-  if (unmappedRow && !exact.length) parts.push(element("p", {}, `${unmappedRow.input_id} is in your data, but is ${unmappedRow.status}.`));
-  const others = new Set();
-  for (const [name, symbols] of geneIndex.names) {
-    if (others.size >= MAX_SUGGESTIONS) break;
-    if (name !== key && name.startsWith(key)) for (const symbol of symbols) others.add(symbol);
-  }
-  if (others.size) parts.push(element("p", {}, ...[...others].sort(collator.compare).map((name) => button(name, () => findGene(name)))));
-  if (!parts.length) parts.push(element("p", {}, `No gene in this report is called ${typed}.`));
-  if ("capped" in byId("found").dataset) parts.push(element("p", { className: "muted" }, "This large report holds every module, but not every other row."));
-  byId("found").replaceChildren(...parts);
+function markGene(symbol = markedGene) {
+  markedGene = symbol;
+  for (const node of document.querySelectorAll("main [data-gene]")) node.classList.toggle("match", node.dataset.gene === symbol);
+}
+
+async function showSearch() {
+  const data = await geneData();
+  const typed = placeOf(location.hash).find ?? "";
   byId("found").hidden = !typed;
-  foundGene = exact[0] ?? null;
-  markGene();
+  if (!typed) return;
+  const { parts, symbol } = answer(data, typed);
+  const close = Object.assign(button("Close", closeSearch), { className: "close" });
+  byId("found").replaceChildren(close, ...parts);
+  markGene(symbol ?? null);
 }
 
-function findGene(name) {
+// Typing changes the address in place, so Back leaves the search in one step.
+function search(typed) {
+  history.replaceState(history.state, "", address({ ...placeOf(location.hash), find: typed.trim() }));
+  return showSearch();
+}
+
+let searchOpener = null;
+
+async function findGene(name, opener = searchOpener) {
+  searchOpener = opener;
   byId("search").value = name;
-  search();
+  await search(name);
+  byId("found").focus({ preventScroll: true });
+  // On a phone the results cover the lower part of the screen.
+  const [own, panel] = [opener, byId("found")].map((part) => part?.getBoundingClientRect());
+  if (own && panel.width > 0.9 * innerWidth && own.bottom > panel.top - 40) scrollBy(0, own.bottom - panel.top + 60);
 }
 
-byId("search").addEventListener("input", search);
-byId("search").addEventListener("focus", search);
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") byId("found").hidden = true;
-});
-document.addEventListener("pointerdown", (event) => {
-  if (!event.target.closest("#found, #search")) byId("found").hidden = true;
+function closeSearch() {
+  if (byId("found").hidden) return;
+  if (byId("found").contains(document.activeElement)) (searchOpener ?? byId("search")).focus({ preventScroll: true });
+  searchOpener = null;
+  search("");
+}
+
+byId("search").addEventListener("focus", geneData);
+for (const type of ["input", "click"]) byId("search").addEventListener(type, () => search(byId("search").value));
+byId("search").addEventListener("keydown", (event) => event.key === "Enter" && findGene(byId("search").value, null));
+document.addEventListener("keydown", (event) => event.key === "Escape" && closeSearch());
+document.addEventListener("click", (event) => {
+  const within = event.composedPath().some((part) => part.matches?.("#found, #search, [data-gene], [data-href], a"));
+  if (!within) closeSearch();
 });

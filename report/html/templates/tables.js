@@ -1,28 +1,31 @@
-// Tables that sort and filter. Only the visible rows are in the document.
+// Tables that sort, filter, copy and download. Only the visible rows are in the document.
 
 const FIRST_ROWS = 10;
 const FIRST_GENES = 8;
+const PRINTED_ROWS = 30;
 const RUN_COLUMNS = ["contrast", "evidence", "prefix"];
-const collator = new Intl.Collator("en", { numeric: true });
 const isBlank = (value) => value === null || value === "" || value.length === 0;
 
+// What each table or heatmap that has been built can do, by its container.
+const views = new WeakMap();
+
 function formatted(value, column) {
-  if (value === null) return "";
-  if (typeof value !== "number") return String(value);
-  if (["p_adjusted", "p_labels", "q_value"].includes(column)) {
-    return value >= 0.0005 || value === 0 ? String(Number(value.toPrecision(2))) : value.toExponential(1);
-  }
+  if (typeof value !== "number") return String(value ?? "");
+  if (["p_adjusted", "p_labels", "q_value"].includes(column)) return probability(value);
   if (column === "log10_p") return value.toFixed(1).replace("-", "−");
-  if (column === "effect") return value.toFixed(2);
-  if (Number.isInteger(value)) return value.toLocaleString("en");
-  return column === "score" && Math.abs(value) < 1 ? value.toPrecision(7) : String(value);
+  if (Number.isInteger(value)) return whole(value).replace("-", "−");
+  return String(value).replace("-", "−");
 }
 
 function listCell(names) {
-  const cell = element("td", { className: "long" }, names.slice(0, FIRST_GENES).join(", "));
+  const cell = element("td", { className: "long" });
+  const show = (shown) => cell.replaceChildren(...joined(shown.map((name) => geneLink(String(name))), ", "));
+  show(names.slice(0, FIRST_GENES));
   if (names.length > FIRST_GENES) {
-    const more = `and ${names.length - FIRST_GENES} more`;
-    cell.append(" ", button(more, () => cell.replaceChildren(names.join(", "))));
+    cell.append(" ", button(`and ${names.length - FIRST_GENES} more`, () => {
+      show(names);
+      cell.children[FIRST_GENES].focus();
+    }));
   }
   return cell;
 }
@@ -30,12 +33,11 @@ function listCell(names) {
 function tableCell(row, column) {
   const value = row[column];
   if (Array.isArray(value)) return listCell(value);
-  if (column === "label") {
-    return element("td", { className: "long" }, link(value, row.contrast, moduleKey(row)));
-  }
+  if (column === "label" && row.table === "modules") return element("td", { className: "long" }, rowLink(value, row));
+  if (value && (column === "symbol" || (column === "name" && row.kind === "gene"))) return element("td", {}, geneLink(value));
   const text = formatted(value, column);
   const className = typeof value === "number" ? "number" : text.length > 24 ? "long" : "";
-  return element("td", { className: column === "direction" ? value : className }, text);
+  return element("td", { className: column === "direction" ? row.side : className }, text);
 }
 
 function sortedRows(rows, column, sign) {
@@ -46,52 +48,111 @@ function sortedRows(rows, column, sign) {
   });
 }
 
-function buildTable(container, data, glossary) {
-  const ofContrast = data.columns.includes("contrast");
-  const ofRun = (row) => row.contrast === shownContrast() && row.prefix === container.dataset.prefix;
-  let rows = ofContrast ? data.rows.filter(ofRun) : data.rows;
-  if (!rows.length) return;
-  const columns = data.columns.filter((name) => !RUN_COLUMNS.includes(name) && rows.some((row) => !isBlank(row[name])));
-  let limit = FIRST_ROWS;
+function asTsv(lines) {
+  const text = (cell) => {
+    if (typeof cell === "number") return cell;
+    const plain = [cell ?? ""].flat().join(";").replace(/[\t\r\n]/g, " ");
+    // A spreadsheet would run such text as a formula.
+    const inert = plain.replace(/^(?=\s*[-=+@])/, "'");
+    return inert.startsWith('"') ? `"${inert.replaceAll('"', '""')}"` : inert;
+  };
+  return lines.map((cells) => `${cells.map(text).join("\t")}\n`).join("");
+}
 
-  const filter = element("input", { type: "search", placeholder: "Filter rows", ariaLabel: "Filter rows" });
-  const tally = element("span", { className: "muted" });
-  const body = element("tbody");
-  const more = button("Show more", () => show(limit * 4));
-  filter.oninput = () => show(FIRST_ROWS);
+// The buttons that copy and download all the rows that pass the filters.
+function exportButtons(name, lines) {
+  return [
+    button("Copy", (event) => copyText(event.target, asTsv(lines()))),
+    button("Download", () => {
+      const href = URL.createObjectURL(new Blob([asTsv(lines())], { type: "text/tab-separated-values" }));
+      element("a", { href, download: `${name}.tsv` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    }),
+  ];
+}
 
-  function show(count) {
-    limit = count;
-    const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const textOf = (row) => (row.text ??= columns.map((name) => row[name]).join(" ").toLowerCase());
-    const kept = rows.filter((row) => words.every((word) => textOf(row).includes(word)));
-    const shown = kept.slice(0, limit);
-    body.replaceChildren(...shown.map((row) => element("tr", {}, ...columns.map((name) => tableCell(row, name)))));
-    tally.textContent = `${shown.length.toLocaleString("en")} of ${counted(kept.length, "row")}`;
-    more.hidden = kept.length <= limit;
+const filterBox = (label, placeholder = label) => element("input", { type: "search", placeholder, ariaLabel: label });
+
+function columnFilter(name, rows) {
+  const label = `Filter by ${name}`;
+  if (!CATEGORIES.includes(name)) return filterBox(label, rows.some((row) => typeof row[name] === "number") ? "< >" : "");
+  const values = [...new Set(rows.map((row) => row[name]))].filter(Boolean);
+  return element("select", { ariaLabel: label }, new Option("all", ""), values.map((value) => new Option(value)));
+}
+
+function buildTable(container, name, allColumns, allRows) {
+  const columns = allColumns.filter((column) => allRows.some((row) => !isBlank(row[column])));
+  let [rows, limit] = [allRows, FIRST_ROWS];
+  const main = mainColumn(columns);
+  const box = filterBox("Filter rows", main ? `Words, or <0.01 for ${main}` : undefined);
+  const filters = columns.map((column) => columnFilter(column, rows));
+  const [body, tally] = [element("tbody"), element("span", { className: "muted", role: "status" })];
+  const more = button("Show more", () => {
+    const next = limit;
+    show((limit *= 4));
+    focusOn(body.children[next]);
+  });
+
+  function kept() {
+    const tests = [...boxTests(box.value, columns, rows), ...filters.flatMap((filter, i) => columnTests(columns[i], filter.value))];
+    return rows.filter((row) => tests.every((test) => test(row)));
   }
 
-  const heads = columns.map((name) => {
-    const head = element("th", { className: rows.some((row) => typeof row[name] === "number") ? "number" : "" });
-    if (glossary[name]) head.dataset.tip = glossary[name];
-    head.append(button(name, () => {
-      const sign = head.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-      for (const other of heads) other.removeAttribute("aria-sort");
-      head.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-      rows = sortedRows(rows, name, sign);
+  // Paper also gets the first rows of each direction and kind, since it has no button for more.
+  function show(count, onPaper) {
+    const [passing, seen] = [kept(), {}];
+    const isFirst = ({ side, kind }) => (seen[side + kind] = (seen[side + kind] ?? 0) + 1) <= PRINTED_ROWS;
+    const shown = onPaper ? passing.filter((row, i) => isFirst(row) || i < count) : passing.slice(0, count);
+    body.replaceChildren(...shown.map((row) => element("tr", {}, columns.map((column) => tableCell(row, column)))));
+    tally.textContent = `${whole(shown.length)} of ${counted(passing.length, "row")}`;
+    if (passing.length < rows.length) tally.textContent += `, filtered from ${whole(rows.length)}`;
+    more.hidden = passing.length <= count;
+  }
+
+  const heads = columns.map((column) => {
+    const head = element("th", { scope: "col", className: rows.some((row) => typeof row[column] === "number") ? "number" : "" });
+    if (glossary[column]) head.dataset.term = column;
+    head.append(button(column, () => {
+      const sign = head.ariaSort === "ascending" ? -1 : 1;
+      for (const other of heads) other.ariaSort = null;
+      head.ariaSort = sign > 0 ? "ascending" : "descending";
+      rows = sortedRows(rows, column, sign);
       show(limit);
     }));
     return head;
   });
-  const table = element("table", {}, element("thead", {}, element("tr", {}, ...heads)), body);
-  const tools = element("div", { className: "tools" }, filter, tally);
+  const filterRow = element("tr", { className: "filters" }, filters.map((filter) => element("td", {}, filter)));
+  const table = element("table", {}, element("thead", {}, element("tr", {}, heads), filterRow), body);
+  const lines = () => [columns, ...kept().map((row) => columns.map((column) => row[column]))];
+  const tools = element("div", { className: "tools" }, box, exportButtons(name, lines), tally);
   container.replaceChildren(tools, element("div", { className: "scroll" }, table), more);
+  container.oninput = () => show((limit = FIRST_ROWS));
+  views.set(container, {
+    draw: (onPaper) => show(limit, onPaper),
+    // Show the row with this key, whatever the filters were, and return it.
+    reveal(key) {
+      const index = rows.findIndex((row) => rowKey(row) === key);
+      for (const filter of [box, ...filters]) filter.value = "";
+      show((limit = Math.max(limit, index + 3)));
+      return body.children[index];
+    },
+  });
   show(limit);
 }
 
-async function buildTables(within) {
-  const all = await pageTables;
+function buildTables(within) {
   for (const container of within.querySelectorAll("[data-table]")) {
-    buildTable(container, all[container.dataset.table], all.glossary);
+    const { table: name, prefix } = container.dataset;
+    const { columns, rows } = tables[name];
+    const own = columns.includes("contrast") ? rows.filter((row) => row.contrast === shownContrast() && row.prefix === prefix) : rows;
+    if (own.length) buildTable(container, name, columns.filter((column) => !RUN_COLUMNS.includes(column)), own);
   }
 }
+
+// A module's links become a table when they are first unfolded.
+document.addEventListener("toggle", ({ target }) => {
+  if (!target.dataset.links || target.querySelector(".table")) return;
+  const { genes, links } = JSON.parse(target.dataset.links);
+  const rows = links.map(([name, id, members]) => ({ name, id, genes: members.map((i) => genes[i]) }));
+  buildTable(target.appendChild(element("div", { className: "table" })), "links", ["name", "id", "genes"], rows);
+}, true);
