@@ -63,5 +63,7 @@ def _merit(values: pd.Series[str]) -> tuple[bool, bool, int, float]:
     is_text = bool(pd.to_numeric(given, errors="coerce").isna().any())
     repeats = given.nunique() <= 0.8 * len(given)
     describes = is_text and 2 * len(given) > len(values)
-    usable = describes and (repeats or len(values) <= _FEW_CONTRASTS)
+    # Values that never repeat are words for a few contrasts, or else codes such as accessions.
+    are_words = len(values) <= _FEW_CONTRASTS and given.str.contains(r"\d").mean() < 0.5
+    usable = describes and (repeats or are_words)
     return usable, repeats, given.nunique(), given.str.len().sum()

@@ -84,11 +84,11 @@ def volcano(panel: Panel, genes: Genes, top: int = 8, named: Collection[str] = (
             (x[labelled] >= 0, _Column(0.99, low, high, True)),
         ]
     else:
-        # The names stand beside the ends of the curve, clear of its flat middle.
-        gap = 0.09 * (high - low)
+        # The names stand beside the ends of the curve, clear of the curve itself.
+        above, below = np.nanquantile(y, [0.82, 0.18]) + 0.03 * (high - low) * np.array([1, -1])
         sides = [
-            (y[labelled] > 0, _Column(0.16, gap, high)),
-            (y[labelled] <= 0, _Column(0.86, low, -gap)),
+            (y[labelled] > 0, _Column(0.2, max(above, 0), high)),
+            (y[labelled] <= 0, _Column(0.8, low, min(below, 0))),
         ]
     for own, column in sides:
         _name_genes(panel, genes, labelled[own], points[labelled[own]], column)

@@ -204,11 +204,12 @@ def _why_missing(results: ContrastResults, method: str) -> str:
 
 
 def _modules(runs: Sequence[RunResults], direction: str) -> list[Mention]:
+    """List the modules, but those whose label is a repeat after the others."""
+    own = [module for module in runs[0].modules if module.direction == direction]
+    firsts = {module.label: module.number for module in reversed(own)}
     return [
         Mention(m.label, f"#{m.key}", m.labelled_genes, "perhaps a gene family" * m.family)
-        for run in runs
-        for m in run.modules
-        if m.direction == direction
+        for m in sorted(own, key=lambda module: module.number != firsts[module.label])
     ]
 
 
@@ -283,6 +284,8 @@ def _explained(
     genes = count(len(symbols), "gene")
     if results.is_list:
         among = f"the list's {genes}"
+    elif count_significant(results.measurements.ranking) == 0:
+        among = f"the {genes} at the {'bottom' if direction == 'down' else 'top'} of the ranking"
     else:
         went = "" if direction == "abs" else f" that went {direction}"
         among = f"the {'' if results.unranked else 'top '}{genes}{went}"
@@ -313,7 +316,7 @@ def _cautions(results: ContrastResults, runs: Sequence[RunResults]) -> list[str]
     if parts := [count(amount, noun) for noun, amount in held.items() if amount]:
         cautions.append(
             f"Held back, because the replicates do not support them: {series(parts)}. "
-            "To see those, repeat the analyses with --all-findings."
+            "The analyses list them with --all-findings."
         )
     return cautions
 

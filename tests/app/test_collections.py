@@ -1,6 +1,10 @@
 """Regulators, pathways and signatures, from the providers to the report."""
 
+import gzip
+import json
 import re
+from base64 import b64decode
+from itertools import chain
 
 import pandas as pd
 import pytest
@@ -36,11 +40,15 @@ def test_run_scores_each_collection_on_its_own(graph, tmp_path):
         "human-progeny": "JAK-STAT",
         **{f"human-creeds-{kind.lower()}s": f"{kind} 2" for kind in ("Disease", "Drug", "Ligand")},
     }
-    text = section(report, "activity")
-    headings = re.findall(r"(Regulators|Pathways|Signatures|GO terms) evidence", text)
-    assert headings == ["Regulators", *["Pathways"] * 2, *["Signatures"] * 3, "GO terms"]
-    assert "1. HUM2 HUM27, HUM20, HUM26" in text
-    assert "significan" not in text
+    collections = ["regulators", "pathways", "signatures", "go"]
+    assert re.findall(r'<section id="(\w+)"', report.read_text())[3:7] == collections
+    texts = [section(report, name) for name in collections]
+    assert [text.count("Evidence:") for text in texts] == [1, 2, 3, 1]
+    assert "HUM27, HUM20, HUM26" in texts[0]
+    assert "significan" not in "".join(texts)
+    assert re.search(
+        "Likely regulators Up HUM2.*It most resembles [A-Za-z]+ 2", section(report, "summary")
+    )
     assert "linear model" in section(report, "methods")
     assert "ortholog" not in section(report, "methods")
     graph.run(induced("human"), name="one", evidence="human-progeny", out=report)
@@ -82,6 +90,9 @@ def test_a_report_scores_contrasts_that_were_never_analysed(graph, tmp_path):
     graph.add(pd.DataFrame({"a": induced("human"), "b": -induced("human", 4)}), name="e")
     graph.activity("e/a", evidence="regulators")
     page = graph.report("e", out=tmp_path / "e.html").read_text()
-    for label in ("process 4", "HUM4"):
-        assert re.search(rf"{label}\se/b\sscore −1\d", page)
-    assert "not scored" not in page
+    packed = re.search('id="packed-about">(.*?)<', page)[1]
+    heatmaps = json.loads(gzip.decompress(b64decode(packed)))["heatmaps"]
+    for name, label in (("sets", "process 4"), ("regulators", "HUM4")):
+        scores = dict(zip(heatmaps[name]["labels"], heatmaps[name]["scores"], strict=True))
+        assert scores[label][1] < -10
+        assert None not in chain(*scores.values())

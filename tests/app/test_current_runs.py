@@ -1,5 +1,6 @@
 """Which runs are current in a store that several people use, and who reads them."""
 
+import re
 import shlex
 
 import numpy as np
@@ -45,7 +46,8 @@ def test_a_run_on_other_evidence_or_a_classic_one_hides_nothing(shared, tmp_path
         titles
     )
     page = shared.report("e/a", out=tmp_path / "r.html", figures=tmp_path / "f").read_text()
-    assert [title for title in titles if f"Evidence: {title}\n" not in page] == []
+    # No substrates are loaded, so the report does not name them.
+    assert re.findall("Evidence: (.*)", page)[:3] == ["go", "paths", "go (classic)"]
     assert len(list(tmp_path.glob("f/*overview.svg"))) == 3
     lines = shared.export("e/a", out=tmp_path / "m.gmt").read_text().splitlines()
     names = [line.split("\t")[0] for line in lines]

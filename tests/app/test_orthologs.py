@@ -186,7 +186,7 @@ def test_run_scores_an_organism_without_annotations_on_human_sets(annotated, wri
 
 def test_another_organisms_substrates_do_not_displace_the_default_evidence(annotated, write):
     annotated.load(write("mouse.gaf", toy.gaf(taxon=10090)))
-    substrates = pd.DataFrame({"gene": toy.PLANTED, "substrate": "citrate"})
+    substrates = pd.DataFrame({"gene": toy.PLANTED, "evidence": "citrate"})
     annotated.load(substrates, name="reactions", format="substrates", taxon="mouse")
     annotated.add(toy.contrasts(2), name="e", taxon="human")
     pd.testing.assert_frame_equal(

@@ -58,7 +58,7 @@ def test_identical_conditions_give_a_report_of_nothing(annotated, command, tmp_p
     assert (done.stdout.count("\n"), "which leaves no finding" in done.stderr) == (1, True)
     annotated.iga()
     said = summary(annotated, "none", tmp_path)
-    assert "the replicates support no change" in said
+    assert "none that the replicates support" in said
     assert "Held back" in said
     assert "<li>" not in said
 
@@ -71,9 +71,7 @@ def test_the_report_of_a_table_says_that_it_describes_the_ranking(annotated, tmp
     annotated.giga()
     said = summary(annotated, "table", tmp_path)
     assert re.search("describes? the ranking", said)
-    assert (0 < said.find("No gene in this table is significant") < said.find("Among")) == (
-        padj > 0.05
-    )
+    assert (0 < said.find("none is significant") < said.find("may be chance")) == (padj > 0.05)
     assert ("went up" in said) == (padj < 0.05)
 
 

@@ -60,7 +60,7 @@ def test_a_list_is_neither_up_nor_down_and_has_its_size_and_background(annotated
     page, size = read(annotated), len(toy.PLANTED)
     assert f"The list has {size} genes, in a background of 200 genes." in page["summary"]
     assert f"list of {size} genes was analysed. The background was 200 measured" in page["methods"]
-    assert re.findall(r"\b(?:Up|Down|up|down)\b", " ".join(page.values())) == []
+    assert re.findall(r"\b(?:Up|Down|up(?! to)|down)\b", " ".join(page.values())) == []
 
 
 def test_a_statistic_without_a_sign_has_no_directions(annotated, read):

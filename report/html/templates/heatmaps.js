@@ -34,7 +34,8 @@ function heatmapTable(name, rows, groups) {
   const { labels, genes } = about.heatmaps[name];
   // A group that is too narrow for its name has it in the names of its columns.
   const isWide = (group) => 7 * group.name.length <= CELL_WIDTH * group.columns.length;
-  const mostAreWide = 2 * groups.filter(isWide).length > groups.length;
+  const sizeOf = (own) => own.flatMap((group) => group.columns).length;
+  const mostAreWide = 2 * sizeOf(groups.filter(isWide)) > sizeOf(groups);
   const fits = (group) => mostAreWide && isWide(group);
   const named = groups.some((group) => group.name);
   const columns = groups.flatMap((group) => group.columns.map((column, i) => (
