@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from annograph.report.html.page import write_report
 from tests.report.made_up import AWKWARD, awkward_findings, findings, with_regulators
@@ -305,14 +306,27 @@ def test_a_large_report_says_what_it_leaves_out(show, monkeypatch):
         expect(page.locator("#found")).to_contain_text(answer)
 
 
-def test_every_row_and_column_of_500_contrasts_is_reached_on_a_phone(show):
-    made = findings(contrasts=500, modules=0, sets=0, top=0, methods=())
-    # Lists have no volcano, which keeps this test quick.
+def with_heatmap(contrasts, tissues):
+    made = findings(contrasts=contrasts, modules=0, sets=0, top=0, methods=())
+    # Lists have no volcano, which keeps these tests quick.
     made.contrasts["statistic"] = "listed"
-    made.contrasts["meta_tissue"] = ["liver", "brain"] * 250
-    scores = {f"stress/time {i}": range(50, 0, -1) for i in range(500)}
+    made.contrasts["meta_tissue"] = tissues
+    scores = {f"stress/time {i}": range(50, 0, -1) for i in range(contrasts)}
     table = pd.DataFrame({"label": [f"set {i}" for i in range(50)], "genes": "G1", **scores})
-    page = show(replace(made, comparisons={"sets": ("go", table)}), width=375)
+    return replace(made, comparisons={"sets": ("go", table)})
+
+
+def test_a4_has_every_column_of_a_heatmap(show):
+    page = show(
+        with_heatmap(40, [f"adenocarcinoma of the lung, grade {i // 2}" for i in range(40)])
+    )
+    pages = PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
+    text = "".join("".join(sheet.extract_text().split()) for sheet in pages)
+    assert [i for i in range(40) if f"grade{i // 2}:time{i}" not in text] == []
+
+
+def test_every_row_and_column_of_500_contrasts_is_reached_on_a_phone(show):
+    page = show(with_heatmap(500, ["liver", "brain"] * 250), width=375)
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     heatmap = page.locator("[data-heatmap]")
     expect(heatmap.locator("[scope=colgroup]")).to_have_text(["brain", "liver"])

@@ -1,9 +1,10 @@
 // The heatmaps across contrasts. They are tables, so that names stay in view at any size.
 
 const HEATMAP_ROWS = 20;
-const PRINTED_COLUMNS = 27;
+const PRINTED_COLUMNS = 20;
 const NUMBERED_COLUMNS = 27;
 const CELL_WIDTH = 24;
+const LINE_LENGTH = 32;
 
 // The groups of a heatmap's columns whose names have all these words.
 function columnGroups(data, words) {
@@ -48,6 +49,8 @@ function heatmapTable(name, rows, groups) {
     "th", { scope: "col", className: column.first ? "first" : "", dataset: { tip: column.fullName } },
     element("a", { href: address({ target: "summary" }, column.contrast), tabIndex: -1 }, column.shown),
   ));
+  // In print, a browser cannot find the width of vertical text by itself.
+  heads.forEach((head, i) => head.style.setProperty("--lines", Math.ceil(columns[i].shown.length / LINE_LENGTH)));
   const lines = rows.map((row) => element("tr", {},
     element("th", { scope: "row", dataset: { tip: `${labels[row]}\n${genes[row].join(", ")}` } }, labels[row]),
     columns.map((column) => heatmapCell(name, row, column, columns.length <= NUMBERED_COLUMNS)),
