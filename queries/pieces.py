@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import groupby, starmap
+from itertools import filterfalse, groupby, starmap
 from pathlib import Path
 from typing import Any
 
@@ -72,15 +72,15 @@ class Pieces:
                 wanted.difference_update(own)
                 if 4 * len(rows) <= 3 * len(own):
                     piece = {name: array[rows] for name, array in piece.items()}
+                    kept = [_joined([piece])] if rows and not _is_damaged(path) else []
                     with suppress(OSError, InputError):
-                        self._replace([path], [_joined([piece])] if rows else [])
+                        self._replace([path], kept)
 
     def delete_damaged(self) -> None:
         """Read every piece whole, and delete those that differ from the checksum in their name."""
-        for path in self.paths():
-            with suppress(OSError, ValueError):
-                if not path.stem.endswith(_crc(np.lib.format.open_memmap(path, "r"))):
-                    path.unlink()
+        for path in filter(_is_damaged, self.paths()):
+            with suppress(OSError):
+                path.unlink()
 
     def _merge_small(self) -> None:
         """Join small pieces into full ones, since every call opens all files."""
@@ -89,7 +89,8 @@ class Pieces:
             # Waiting for several keeps the bytes that are copied in proportion to those added.
             if len(paths := list(alike)) > _MOST_SMALL:
                 for group in _full_groups(paths):
-                    parts = _by_layout(filter(None, map(open_piece, group)))
+                    intact = filterfalse(_is_damaged, group)
+                    parts = _by_layout(filter(None, map(open_piece, intact)))
                     # Windows deletes no file that is still mapped, so the parts are let go.
                     self._replace(group, [_joined(parts.pop()) for _ in range(len(parts))])
 
@@ -129,6 +130,16 @@ def checksums_in(path: Path) -> frozenset[str]:
     """Return what a piece held when it was first opened, which spares opening it for others."""
     piece = open_piece(path)
     return frozenset(piece["checksum"].astype(str).tolist() if piece else ())
+
+
+def _is_damaged(path: Path) -> bool:
+    """Compare a piece with the checksum in its name. A copy of it would get a valid one."""
+    try:
+        return not path.stem.endswith(_crc(np.lib.format.open_memmap(path, "r")))
+    except OSError:
+        return False
+    except ValueError:
+        return True
 
 
 def _crc(record: _Record) -> str:
