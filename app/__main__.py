@@ -1,5 +1,15 @@
-"""`python -m annograph` is the `annograph` command."""
+"""The start of the `annograph` command, and of `python -m annograph`."""
 
-from annograph.cli.main import main
+from annograph.cli.interrupts import ending_on_ctrl_c
 
-main()
+
+def main() -> None:
+    with ending_on_ctrl_c():
+        # Imported here, so that Ctrl-C during the imports is handled too.
+        from annograph.cli import main as commands
+
+        commands.main()
+
+
+if __name__ == "__main__":
+    main()

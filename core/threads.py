@@ -3,9 +3,10 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from functools import cache
+from itertools import chain, islice
 
 from annograph.core.monitor import check_cancelled
 
@@ -28,13 +29,17 @@ def parallel_map[T, R](
     The calling thread takes items too, and idle threads of the pool join it. So a nested call
     cannot deadlock, and a short call does not queue behind a long one. After a failure no
     further item is started.
+
+    The first item is always the calling thread's, and only that one may use its transaction.
+    Ctrl-C closes that transaction, which no other thread may then be using.
     """
     results: dict[int, R] = {}
     positions, failed = iter(range(len(items))), threading.Event()
+    first = list(islice(positions, 1))
 
-    def take_items() -> None:
+    def take_items(*own: int) -> None:
         try:
-            for position in positions:
+            for position in chain(own, positions):
                 if failed.is_set():
                     return
                 check_cancelled()
@@ -44,9 +49,13 @@ def parallel_map[T, R](
             raise
 
     extra = min(threads or cores(), len(items)) - 1
-    helpers = [_pool(os.getpid()).submit(copy_context().run, take_items) for _ in range(extra)]
+    pool, helpers = _pool(os.getpid()), list[Future[None]]()
     try:
-        take_items()
+        helpers.extend(pool.submit(copy_context().run, take_items) for _ in range(extra))
+        take_items(*first)
+    except BaseException:
+        failed.set()
+        raise
     finally:
         started = [helper for helper in helpers if not helper.cancel()]
         wait(started)

@@ -60,9 +60,13 @@ class Sessions:
             yield session
             session.close()
         except BaseException as error:
-            driver.close()
-            with suppress(DriverError, Neo4jError, OSError):
-                session.close()
+            # Ctrl-C can leave half a message in the driver's buffers, on which a polite close fails
+            # with the socket still open. Only the asynchronous sessions have a public `cancel`.
+            if not isinstance(error, Exception) and (connection := session._connection):
+                connection.kill()
+            for close in (driver.close, session.close):
+                with suppress(Exception):
+                    close()
             if failure := explain(error, self.address, self.server_name):
                 raise failure from error
             raise

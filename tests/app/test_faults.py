@@ -19,7 +19,7 @@ from tests.store.steps import kill
 # Runs a command, and sends itself a signal before its nth statement.
 VICTIM = """
 import itertools, os, signal, sys
-from annograph.cli.main import main
+from annograph.__main__ import main
 from annograph.store.client.transaction import Transaction
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -117,7 +117,8 @@ def test_a_killed_or_interrupted_client_changes_nothing(name, connection, enviro
         ):
             victim = [sys.executable, "-c", VICTIM, str(fatal), str(int(number)), *scene.arguments]
             done = subprocess.run(victim, env=os.environ | environment, capture_output=True)
-            assert (done.returncode, b"Traceback" in done.stderr) == (code, False)
+            messages = done.stderr.decode()
+            assert (done.returncode, "Traceback" in messages) == (code, False), messages
             assert content(graph) == scene.before
         scene.write(graph)
         assert content(graph) == scene.after

@@ -1,6 +1,10 @@
+import gc
+import itertools
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -50,6 +54,37 @@ def test_ctrl_c_in_a_statement_rolls_back_and_frees_the_lock(store, ctrl_c):
         store.write(work)
     add_gene(store, "next")
     assert genes(store) == ["next"]
+
+
+def test_ctrl_c_anywhere_in_the_driver_rolls_back_and_frees_the_lock(store):
+    def work(writing, moment):
+        moments = itertools.count()
+
+        # Python handles a signal when a function starts, and when a built-in one returns.
+        def interrupt(_frame, event, _argument):
+            if event in ("call", "c_return") and next(moments) == moment:
+                raise KeyboardInterrupt
+
+        # An interrupt in a finaliser would be discarded.
+        gc.disable()
+        sys.setprofile(interrupt)
+        try:
+            writing.run("CREATE (:Gene {id: $id})", id=str(moment))
+        finally:
+            sys.setprofile(None)
+            gc.enable()
+
+    # The exceptions are kept, as in a notebook, so that no finaliser closes the connection.
+    interrupts = []
+    for moment in itertools.count():
+        try:
+            store.write(partial(work, moment=moment))
+            break
+        except KeyboardInterrupt as error:
+            interrupts.append(error)
+        store.query("MATCH (s:AnnographStore) SET s.free = true", {}, write=True, timeout=30)
+    assert len(interrupts) > 100
+    assert genes(store) == [str(moment)]
 
 
 @pytest.mark.parametrize("revise", [True, False])
