@@ -10,7 +10,7 @@ from annograph.queries.selection import RESERVED
 from annograph.queries.sources import Source, read_sources
 from annograph.store.client import checksums
 from annograph.store.client.checksums import LinkGroup
-from annograph.store.client.read_only import Plan
+from annograph.store.client.plan import Plan
 from annograph.store.client.transaction import Transaction
 
 

@@ -14,8 +14,9 @@ from annograph.core.errors import InputError
 from annograph.core.monitor import command, parameter
 from annograph.store.client.database import Database
 from annograph.store.client.failures import is_server_failure, retry_unavailable
+from annograph.store.client.plan import Plan
 from annograph.store.client.query_results import receive_table
-from annograph.store.client.read_only import Plan, check_read_only
+from annograph.store.client.read_only import check_read_only
 from annograph.store.client.transaction import Transaction
 
 type Review = Callable[[Transaction, Plan], object]

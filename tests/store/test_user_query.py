@@ -5,7 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from annograph.core.errors import InputError, StoreError
-from annograph.store.client.read_only import Plan, check_read_only
+from annograph.store.client.plan import Plan
+from annograph.store.client.read_only import check_read_only
 from tests.servers import open_store
 from tests.store.steps import genes, revision, wait_for
 
