@@ -13,6 +13,7 @@ from scipy import special
 
 from annograph.analysis.order import cap_infinite
 from annograph.core.arrays import Flags, Floats, Integers, Sparse
+from annograph.core.cache import Cache
 
 BLOCK = 32
 """So many contrasts are scored together. Their values then fit the processor's cache."""
@@ -46,6 +47,8 @@ class SetScorer:
     def __init__(self, weights: Sparse) -> None:
         self.members = weights.T.tocsr()
         """The weights, as sets by genes."""
+        self._shared = Cache(8)
+        """What blocks with the same genes have in common."""
         self._plain = bool((self.members.data == 1).all())
         self._signs_only = bool((np.abs(self.members.data) == 1).all())
         if not self._plain:
@@ -82,13 +85,14 @@ class SetScorer:
             units = np.fmax.reduce(np.abs(values), axis=1, initial=1)
             values /= units[:, np.newaxis]
             n, means, squares = _moments(values)
-        centred, known = _centre(values, columns, np.argsort(columns), means)
+        order = self._shared.get(("order", columns.tobytes()), lambda: np.argsort(columns))
+        centred, known = _centre(values, columns, order, means)
         products = _sums(self.members, centred)
         if self._plain:
             sizes = totals = total_squares = balance = _sums(self.members, known)
             signed = products
         else:
-            sizes, totals, total_squares, balance = (_sums(f, known) for f in self._factors)
+            sizes, totals, total_squares, balance = self._weight_sums(known)
             signed = products if self._signs_only else _sums(self._factors[-1], centred)
         with np.errstate(divide="ignore", invalid="ignore"):
             spread = total_squares - totals**2 / n
@@ -98,6 +102,12 @@ class SetScorer:
             effects = np.where(sizes > 0, signed + balance * means, np.nan) * (units / sizes)
         counts = np.broadcast_to(sizes.astype(np.int32), products.shape)
         return SetScores(correlations.T, counts.T, effects.T, n[:, np.newaxis], infinite)
+
+    def _weight_sums(self, known: Floats) -> list[Floats]:
+        def compute() -> list[Floats]:
+            return [_sums(factor, known) for factor in self._factors]
+
+        return self._shared.get(known.tobytes(), compute) if known.shape[1] == 1 else compute()
 
 
 def _sums(members: Sparse, block: Floats) -> Floats:

@@ -1,5 +1,7 @@
 """The false discovery rate."""
 
+import math
+
 import numpy as np
 
 from annograph.core.arrays import Floats
@@ -11,9 +13,12 @@ def q_values(p_values: Floats) -> Floats:
     NaN is not tested, and stays NaN.
     """
     order = np.argsort(np.fmin(p_values, 2))
-    adjusted = np.empty(p_values.shape)
-    np.put_along_axis(adjusted, order, sorted_q_values(np.take_along_axis(p_values, order, -1)), -1)
-    return adjusted
+    # Flat positions are several times faster than `take_along_axis` and `put_along_axis`.
+    rows = np.arange(math.prod(order.shape[:-1])).reshape(*order.shape[:-1], 1)
+    order += rows * order.shape[-1]
+    adjusted = np.empty(p_values.size)
+    adjusted[order] = sorted_q_values(p_values.take(order))
+    return adjusted.reshape(p_values.shape)
 
 
 def sorted_q_values(p_values: Floats) -> Floats:

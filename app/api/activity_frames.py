@@ -113,7 +113,8 @@ class _Scoring:
 
     def wide(self, sets: Evidence) -> tuple[pd.DataFrame, bool]:
         """Return the matrices side by side, and whether any value is infinite."""
-        kept = np.flatnonzero(np.bincount(sets.matrix.indices) >= self.options.min_size)
+        # Dropping a set after it is scored would copy all the matrices.
+        kept = np.flatnonzero((self.columns >= 0) @ sets.matrix >= self.options.min_size)
         nodes, weights = sets.nodes.iloc[kept], sets.signed[:, kept]
         analysis = Activity(Evidence(weights, sets.genes, nodes, weights=weights), self.options)
         cells = np.empty((len(self.values), len(_MATRICES), len(kept)))
