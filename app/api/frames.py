@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -119,10 +120,7 @@ def _index(
 
     With `by_source`, sets of two sources stay apart even if they have one id.
     """
-    (rows, genes), (columns, nodes) = parallel_map(
-        lambda names: pd.factorize(names.astype("str"), sort=True),
-        [table["gene"], table["evidence"]],
-    )
+    (rows, genes), (columns, nodes) = parallel_map(_factorize, [table["gene"], table["evidence"]])
     if by_source and "source" in table:
         sources = pd.factorize(table["source"], sort=True, use_na_sentinel=False)[0]
         columns, pairs = pd.factorize(sources * len(nodes) + columns, sort=True)
@@ -134,6 +132,13 @@ def _index(
     about = about.reset_index(drop=True).assign(id=nodes)
     about["name"] = about["name"].fillna(about["id"])
     return rows, columns, pd.DataFrame({"id": genes, "symbol": genes}), about
+
+
+def _factorize(names: pd.Series[Any]) -> tuple[Integers, pd.Index[str]]:
+    """Number the names in sorted order. `pd.factorize` would copy all the numbers twice more."""
+    encoded = pa.table({"names": names.astype("str")})[0].dictionary_encode().combine_chunks()
+    ranks, distinct = pd.Index(encoded.dictionary, dtype="str").factorize(sort=True)
+    return ranks.astype(np.int32).take(encoded.indices.to_numpy()), distinct
 
 
 def _numbers(column: pd.Series[Any] | pd.DataFrame, what: str) -> Floats:
@@ -174,10 +179,9 @@ def _weighted_matrix(
             "each weight must be a finite number, zero or above. To use signed sets as plain "
             "ones, drop the column weight."
         )
-    coordinates = rows.astype(np.int32), columns.astype(np.int32)
-    matrix: Sparse = sparse.coo_array((weights, coordinates), shape=shape).tocsr()
+    matrix: Sparse = sparse.coo_array((weights, (rows, columns)), shape=shape).tocsr()
     if matrix.nnz < len(weights):
-        largest = pd.Series(weights).groupby(rows * shape[1] + columns).max()
+        largest = pd.Series(weights).groupby(rows * np.int64(shape[1]) + columns).max()
         matrix.data[:] = largest.to_numpy()
     matrix.eliminate_zeros()
     return matrix
