@@ -14,7 +14,7 @@ import numpy as np
 from numba import njit
 
 from annograph.analysis.giga.index import EvidenceIndex, Indices, RaggedArray, concatenated_ranges
-from annograph.analysis.giga.scan import BLOCK, scan_lists
+from annograph.analysis.giga.scan import BLOCK, as_blocks, scan_lists
 from annograph.analysis.iga.mhg import last_rank, log_tail
 from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.disk_cache import Parts
@@ -81,7 +81,7 @@ class Prefilter:
         self.tested = int(np.count_nonzero(graph.sizes))
         sizes, size_index = np.unique(graph.sizes, return_inverse=True)
         self._slots = (np.cumsum(sizes) - sizes)[size_index].astype(np.uint32)
-        self._nodes_of = graph.nodes_of._replace(items=np.pad(graph.nodes_of.items, (0, BLOCK)))
+        self._nodes = np.pad(graph.nodes_of.items, (0, BLOCK))
         self._table = np.zeros(sizes.sum(), np.int32)
         _tabulate(graph.log_factorials, sizes, math.log(PREFILTER_ALPHA / self.tested), self._table)
 
@@ -114,13 +114,14 @@ class Prefilter:
         passed = np.zeros((len(orders), len(graph.sizes)), np.bool_)
         adjusted_ranks = np.empty(orders.shape, np.int32)
         position_of = np.full((len(orders), len(graph)), depth, np.int32)
-        ends, nodes_in_order = np.empty(depth, np.uint32), np.empty_like(self._nodes_of.items)
+        ends, nodes_in_order = np.empty(depth, np.uint32), np.empty_like(self._nodes)
+        nodes_of = graph.nodes_of.starts, as_blocks(self._nodes)
         scan_lists(
-            (self._nodes_of, graph.degrees, int(graph.degrees.sum())),
+            (nodes_of, graph.degrees, int(graph.degrees.sum())),
             (self._slots, self._table),
             orders,
             (passed, adjusted_ranks, position_of),
-            (self._slots.copy(), ends, nodes_in_order),
+            (self._slots.copy(), ends, nodes_in_order, as_blocks(nodes_in_order)),
         )
         list_numbers, nodes = np.divmod(np.flatnonzero(passed), len(graph.sizes))
         genes = graph.genes_of.take(nodes)
