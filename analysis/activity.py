@@ -112,7 +112,7 @@ class Activity:
         scores[:] = np.where(self._tested(found), found.scores(), np.nan)
         p[:] = p_values(scores, found.measured)
         for source in np.unique(self._sources):
-            own = slice(None) if (chosen := self._sources == source).all() else chosen
+            own = self._sources == source
             q[:, own] = q_values(p[:, own])
         if direction in ("up", "down"):
             result[:, (scores < 0) == (direction == "up")] = np.nan
