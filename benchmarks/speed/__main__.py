@@ -13,7 +13,10 @@ import psutil
 from annograph.core.threads import cores
 from benchmarks.speed.bench import Bench
 
-SECTIONS = ("targets", "compendium", "screen", "large", "peers", "commands", "growth", "readers")
+SECTIONS = (
+    *("targets", "compendium", "screen", "large", "memory"),
+    *("peers", "commands", "growth", "readers"),
+)
 
 
 def main():
