@@ -65,7 +65,9 @@ def scan_lists(
 
 
 @njit(cache=True, nogil=True)
-def _line_up(nodes_of: tuple[Indices, Blocks], genes: Indices, nodes: Blocks, ends: Indices) -> None:
+def _line_up(
+    nodes_of: tuple[Indices, Blocks], genes: Indices, nodes: Blocks, ends: Indices
+) -> None:
     """Put the genes' nodes one after another. Both arrays of nodes end in a spare block."""
     (starts, items), filled, block = nodes_of, np.uint64(0), np.uint64(BLOCK)
     for position, gene in enumerate(genes):

@@ -63,7 +63,7 @@ class Sessions:
             # Ctrl-C can leave half a message in the driver's buffers, on which a polite close fails
             # with the socket still open. Only the asynchronous sessions have a public `cancel`.
             if not isinstance(error, Exception) and (connection := session._connection):
-                connection.kill()
+                connection.kill()  # type: ignore[no-untyped-call]
             for close in (driver.close, session.close):
                 with suppress(Exception):
                     close()
