@@ -1,5 +1,6 @@
 """Reading large delimited files that programs write, a block of lines at a time."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -169,7 +170,8 @@ def line_cells(file: InputFile) -> dict[int, tuple[str, ...]]:
     check_row_limit(file.name, text.count(separator) + text.count("\n"))
     lines = {}
     for number, line in enumerate(text.split("\n"), 1):
-        cells = [cell.strip() for cell in _split(line.rstrip(), separator)]
+        # A network or a collection of sets names each gene many times.
+        cells = [sys.intern(cell.strip()) for cell in _split(line.rstrip(), separator)]
         while cells and not cells[-1]:
             cells.pop()
         if cells and not cells[0].startswith("#"):

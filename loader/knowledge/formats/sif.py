@@ -22,6 +22,12 @@ def recognise(file: InputFile) -> bool:
 
 
 def read(file: InputFile, _options: LoadOptions) -> Knowledge:
+    rows, isolated, notes = _interactions(file)
+    return replace(build_network(rows, isolated), notes=notes)
+
+
+def _interactions(file: InputFile) -> tuple[pd.DataFrame, list[str], tuple[str, ...]]:
+    """Return the links, the lone genes and the notes, and so free the much larger lines."""
     lines = line_cells(file)
     bad = [number for number, cells in lines.items() if len(cells) == 2 or not cells[0]]
     expected = "a gene, a kind of interaction and a partner"
@@ -36,7 +42,7 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
         raise InputError(f"{file.name} has no interaction. Each line needs {expected}.")
     rows = pd.DataFrame(edges, columns=["start", "end", "label"], dtype="str")
     isolated = [cells[0] for cells in lines.values() if len(cells) == 1]
-    return replace(build_network(rows, isolated), notes=tuple(notes))
+    return rows, isolated, tuple(notes)
 
 
 FORMAT = Format("sif", "a network (SIF)", read, recognise, refused_by_add=True)
