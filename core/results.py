@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 RUN_KEY = ["experiment", "contrast", "direction"]
 META = "meta_"
 """The prefix of the properties and columns that hold metadata."""
+LISTED = "listed"
+"""The statistic of an unranked list."""
 SIGNIFICANT = 0.05
 """A gene is called significant up to this adjusted p-value."""
 
@@ -116,7 +118,6 @@ class MethodInfo(NamedTuple):
 
     name: str
     title: str
-    summary: str
     section: Section | None
     """Without one, the method's results are shown as a plain table."""
 
@@ -139,7 +140,7 @@ class Findings:
     results
         The stored rows of each method, by its name.
     methods
-        The name, title and summary of each of those methods.
+        The name and title of each of those methods.
     runs
         ``experiment``, ``contrast``, ``direction``, ``method``, ``version``, ``parameters``,
         ``sources``, ``evidence``, ``classic``, ``held_back``, ``skipped_sets`` and

@@ -1,5 +1,7 @@
 """Read, group and order the rows of result tables."""
 
+import ast
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,11 +11,20 @@ Row = dict[str, Any]
 DIRECTIONS = {"up": "Up", "down": "Down", "abs": "Changed"}
 IN_THE_LIST = "In the list"
 HELD_BACK = " (held back)"
+_PYTHON_LIST_OF_TEXT = re.compile(r"""\[((["'])(\\.|(?!\2)[^\\])*\2(, |(?=]$)))+]""")
+_PYTHON_LIST_OF_NUMBERS = re.compile(r"\[([-+.\de, ]|nan|inf)*]")
 
 
 def parse_list(cell: Any) -> list[Any]:
-    """Read a list cell, which may have come back from a text file as one joined string."""
+    """Read a list cell, which may have come back from a text file as one joined string.
+
+    pandas saves a list as Python writes it, and annograph with semicolons.
+    """
     if isinstance(cell, str):
+        if _PYTHON_LIST_OF_TEXT.fullmatch(cell):
+            return list(ast.literal_eval(cell))
+        if _PYTHON_LIST_OF_NUMBERS.fullmatch(cell):
+            return re.findall(r"[^][, ]+", cell)
         return cell.split(";") if cell else []
     if isinstance(cell, Iterable):
         return list(cell)

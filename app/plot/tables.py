@@ -161,6 +161,11 @@ def column_groups(
     names = [str(name) for name in table.columns]
     if groups is None:
         return grouped(names)
+    if not isinstance(groups, Mapping | pd.Series):
+        raise InputError(
+            "groups needs a group for each contrast's name, such as "
+            f'graph.contrasts().set_index("contrast")["meta_{groups}"].'
+        )
     values = pd.Series(names).map(dict(groups.items()))
     if len(names) and values.isna().all():
         raise InputError(f"groups has none of the contrasts, which are {listing(names, 3)}.")

@@ -120,12 +120,18 @@ def activity(
     panel.axes.barh(placed.y - 0.45, scores, 0.85, color=placed.colours)
     font, span = panel.font(6 / 7, MUTED), max(scores.max(), 0) - min(scores.min(), 0) or 1
     width = panel.width - panel.margins.left - panel.margins.right
+    rooms = {
+        "left": 0.9 * width * max(scores.max(), 0) / span,
+        "right": 0.9 * width * max(-scores.min(), 0) / span,
+    }
     for row, score, y in zip(placed.items, scores, placed.y, strict=True):
-        room = 0.9 * width * abs(scores.min() if score < 0 else scores.max()) / span
         genes = [str(gene) for gene in parse_list(row["genes"])[:3]]
-        while text_width(", ".join(genes), font["fontsize"]) > room:
+        align = "right" if score < 0 else "left"
+        if text_width(", ".join(genes), font["fontsize"]) > rooms[align]:
+            align = max(rooms, key=rooms.__getitem__)
+        while text_width(", ".join(genes), font["fontsize"]) > rooms[align]:
             genes.pop()
-        panel.text(0, y + 0.55, ", ".join(genes), ha="right" if score < 0 else "left", **font)
+        panel.text(0, y + 0.55, ", ".join(genes), ha=align, **font)
     return None
 
 
@@ -185,9 +191,10 @@ def consensus(panel: Panel, features: Sequence[Row], top: int = 10, genes: bool 
     groups = [Group(headings[side], side, own[:top]) for side, own in sides.items() if own]
     if not groups:
         return panel.notice("Nothing was found to compare.")
+    is_tested = any(not math.isnan(row["q_value"]) for row in features)
     xlabel = "mean value" if genes else "mean activity score"
     xlabel += "\n(open: the other group)" * paired
-    placed = place_rows(panel, groups, top, xlabel, "q")
+    placed = place_rows(panel, groups, top, xlabel, "q" * is_tested)
     means, others = np.array([(row["mean"], row["mean_against"]) for row in placed.items]).T
     panel.axes.axvline(0, color=RULE, linewidth=0.5)
     panel.axes.hlines(placed.y, np.nan_to_num(others), means, RULE, linewidth=0.6)

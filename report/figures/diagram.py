@@ -11,6 +11,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.text import Text
+from matplotlib.transforms import (
+    Affine2D,
+    BboxTransformTo,
+    ScaledTranslation,
+    blended_transform_factory,
+)
 
 from annograph.report.figures.colours import MUTED, RULE, WHITE, text_colour_on
 from annograph.report.figures.panel import Link, Margins, Panel
@@ -112,9 +118,9 @@ def draw_diagram(panel: Panel, diagram: Diagram) -> None:
     lines = LineCollection(segments, colors=RULE, linewidths=0.5, linestyles=dashes, zorder=0)
     axes.add_collection(lines, autolim=False)
     for node, (x, y) in zip(diagram.nodes, diagram.centres, strict=True):
-        across, down = node.size
+        wide, down = node.size
         shape = f"round,pad=0,rounding_size={node.radius}"
-        box = FancyBboxPatch((x - across / 2, y - down / 2), across, down, shape, in_layout=False)
+        box = FancyBboxPatch((x - wide / 2, y - down / 2), wide, down, shape, in_layout=False)
         box.set(facecolor=node.fill, edgecolor=node.stroke, linewidth=0.5)
         axes.add_artist(box)
         text = _BoxText(x, y, literal("\n".join(node.lines)), node.font, in_layout=False)
@@ -127,6 +133,11 @@ def draw_diagram(panel: Panel, diagram: Diagram) -> None:
     below = (len(notes) + 1) * panel.line
     if key := diagram.key:
         colours = ScalarMappable(Normalize(key.low, key.high), ListedColormap(key.colours))
-        panel.colour_bar(colours, key.title, location="bottom", shrink=0.4, aspect=18, pad=0.02)
+        # As part of the axes, the bar stays under the picture with every layout engine.
+        points = Affine2D().scale(1 / 72) + axes.figure.dpi_scale_trans
+        under = points + ScaledTranslation(0, 0, BboxTransformTo(axes.bbox))
+        across = blended_transform_factory(axes.transAxes, under)
+        bar = axes.inset_axes((0.3, -below - 5, 0.4, 5), transform=across)
+        panel.colour_bar(colours, key.title, cax=bar, orientation="horizontal")
         below += 4 * panel.line
     panel.ask_for((height + 4) * scale + below, Margins(0, 0, 0, below))

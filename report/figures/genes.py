@@ -11,7 +11,7 @@ from matplotlib.transforms import Bbox, TransformedBbox
 
 from annograph.core.arrays import Floats, Integers
 from annograph.core.ranking import Ranking
-from annograph.core.results import SIGNIFICANT
+from annograph.core.results import LISTED, SIGNIFICANT
 from annograph.core.text import number
 from annograph.report.contrasts import ContrastResults
 from annograph.report.figures.colours import INK, MUTED, RULE
@@ -69,6 +69,8 @@ def volcano(panel: Panel, genes: Genes, top: int = 8, named: Collection[str] = (
     ranking, size = genes.ranking, panel.font_size
     if np.isnan(ranking.values).all():
         return panel.notice("No gene has a value.")
+    if genes.statistic == LISTED:
+        return panel.notice("An unranked list has no values to draw.")
     panel.ask_for(0.8 * panel.width, Margins(4.6 * size, size, size, 3 * panel.line))
     is_volcano = _has_volcano(ranking)
     x, y = _draw_volcano(panel, genes) if is_volcano else _draw_by_rank(panel, genes)

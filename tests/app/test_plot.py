@@ -180,6 +180,21 @@ def test_a_module_is_the_same_from_a_row_a_bare_table_and_a_file(tmp_path):
     assert set(table.iloc[7]["genes"]) <= set(texts(figures[0]))
 
 
+@pytest.mark.parametrize("name", ["module", "overview", "activity"])
+def test_a_table_that_pandas_saved_gives_the_same_figure(name):
+    (table,) = FIGURES[name]
+    saved = pd.read_csv(io.StringIO(table.to_csv(index=False)))
+    texts = [
+        [t.get_text() for t in drawn_texts(getattr(plot, name)(own))] for own in (table, saved)
+    ]
+    assert texts[0] == texts[1]
+
+
+def test_a_short_bar_keeps_its_genes():
+    figure = plot.activity(SCORES.assign(score=[40.0, -0.5, 30.0]))
+    assert "G991, G1" in [text.get_text() for text in drawn_texts(figure)]
+
+
 def test_a_stronger_change_is_darker_and_evidence_is_white():
     row = module_row(np.random.default_rng(0), genes=["A", "B", "C"], nodes=1)
     figure = plot.module(pd.Series(row | {"effects": [np.inf, 2.0, 0.5]}))
