@@ -231,7 +231,7 @@ class Method[OptionsT: AnalysisOptions]:
     """The name of its command, and the `method` of its runs."""
     title: str
     summary: str
-    """One sentence for the command's help and for the report."""
+    """One sentence for the command's help."""
     options: type[OptionsT]
     analysis: Callable[[Evidence, OptionsT], Analysis]
     shape: Shape
@@ -259,7 +259,7 @@ class Method[OptionsT: AnalysisOptions]:
 
     @property
     def info(self) -> MethodInfo:
-        return MethodInfo(self.name, self.title, self.summary, self.section)
+        return MethodInfo(self.name, self.title, self.section)
 
 
 def _giga(evidence: Evidence, options: GigaOptions) -> Analysis:

@@ -4,19 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
 from annograph.core.measurements import Measurements
 from annograph.core.options import Direction
-from annograph.core.results import META, Findings, MethodInfo, Section, evidence_title
+from annograph.core.results import LISTED, META, Findings, MethodInfo, Section, evidence_title
 from annograph.core.tables import records
 from annograph.report.modules import ModuleRow, modules_of
 from annograph.report.results import DIRECTIONS, IN_THE_LIST, Row
 
 EFFECT = "log fold change"
-LISTED = "listed"
-"""The statistic of an unranked list."""
 ACTIVITY = "activity"
 COLLECTIONS = {
     "regulators": "Regulators",
@@ -39,6 +38,7 @@ class RunResults:
     shown_evidence: str
     """The evidence, without the kinds of which nothing was loaded."""
     versions: list[str]
+    parameters: dict[str, Any]
     anchor_prefix: str
     """The prefix of its HTML anchors, which is empty for a method's first run."""
     rows: list[Row]
@@ -234,6 +234,7 @@ def _by_run(
                 *key,
                 shown_evidence=",".join(evidence_used(own[0])) if unused else key[0],
                 versions=sorted({run["version"] for run in own}),
+                parameters=own[0]["parameters"] | {"evidence": evidence_used(own[0])},
                 anchor_prefix=f"run{number}-" if number > 1 else "",
                 rows=[row for row in rows if (row["run_evidence"], row["classic"]) == key],
                 directions={run["direction"] for run in own}

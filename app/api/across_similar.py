@@ -14,7 +14,7 @@ from annograph.core.errors import InputError
 from annograph.core.monitor import command, inform
 from annograph.core.options import ExportOptions, Selection, SimilarOptions
 from annograph.core.organisms import organism_name
-from annograph.core.results import META
+from annograph.core.results import LISTED, META
 from annograph.core.tables import batches
 from annograph.core.text import count
 from annograph.queries.evidence_cache import EvidenceCache, Orthologs
@@ -39,7 +39,10 @@ def similar_elsewhere(store: Store, query: StoredContrast, top: int) -> pd.DataF
         others = (c for c in read_all_contrasts(tx) if c.experiment != query.experiment)
         return [query, *(other for other in others if other.signed == query.signed)]
 
-    return _matches(store, select, SimilarOptions(top=top))
+    # A list does not say whether its genes went up or down.
+    sides = (False, True) if query.statistic == LISTED else (False,)
+    found = pd.concat(_matches(store, select, SimilarOptions(top=top, opposite=s)) for s in sides)
+    return found.sort_values("correlation", key=abs, ascending=False, ignore_index=True)
 
 
 def _matches(

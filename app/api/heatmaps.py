@@ -1,6 +1,6 @@
 """The tables of `compare` that a report of several contrasts draws as heatmaps."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
@@ -10,9 +10,9 @@ from annograph.api.across import COMPARED_METHODS, comparison_table
 from annograph.api.current_runs import on_default_evidence
 from annograph.api.set_collections import loaded_collections
 from annograph.core.errors import InputError
-from annograph.core.monitor import warn
 from annograph.core.options import CompareOptions
 from annograph.core.tables import records
+from annograph.core.text import series
 from annograph.queries.experiments import StoredContrast
 from annograph.queries.runs import Run
 from annograph.store.client.store import Store
@@ -20,27 +20,29 @@ from annograph.store.client.store import Store
 
 def comparisons(
     store: Store, contrasts: Sequence[StoredContrast], runs: pd.DataFrame
-) -> dict[str, tuple[str, pd.DataFrame]]:
+) -> tuple[dict[str, tuple[str, pd.DataFrame]], list[str]]:
     """Return each heatmap's evidence and table, by a name that starts with what its rows are.
 
-    The columns of scores are named experiment/contrast.
+    The columns of scores are named experiment/contrast. Also return why any heatmap is missing.
     """
-    columns = [
-        f"{contrast.experiment}/{contrast.name}" for contrast in contrasts if contrast.signed
-    ]
+    contrasts = [contrast for contrast in contrasts if contrast.signed]
+    columns = list(map(str, contrasts))
     if len(columns) < 2:
-        return {}
+        return {}, []
     has_go = "go" in store.read(lambda tx: loaded_collections(tx, {c.taxon for c in contrasts}))
-    tables = {}
+    tables, missing = {}, defaultdict(list)
     for name, evidence, options in _wanted([r for r in records(runs) if not r["classic"]], has_go):
         try:
             table = comparison_table(store, contrasts, options)
         except InputError as error:
-            warn(f"The report has no heatmap of {options.of} on {evidence}: {error}")
+            missing[str(error)].append(f"{options.of} on {evidence}")
             continue
         if len(table):
             tables[name] = evidence, table.set_axis([*table.columns[:2], *columns], axis="columns")
-    return tables
+    return tables, [
+        f"The report has no heatmap of {series(names)}: {reason}"
+        for reason, names in missing.items()
+    ]
 
 
 def _wanted(runs: Sequence[Run], has_go: bool) -> Iterator[tuple[str, str, CompareOptions]]:

@@ -72,15 +72,17 @@ def report(
         found = _read_findings(tx, contrasts, runs, [own.significant_rows for own in measured])
         return contrasts, runs, replace(found, measurements=measured)
 
-    def attempt() -> tuple[list[Run], Findings]:
+    def attempt() -> tuple[list[Run], Findings, list[str]]:
         contrasts, runs, found = store.read(read)
         similar = _similar(store, contrasts) if options.similar else None
-        compared = comparisons(store, contrasts, found.runs)
-        return runs, replace(found, comparisons=compared, similar=similar)
+        compared, missing = comparisons(store, contrasts, found.runs)
+        return runs, replace(found, comparisons=compared, similar=similar), missing
 
     with progress("Writing the report"):
-        runs, found = retry_if_outdated(attempt)
-        write_report(found, out, notices)
+        runs, found, missing = retry_if_outdated(attempt)
+        write_report(found, out, [*notices, *missing])
+    for notice in missing:
+        warn(notice)
     if outdated := outdated_runs(runs):
         warn(_outdated_notice(outdated))
     elif found.runs.empty:

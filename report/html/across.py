@@ -15,7 +15,7 @@ from annograph.report.html.summary import Mention
 from annograph.report.results import parse_list
 
 STRONG_SCORE = 4
-_RECURRING, _GENES = 4, 12
+_RECURRING = 4
 
 
 def recurring(
@@ -23,13 +23,16 @@ def recurring(
 ) -> dict[str, list[Mention]]:
     """List the rows of the named heatmap that most often score strongly, and count the contrasts.
 
-    Each links to its strongest cell.
+    Each links to its strongest cell. Lists went neither up nor down, so they are not counted.
     """
     votes: Counter[str] = Counter()
     runs = [run for results in contrasts if (run := results.primary_run("modules"))]
     for module in (module for run in runs for module in run.modules):
         votes[module.label] += 1 if module.family else -1
     found: dict[str, list[Mention]] = {}
+    comparison = comparison.drop(columns=[c.name for c in contrasts if c.is_list], errors="ignore")
+    if comparison.shape[1] == 2:
+        return found
     for direction, sign in (("up", 1), ("down", -1)):
         scores = sign * comparison.iloc[:, 2:].astype(float).fillna(0).to_numpy()
         times = (scores > STRONG_SCORE).sum(axis=1)
@@ -51,7 +54,7 @@ def heatmap_data(comparison: pd.DataFrame, positions: Mapping[str, int]) -> dict
     genes = comparison["genes"].tolist()
     return {
         "labels": shown.labels,
-        "genes": [parse_list(genes[row])[:_GENES] for row in shown.rows],
+        "genes": [parse_list(genes[row]) for row in shown.rows],
         "scores": json_value(np.clip(shown.values, -1e9, 1e9).round(1)),
         "limit": shown.limit,
         "contrasts": [positions[name] for name in comparison.columns[2:]],

@@ -22,18 +22,29 @@ _COLLAPSE = {
 
 
 def where(names: Sequence[str], contrasts: Sequence[ContrastResults]) -> str:
-    """Name the contrasts that a sentence is about, unless they are all."""
-    return "" if len(names) == len(contrasts) else f" in {listing(names, 4)}"
+    """Name the contrasts that a sentence is about, unless they are all.
+
+    An experiment stands for its contrasts if it is about all of them.
+    """
+    meant = set(names)
+    partly = {c.experiment for c in contrasts if c.name not in meant}
+    own = [c.name if c.experiment in partly else c.experiment for c in contrasts if c.name in meant]
+    return f" in {listing(dict.fromkeys(own), 4)}" if partly else ""
 
 
 def input_sentences(contrasts: Sequence[ContrastResults]) -> list[str]:
-    """Say each thing once, with the contrasts of which it is true."""
-    sentences = []
+    """Say each thing once, and together with the others that are true of the same contrasts."""
+    clauses = defaultdict(list)
     for describe in (_normalisation, _ranking, _sign, _duplicates, _background):
         alike = defaultdict(list)
         for results in contrasts:
             alike[describe(results)].append(results.name)
-        sentences += [f"{text}{where(names, contrasts)}." for text, names in alike.items() if text]
+        for text in filter(None, alike):
+            clauses[where(alike[text], contrasts)].append(text)
+    sentences = [f"{text}." for text in clauses.pop("", ())]
+    for scope, texts in clauses.items():
+        joined = "; ".join(text[0].lower() + text[1:] for text in texts)
+        sentences.append(f"In{scope.removeprefix(' in')}, {joined}.")
     return sentences
 
 

@@ -1,6 +1,7 @@
 """Write a methods paragraph for a paper from the stored runs."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from annograph.core.evidence import HUB_GENES
+from annograph.core.results import MethodInfo
 from annograph.core.text import count, listing, series
 from annograph.report.contrasts import ACTIVITY, ContrastResults, evidence_used
 from annograph.report.html.methods_input import input_sentences, where
@@ -46,6 +48,7 @@ _ACTIVITY_TEST = (
     "Scored sets{} also had to pass a family-wise test on the replicates at the same level "
     "(p_labels), under permuted sample labels or random rotations (Langsrud 2005)."
 )
+_NOT_EVIDENCE = {"names": "Gene names", "orthologs": "Orthologs"}
 _LARGEST_PLAIN_SET = 500
 
 
@@ -71,20 +74,17 @@ def methods_section(contrasts: Sequence[ContrastResults], compared: bool = False
         sentences.append(f"The data were analysed with annograph {versions}.")
     methods = {method.name: method for results in contrasts for method in results.methods}
     for run, names in (pair for pair in distinct if pair[0]["method"] != ACTIVITY):
-        method = methods[run["method"]]
-        scope = where(names, contrasts)
         parameters = run["parameters"] | {"evidence": evidence_used(run)}
-        if method.section:
-            text = _SENTENCES[method.section](parameters, scope)
-        else:
-            text = f"{method.title} was run{scope} on {_evidence(parameters)}."
+        text = run_sentences(methods[run["method"]], parameters, where(names, contrasts))
         sentences.append(text + _direction(_DIRECTIONS, run, names, contrasts))
     sentences += _sample_test(contrasts, _SAMPLE_TEST, lambda method: method != ACTIVITY)
     scored = _activity_sentences(distinct, contrasts)
     if scored or compared:
         sentences += [_ACTIVITY, *["Contrasts were compared by these scores."] * compared, *scored]
-    if sources:
-        sentences.append(f"The evidence came from {series([_source(s) for s in sources])}.")
+    origins = defaultdict(list)
+    for source in sources:
+        origins[_NOT_EVIDENCE.get(source["kind"], "The evidence")].append(_source(source))
+    sentences += [f"{what} came from {series(names)}." for what, names in origins.items()]
     paragraph = " ".join(sentences).replace(
         " GO ", " Gene Ontology (GO; Ashburner et al. 2000) ", 1
     )
@@ -241,4 +241,28 @@ def _depth_sentences(parameters: dict[str, Any], scope: str) -> str:
     )
 
 
-_SENTENCES = {"modules": _module_sentences, "themes": _theme_sentences, "depth": _depth_sentences}
+def _pagerank_sentences(parameters: dict[str, Any], scope: str) -> str:
+    method = (
+        "GeneRank (Morrison et al. 2005), which restarts at genes in proportion to their values"
+        if parameters["generank"]
+        else "PageRank (Brin and Page 1998)"
+    )
+    return (
+        f"Genes and functions{scope} were ranked by {method}, with a damping factor of "
+        f"{parameters['damping']:g}, on the graph of genes and {_evidence(parameters)}."
+    )
+
+
+_SENTENCES = {
+    "modules": _module_sentences,
+    "themes": _theme_sentences,
+    "depth": _depth_sentences,
+    "pagerank": _pagerank_sentences,
+}
+
+
+def run_sentences(method: MethodInfo, parameters: dict[str, Any], scope: str = "") -> str:
+    """Describe one run. `scope` names its contrasts, as `where` does."""
+    if describe := _SENTENCES.get(method.section or method.name):
+        return describe(parameters, scope)
+    return f"{method.title} was run{scope} on {_evidence(parameters)}."

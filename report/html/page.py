@@ -29,7 +29,7 @@ from annograph.report.html.across import STRONG_SCORE, heatmap_data, recurring
 from annograph.report.html.figures import page_figures, strongest_first
 from annograph.report.html.gene_data import gene_data
 from annograph.report.html.identifiers import mapping_sentences
-from annograph.report.html.methods_text import methods_section
+from annograph.report.html.methods_text import methods_section, run_sentences
 from annograph.report.html.summary import contrast_summary
 from annograph.report.html.svg import diagram_svg
 from annograph.report.html.tables import GLOSSARY, page_tables
@@ -99,6 +99,7 @@ def _across(findings: Findings, contrasts: Sequence[ContrastResults]) -> dict[st
         "heatmaps": {name: shown.get(own, own) for name, (own, _) in compared.items()},
         "outdated": sum(bool(results.outdated) for results in contrasts),
         "recurring": recurring(headline, compared[headline][1], contrasts) if headline else {},
+        "lists": [c.name for c in contrasts if c.is_list],
         "unsigned": [c.name for c in contrasts if not c.measurements.ranking.signed],
     }
 
@@ -111,6 +112,7 @@ def _about(
     return {
         "contrasts": [
             {
+                "name": results.name,
                 "experiment": results.experiment,
                 "organism": results.organism,
                 "statistic": results.statistic,
@@ -162,6 +164,7 @@ def _templates() -> Environment:
         STRONG_SCORE=STRONG_SCORE,
         TOP_EVIDENCE=TOP_EVIDENCE,
         contrast_summary=contrast_summary,
+        run_sentences=run_sentences,
     )
     return templates
 

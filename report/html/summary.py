@@ -6,22 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annograph.core.arrays import Integers
 from annograph.core.measurements import count_significant
 from annograph.core.options import Direction
-from annograph.core.ranking import oriented
-from annograph.core.results import SIGNIFICANT, Section
+from annograph.core.results import Section
 from annograph.core.text import count, number, series
 from annograph.report.addresses import row_address
 from annograph.report.contrasts import ACTIVITY, ContrastResults, RunResults
 from annograph.report.figures.ontology import TermHierarchy
+from annograph.report.html import summary_genes
 from annograph.report.results import Row, by_direction, parse_list, theme_representatives
-from annograph.report.top_genes import best_first
 
-TOP_OF_THE_LIST = 100
-_GENES, _FINDINGS, _REGULATORS = 10, 3, 5
+_FINDINGS, _REGULATORS, _SIMILAR = 3, 5, 5
+_LEAST_CORRELATION, _LEAST_Z = 0.1, 4
 _BIOLOGICAL_PROCESS = "GO:0008150"
-_AT = f"adjusted p ≤ {SIGNIFICANT}"
 _SIGNATURE_WORDS = {
     "up": "It most resembles",
     "down": "It is most opposite to",
@@ -52,12 +49,6 @@ class Cell(NamedTuple):
     """How many more there are, or why there is nothing."""
 
 
-class Explained(NamedTuple):
-    sentence: str
-    others: list[str]
-    """The top genes that no finding has."""
-
-
 @dataclass(frozen=True)
 class ContrastSummary:
     sentence: str
@@ -68,7 +59,8 @@ class ContrastSummary:
     rows: dict[tuple[str, str], list[Cell]]
     """By title and anchor, a cell for each of the directions."""
     signatures: dict[str, list[Mention]]
-    explained: list[Explained]
+    similar: list[Mention] | None
+    explained: list[summary_genes.Explained]
     cautions: list[str]
     others: list[Mention]
     """What was found on other evidence."""
@@ -80,7 +72,10 @@ def contrast_summary(results: ContrastResults, terms: TermHierarchy) -> Contrast
     directions = list(results.directions)
     if "abs" not in directions and any("abs" in run.directions for run in described):
         directions.append("abs")
-    rows = _gene_rows(results, directions)
+    rows = {
+        (title, ""): [Cell(genes, text="none" * (not genes)) for genes in own]
+        for title, own in summary_genes.leading_genes(results, directions).items()
+    }
     rows |= _theme_row(results, directions, terms)
     rows["Modules", "modules"] = _section_cells(results, "modules", directions, _modules)
     for collection, title, most in (
@@ -97,91 +92,23 @@ def contrast_summary(results: ContrastResults, terms: TermHierarchy) -> Contrast
     untested = any(run.held_back is None and run.rows for run in described)
     no_gene = untested and count_significant(results.measurements.ranking) == 0
     return ContrastSummary(
-        sentence=_how_many(results),
-        other_rows=_other_rows(results),
+        sentence=summary_genes.how_many(results),
+        other_rows=summary_genes.other_rows(results),
         warning="What follows describes the ranking, and may be chance differences between the "
         "samples." * no_gene,
         directions=directions,
         rows=rows,
         signatures=_signatures(results),
+        similar=_similar(results),
         explained=[
-            _explained(results, direction, runs)
+            summary_genes.explained(results, direction, runs)
             for direction in directions
             if (runs := [run for run in (modules, themes) if run and direction in run.directions])
-            if len(_top_genes(results, direction))
+            if len(summary_genes.top_genes(results, direction))
         ],
         cautions=_cautions(results, described),
         others=_on_other_evidence(results),
     )
-
-
-def _how_many(results: ContrastResults) -> str:
-    ranking = results.measurements.ranking
-    values = ranking.values
-    genes = count(np.count_nonzero(~np.isnan(values)), "gene")
-    up, down = (values > 0), (values < 0)
-    if results.unranked:
-        signs = "" if results.is_list else f", {up.sum():,} up and {down.sum():,} down"
-        return (
-            f"The list has {count((up | down).sum(), 'gene')}{signs}, in a background of {genes}."
-        )
-    unsigned = "" if ranking.signed else " The statistic has no sign, so none is up or down."
-    if ranking.padj is not None and (significant := count_significant(ranking)) is not None:
-        passes = ranking.padj <= SIGNIFICANT
-        if not significant:
-            return f"Of {genes}, none is significant ({_AT}).{unsigned}"
-        signs = f": {(passes & up).sum():,} went up and {(passes & down).sum():,} went down"
-        return f"Of {genes}, {significant:,} changed ({_AT}){signs * ranking.signed}.{unsigned}"
-    untested = "The table has no adjusted p-values, so no gene is called significant."
-    if ranking.effects is not None and ranking.signed:
-        rose, fell = (ranking.effects >= 1).sum(), (ranking.effects <= -1).sum()
-        return (
-            f"Of {genes}, {rose:,} have a log fold change of 1 or more, and {fell:,} of −1 or "
-            f"less. {untested}"
-        )
-    span = f"{number(np.fmin.reduce(values))} to {number(np.fmax.reduce(values))}"
-    return f"The values of {genes} run from {span}. {untested}{unsigned}"
-
-
-def _other_rows(results: ContrastResults) -> str:
-    own = results.measurements
-    more = (own.significant_rows or 0) - (count_significant(own.ranking) or 0)
-    rows = count(more, "significant row")
-    return f"Not counted: {rows} with no gene, or with a repeated one." if more > 0 else ""
-
-
-def _top_genes(results: ContrastResults, direction: Direction) -> Integers:
-    """List the genes that changed, best first. If some are significant, leave out the others."""
-    ranking = results.measurements.ranking
-    genes = best_first(ranking, direction)
-    if ranking.padj is not None and count_significant(ranking):
-        return genes[ranking.padj[genes] <= SIGNIFICANT]
-    return genes
-
-
-def _symbols(results: ContrastResults, genes: Integers) -> list[str]:
-    return list(results.measurements.rows.genes["symbol"].take(genes.tolist()))
-
-
-def _gene_rows(
-    results: ContrastResults, directions: Sequence[Direction]
-) -> dict[tuple[str, str], list[Cell]]:
-    if results.unranked:
-        return {}
-    ranking = results.measurements.ranking
-    orders = {"Top genes": [_top_genes(results, direction) for direction in directions]}
-    # Among genes that are not significant, the largest changes are mostly noise.
-    if ranking.effects is not None and count_significant(ranking):
-        orders["Largest changes"] = [
-            genes[np.argsort(-oriented(ranking.effects[genes], direction), kind="stable")]
-            for genes, direction in zip(orders["Top genes"], directions, strict=True)
-        ]
-    return {
-        (title, ""): [
-            Cell(_symbols(results, genes[:_GENES]), text="none" * (not len(genes))) for genes in own
-        ]
-        for title, own in orders.items()
-    }
 
 
 type _Mentions = Callable[[Sequence[RunResults], str], list[Mention]]
@@ -268,28 +195,23 @@ def _signatures(results: ContrastResults) -> dict[str, list[Mention]]:
     }
 
 
-def _explained(
-    results: ContrastResults, direction: Direction, runs: Sequence[RunResults]
-) -> Explained:
-    """Count the top genes that are in a module, or among the hits of a significant set."""
-    top = _top_genes(results, direction)
-    symbols = _symbols(results, top if results.unranked else top[:TOP_OF_THE_LIST])
-    parts, others = [], set(symbols)
-    for run in runs:
-        rows = by_direction(run.rows).get(direction, [])
-        held = {gene for row in rows for gene in parse_list(row["genes"])}
-        others -= held
-        noun = "modules" if run is results.primary_run("modules") else "significant sets"
-        parts.append(f"the {noun} hold {sum(symbol in held for symbol in symbols):,}")
-    genes = count(len(symbols), "gene")
-    if results.is_list:
-        among = f"the list's {genes}"
-    elif count_significant(results.measurements.ranking) == 0:
-        among = f"the {genes} at the {'bottom' if direction == 'down' else 'top'} of the ranking"
-    else:
-        went = "" if direction == "abs" else f" that went {direction}"
-        among = f"the {'' if results.unranked else 'top '}{genes}{went}"
-    return Explained(f"Of {among}, {series(parts)}.", [s for s in symbols if s in others])
+def _similar(results: ContrastResults) -> list[Mention] | None:
+    """Name the matches in other experiments that are strong enough to speak of."""
+    if results.similar is None:
+        return None
+    values = results.measurements.ranking.values
+    ties = np.unique_counts(values[~np.isnan(values)]).counts
+    # Ties, as in a list, lower the correlation that a perfect match would have.
+    highest = np.sqrt(1 - np.sum((ties / ties.sum()) ** 3))
+    mentions = []
+    for row in results.similar:
+        strength = abs(row["correlation"]) if results.is_list else row["correlation"]
+        if strength >= max(_LEAST_CORRELATION * highest, _LEAST_Z / np.sqrt(row["shared"])):
+            side = "up" if row["correlation"] > 0 else "down"
+            remark = f"its genes went {side} there; " * results.is_list
+            remark += f"Spearman {number(round(row['correlation'], 2))}"
+            mentions.append(Mention(f"{row['experiment']}/{row['contrast']}", "", (), remark))
+    return mentions[:_SIMILAR]
 
 
 def _cautions(results: ContrastResults, runs: Sequence[RunResults]) -> list[str]:

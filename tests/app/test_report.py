@@ -78,7 +78,7 @@ def test_a_statistic_without_a_sign_has_no_directions(annotated, read):
 
 def test_other_experiments_are_named_only_on_request(annotated, read, tmp_path):
     annotated.add(toy.contrasts(2), name="mine")
-    assert "experiments: none." in read(annotated, "mine/c0", similar=True)["summary"]
+    assert "none is clearly alike." in read(annotated, "mine/c0", similar=True)["summary"]
     annotated.add(toy.contrasts(1), name="unpublished")
     assert (
         "experiments: unpublished/c0 (Spearman"
@@ -86,6 +86,40 @@ def test_other_experiments_are_named_only_on_request(annotated, read, tmp_path):
     )
     read(annotated, "mine/c0")
     assert "unpublished" not in (tmp_path / "r.html").read_text()
+
+
+def test_only_clear_matches_are_named_and_a_list_finds_where_its_genes_went_down(annotated, read):
+    annotated.add(-toy.scores(), name="source")
+    annotated.add(toy.scores(seed=1, group=5), name="unrelated")
+    annotated.add(list(toy.PLANTED), name="list", background="genome")
+    summary = read(annotated, "list", similar=True)["summary"]
+    assert "source/t (its genes went down there; Spearman −" in summary
+    assert "unrelated" not in summary
+    assert "none is clearly alike" in read(annotated, "unrelated", similar=True)["summary"]
+
+
+def test_a_list_does_not_count_as_up_across_contrasts(annotated, read):
+    annotated.add(-toy.scores(), name="ranked")
+    annotated.add(list(toy.PLANTED), name="list", background="genome")
+    page = read(annotated)
+    assert "Down" in page["across"]
+    assert "Up" not in page["across"]
+    assert "In list, an unranked list of 10 genes was analysed; the back" in page["methods"]
+
+
+def test_a_filtered_table_says_nothing_of_the_genes_that_it_lacks(annotated, read):
+    annotated.add(deseq2().loc[list(toy.PLANTED)], name="e", background="genome")
+    words = f"The table lists 10 of {toy.GENES} measured genes. Of those, 10 changed"
+    assert words in read(annotated)["summary"]
+
+
+def test_methods_name_generank_and_tell_gene_names_from_evidence(annotated, read, write):
+    annotated.load(write("names.gene_info", toy.gene_info()))
+    annotated.add(toy.scores(), name="e")
+    annotated.pagerank(generank=True, damping=0.7)
+    methods = read(annotated)["methods"]
+    for words in ("GeneRank (Morrison", "damping factor of 0.7", "Gene names came from names"):
+        assert words in methods
 
 
 def test_rankings_has_each_gene_once_from_the_highest_value_down(annotated):

@@ -181,6 +181,8 @@ def test_a_picture_zooms_pans_and_shows_tooltips(show):
         ("1-mar", "damaged by a spreadsheet, so it was not analysed.t 7"),
         ("TWIN2", "twin matches several genes"),
         ("?", "No row here has ?"),
+        ("OLD", "No row here has OLD"),
+        ("G2, G999", "rank 1 down"),
     ],
 )
 def test_search_answers_for_every_row_under_any_name(show, typed, answer):
@@ -212,7 +214,17 @@ def test_a_heatmap_cell_opens_its_module_or_else_its_genes(show):
     expect(page.locator(".module.arrived h4")).to_contain_text(table["label"].iloc[1])
     absent.first.locator("td a").last.click()
     expect(page.locator("#cell.arrived")).to_contain_text("in time 2: score −9")
-    expect(page.locator("#cell li").first).to_contain_text(f"{table['genes'].iloc[0][0]}: t ")
+    strongest = max(table["genes"].iloc[0], key=lambda gene: abs(int(gene[1:]) - 500))
+    expect(page.locator("#cell li").first).to_contain_text(f"{strongest}: t ")
+    page.go_back()
+    expect(absent.first.locator("td a").last).to_be_focused()
+
+
+def test_a_link_to_a_contrast_that_the_report_lacks_says_so(show):
+    page = show(THREE)
+    page.evaluate("location.hash = '#up-1&contrast=stress/gone'")
+    expect(page.locator("#lost")).to_be_in_viewport()
+    expect(page.locator("#lost")).to_contain_text("no contrast stress/gone")
 
 
 def test_the_menu_changes_the_contrast_and_its_tables(show):

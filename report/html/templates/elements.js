@@ -15,6 +15,8 @@ const button = (text, onclick) => element("button", { type: "button", onclick },
 const muted = (text) => element("span", { className: "muted" }, text);
 const link = (text, href) => element("a", { href }, text);
 const joined = (parts, separator) => parts.flatMap((part, i) => (i ? [separator, part] : [part]));
+// A name such as HALLMARK_HYPOXIA may wrap after an underscore.
+const breakable = (text) => text.split(/(?<=_)/).flatMap((part) => [part, element("wbr")]);
 const whole = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const brief = (number) => String(Number(number.toPrecision(3))).replace("-", "−");

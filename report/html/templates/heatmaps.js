@@ -5,6 +5,7 @@ const PRINTED_COLUMNS = 20;
 const NUMBERED_COLUMNS = 27;
 const CELL_WIDTH = 24;
 const LINE_LENGTH = 32;
+const LEADING_GENES = 12;
 
 // The groups of a heatmap's columns whose names have all these words.
 function columnGroups(data, words) {
@@ -52,7 +53,7 @@ function heatmapTable(name, rows, groups) {
   // In print, a browser cannot find the width of vertical text by itself.
   heads.forEach((head, i) => head.style.setProperty("--lines", Math.ceil(columns[i].shown.length / LINE_LENGTH)));
   const lines = rows.map((row) => element("tr", {},
-    element("th", { scope: "row", dataset: { tip: `${labels[row]}\n${genes[row].join(", ")}` } }, labels[row]),
+    element("th", { scope: "row", dataset: { tip: `${labels[row]}\n${genes[row].slice(0, LEADING_GENES).join(", ")}` } }, breakable(labels[row])),
     columns.map((column) => heatmapCell(name, row, column, columns.length <= NUMBERED_COLUMNS)),
   ));
   const headRows = [...(named && groups.some(fits) ? [spans] : []), heads].map((cells) => element("tr", {}, element("td"), cells));
@@ -126,20 +127,31 @@ function buildHeatmap(container) {
   draw();
 }
 
-// The finding that a cell stands for, if its contrast has it.
-function findingOf(name, label, score) {
-  const order = { modules: [tables.modules], themes: [tables.themes, tables.activity] }[name] ?? [tables.activity, tables.themes];
+// The findings of the shown contrast that have a cell's name and direction, in these tables.
+function findingsLike(label, score, ...names) {
   const side = score < 0 ? "down" : "up";
-  return order.flatMap((table) => table.rows).find((row) => row.contrast === shownContrast() && row.side === side && (row.label ?? row.name) === label);
+  const isLike = (row) => row.contrast === shownContrast() && row.side === side && (row.label ?? row.name) === label;
+  return names.flatMap((name) => tables[name].rows).filter(isLike);
 }
 
-// Describe a cell whose set is no finding of its contrast.
-async function describeCell(label, score, symbols) {
+// The finding that a cell stands for, if its contrast has it.
+function findingOf(heatmap, label, score) {
+  const order = { modules: ["modules"], themes: ["themes", "activity"] }[heatmap] ?? ["activity", "themes"];
+  return findingsLike(label, score, ...order)[0];
+}
+
+// Describe a cell whose row is no finding of its contrast.
+async function describeCell(heatmap, label, score, symbols) {
   const [data, contrast] = [await geneData(), shownContrast()];
-  const genes = symbols.map((symbol) => data.geneCalled(symbol, contrast)).filter(Boolean);
+  const { value } = data.columnsOf(contrast);
+  const genes = symbols.map((symbol) => data.geneCalled(symbol, contrast)).filter((gene) => gene && value[gene.index])
+    .sort((a, b) => Math.abs(value[b.index]) - Math.abs(value[a.index])).slice(0, LEADING_GENES);
+  const [namesake] = findingsLike(label, score, "modules", "themes", "activity");
   byId("cell").replaceChildren(
     element("h3", {}, `${label} in ${contrastName(contrast)}: ${scoreText(score)}`),
-    element("p", {}, "The report has no finding of this name and direction in this contrast. These genes add most to its row:"),
+    element("p", {}, `This contrast has no ${heatmap === "modules" ? "module" : "significant set"} of this name and direction in the report.`,
+      namesake ? [" It has ", rowLink(`a ${namesake.table === "modules" ? "module" : "set"} of that name`, namesake), "."] : [],
+      genes.length ? " These genes of the row changed most in it:" : ""),
     element("ul", {}, genes.map((gene) => element("li", {}, geneLink(gene.symbol), ": ", valueText(data, gene, contrast)))),
   );
 }

@@ -29,7 +29,7 @@ async function elementOfCell({ heatmap, row: label }) {
   const score = data.scores[row][data.contrasts.indexOf(shownContrast())] ?? null;
   const finding = findingOf(heatmap, label, score);
   if (finding) return elementAt(placeOfRow(finding));
-  await describeCell(label, score, data.genes[row]);
+  await describeCell(heatmap, label, score, data.genes[row]);
   byId("cell").hidden = false;
   return byId("cell");
 }
@@ -44,16 +44,18 @@ function elementAt(place) {
 }
 
 const foldable = () => [...document.querySelectorAll("main details")];
+const anchors = () => [...document.querySelectorAll("main :is(a, [data-href])")];
 
-// The history keeps how far the page was scrolled and unfolded, for Back and for a reload.
+// The history keeps how far the page was scrolled and unfolded, and the focus, for Back and reloads.
 function rememberView() {
   if (document.body.ariaBusy) return;
-  history.replaceState({ top: scrollY, open: foldable().map((part) => part.open) }, "");
+  history.replaceState({ top: scrollY, open: foldable().map((part) => part.open), focus: anchors().indexOf(document.activeElement) }, "");
 }
 
-function restoreView({ top, open }) {
+function restoreView({ top, open, focus }) {
   foldable().forEach((part, i) => (part.open = open[i] ?? part.open));
   heatmaps.filter((container) => container.open).forEach(buildHeatmap);
+  anchors()[focus]?.focus({ preventScroll: true });
   scrollTo(0, top);
 }
 
@@ -73,7 +75,10 @@ async function showPlace(takeFocus = true) {
   if (html) openContrast(index, html);
   byId("cell").hidden = true;
   document.querySelector(".arrived")?.classList.remove("arrived");
-  const target = await elementAt(place);
+  const isLost = Boolean(place.contrast) && !about.contrasts.some((own) => own.name === place.contrast);
+  byId("lost").hidden = !isLost;
+  byId("lost").textContent = `This report has no contrast ${place.contrast}, which the link names.`;
+  const target = isLost ? byId("lost") : await elementAt(place);
   if (target) arriveAt(target);
   if (target && takeFocus) focusOn(target);
   if (view || !target) restoreView(view ?? { top: 0, open: [] });

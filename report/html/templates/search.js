@@ -1,6 +1,7 @@
 // Find any row of the user's files, under any of its names, in every contrast.
 
 const MAX_SUGGESTIONS = 12;
+const MAX_NAMES = 50;
 const FIRST_FINDINGS = 3;
 const FIRST_CONTRASTS = 5;
 let markedGene = null;
@@ -19,10 +20,12 @@ function shortList(tag, items, first, noun, render) {
 }
 
 function findingItem(row, symbol) {
-  const kind = { modules: `module ${row.module}: `, themes: "significant set: ", activity: "leading gene of " }[row.table] ?? "";
   const name = row.kind === "gene" ? `rank ${row.rank} in ${row.table === "depth" ? "KSD" : row.table}` : row.label ?? row.name;
-  const direction = element("b", { className: row.side }, row.direction);
-  return element("li", {}, direction, " ", kind, rowLink(name, row, symbol), muted(` on ${row.evidence}`));
+  const [direction, named] = [element("b", { className: row.side }, row.direction), rowLink(name, row, symbol)];
+  const kind = { modules: `module ${row.module}: `, themes: "significant set: " }[row.table] ?? "";
+  // A set may score up because a gene that it represses went down.
+  const words = row.table === "activity" ? ["leading gene of ", named, ` (score ${brief(row.score)})`] : [direction, " ", kind, named];
+  return element("li", {}, words, muted(` on ${row.evidence}`));
 }
 
 function inContrast(data, entry, contrast, findings) {
@@ -72,10 +75,10 @@ function answer(data, typed) {
   data.names.get(key)?.forEach((entries, kind) => entries.forEach((entry) => matches.has(entry) || matches.set(entry, remarks[kind])));
   const parts = [shortList("div", [...matches], FIRST_CONTRASTS, "gene", ([entry, remark]) => describeEntry(data, entry, remark))];
   const others = suggestions(data, key).filter((name) => nameKey(name) !== key);
-  if (!matches.size && !others.length) {
+  if (!matches.size) {
     parts.push(element("p", {}, `No row here has ${typed} as its symbol, alias or identifier. A row that matches no gene is found only by its own identifier.`));
   }
-  if (others.length) parts.push(element("p", { className: "suggestions" }, others.map((name) => button(name, () => findGene(name)))));
+  if (others.length) parts.push(element("p", { className: "suggestions" }, muted("Names that start with it: "), others.map((name) => button(name, () => findGene(name)))));
   if (matches.size && "capped" in byId("found").dataset) {
     parts.push(element("p", { className: "muted" }, "This large report holds every module, but not every other finding."));
   }
@@ -92,10 +95,11 @@ async function showSearch() {
   const typed = placeOf(location.hash).find ?? "";
   byId("found").hidden = !typed;
   if (!typed) return;
-  const { parts, symbol } = answer(data, typed);
+  const names = data.names.has(nameKey(typed)) ? [typed] : typed.split(/[\s,;]+/).filter(Boolean).slice(0, MAX_NAMES);
+  const answers = names.map((name) => answer(data, name));
   const close = Object.assign(button("Close", closeSearch), { className: "close" });
-  byId("found").replaceChildren(close, ...parts);
-  markGene(symbol ?? null);
+  byId("found").replaceChildren(close, ...answers.flatMap(({ parts }) => parts));
+  markGene(answers[0]?.symbol ?? null);
 }
 
 // Typing changes the address in place, so Back leaves the search in one step.

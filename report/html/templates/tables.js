@@ -18,7 +18,7 @@ function formatted(value, column) {
 }
 
 function listCell(names) {
-  const cell = element("td", { className: "long" });
+  const cell = element("td", { className: "long genes" });
   const show = (shown) => cell.replaceChildren(...joined(shown.map((name) => geneLink(String(name))), ", "));
   show(names.slice(0, FIRST_GENES));
   if (names.length > FIRST_GENES) {
@@ -37,7 +37,7 @@ function tableCell(row, column) {
   if (value && (column === "symbol" || (column === "name" && row.kind === "gene"))) return element("td", {}, geneLink(value));
   const text = formatted(value, column);
   const className = typeof value === "number" ? "number" : text.length > 24 ? "long" : "";
-  return element("td", { className: column === "direction" ? row.side : className }, text);
+  return element("td", { className: column === "direction" ? row.side : className }, breakable(text));
 }
 
 function sortedRows(rows, column, sign) {
