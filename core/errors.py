@@ -14,6 +14,10 @@ class InputError(AnnographError, ValueError):
     """A file, table, name or option cannot be used as given."""
 
 
+class UnknownNameError(InputError):
+    """Nothing has the name that was given."""
+
+
 class StoreError(AnnographError):
     """The database cannot be installed, started, reached or written."""
 
@@ -31,4 +35,4 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
         remedy = f"Choose from: {listing(choices.values(), 20)}."
     else:
         remedy = "There is none yet."
-    return InputError(f"there is no {kind} named {name!r}. {remedy}")
+    return UnknownNameError(f"there is no {kind} named {name!r}. {remedy}")

@@ -83,10 +83,13 @@ class Monitor:
     def cancel(self) -> None:
         """Make the calls raise `CancelledError`, from any thread.
 
-        A call stops at its next step of progress or its next Cypher statement. Its unfinished
-        write is rolled back.
+        A call stops at its next step of progress or its next Cypher statement, and a read-only
+        query at once. An unfinished write is rolled back.
         """
         self._cancelled = True
+        for stop, monitors in list(_stops.items()):
+            if self in monitors:
+                stop()
 
     @property
     def cancelled(self) -> bool:
@@ -95,6 +98,7 @@ class Monitor:
 
 
 _entered: ContextVar[tuple[Monitor, ...]] = ContextVar("monitors", default=(Monitor(),))
+_stops: dict[Callable[[], None], tuple[Monitor, ...]] = {}
 _in_step: ContextVar[bool] = ContextVar("in_step", default=False)
 
 
@@ -126,6 +130,19 @@ def command(name: str, /, *operands: str, **values: object) -> str:
 def check_cancelled() -> None:
     if any(monitor.cancelled for monitor in _entered.get()):
         raise CancelledError("the call was cancelled.")
+
+
+@contextmanager
+def on_cancel(stop: Callable[[], None]) -> Iterator[None]:
+    """Within the block, have the thread that cancels the call run `stop`, to end a wait."""
+    _stops[stop] = _entered.get()
+    try:
+        check_cancelled()
+        yield
+    finally:
+        del _stops[stop]
+        # What was stopped has failed with an error of its own, which would hide the reason.
+        check_cancelled()
 
 
 def ignore(_amount: float) -> None:

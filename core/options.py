@@ -118,6 +118,9 @@ class ConsensusOptions(EvidenceChoice):
     against: "Mapping[str, object] | None" = option(
         "A second group: the contrasts with this metadata.", default=None, metavar="K=V"
     )
+    against_contrasts: tuple[str, ...] = option(
+        "A second group: these contrasts.", default=(), metavar="SELECTOR"
+    )
     of: Features = option("What to test: the activity of sets, or genes' ranks.", default="sets")
     unit: str | None = option(
         "The metadata key whose values are independent replicates, or experiment or contrast. "
@@ -130,6 +133,7 @@ class ConsensusOptions(EvidenceChoice):
 class SimilarOptions(EvidenceChoice):
     top: int = option("How many contrasts to list.", default=10, ge=1)
     opposite: bool = option("List the most opposite contrasts instead.", default=False)
+    elsewhere: bool = option("Leave out the contrast's own experiment.", default=False)
     remove_shared: int = option(
         "First remove this many principal components, which most contrasts share.",
         default=0,
@@ -333,6 +337,9 @@ class ReportFile(Options):
 
 
 class ReportOptions(ReportFile):
+    analyse: bool = option(
+        "First run giga, iga, ksd and activity where a contrast lacks them.", default=False
+    )
     figures: "Location | None" = option(
         "Also write each figure to this folder.", default=None, metavar="DIR"
     )
@@ -352,6 +359,35 @@ class QueryOptions(Options):
     timeout: float = option(
         "Stop the query after this many seconds. 0 is no limit.", default=60, ge=0, lt=1e9
     )
+
+
+class SearchOptions(Options):
+    top: int = option("The most matches.", default=20, ge=1)
+
+
+class SetChoice(Options):
+    source: str | None = option(
+        "The source of a gene set, where several have its id.", default=None, metavar="NAME"
+    )
+
+
+class ServeOptions(Options):
+    port: int = option("The port. 0 takes any free one.", default=8642, ge=0, le=65535)
+    host: str = option(
+        "The address to listen on. By default only this machine can connect.",
+        default="127.0.0.1",
+        metavar="ADDRESS",
+    )
+    allowed_host: tuple[str, ...] = option(
+        "Another name under which browsers reach the site, as through a proxy.",
+        default=(),
+        metavar="NAME",
+    )
+    write: bool = option("Let users store the tables that they upload.", default=False)
+    cypher: bool = option(
+        "Let users run read-only Cypher, which can read the whole database.", default=False
+    )
+    renew_token: bool = option("Make a new token, which locks out the old one.", default=False)
 
 
 class LinkOptions(OrganismChoice):

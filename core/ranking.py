@@ -78,6 +78,10 @@ class Ranking:
         )
         return Ranking(pick(self.values), effects, padj, self.signed, expression, self.design)
 
+    def within(self, rows: Integers) -> Integers:
+        """Turn the rows beyond its end into -1, as for genes that were first measured later."""
+        return np.where(rows < len(self.values), rows, -1)
+
     def with_others(self, rows: Integers) -> Ranking:
         """Select rows as `take` does, and keep the values of the other measured rows."""
         left = ~np.isnan(self.values)

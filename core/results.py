@@ -161,7 +161,7 @@ class Findings:
     measurements
         For a report, each contrast's values and the names of its genes.
     similar
-        For a report that asks for them, the rows of `Graph.similar` by contrast.
+        For `Graph.analyse`, and a report that asks: the rows of `Graph.similar` by contrast.
     """
 
     contrasts: pd.DataFrame

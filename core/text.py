@@ -18,6 +18,11 @@ def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
+def sentence(message: str) -> str:
+    """Start an error's message with a capital, unless it starts with a name such as a file's."""
+    return message[0].upper() + message[1:] if re.match(r"[a-z]+ ", message) else message
+
+
 def count(amount: SupportsInt, noun: str) -> str:
     """Write a number with its noun, as in "1 gene" and "1,200 genes"."""
     return f"{int(amount):,} {noun}{'' if amount == 1 else 's'}"

@@ -19,6 +19,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import takewhile
 from numbers import Integral, Real
 from typing import Any
 
@@ -27,7 +28,8 @@ from annograph.core.monitor import parameter
 from annograph.queries.cypher import cypher
 from annograph.store.client.transaction import LITERAL
 
-_PARAMETER = re.compile(r"^//   \$(\w+)(?: = (\S+))?(?= |$)", re.MULTILINE)
+_PARAMETER = re.compile(r"^//   \$(\w+)(?: = (\S+))?(?: +(.*))?$", re.MULTILINE)
+_HELP = re.compile(r"// (?! |:param)")
 _RANGE = re.compile(r"^//   \$(\w+) .* From (-?[\d.]+) to (-?[\d.]+)\.$", re.MULTILINE)
 _EXAMPLE = re.compile(r"^// :param (.*)\n", re.MULTILINE)
 _PARAMETER_USE = re.compile(rf"{LITERAL}|\$(?P<name>\w+)", re.DOTALL)
@@ -41,7 +43,10 @@ class NamedQuery:
     name: str
     text: str
     summary: str
+    help: str
+    """The summary, and any further lines before the parameters."""
     parameters: tuple[str, ...]
+    descriptions: dict[str, str]
     defaults: dict[str, Any]
     ranges: dict[str, tuple[float, float]]
     example: dict[str, Any]
@@ -109,7 +114,8 @@ def named_query(text: str) -> NamedQuery | None:
 
 def read_query(name: str, text: str) -> NamedQuery:
     """Parse the summary, parameters and example in a query's first comment."""
-    parameters = dict(_PARAMETER.findall(text))
+    declared = _PARAMETER.findall(text)
+    parameters = {key: default for key, default, _ in declared}
     defaults = {key: json.loads(default) for key, default in parameters.items() if default}
     line = _EXAMPLE.search(text)
     example = json.loads(re.sub(r"(\w+): ", r'"\1": ', line[1])) if line else {}
@@ -117,7 +123,9 @@ def read_query(name: str, text: str) -> NamedQuery:
         name=name,
         text=text,
         summary=text.partition("\n")[0].removeprefix("// "),
+        help=" ".join(own[3:] for own in takewhile(_HELP.match, text.splitlines())),
         parameters=tuple(parameters),
+        descriptions={key: description for key, _, description in declared},
         defaults=defaults,
         ranges={key: (float(low), float(high)) for key, low, high in _RANGE.findall(text)},
         example={key: value for key, value in example.items() if key not in defaults},

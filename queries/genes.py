@@ -16,6 +16,7 @@ from annograph.core.knowledge import EVIDENCE_KINDS
 from annograph.core.tables import batches
 from annograph.queries.cypher import Properties, cypher
 from annograph.queries.knowledge_writes import NODE_SIZE, merge_nodes
+from annograph.queries.stamps import read_stamps
 from annograph.store.client.transaction import Transaction
 
 
@@ -89,8 +90,16 @@ def read_stored_genes(tx: Transaction, taxon: str, ids: Sequence[str] | None = N
 
 
 def read_measured_genes(tx: Transaction, taxon: str) -> pd.DataFrame:
-    """Return `gene_id`, `symbol`, `name`, `slot`, `identifiers` and `aliases`, by symbol."""
-    rows = tx.row(cypher("reads/measured_genes"), taxon=taxon)["genes"]
+    """Return the genes that have a slot. The table is shared, and must not be changed."""
+
+    def read() -> pd.DataFrame:
+        return gene_table(tx.row(cypher("reads/measured_genes"), taxon=taxon)["genes"])
+
+    return tx.cached(f"measured genes {taxon}", read_stamps(tx).slots, read)
+
+
+def gene_table(rows: Sequence[Sequence[object]]) -> pd.DataFrame:
+    """Tabulate `gene_id`, `symbol`, `name`, `slot`, `identifiers` and `aliases`, by symbol."""
     columns = ["gene_id", "symbol", "name", "slot", "identifiers", "aliases"]
     return pd.DataFrame(rows, columns=columns).sort_values(["symbol", "gene_id"], ignore_index=True)
 

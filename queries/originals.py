@@ -51,7 +51,7 @@ def read_row_slots(tx: Transaction, experiment: str) -> Integers:
 
 def pack_rows(rows: Ranking, vectors: Ranking, row_slots: Integers) -> Properties:
     """Pack the rows that cannot be taken from the vectors again."""
-    again = vectors.take(_within(row_slots, vectors))
+    again = vectors.take(vectors.within(row_slots))
     apart = (row_slots < 0) | (np.bincount(row_slots + 1)[row_slots + 1] > 1)
     columns = {name: getattr(rows, name) for name in COLUMNS}
     for name, own in columns.items():
@@ -94,14 +94,10 @@ def _unpack_rows(stored: Properties, vectors: Ranking, row_slots: Integers) -> R
     columns: Properties = {name: stored[name] and unpack_array(stored[name]) for name in COLUMNS}
     if stored["rows"] is not None:
         apart = np.unpackbits(np.frombuffer(stored["rows"], np.uint8), count=len(row_slots)) == 1
-        taken = vectors.take(_within(row_slots, vectors))
+        taken = vectors.take(vectors.within(row_slots))
         for name, own in columns.items():
             if own is not None:
                 column = getattr(taken, name)
                 columns[name] = np.full(len(apart), np.nan) if column is None else column
                 columns[name][apart] = own
     return Ranking(**columns)
-
-
-def _within(slots: Integers, vectors: Ranking) -> Integers:
-    return np.where(slots < len(vectors.values), slots, -1)

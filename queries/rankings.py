@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -12,11 +11,8 @@ from annograph.analysis.across.orthologs import Projection
 from annograph.analysis.differential.normalisation import mean_by_gene
 from annograph.core.arrays import Floats, Integers
 from annograph.core.ranking import Ranking
-from annograph.queries.experiments import (
-    StoredContrast,
-    read_vectors,
-)
-from annograph.queries.originals import read_expression, read_mapping
+from annograph.queries.experiment_reader import STORED, ExperimentReader
+from annograph.queries.experiments import StoredContrast
 from annograph.store.client.transaction import Transaction
 
 
@@ -42,19 +38,20 @@ class _Rows(NamedTuple):
 class RankingReader:
     """Reads contrasts in the order of `genes`, a table with `id`, `symbol` and `slot`."""
 
-    def __init__(self, genes: pd.DataFrame, *, all_genes: bool = False) -> None:
+    def __init__(
+        self, genes: pd.DataFrame, reader: ExperimentReader = STORED, *, all_genes: bool = False
+    ) -> None:
         """With `all_genes`, each ranking also has the values of the genes outside the table."""
-        self._genes = genes
+        self._genes, self._reader = genes, reader
         self._take = Ranking.with_others if all_genes else Ranking.take
-        self._slots = genes["slot"].to_numpy()
+        self._slots = reader.with_slots(genes)["slot"].to_numpy()
         self._last: tuple[tuple[str, int], _Rows] | None = None
 
     def read(self, tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[AlignedRanking]:
-        aligned = []
-        for contrast, (ranking, chosen) in zip(contrasts, read_vectors(tx, contrasts), strict=True):
+        aligned, vectors = [], self._reader.vectors(tx, contrasts)
+        for contrast, (ranking, chosen) in zip(contrasts, vectors, strict=True):
             rows = self._rows(tx, contrast.experiment)
-            slots = np.where(self._slots < len(ranking.values), self._slots, -1)
-            ranking = self._take(ranking, slots)
+            ranking = self._take(ranking, ranking.within(self._slots))
             if ranking.design:
                 ranking = replace(ranking, expression=rows.expression)
             input_ids = rows.input_ids
@@ -67,13 +64,13 @@ class RankingReader:
     def _rows(self, tx: Transaction, experiment: str) -> _Rows:
         if (last := self._last) and last[0] == (experiment, tx.revision):
             return last[1]
-        mapping = read_mapping(tx, experiment)
+        mapping = self._reader.mapping(tx, experiment)
         genes = pd.Index(self._genes["id"]).get_indexer(pd.Index(mapping["gene_id"]))
         row_ids = mapping["input_id"].to_numpy(object)
         # A gene that is only in the background has no row, so its symbol is used.
         input_ids = self._genes["symbol"].to_numpy(object, copy=True)
         input_ids[genes[genes >= 0]] = row_ids[genes >= 0]
-        expression = read_expression(tx, experiment)
+        expression = self._reader.expression(tx, experiment)
         if expression is not None:
             expression = mean_by_gene(expression, genes, len(self._genes))
         rows = _Rows(row_ids, genes, input_ids, expression)
@@ -87,10 +84,10 @@ class ProjectedReader:
     The measured genes of such a contrast are all that have a measured ortholog.
     """
 
-    def __init__(self, genes: pd.DataFrame, pairs: pd.DataFrame) -> None:
+    def __init__(self, genes: pd.DataFrame, pairs: pd.DataFrame, reader: ExperimentReader) -> None:
         pairs = pairs[pairs["slot"] >= 0]
         own = pairs.drop_duplicates("gene").sort_values("gene")
-        self._reader = RankingReader(own.assign(id=own["gene"], symbol=own["gene"]))
+        self._reader = RankingReader(own.assign(id=own["gene"], symbol=own["gene"]), reader)
         positions = pd.Index(own["gene"]).get_indexer(pd.Index(pairs["gene"]))
         self._project = Projection(pairs.assign(slot=positions))
         self._rows = self._project.genes.get_indexer(pd.Index(genes["id"]))

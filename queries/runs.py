@@ -35,20 +35,12 @@ def read_run_ids(tx: Transaction) -> list[str]:
 
 def read_runs(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Run]:
     """Return the contrasts' runs, sorted by contrast, method, direction (up first) and time."""
-    runs = tx.rows(cypher("reads/runs"), contrasts=[contrast.node for contrast in contrasts])
+    runs = tx.rows(cypher("reads/runs"), contrasts=[c.node for c in contrasts if c.node])
     for run in runs:
         run["parameters"] = json.loads(run["parameters"])
         # Earlier versions stored the evidence in `parameters` as the user typed it.
         run["parameters"]["evidence"] = run.pop("evidence_names")
-        run["sources"] = [
-            {"name": name, "kind": kind, "release": release, "sha256": sha256}
-            for (name, _, sha256), kind, release in zip(
-                (source.rpartition("@") for source in run["sources"]),
-                run.pop("kinds"),
-                run.pop("releases"),
-                strict=True,
-            )
-        ]
+        run["sources"] = sources_of(run["sources"], run.pop("kinds"), run.pop("releases"))
     position = {(c.experiment, c.name): number for number, c in enumerate(contrasts)}
     return sorted(
         runs,
@@ -59,6 +51,17 @@ def read_runs(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Run]
             r["created_at"],
         ),
     )
+
+
+def sources_of(
+    sources: Sequence[str], kinds: Sequence[str], releases: Sequence[str]
+) -> list[dict[str, str]]:
+    """Join the three lists in which a run keeps its sources."""
+    parts = (source.rpartition("@") for source in sources)
+    return [
+        {"name": name, "kind": kind, "release": release, "sha256": sha256}
+        for (name, _, sha256), kind, release in zip(parts, kinds, releases, strict=True)
+    ]
 
 
 def read_results(tx: Transaction, method: Method[Any], runs: Sequence[Run]) -> pd.DataFrame:

@@ -1,8 +1,10 @@
 """Resolving the user's selection of contrasts and of evidence."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import NamedTuple, get_args
 
 from annograph.core.errors import InputError, unknown_name
@@ -19,6 +21,7 @@ from annograph.queries.experiments import (
     read_experiment_names,
     read_metadata_values,
 )
+from annograph.queries.names import read_contrast_names
 from annograph.queries.sources import Source
 from annograph.store.client.transaction import Transaction
 
@@ -43,6 +46,7 @@ RESERVED = {
 }
 COLLECTIONS: tuple[str, ...] = get_args(SetCollection)
 """These names select the sources of gene sets by their `collection`, unless a source has one."""
+_FILE_NAME = re.compile(r"\.(csv|tsv|txt|rnk|gct|xlsx?|h5ad|parquet|gz)$", re.IGNORECASE)
 
 
 def evidence_sources(sources: Mapping[str, Source], taxon: str) -> list[Source]:
@@ -113,7 +117,14 @@ def select_contrasts(tx: Transaction, selection: Selection) -> list[StoredContra
     """
     if not (experiments := read_experiment_names(tx)):
         raise InputError(f"no experiment is stored yet. Add one: {command('add', 'FILE')}.")
-    scope = [_named(tx, experiments, selector) for selector in selection.selectors or ["*"]]
+
+    @cache
+    def contrasts_of(*within: str) -> list[str]:
+        return list(tx.row(cypher("reads/names_of_contrasts"), experiments=within)["names"])
+
+    scope = [
+        _named(selector, experiments, contrasts_of) for selector in selection.selectors or ["*"]
+    ]
     where: dict[str, list[str]] = {}
     for key, value in (selection.where or {}).items():
         where[key] = _wanted_values(tx, key, value, scope, where)
@@ -122,6 +133,15 @@ def select_contrasts(tx: Transaction, selection: Selection) -> list[StoredContra
             f"{scope[0].experiments[0]} has no contrasts left. Add it again, or remove it."
         )
     return chosen
+
+
+def selectors_of(tx: Transaction, contrasts: Sequence[StoredContrast]) -> tuple[str, ...]:
+    """Name exactly these contrasts. An experiment stands for its contrasts if all are meant."""
+    sizes = Counter(contrast.experiment for contrast in contrasts)
+    whole = {name for name, n in sizes.items() if len(read_contrast_names(tx, name) or ()) == n}
+    return tuple(
+        dict.fromkeys(c.experiment if c.experiment in whole else str(c) for c in contrasts)
+    )
 
 
 def _wanted_values(
@@ -158,15 +178,19 @@ def common_taxon(contrasts: Sequence[StoredContrast]) -> str:
     return taxa[0]
 
 
-def _named(tx: Transaction, experiments: Sequence[str], selector: str) -> Selected:
+def _named(
+    selector: str, experiments: Sequence[str], contrasts_of: Callable[..., list[str]]
+) -> Selected:
     experiment, _, name = selector.partition("/")
     if not (within := _matching(experiment, experiments)):
-        if os.path.isfile(selector):  # noqa: PTH113 (any length of name)
-            raise InputError(f"{selector} is a file. Store it first: {command('add', selector)}.")
+        if _FILE_NAME.search(selector):
+            raise InputError(
+                f"{selector} names a file. Store it first: {command('add', selector)}."
+            )
         raise unknown_name("experiment", experiment, experiments)
     wanted = None
     if name:
-        names = tx.row(cypher("reads/names_of_contrasts"), experiments=within)["names"]
+        names = contrasts_of(*within)
         if not (wanted := _matching(name, names)):
             raise unknown_name(f"contrast of {experiment}", name, sorted(names))
     return Selected(within, wanted)

@@ -20,6 +20,7 @@ from annograph.queries.cypher import Properties, create_links, cypher
 from annograph.queries.evidence import Export
 from annograph.queries.experiments import StoredContrast
 from annograph.queries.rankings import AlignedRanking
+from annograph.queries.runs import Run, sources_of
 from annograph.store.client.transaction import Transaction
 
 
@@ -44,7 +45,7 @@ class RunWriter:
         self._method, self._options = method, options
         self._export, self._labelling = export, labelling
         # A run outlives its sources, so it keeps their names and releases.
-        self._sources = {
+        self._sources: dict[str, list[str]] = {
             "sources": [f"{source.name}@{source.sha256}" for source in export.sources],
             "sourceKinds": [source.kind for source in export.sources],
             "releases": [source.properties.get("release") or "" for source in export.sources],
@@ -104,7 +105,7 @@ class RunWriter:
                 "direction": direction,
                 "evidenceTaxon": None if contrast.taxon == taxon else taxon,
                 "found": len(positions),
-                "heldBack": None if held_back is None else held_back.get(direction, 0),
+                "heldBack": _held_back(held_back, direction),
                 "skippedSets": skipped_sets,
             }
             if self._method.shape == "vertices":
@@ -114,6 +115,26 @@ class RunWriter:
                 NewRun(run, contrast, properties, run_rows, [vertices[n] for n in positions])
             )
         return runs
+
+    def unstored_runs(
+        self,
+        contrast: StoredContrast,
+        ids: dict[Direction, str],
+        held_back: dict[str, int] | None,
+        skipped_sets: int,
+    ) -> list[Run]:
+        """Describe runs that are not stored, as `read_runs` would if they were."""
+        shared = {
+            key: self._properties[key] for key in ("method", "version", "evidence", "classic")
+        }
+        shared |= {"experiment": contrast.experiment, "contrast": contrast.name}
+        shared |= {"current": True, "outdated": None, "sequence": 1, "skipped_sets": skipped_sets}
+        shared["parameters"] = json.loads(self._properties["parameters"])
+        shared["sources"] = sources_of(*self._sources.values())
+        return [
+            shared | {"id": run, "direction": side, "held_back": _held_back(held_back, side)}
+            for side, run in ids.items()
+        ]
 
     def write(self, tx: Transaction, runs: Sequence[NewRun]) -> None:
         """Store runs, replacing those with the same ids."""
@@ -177,6 +198,10 @@ class RunWriter:
         scores[slots[found["index"].to_numpy()[genes]]] = found["score"].to_numpy()[genes]
         vector: list[float] = scores.tolist()
         return vector
+
+
+def _held_back(counts: dict[str, int] | None, direction: str) -> int | None:
+    return None if counts is None else counts.get(direction, 0)
 
 
 def _as_properties(table: pd.DataFrame) -> list[Properties]:

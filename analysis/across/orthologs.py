@@ -19,6 +19,7 @@ class Projection:
     """
 
     def __init__(self, pairs: pd.DataFrame) -> None:
+        self.pairs = pairs
         pairs = pairs[pairs["slot"] >= 0]
         targets = pairs.drop_duplicates("other_gene").sort_values("other_gene")
         self.genes = pd.Index(targets["other_gene"])

@@ -101,15 +101,14 @@ def _select(
 ) -> tuple[list[StoredContrast], list[StoredContrast]]:
     """Select both groups. Without `where`, the first is all that is not in the second."""
     first = select_contrasts(tx, selection)
-    if not options.against:
+    if not (options.against or options.against_contrasts):
         return first, []
-    second = select_contrasts(tx, Selection(selectors=selection.selectors, where=options.against))
+    within = options.against_contrasts or selection.selectors
+    second = select_contrasts(tx, Selection(selectors=within, where=options.against))
     nodes = {contrast.node for contrast in second}
-    if selection.where and (both := [contrast for contrast in first if contrast.node in nodes]):
-        raise InputError(
-            f"{listing(both, 3)} cannot be in both groups. Narrow {parameter('where')} or "
-            f"{parameter('against')}."
-        )
+    is_named = selection.where or (options.against_contrasts and selection.selectors)
+    if is_named and (both := [contrast for contrast in first if contrast.node in nodes]):
+        raise InputError(f"{listing(both, 3)} cannot be in both groups. Narrow one of the two.")
     return [contrast for contrast in first if contrast.node not in nodes], second
 
 

@@ -32,7 +32,9 @@ class Search:
         self._measured: dict[StoredContrast, int] = {}
 
     def values(self, contrasts: Sequence[StoredContrast]) -> Floats:
-        """Read a matrix of contrasts by genes."""
+        """Read a matrix of contrasts by genes. The first may be unstored."""
+        if len(contrasts) > 1 and not contrasts[0].node:
+            return np.vstack([self.values(contrasts[:1]), self.values(contrasts[1:])])
         values = np.empty((len(contrasts), len(self._genes)))
 
         def keep(block: Block) -> None:

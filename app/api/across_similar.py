@@ -29,15 +29,14 @@ _BATCH = 100
 def similar_table(
     store: Store, contrast: str, selection: Selection, options: SimilarOptions
 ) -> pd.DataFrame:
-    return _matches(store, lambda tx: _select(tx, contrast, selection), options)
+    return _matches(store, lambda tx: _select(tx, contrast, selection, options), options)
 
 
 def similar_elsewhere(store: Store, query: StoredContrast, top: int) -> pd.DataFrame:
     """Find the best matches of a contrast among those of the other experiments."""
 
     def select(tx: Transaction) -> list[StoredContrast]:
-        others = (c for c in read_all_contrasts(tx) if c.experiment != query.experiment)
-        return [query, *(other for other in others if other.signed == query.signed)]
+        return [query, *_candidates(query, read_all_contrasts(tx), elsewhere=True)]
 
     # A list does not say whether its genes went up or down.
     sides = (False, True) if query.statistic == LISTED else (False,)
@@ -79,7 +78,9 @@ def _matches(
     return matches.assign(taxon=taxa).join(meta.add_prefix(META))
 
 
-def _select(tx: Transaction, contrast: str, selection: Selection) -> list[StoredContrast]:
+def _select(
+    tx: Transaction, contrast: str, selection: Selection, options: SimilarOptions
+) -> list[StoredContrast]:
     """Return the contrast to match, followed by the others that have a sign if it has one."""
     query, *more = select_contrasts(tx, Selection(selectors=(contrast,)))
     if more:
@@ -91,7 +92,19 @@ def _select(tx: Transaction, contrast: str, selection: Selection) -> list[Stored
             f"{query} has no sign, so it can be compared only with other such contrasts, and there "
             "are none. Add it with its fold changes."
         )
-    return [query, *(c for c in others if c.signed == query.signed and c.node != query.node)]
+    return [query, *_candidates(query, others, options.elsewhere)]
+
+
+def _candidates(
+    query: StoredContrast, others: Sequence[StoredContrast], elsewhere: bool
+) -> list[StoredContrast]:
+    # A stored experiment may have the name of an unstored one.
+    own = query.experiment if elsewhere and query.node else None
+    return [
+        c
+        for c in others
+        if c.signed == query.signed and c.node != query.node and c.experiment != own
+    ]
 
 
 def _within_reach(

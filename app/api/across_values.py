@@ -1,6 +1,6 @@
 """Reading the values of many contrasts in blocks, on the genes of one organism."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,8 +15,10 @@ from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import check_cancelled, command, warn
+from annograph.core.tables import batches
 from annograph.core.text import count, listing
 from annograph.core.threads import parallel_map
+from annograph.queries.experiment_reader import UnstoredContrast, reader_of
 from annograph.queries.experiments import StoredContrast
 from annograph.store.client.store import Store
 
@@ -61,8 +63,10 @@ def map_blocks[T](
     """Read contrasts for some `genes`, given by `id` and `slot`, and call `work` on each block.
 
     `projections` take each other organism's values to that of the genes. Several threads call
-    `work`, and the blocks come in no fixed order.
+    `work`, and the blocks come in no fixed order. Contrasts are all stored, or all unstored.
     """
+    if isinstance(contrasts[0] if contrasts else None, UnstoredContrast):
+        return [work(block) for block in _unstored_blocks(contrasts, genes, projections)]
     taxa, slots = np.array([contrast.taxon for contrast in contrasts]), genes["slot"].to_numpy()
     projected = {t: own.genes.get_indexer(pd.Index(genes["id"])) for t, own in projections.items()}
 
@@ -84,6 +88,19 @@ def map_blocks[T](
         return parallel_map(lambda block: score(part, *block), blocks)
 
     return list(chain.from_iterable(map_parts(store, contrasts, score_part)))
+
+
+def _unstored_blocks(
+    contrasts: Sequence[StoredContrast], genes: pd.DataFrame, projections: Mapping[str, Projection]
+) -> Iterator[Block]:
+    reader, taxon = reader_of(contrasts), contrasts[0].taxon
+    values = np.array([own.values for own in contrasts if isinstance(own, UnstoredContrast)])
+    columns = reader.with_slots(genes)["slot"].to_numpy()
+    if taxon in projections:
+        project = Projection(reader.with_slots(projections[taxon].pairs, "gene"))
+        values, columns = project(values), project.genes.get_indexer(pd.Index(genes["id"]))
+    for rows in batches(range(len(contrasts)), BLOCK):
+        yield Block(np.array(rows), taxon, values[np.array(rows)], columns)
 
 
 def read_matrix(

@@ -1,6 +1,8 @@
 """Listing what is stored, removing it, and noticing edits to it."""
 
+import hashlib
 import json
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import pandas as pd
@@ -18,7 +20,7 @@ from annograph.queries.changes import review_evidence, review_values
 from annograph.queries.cypher import delete_retired
 from annograph.queries.experiments import (
     StoredContrast,
-    read_contrasts,
+    read_all_contrasts,
     read_experiment_names,
     read_experiments,
 )
@@ -27,6 +29,7 @@ from annograph.queries.pieces import Pieces
 from annograph.queries.runs import promote_runs, read_run_ids, read_runs, retire_runs
 from annograph.queries.selection import select_contrasts
 from annograph.queries.sources import read_sources, taxa_of
+from annograph.queries.stamps import read_stamps
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
@@ -41,7 +44,7 @@ def sources(store: Store) -> pd.DataFrame:
 
 
 def experiments(store: Store) -> pd.DataFrame:
-    stored, contrasts = store.read(lambda tx: (read_experiments(tx), read_contrasts(tx)))
+    stored, contrasts = store.read(lambda tx: (read_experiments(tx), read_all_contrasts(tx)))
     counts = pd.Series([contrast.experiment for contrast in contrasts]).value_counts()
     rows = [
         {**node, "contrasts": counts.get(name, 0), "added_at": node["addedAt"]}
@@ -116,6 +119,10 @@ def remove(store: Store, kind: Literal["source", "experiment", "run"], name: str
     trim_cache(store)
 
 
+def revision(store: Store) -> str:
+    return hashlib.sha256(repr(store.read(read_stamps)).encode()).hexdigest()[:16]
+
+
 def refresh(store: Store) -> pd.DataFrame:
     def review(tx: Transaction) -> list[tuple[str, str]]:
         changed = [("contrast", name) for name in review_values(tx)]
@@ -137,10 +144,10 @@ def _remove_run(store: Store, name: str) -> None:
     store.write(write, knowledge=False)
 
 
-def _listed(tx: Transaction, selection: Selection) -> list[StoredContrast]:
+def _listed(tx: Transaction, selection: Selection) -> Sequence[StoredContrast]:
     """Select contrasts. Unlike an analysis, a listing of an empty graph is no mistake."""
     narrowed = selection.selectors or selection.where
-    return select_contrasts(tx, selection) if narrowed else read_contrasts(tx)
+    return select_contrasts(tx, selection) if narrowed else read_all_contrasts(tx)
 
 
 def _with_meta(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:

@@ -18,8 +18,10 @@ from annograph.loader.experiments.meta import read_contrast_meta
 from annograph.loader.experiments.preview import preview
 from annograph.loader.experiments.read import ExperimentInput, read_experiment
 from annograph.loader.experiments.samples.read import draft_sheet
+from annograph.loader.experiments.unstored import unstored_contrasts
 from annograph.loader.knowledge.origin import check_name, stem
 from annograph.loader.tables.dialect import Dialect
+from annograph.queries.experiment_reader import UnstoredContrast
 from annograph.store.client.store import Store
 
 
@@ -44,6 +46,11 @@ def add(store: Store, files: Sequence[ExperimentInput], options: AddOptions) -> 
     if any(outcome.status == "replaced" for outcome in outcomes):
         trim_cache(store)
     return outcomes
+
+
+def unstored(store: Store, file: ExperimentInput, options: AddOptions) -> list[UnstoredContrast]:
+    """Read an experiment and map it to genes, as `add` does, but only in memory."""
+    return store.read(partial(unstored_contrasts, addition=_read(file, options)))
 
 
 def _read(file: ExperimentInput, options: AddOptions) -> Addition:

@@ -40,6 +40,7 @@ from annograph.core.options import (
     DecimalMark,
     DescribeOptions,
     Directions,
+    EvidenceChoice,
     ExportOptions,
     Features,
     FetchOptions,
@@ -53,7 +54,9 @@ from annograph.core.options import (
     ReportOptions,
     RunOptions,
     Scale,
+    SearchOptions,
     Selection,
+    SetChoice,
     SignatureFiles,
     SimilarOptions,
     Statistic,
@@ -77,7 +80,7 @@ class Graph:
 
     Parameters
     ----------
-    home, uri, auth, database
+    home, uri, auth, database, read_only
         As for `connect`. Unlike that function, the class connects only at its first use.
     """
 
@@ -87,8 +90,9 @@ class Graph:
         uri: str | None = None,
         auth: tuple[str, str] | None = None,
         database: str | None = None,
+        read_only: bool = False,
     ) -> None:
-        self._store = find_store(home, uri, auth, database)
+        self._store = find_store(home, uri, auth, database, read_only)
 
     def __enter__(self) -> Self:
         return self
@@ -424,6 +428,36 @@ class Graph:
         )
         return workflows.run(self._store, file, options, AddOptions(**add_options))
 
+    @public(EvidenceChoice)
+    def analyse(
+        self, file: "ExperimentInput", *, evidence: Several = None, **add_options: Any
+    ) -> Findings:
+        """Analyse a table as `run` does, and find the stored contrasts like it. Store nothing.
+
+        Parameters
+        ----------
+        file
+            The experiment, as for `add`.
+        {options}
+        **add_options
+            Any keyword of `add`.
+
+        Returns
+        -------
+        Findings
+            The rows that each method would store, and `Findings.similar`.
+
+        Examples
+        --------
+        >>> found = graph.analyse("deseq2.csv")
+        >>> found.similar["deseq2/deseq2"]["contrast"][0]
+        'diauxic_shift_1110min'
+        """
+        from annograph.api import workflows
+
+        adding = AddOptions(**add_options)
+        return workflows.analyse_table(self._store, file, several(evidence), adding)
+
     # Analyses
 
     @public(Selection, GigaOptions, BatchOptions, columns=GIGA.columns)
@@ -737,6 +771,7 @@ class Graph:
         *selectors: str,
         where: Where = None,
         against: Where = None,
+        against_contrasts: Several = None,
         of: Features = ConsensusOptions.of,
         unit: str | None = None,
         evidence: Several = None,
@@ -771,7 +806,13 @@ class Graph:
         >>> shared.attrs["units"]["group"]["H2O2"]
         2
         """
-        options = ConsensusOptions(against=against, of=of, unit=unit, evidence=several(evidence))
+        options = ConsensusOptions(
+            against=against,
+            against_contrasts=several(against_contrasts),
+            of=of,
+            unit=unit,
+            evidence=several(evidence),
+        )
         return across.consensus(self._store, _selection(selectors, where), options)
 
     @public(Selection, SimilarOptions)
@@ -783,6 +824,7 @@ class Graph:
         evidence: Several = None,
         top: int = SimilarOptions.top,
         opposite: bool = False,
+        elsewhere: bool = False,
         remove_shared: int = SimilarOptions.remove_shared,
     ) -> pd.DataFrame:
         """List the stored contrasts most like one, with the genes and evidence that say why.
@@ -813,9 +855,39 @@ class Graph:
         ['heat_shock_1_20min']
         """
         options = SimilarOptions(
-            evidence=several(evidence), top=top, opposite=opposite, remove_shared=remove_shared
+            evidence=several(evidence),
+            top=top,
+            opposite=opposite,
+            elsewhere=elsewhere,
+            remove_shared=remove_shared,
         )
         return across.similar(self._store, contrast, _selection(selectors, where), options)
+
+    @public(SetChoice)
+    def active_in(self, id: str, *, source: str | None = None) -> pd.DataFrame:  # noqa: A002
+        """Give one term's or set's activity score in every signed contrast. It needs no run.
+
+        Parameters
+        ----------
+        id
+            The id of a term, a substrate or a gene set, as `search` gives it.
+        {options}
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each contrast, strongest first: ``experiment``, ``contrast``, ``score``,
+            ``size`` (the set's measured genes), ``taxon`` and ``meta_KEY``.
+
+        Examples
+        --------
+        >>> scores = graph.active_in("GO:0006099").set_index("contrast")["score"]
+        >>> bool(scores["diauxic_shift_1230min"] > 5)
+        True
+        """
+        from annograph.api.set_scores import active_in
+
+        return active_in(self._store, id, SetChoice(source=source).source)
 
     @public(SignatureOptions)
     def signature(
@@ -927,6 +999,34 @@ class Graph:
         return across.validate(self._store, _selection(selectors, where), options)
 
     # Questions
+
+    @public(SearchOptions)
+    def search(self, text: str, *, top: int = SearchOptions.top) -> pd.DataFrame:
+        """Find genes, terms, sets, regulators, experiments, contrasts and metadata values by name.
+
+        Parameters
+        ----------
+        text
+            Words of a name, or the start of an alias or an id, in any letter case.
+        {options}
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each match, whole names first:
+
+            - ``kind``, ``id``, ``name``, ``taxon``, ``source``, ``description``: What was found.
+            - ``matched``: The alias or id that matched, if its name did not.
+            - ``exact``: Whether the text is the whole of one of those.
+
+        Examples
+        --------
+        >>> graph.search("tricarboxylic acid cycle")["id"][0]
+        'GO:0006099'
+        """
+        from annograph.api.search import search
+
+        return search(self._store, str(text), SearchOptions(top=top))
 
     @public(QueryOptions)
     def query(
@@ -1136,6 +1236,7 @@ class Graph:
         figures: Location | None = None,
         format: FigureFormat = ReportOptions.format,  # noqa: A002
         similar: bool = False,
+        analyse: bool = False,
     ) -> Path:
         """Write the current results as one HTML file, which works offline.
 
@@ -1155,7 +1256,9 @@ class Graph:
         >>> graph.report("yeast_stress/diauxic_shift_1230min", out="diauxic.html").name
         'diauxic.html'
         """
-        options = ReportOptions(out=out, figures=figures, format=format, similar=similar)
+        options = ReportOptions(
+            out=out, figures=figures, format=format, similar=similar, analyse=analyse
+        )
         return reports.report(self._store, _selection(selectors, where), options)
 
     @public(Selection)
@@ -1312,6 +1415,22 @@ class Graph:
         contents.remove(self._store, kind, name)
 
     @public()
+    def revision(self) -> str:
+        """Give a key for the state of the knowledge and the experiments, for a cache of your own.
+
+        Returns
+        -------
+        str
+            Text that changes with every write to them, and stays the same when runs are stored.
+
+        Examples
+        --------
+        >>> graph.revision() == graph.revision()
+        True
+        """
+        return contents.revision(self._store)
+
+    @public()
     def refresh(self) -> pd.DataFrame:
         """Notice edits that were made outside annograph, as in Neo4j Browser.
 
@@ -1337,6 +1456,7 @@ def connect(
     uri: str | None = None,
     auth: tuple[str, str] | None = None,
     database: str | None = None,
+    read_only: bool = False,
 ) -> Graph:
     """Open a private store, or a Neo4j server of your own.
 
@@ -1353,6 +1473,9 @@ def connect(
         The user name and password for that server.
     database
         The database on that server. By default, the user's default one.
+    read_only
+        Change nothing in the graph. Analyses, `Graph.compare` and `Graph.run` then work in memory,
+        and the methods whose purpose is to write are refused.
 
     Returns
     -------
@@ -1364,7 +1487,7 @@ def connect(
     >>> with ag.connect() as opened:
     ...     stored = opened.experiments()
     """
-    graph = Graph(home, uri, auth, database)
+    graph = Graph(home, uri, auth, database, read_only)
     if graph._store.exists:
         graph._store.connect()
     return graph

@@ -12,14 +12,9 @@ from annograph.core.measurements import MappedRows, Measurements, count_signific
 from annograph.core.options import Selection
 from annograph.core.ranking import Ranking
 from annograph.core.tables import batches, row_tuples
+from annograph.queries.experiment_reader import ExperimentReader, reader_of
 from annograph.queries.experiments import StoredContrast, read_vectors
 from annograph.queries.genes import read_measured_genes
-from annograph.queries.originals import (
-    read_background_slots,
-    read_identifiers,
-    read_mapping,
-    read_vectors_and_rows,
-)
 from annograph.queries.selection import select_contrasts
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
@@ -55,18 +50,17 @@ def _ranked(contrast: StoredContrast, vectors: Ranking, genes: pd.DataFrame) -> 
 
 
 def _of_genes(vectors: Ranking, genes: pd.DataFrame) -> Ranking:
-    slots = genes["slot"].to_numpy(np.int64)
-    return vectors.take(np.where(slots < len(vectors.values), slots, -1))
+    return vectors.take(vectors.within(genes["slot"].to_numpy(np.int64)))
 
 
 def read_measurements(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Measurements]:
-    mapped: dict[str, tuple[MappedRows, Integers]] = {}
+    reader, mapped = reader_of(contrasts), dict[str, tuple[MappedRows, Integers]]()
     for taxon in {contrast.taxon for contrast in contrasts}:
         experiments = dict.fromkeys(c.experiment for c in contrasts if c.taxon == taxon)
-        mapped |= _map_rows(tx, list(experiments), read_measured_genes(tx, taxon))
+        mapped |= _map_rows(tx, reader, list(experiments), reader.genes(tx, taxon))
     measurements = []
     for batch in batches(contrasts):
-        for contrast, (vectors, own) in zip(batch, read_vectors_and_rows(tx, batch), strict=True):
+        for contrast, (vectors, own) in zip(batch, reader.vectors_and_rows(tx, batch), strict=True):
             rows, others = mapped[contrast.experiment]
             ranking = _of_genes(vectors, rows.genes)
             measurements.append(
@@ -76,7 +70,7 @@ def read_measurements(tx: Transaction, contrasts: Sequence[StoredContrast]) -> l
 
 
 def _map_rows(
-    tx: Transaction, experiments: Sequence[str], genes: pd.DataFrame
+    tx: Transaction, reader: ExperimentReader, experiments: Sequence[str], genes: pd.DataFrame
 ) -> dict[str, tuple[MappedRows, Integers]]:
     """Relate each experiment's rows to the genes that any of these experiments measured.
 
@@ -85,7 +79,7 @@ def _map_rows(
     given: dict[str, set[str]] = defaultdict(set)
     measured, parts = np.zeros(len(genes), bool), {}
     for name in experiments:
-        mapping, cells = read_mapping(tx, name), list(row_tuples(read_identifiers(tx, name)[0]))
+        mapping, cells = reader.mapping(tx, name), list(row_tuples(reader.identifiers(tx, name)))
         ids = mapping["gene_id"].fillna("")
         for gene, names in zip(ids.tolist(), cells, strict=True):
             given[gene].update(names)
@@ -93,7 +87,7 @@ def _map_rows(
         others = mapping.loc[apart, ["symbol", "status", "candidates"]].fillna("")
         others["identifiers"] = [list(filter(None, row)) for row in compress(cells, apart)]
         has_row = pd.Index(genes["gene_id"]).isin(ids)
-        measured |= has_row | np.isin(genes["slot"], read_background_slots(tx, name))
+        measured |= has_row | np.isin(genes["slot"], reader.background_slots(tx, name))
         parts[name] = has_row, others, np.flatnonzero(apart)
     genes = genes[measured].reset_index(drop=True)
     genes["identifiers"] = [

@@ -1,6 +1,6 @@
 """Stored results as tables, a report, figures and network files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,8 +15,10 @@ from annograph.api.current_runs import (
 )
 from annograph.api.heatmaps import comparisons
 from annograph.api.measurements import read_measurements
-from annograph.api.outdated import retry_if_outdated
+from annograph.api.outdated import OutdatedError, retry_if_outdated
+from annograph.api.runner import UnstoredRuns
 from annograph.api.set_collections import collection_of
+from annograph.api.standard import Analysed, analyse_standard
 from annograph.core.errors import InputError
 from annograph.core.measurements import count_significant
 from annograph.core.monitor import command, current_monitor, parameter, progress, warn
@@ -24,13 +26,14 @@ from annograph.core.options import Location, ReportOptions, Selection
 from annograph.core.organisms import organism_name
 from annograph.core.results import META, RUN_KEY, Findings
 from annograph.core.settings import named_folder
-from annograph.core.tables import batches
+from annograph.core.tables import batches, joined
+from annograph.queries.experiment_reader import reader_of
 from annograph.queries.experiments import (
     StoredContrast,
     contrast_keys,
-    read_experiments,
+    read_revisions,
 )
-from annograph.queries.originals import read_columns, read_mapping
+from annograph.queries.originals import read_columns
 from annograph.queries.runs import Run, read_dag, read_named_results, read_runs
 from annograph.queries.selection import select_contrasts
 from annograph.queries.sources import read_sources
@@ -55,43 +58,73 @@ def findings(store: Store, selection: Selection) -> Findings:
     return store.read(read)
 
 
-def report(
-    store: Store, selection: Selection, options: ReportOptions, notices: Sequence[str] = ()
-) -> Path:
-    """Write the report. It opens with the `notices`."""
-    from annograph.report.html.page import write_report
+def report(store: Store, selection: Selection, options: ReportOptions) -> Path:
+    def select() -> list[StoredContrast]:
+        return store.read(lambda tx: select_contrasts(tx, selection))
+
+    check_report_files(options)
+    analysed = Analysed()
+    if options.analyse:
+        analysed = retry_if_outdated(lambda: analyse_standard(store, select(), only_missing=True))
+    return write(store, select, options, analysed)
+
+
+def check_report_files(options: ReportOptions) -> Path | None:
+    """Refuse a report that could not be written, and return the folder of its figures."""
     from annograph.report.tables import REPORT_EXTENSIONS, check_output
 
-    out, figures = Path(options.out), options.figures
-    check_output(out, REPORT_EXTENSIONS)
-    folder = None if figures is None else named_folder(figures, parameter("figures"))
+    check_output(Path(options.out), REPORT_EXTENSIONS)
+    return None if options.figures is None else named_folder(options.figures, parameter("figures"))
 
-    def read(tx: Transaction) -> tuple[list[StoredContrast], list[Run], Findings]:
-        contrasts = select_contrasts(tx, selection)
-        runs, measured = read_runs(tx, contrasts), read_measurements(tx, contrasts)
-        found = _read_findings(tx, contrasts, runs, [own.significant_rows for own in measured])
-        return contrasts, runs, replace(found, measurements=measured)
+
+def write(
+    store: Store,
+    select: Callable[[], Sequence[StoredContrast]],
+    options: ReportOptions,
+    analysed: Analysed,
+) -> Path:
+    """Write the report on the contrasts that `select` gives, which opens with any notices."""
+    from annograph.report.html.page import write_report
 
     def attempt() -> tuple[list[Run], Findings, list[str]]:
-        contrasts, runs, found = store.read(read)
-        similar = _similar(store, contrasts) if options.similar else None
+        contrasts = select()
+        runs, found = whole_findings(store, contrasts, analysed, similar=options.similar)
         compared, missing = comparisons(store, contrasts, found.runs)
-        return runs, replace(found, comparisons=compared, similar=similar), missing
+        return runs, replace(found, comparisons=compared), missing
 
     with progress("Writing the report"):
         runs, found, missing = retry_if_outdated(attempt)
-        write_report(found, out, [*notices, *missing])
+        write_report(found, Path(options.out), [*analysed.notices, *missing])
     for notice in missing:
         warn(notice)
     if outdated := outdated_runs(runs):
         warn(_outdated_notice(outdated))
     elif found.runs.empty:
         warn("These contrasts have no current results. Run giga, iga, ksd or activity on them.")
-    if folder is not None:
+    if folder := check_report_files(options):
         from annograph.report.figures.write import write_figures
 
         write_figures(found, folder, options.format)
-    return out
+    return Path(options.out)
+
+
+def whole_findings(
+    store: Store, contrasts: Sequence[StoredContrast], analysed: Analysed, *, similar: bool
+) -> tuple[list[Run], Findings]:
+    """Give all runs, and the findings with the contrasts' values and any unstored results."""
+
+    def read(tx: Transaction) -> tuple[list[Run], Findings]:
+        stored = [contrast for contrast in contrasts if contrast.node]
+        if read_revisions(tx, stored) != [contrast.revision for contrast in stored]:
+            raise OutdatedError
+        runs, measured = read_runs(tx, contrasts), read_measurements(tx, contrasts)
+        significant = [own.significant_rows for own in measured]
+        found = _read_findings(tx, contrasts, runs, significant, analysed.unstored)
+        runs += [run for own in analysed.unstored for run in own.runs]
+        return runs, replace(found, measurements=measured)
+
+    runs, found = store.read(read)
+    return runs, replace(found, similar=_similar(store, contrasts) if similar else None)
 
 
 def export(store: Store, selection: Selection, out: Location) -> Path:
@@ -139,17 +172,27 @@ def _read_findings(
     contrasts: Sequence[StoredContrast],
     runs: Sequence[Run],
     significant: Sequence[int | None],
+    unstored: Sequence[UnstoredRuns] = (),
 ) -> Findings:
-    current = {name: current_runs(runs, name) for name in METHODS}
-    results = {name: read_named_results(tx, METHODS[name], own) for name, own in current.items()}
-    experiments, sources = read_experiments(tx, {c.experiment for c in contrasts}), read_sources(tx)
+    results = {
+        name: joined(
+            [
+                read_named_results(tx, method, current_runs(runs, name)),
+                *(own.table for own in unstored if own.method == name),
+            ]
+        )
+        for name, method in METHODS.items()
+    }
+    runs = [*runs, *(run for own in unstored for run in own.runs)]
+    reader, sources = reader_of(contrasts), read_sources(tx)
+    experiments = reader.properties(tx, {contrast.experiment for contrast in contrasts})
     shown = [
         run | {"collection": collection_of(run["parameters"]["evidence"], sources)}
-        for own in current.values()
-        for run in own
+        for name in METHODS
+        for run in current_runs(runs, name)
     ]
     names = list(dict.fromkeys(contrast.experiment for contrast in contrasts))
-    mappings = {name: read_mapping(tx, name) for name in names}
+    mappings = {name: reader.mapping(tx, name) for name in names}
     meta = pd.DataFrame([contrast.meta for contrast in contrasts], dtype="str")
     return Findings(
         contrasts=contrast_keys(contrasts)

@@ -18,7 +18,7 @@ from annograph.api.snapshot import Snapshot, export_for
 from annograph.core.errors import InputError
 from annograph.core.monitor import Advance, inform, parameter, progress, warn
 from annograph.core.options import BatchOptions, Direction, Selection
-from annograph.core.tables import batches
+from annograph.core.tables import batches, joined
 from annograph.core.text import count
 from annograph.core.threads import cores, parallel_map
 from annograph.queries.experiments import StoredContrast
@@ -47,6 +47,21 @@ class _ContrastResult(NamedTuple):
     omissions: Omissions
     new_runs: list[NewRun]
     resumed: bool
+    unstored_runs: Sequence[Run] = ()
+
+
+class UnstoredRuns(NamedTuple):
+    """Runs of one method that exist only in memory."""
+
+    method: str
+    runs: list[Run]
+    table: pd.DataFrame
+    """Their rows, as `read_named_results` gives those of stored runs."""
+
+
+def keeps_runs(store: Store, contrasts: Sequence[StoredContrast]) -> bool:
+    """Tell whether runs on these contrasts can be stored."""
+    return not store.read_only and all(contrast.node for contrast in contrasts)
 
 
 def analyse[OptionsT: AnalysisOptions](
@@ -95,6 +110,21 @@ def analyse_for_comparison[OptionsT: AnalysisOptions](
     return _concatenate(results)
 
 
+def analyse_in_memory[OptionsT: AnalysisOptions](
+    store: Store, method: Method[OptionsT], contrasts: Sequence[StoredContrast], options: OptionsT
+) -> UnstoredRuns:
+    """Compute what would be stored, for contrasts whose runs cannot be."""
+    job = _Job(method, options, BatchOptions(), stored_only=True, resume=False, mark_newest=False)
+    results = [result for result in _run(store, job, contrasts) if result.unstored_runs]
+    runs = [run for result in results for run in result.unstored_runs]
+    tables = [
+        result.table.assign(run_evidence=run["evidence"], classic=run["classic"])
+        for result in results
+        for run in result.unstored_runs[:1]
+    ]
+    return UnstoredRuns(method.name, runs, joined(tables))
+
+
 def _run(store: Store, job: _Job, contrasts: Sequence[StoredContrast]) -> list[_ContrastResult]:
     if job.options.direction in ("up", "down") and not any(c.signed for c in contrasts):
         raise InputError(
@@ -115,8 +145,7 @@ def _run(store: Store, job: _Job, contrasts: Sequence[StoredContrast]) -> list[_
 
 
 def _concatenate(results: Sequence[_ContrastResult]) -> pd.DataFrame:
-    tables = [result.table for result in results]
-    return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
+    return joined([result.table for result in results])
 
 
 class _Batch:
@@ -157,14 +186,17 @@ class _Batch:
             for c, table in zip(new, found, strict=True)
         }
 
+        is_kept = keeps_runs(self._store, contrasts)
+
         def write(tx: Transaction) -> dict[StoredContrast, _ContrastResult]:
             self._snapshot.check(tx, contrasts)
             self._writer.write(tx, [run for own in computed.values() for run in own.new_runs])
-            if self._job.mark_newest:
+            if self._job.mark_newest and is_kept:
                 self._writer.mark_newest(tx, [run for own in ids.values() for run in own.values()])
             return {c: self._resumed(tx, aligned[c], ids[c]) for c in resumed}
 
-        results = computed | self._store.write(write, revise=False)
+        read_back = self._store.write(write, revise=False) if is_kept else self._store.read(write)
+        results = computed | read_back
         self._advance(len(resumed))
         return [results[contrast]._replace(new_runs=[]) for contrast in contrasts]
 
@@ -181,9 +213,11 @@ class _Batch:
         held_back = Counter(() if stored is findings else findings["direction"].drop(stored.index))
         omissions = self._omissions(aligned, held_back, len(stored))
         table = self._labelling.table(stored, *aligned)
-        runs = self._writer.new_runs(
-            contrast, ids, found, stored, table, omissions.held_back, len(omissions.oversized)
-        )
+        left_out, runs, unstored = (omissions.held_back, len(omissions.oversized)), [], []
+        if keeps_runs(self._store, [contrast]):
+            runs = self._writer.new_runs(contrast, ids, found, stored, table, *left_out)
+        else:
+            unstored = self._writer.unstored_runs(contrast, ids, *left_out)
         if self._job.batch.all_findings:
             shown = findings if self._job.stored_only else found
             table = self._labelling.table(shown, *aligned)
@@ -192,7 +226,7 @@ class _Batch:
             table = self._labelling.table(self._supported(found), *aligned)
         table.insert(0, "contrast", contrast.name)
         table.insert(0, "experiment", contrast.experiment)
-        return _ContrastResult(table, omissions, runs, resumed=False)
+        return _ContrastResult(table, omissions, runs, False, unstored)
 
     def _resumed(
         self, tx: Transaction, aligned: AlignedRanking, ids: dict[Direction, str]

@@ -17,7 +17,8 @@ from annograph.core.monitor import command, parameter, warn
 from annograph.core.options import ExportOptions
 from annograph.core.organisms import organism_name
 from annograph.core.text import listing
-from annograph.queries.evidence_cache import EvidenceCache
+from annograph.queries.evidence_cache import EvidenceCache, Orthologs
+from annograph.queries.experiment_reader import reader_of
 from annograph.queries.experiments import StoredContrast, read_revisions
 from annograph.queries.rankings import AlignedRanking, ProjectedReader, RankingReader
 from annograph.queries.selection import evidence_sources, split_codes, split_evidence
@@ -46,6 +47,7 @@ class Snapshot:
         `all_genes` is that of `RankingReader`.
         """
         self._store, self.taxon, self._all_genes = store, taxon, all_genes
+        self._reader = reader_of(analysed)
         self._other_taxa = sorted({contrast.taxon for contrast in analysed} - {taxon})
         self.options = replace(options, exclude_codes=split_codes(options.exclude_codes))
         """The options as they were used: with the default evidence filled in, and sorted."""
@@ -67,8 +69,8 @@ class Snapshot:
     def _readers(self) -> dict[str, RankingReader | ProjectedReader]:
         genes = self.evidence.genes
         return {
-            self.taxon: RankingReader(genes, all_genes=self._all_genes),
-            **{other: ProjectedReader(genes, pairs) for other, pairs in self.orthologs.items()},
+            self.taxon: RankingReader(genes, self._reader, all_genes=self._all_genes),
+            **{t: ProjectedReader(genes, own, self._reader) for t, own in self.orthologs.items()},
         }
 
     def read(self, contrasts: Sequence[StoredContrast]) -> list[AlignedRanking]:
@@ -96,6 +98,7 @@ class Snapshot:
 
     def check(self, tx: Transaction, contrasts: Sequence[StoredContrast]) -> None:
         """Raise `OutdatedError` unless the sources and these contrasts are as they were."""
+        contrasts = [contrast for contrast in contrasts if contrast.node]
         if read_revisions(tx, contrasts) != [contrast.revision for contrast in contrasts] or (
             tx.revision != self._revision and self._state(tx, read_sources(tx)) != self._sources
         ):
@@ -126,6 +129,8 @@ class Snapshot:
         self._orthologs = {other: cache.orthologs(other, self.taxon) for other in self._other_taxa}
         for other, own in self._orthologs.items():
             check_orthologs(own.pairs, other, self.taxon)
+            if (pairs := self._reader.with_slots(own.pairs, "gene")) is not own.pairs:
+                self._orthologs[other] = Orthologs(pairs)
         for names in [given] if given else [default, ("all",)]:
             self.options = replace(self.options, evidence=tuple(split_evidence(names, sources)))
             self.export = cache.export(self.taxon, sources, self.options)

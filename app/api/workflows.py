@@ -1,22 +1,21 @@
 """The whole job in one call: on a user's table, and on the bundled yeast example."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from importlib.resources import as_file, files
 from pathlib import Path
-from typing import Any
 
-from annograph.analysis.registry import ACTIVITY, GIGA, IGA, KSD, Method
 from annograph.api import experiments, knowledge, reports
-from annograph.api.runner import analyse
-from annograph.api.set_collections import collection_of, loaded_collections
+from annograph.api.outdated import retry_if_outdated
+from annograph.api.set_collections import loaded_collections
+from annograph.api.standard import analyse_standard
 from annograph.core.errors import InputError
 from annograph.core.monitor import command, inform, parameter, warn
 from annograph.core.options import (
     ADD_ONLY,
     AddOptions,
-    BatchOptions,
     CypherSource,
     FetchOptions,
     LoadOptions,
@@ -25,20 +24,16 @@ from annograph.core.options import (
     Selection,
 )
 from annograph.core.organisms import find_organism
+from annograph.core.results import Findings
 from annograph.loader.experiments.read import ExperimentInput
 from annograph.loader.tables.input_file import InputFile
-from annograph.queries.selection import evidence_sources, select_contrasts, split_evidence
+from annograph.queries.experiments import StoredContrast
+from annograph.queries.selection import select_contrasts, split_evidence
 from annograph.queries.sources import read_sources, taxa_of
 from annograph.report.tables import REPORT_EXTENSIONS, check_output
 from annograph.store.client.store import Store, find_store
-from annograph.store.client.transaction import Transaction
 from annograph.store.server.private import Server
 
-STANDARD_METHODS: tuple[Method[Any], ...] = (GIGA, IGA, KSD)
-_ONLY_ACTIVITY = (
-    "This organism has no annotations of its own, so only activity is scored, on human sets "
-    "through orthologs."
-)
 EXAMPLE_KNOWLEDGE = (
     "go-basic_2022-05-16.yeast.obo.gz",
     "sgd_2022-05-17.slim.gaf.gz",
@@ -49,12 +44,8 @@ DIAUXIC_SHIFT = f"{EXAMPLE_EXPERIMENT}/diauxic_shift_*"
 
 
 def run(store: Store, file: ExperimentInput, options: RunOptions, adding: AddOptions) -> Path:
-    """Add a table, analyse it and write the report."""
-    for name in ADD_ONLY:
-        if getattr(adding, name):
-            raise InputError(
-                f"{parameter(name)} analyses nothing. Use it with {command('add', 'FILE')}."
-            )
+    """Add a table, analyse it and write the report. A read-only store does so in memory."""
+    _refuse_add_only(adding)
     check_output(Path(options.out), REPORT_EXTENSIONS)
     notices: list[str] = []
     if organism := options.organism:
@@ -66,9 +57,34 @@ def run(store: Store, file: ExperimentInput, options: RunOptions, adding: AddOpt
         if len(taxa_of(store.read(read_sources).values())) > 1:
             adding = replace(adding, taxon=adding.taxon or organism)
     split_evidence(options.evidence, store.read(read_sources))
+    if store.read_only:
+        contrasts = experiments.unstored(store, file, adding)
+        return _analyse_and_report(store, lambda: contrasts, options, notices)
     (added,) = experiments.add(store, [file], adding)
     warn(str(added))
-    return _analyse_and_report(store, added.name, options, notices)
+    return _analyse_and_report(store, partial(_select, store, added.name), options, notices)
+
+
+def analyse_table(
+    store: Store, file: ExperimentInput, evidence: Sequence[str], adding: AddOptions
+) -> Findings:
+    """Analyse a table as `run` does, but store nothing."""
+    _refuse_add_only(adding)
+
+    def attempt() -> Findings:
+        contrasts = experiments.unstored(store, file, adding)
+        analysed = analyse_standard(store, contrasts, evidence)
+        return reports.whole_findings(store, contrasts, analysed, similar=True)[1]
+
+    return retry_if_outdated(attempt)
+
+
+def _refuse_add_only(adding: AddOptions) -> None:
+    for name in ADD_ONLY:
+        if getattr(adding, name):
+            raise InputError(
+                f"{parameter(name)} analyses nothing. Use it with {command('add', 'FILE')}."
+            )
 
 
 def _fetch_missing(store: Store, organism: str) -> list[str]:
@@ -125,46 +141,23 @@ def run_demo(folder: Path) -> Path:
         with closing(find_store(folder)) as store:
             load_example(store)
             inform("Running GiGA, iGA, KSD and activity on the diauxic shift.")
-            return _analyse_and_report(store, DIAUXIC_SHIFT, RunOptions(out=folder / "report.html"))
+            select = partial(_select, store, DIAUXIC_SHIFT)
+            return _analyse_and_report(store, select, RunOptions(out=folder / "report.html"))
     finally:
         Server(folder).stop()
 
 
+def _select(store: Store, selector: str) -> list[StoredContrast]:
+    return store.read(lambda tx: select_contrasts(tx, Selection(selectors=(selector,))))
+
+
 def _analyse_and_report(
-    store: Store, selector: str, options: RunOptions, notices: Sequence[str] = ()
+    store: Store,
+    select: Callable[[], Sequence[StoredContrast]],
+    options: RunOptions,
+    notices: Sequence[str] = (),
 ) -> Path:
-    selection = Selection(selectors=(selector,))
-    if borrowed := store.read(lambda tx: _has_only_borrowed_sets(tx, selection)):
-        notices = [*notices, _ONLY_ACTIVITY]
-        warn(_ONLY_ACTIVITY)
-    for method in () if borrowed else STANDARD_METHODS:
-        analyse(store, method, selection, method.options(evidence=options.evidence), BatchOptions())
-    unscored = _score_collections(store, selection, options.evidence)
+    analysed = retry_if_outdated(lambda: analyse_standard(store, select(), options.evidence))
+    analysed.notices[:0] = notices
     writing = ReportOptions(out=options.out, similar=options.similar)
-    return reports.report(store, selection, writing, [*notices, *unscored])
-
-
-def _has_only_borrowed_sets(tx: Transaction, selection: Selection) -> bool:
-    """Return whether the contrasts' organism has evidence only through its orthologs."""
-    taxon = select_contrasts(tx, selection)[0].taxon
-    return not evidence_sources(read_sources(tx), taxon) and bool(loaded_collections(tx, [taxon]))
-
-
-def _score_collections(store: Store, selection: Selection, evidence: Sequence[str]) -> list[str]:
-    """Run activity on each collection, or on those in `evidence`. Return notices of failures."""
-
-    def choose(tx: Transaction) -> list[str]:
-        sources = read_sources(tx)
-        named = split_evidence(evidence, sources)
-        if named and "all" not in named:
-            return [name for name in named if collection_of([name], sources) != "other"]
-        return loaded_collections(tx, {c.taxon for c in select_contrasts(tx, selection)})
-
-    notices = []
-    for name in store.read(choose):
-        try:
-            analyse(store, ACTIVITY, selection, ACTIVITY.options(evidence=(name,)), BatchOptions())
-        except InputError as error:
-            notices.append(f"The sets of {name} are not scored, since {error}")
-            warn(notices[-1])
-    return notices
+    return reports.write(store, select, writing, analysed)

@@ -12,6 +12,7 @@ from annograph.core.options import (
     CompareOptions,
     ConsensusOptions,
     Selection,
+    SetChoice,
     SimilarOptions,
 )
 
@@ -77,6 +78,25 @@ def similar(
     from annograph.api import across
 
     print_result(out, lambda: across.similar(store_of(context), contrast, selection, options))
+
+
+@commands.command()
+@expand_options
+def active_in(
+    context: Context,
+    node: Annotated[str, Argument(metavar="ID", help="The id of a term, substrate or gene set.")],
+    options: SetChoice,
+    out: Out = None,
+) -> None:
+    """Score one term or set in every contrast.
+
+    \b
+    Example:
+      annograph active-in GO:0006099
+    """
+    from annograph.api import set_scores
+
+    print_result(out, lambda: set_scores.active_in(store_of(context), node, options.source))
 
 
 @commands.command()

@@ -10,7 +10,7 @@ from typer import Argument, Context, Option, Typer
 from annograph.cli.parameters import Out, expand_options, parse_pairs
 from annograph.cli.session import print_result, store_of
 from annograph.core.errors import InputError
-from annograph.core.options import LinkOptions, OrganismChoice, QueryOptions
+from annograph.core.options import LinkOptions, OrganismChoice, QueryOptions, SearchOptions
 
 commands = Typer()
 
@@ -88,6 +88,25 @@ def gene(
         print_result(out, lambda: ask.gene(store, name, organism.taxon))
     else:
         print_gene(ask.gene(store, name, organism.taxon), sys.stdout)
+
+
+@commands.command()
+@expand_options
+def search(
+    context: Context,
+    text: Annotated[str, Argument(help="Words of a name, or the start of an alias or an id.")],
+    options: SearchOptions,
+    out: Out = None,
+) -> None:
+    """Find genes, terms, sets and experiments by name.
+
+    \b
+    Example:
+      annograph search 'heat response'
+    """
+    from annograph.api.search import search
+
+    print_result(out, lambda: search(store_of(context), text, options), "Nothing has that name.")
 
 
 @commands.command()

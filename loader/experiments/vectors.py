@@ -86,8 +86,7 @@ def is_edited(contrast: StoredContrast, vectors: Ranking) -> bool:
 
 
 def resized(ranking: Ranking, length: int) -> Ranking:
-    slots = np.arange(length)
-    return ranking.take(np.where(slots < len(ranking.values), slots, -1))
+    return ranking.take(ranking.within(np.arange(length)))
 
 
 def same_values(first: Ranking, second: Ranking) -> bool:

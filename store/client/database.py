@@ -5,7 +5,7 @@ retried if a write commits while they run. See `revision` for how that is detect
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -27,6 +27,11 @@ _READ_ATTEMPTS = 4
 _ASSUMED_MEMORY = 2**30
 _MOST_MEMORY = 2**31
 """A larger transaction spends its time on collecting garbage."""
+_TERMINATE = """
+SHOW TRANSACTIONS YIELD transactionId AS id, metaData WHERE metaData.annograph = $mark
+TERMINATE TRANSACTIONS id YIELD message
+RETURN message
+"""
 
 
 class Database:
@@ -37,7 +42,7 @@ class Database:
 
     def __init__(self, address: Address, server_name: str, cache_folder: Path) -> None:
         self.sessions = Sessions(address, server_name)
-        self._cache_folder, self._cached = cache_folder, Cache()
+        self._cache_folder, self._cached = cache_folder, Cache(64)
         self.prefix = retry_unavailable(self._prepare)
 
     @cached_property
@@ -123,19 +128,27 @@ class Database:
                 transaction.commit()
                 advance(1)
 
-    def read[T](self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
+    def read[T](
+        self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0, mark: str = ""
+    ) -> T:
         """Call `work` on a consistent state of the graph, and retry if a write commits meanwhile.
 
         This takes no lock, unless `_READ_ATTEMPTS` attempts in a row are interrupted. The last
-        attempt then holds the write lock, since the read might otherwise never finish.
+        attempt then holds the write lock, since the read might otherwise never finish. `terminate`
+        finds the read by its `mark`.
         """
-        return retry_unavailable(lambda: self._read(work, timeout))
+        return retry_unavailable(lambda: self._read(work, timeout, mark))
 
-    def _read[T](self, work: Callable[[neo4j.Transaction, int], T], timeout: float) -> T:
+    def terminate(self, mark: str) -> None:
+        """Have the server stop the read with this mark, if it runs one and can be reached."""
+        with suppress(StoreError), self.sessions.open(write=True) as session:
+            session.run(_TERMINATE, mark=mark).consume()
+
+    def _read[T](self, work: Callable[[neo4j.Transaction, int], T], timeout: float, mark: str) -> T:
         for _ in range(_READ_ATTEMPTS):
             before = None
             try:
-                with self._reading(timeout) as transaction:
+                with self._reading(timeout, mark) as transaction:
                     if (before := revision.committed_revision(transaction)) is not None:
                         result = work(transaction, before)
                         if revision.is_unchanged(transaction, before):
@@ -154,7 +167,7 @@ class Database:
                 self._empty_journal()
             # Someone may have emptied the graph with Cypher, or have restored an older backup.
             self.prefix = self._prepare()
-        with self.writing(revise=False) as locked, self._reading(timeout) as transaction:
+        with self.writing(revise=False) as locked, self._reading(timeout, mark) as transaction:
             return work(transaction, locked.revision)
 
     def reader(self, transaction: neo4j.Transaction, number: int) -> Transaction:
@@ -169,9 +182,9 @@ class Database:
         )
 
     @contextmanager
-    def _reading(self, timeout: float) -> Iterator[neo4j.Transaction]:
+    def _reading(self, timeout: float, mark: str = "") -> Iterator[neo4j.Transaction]:
         with self.sessions.open(write=False) as session:
-            yield session.begin_transaction(timeout=timeout)
+            yield session.begin_transaction({"annograph": mark} if mark else None, timeout)
 
     def _prepare(self) -> str:
         """Create or migrate the store if necessary, and return its label prefix."""

@@ -20,8 +20,10 @@ class _ForeignDatabase(Database):
     def __init__(self, sessions: Sessions) -> None:
         self.sessions = sessions
 
-    def read[T](self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0) -> T:
-        with self._reading(timeout) as transaction:
+    def read[T](
+        self, work: Callable[[neo4j.Transaction, int], T], timeout: float = 0, mark: str = ""
+    ) -> T:
+        with self._reading(timeout, mark) as transaction:
             return work(transaction, 0)
 
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import chain
 from types import SimpleNamespace
 from typing import Any
@@ -27,6 +28,16 @@ _ROW_FRACTION = 20  # Decoded, a row takes up to ten times the bytes in which it
 _BATCH_FRACTION = 64
 _BYTES_PER_NUMBER = 32
 _SCALARS = frozenset({type(None), bool, int, float, str, bytes})
+
+
+_most_rows: ContextVar[int | None] = ContextVar("most_rows", default=None)
+
+
+@contextmanager
+def at_most_rows(most: int) -> Iterator[None]:
+    """Within the block, stop a user's query as soon as it has given more rows than this."""
+    with _most_rows.set(most):
+        yield
 
 
 def receive_table(result: neo4j.Result) -> pd.DataFrame:
@@ -61,6 +72,10 @@ def _batches(result: neo4j.Result, allowed: int, remedy: str) -> Iterator[list[t
     step = _allowed_bytes() // _BATCH_FRACTION
     batch, size, count, batch_end = [], 0, 0, step
     for record in result:
+        if count == _most_rows.get():
+            raise InputError(
+                f"the result has more than {count:,} rows, which is the limit. Add LIMIT."
+            )
         batch.append(row := tuple(map(_to_builtin, record)))
         size, count = size + sys.getsizeof(row) + sum(map(estimated_size, row)), count + 1
         if size > allowed:

@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from annograph.core.cache import Cache
+from annograph.core.errors import InputError
 from annograph.core.settings import Address, cache_folder, users_server
 from annograph.core.spooled_table import Table
 from annograph.store.client import forks
@@ -29,9 +30,10 @@ def find_store(
     uri: str | None = None,
     auth: tuple[str, str] | None = None,
     database: str | None = None,
+    read_only: bool = False,
 ) -> Store:
     """Return the store that the arguments, or else the environment, name. Do not connect yet."""
-    return Store(users_server(home, uri, auth, database) or Server(home))
+    return Store(users_server(home, uri, auth, database) or Server(home), read_only)
 
 
 class Store:
@@ -40,8 +42,8 @@ class Store:
     Threads may share it. A forked process, or a pickled copy, makes connections of its own.
     """
 
-    def __init__(self, server: Server | Address) -> None:
-        self._server = server
+    def __init__(self, server: Server | Address, read_only: bool = False) -> None:
+        self._server, self.read_only = server, read_only
         self._lock = threading.Lock()
         self._database: Database | None = None
         self._started: float | None = None
@@ -49,8 +51,8 @@ class Store:
         """Copies of the graph's contents, under keys that name the state they were read in."""
         forks.register(self)
 
-    def __reduce__(self) -> tuple[type[Store], tuple[Server | Address]]:
-        return Store, (self._server,)
+    def __reduce__(self) -> tuple[type[Store], tuple[Server | Address, bool]]:
+        return Store, (self._server, self.read_only)
 
     @property
     def exists(self) -> bool:
@@ -67,6 +69,7 @@ class Store:
 
     def create(self) -> None:
         """Create the private store if there is none. No other method creates one."""
+        self._check_writable()
         if isinstance(self._server, Server):
             self._server.create()
 
@@ -106,6 +109,7 @@ class Store:
         With `revise=False` the revision stays the same, so concurrent reads are not retried.
         `knowledge=False` keeps the caches of gene names, terms and evidence, which must not change.
         """
+        self._check_writable()
         with (
             self._connected() as database,
             database.writing(revise=revise, knowledge=knowledge) as tx,
@@ -122,6 +126,8 @@ class Store:
         review: Review = lambda _tx, _plan: None,
     ) -> pd.DataFrame:
         """Run a user's query as typed. It can only read the graph, unless `write` is given."""
+        if write:
+            self._check_writable()
         query = UserQuery(cypher, dict(parameters), timeout)
         with self._connected() as database:
             return query.write(database, review) if write else query.read(database)
@@ -142,6 +148,10 @@ class Store:
         if self._database:
             self._database.sessions.abandon()
         self._lock, self._database, self.memory = threading.Lock(), None, Cache(8)
+
+    def _check_writable(self) -> None:
+        if self.read_only:
+            raise InputError("this would change the graph, which was opened as read-only.")
 
     @contextmanager
     def _connected(self) -> Iterator[Database]:

@@ -1,6 +1,7 @@
 """Planning and running a user's own Cypher."""
 
 import re
+import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import pandas as pd
 from neo4j.exceptions import ClientError
 
 from annograph.core.errors import InputError
-from annograph.core.monitor import command, parameter
+from annograph.core.monitor import command, on_cancel, parameter
 from annograph.store.client.database import Database
 from annograph.store.client.failures import is_server_failure, retry_unavailable
 from annograph.store.client.plan import Plan
@@ -50,7 +51,9 @@ class UserQuery:
         check_read_only(self.cypher, plan)
         if plan.needs_auto_commit:
             return self._run_auto_commit(database, receive, write=False)
-        return database.read(lambda reading, _: self._run(reading, receive), self.timeout)
+        mark = str(uuid.uuid4())
+        with on_cancel(lambda: database.terminate(mark)):
+            return database.read(lambda tx, _: self._run(tx, receive), self.timeout, mark)
 
     def write(self, database: Database, review: Review) -> pd.DataFrame:
         """Run the query and then `review`, in one transaction if Neo4j allows that."""

@@ -118,7 +118,7 @@ def test_a_metadata_key_without_its_prefix_gets_a_hint(annotated, caplog, cypher
     [
         (lambda g, m: g.giga(where="tissue=lung"), "`where` cannot be a str. Give a dict"),
         (lambda g, m: g.giga(m), "Use graph.add"),
-        (lambda g, m: g.giga(__file__), "is a file. Store it first"),
+        (lambda g, m: g.giga("data/deseq2.csv"), "names a file. Store it first"),
         (lambda g, m: g.add(m, name="x", samples={}), "Give a path or a DataFrame"),
         (lambda g, m: g.add(m, name="x", background=20_000), "Give a path or a list"),
         (lambda g, m: g.add(m, draft_samples=True), "`draft_samples` cannot be a bool"),
