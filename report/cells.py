@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annograph.core.tables import batches
+from annograph.core.tables import batches, row_tuples
 
 _ITEMS_AT_ONCE = 50_000
 _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf)"
@@ -32,6 +32,16 @@ def json_value(cell: Any) -> Any:
     if isinstance(cell, dict):
         return {str(key): json_value(value) for key, value in cell.items()}
     return None if cell is None or cell is pd.NA or cell is pd.NaT else str(cell)
+
+
+def json_rows(table: pd.DataFrame) -> list[list[Any]]:
+    """List a table's rows in the types that JSON has."""
+    return [[json_value(cell) for cell in row] for row in row_tuples(table)]
+
+
+def json_records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    names = [str(name) for name in table.columns]
+    return [dict(zip(names, row, strict=True)) for row in json_rows(table)]
 
 
 def format_cell(cell: Any) -> str:

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from annograph.cli import across, analyses, ask, contents, inputs, outputs, server
+from annograph.cli import across, analyses, ask, contents, inputs, outputs, server, serving
 from annograph.cli.parameters import Home
 from annograph.cli.session import TerminalMonitor, print_message
 from annograph.core.errors import AnnographError
@@ -22,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in (outputs, inputs, analyses, across, ask, contents):
+for _module in (outputs, inputs, analyses, across, ask, contents, serving):
     app.add_typer(_module.commands)
 app.add_typer(server.commands, name="server")
 

@@ -49,10 +49,14 @@ def demo(
     report = run_demo(folder)
     # After `make demo` the command is in an environment that nobody has activated.
     program = "annograph" if shutil.which("annograph") else sys.argv[0]
+    start = shlex.join([program, "--home", str(folder)])
     print_message("\nNext, try:")
     for command in _NEXT:
-        print_message(f"  {shlex.join([program, '--home', str(folder)])} {command}")
+        print_message(f"  {start} {command}")
     print_message(f"\nThe report is {report}")
+    print_message(
+        f"For the web site, run this and open the address that it prints:\n  {start} serve"
+    )
 
 
 @commands.command()

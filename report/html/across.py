@@ -9,7 +9,9 @@ import pandas as pd
 
 from annograph.report.addresses import cell_address
 from annograph.report.cells import json_value
+from annograph.report.contrast_groups import ContrastGroup
 from annograph.report.contrasts import ContrastResults
+from annograph.report.figures.colours import PALETTE, text_colour_on
 from annograph.report.figures.heatmaps import LEAST_SCORE, Heatmap
 from annograph.report.html.summary import Mention
 from annograph.report.results import parse_list
@@ -58,4 +60,15 @@ def heatmap_data(comparison: pd.DataFrame, positions: Mapping[str, int]) -> dict
         "scores": json_value(np.clip(shown.values, -1e9, 1e9).round(1)),
         "limit": shown.limit,
         "contrasts": [positions[name] for name in comparison.columns[2:]],
+    }
+
+
+def heatmap_layout(groupings: Mapping[str, Sequence[ContrastGroup]]) -> dict[str, Any]:
+    """Give the page's script the ways to group the columns, and the colours."""
+    return {
+        "groupings": [
+            [[group.name, group.columns, group.names, group.full_names] for group in own]
+            for own in groupings.values()
+        ],
+        "scale": [(colour, text_colour_on(colour)) for colour in PALETTE.scale],
     }

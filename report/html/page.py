@@ -9,37 +9,34 @@ import hashlib
 import json
 from base64 import b64encode
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from annograph.core.files import replacing
 from annograph.core.monitor import progress
 from annograph.core.results import Findings
-from annograph.core.text import count, listing, number, probability
 from annograph.report.contrast_groups import ContrastGroup, groupings
 from annograph.report.contrasts import COLLECTIONS, ContrastResults, by_contrast
-from annograph.report.figures.colours import PALETTE, text_colour_on
 from annograph.report.figures.networks import TOP_EVIDENCE
 from annograph.report.figures.ontology import TermHierarchy
-from annograph.report.html.across import STRONG_SCORE, heatmap_data, recurring
+from annograph.report.html.across import STRONG_SCORE, heatmap_data, heatmap_layout, recurring
+from annograph.report.html.environment import asset, environment
 from annograph.report.html.figures import page_figures, strongest_first
 from annograph.report.html.gene_data import gene_data
 from annograph.report.html.identifiers import mapping_sentences
 from annograph.report.html.methods_text import methods_section, run_sentences
 from annograph.report.html.summary import contrast_summary
-from annograph.report.html.svg import diagram_svg
 from annograph.report.html.tables import GLOSSARY, page_tables
 from annograph.report.modules import ModuleRow
 from annograph.report.results import DIRECTIONS
 from annograph.report.tables import REPORT_EXTENSIONS, check_output
 
 _SCRIPTS = (
-    *("elements", "address", "pictures", "keyboard", "filters", "tables"),
-    *("heatmaps", "genes", "search", "print", "page"),
+    *("elements", "data", "address", "pictures", "keyboard", "saving", "filters", "tables"),
+    *("heatmaps", "results", "cells", "genes", "search", "print", "page"),
 )
 
 
@@ -69,7 +66,7 @@ def write_report(findings: Findings, path: Path, notices: Sequence[str] = ()) ->
     }
     if len(sections) > 1:
         packed |= {str(position): html.encode() for position, html in enumerate(sections)}
-    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
+    script = "\n".join(asset(f"{name}.js") for name in _SCRIPTS)
     page = templates.get_template("report.html").render(
         shared | _across(findings, contrasts),
         contrasts=contrasts,
@@ -80,7 +77,7 @@ def write_report(findings: Findings, path: Path, notices: Sequence[str] = ()) ->
         groupings=groups,
         packed={name: _compress(data) for name, data in packed.items()},
         methods=methods_section(contrasts, compared=bool(findings.comparisons)),
-        style=Markup(_asset("report.css")),
+        style=Markup(asset("report.css")),
         script=Markup(script),
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -122,15 +119,11 @@ def _about(
             }
             for results in contrasts
         ],
-        "groupings": [
-            [[group.name, group.columns, group.names, group.full_names] for group in own]
-            for own in groups.values()
-        ],
+        **heatmap_layout(groups),
         "heatmaps": {
             name: heatmap_data(table, positions)
             for name, (_, table) in findings.comparisons.items()
         },
-        "scale": [(colour, text_colour_on(colour)) for colour in PALETTE.scale],
     }
 
 
@@ -141,22 +134,8 @@ def _evidence_rows(module: ModuleRow) -> str:
 
 
 def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("annograph.report.html"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    templates.filters.update(
-        svg=diagram_svg,
-        listing=listing,
-        counted=count,
-        number=number,
-        probability=probability,
-        evidence_rows=_evidence_rows,
-    )
+    templates = environment()
+    templates.filters["evidence_rows"] = _evidence_rows
     templates.globals.update(
         COLLECTIONS=COLLECTIONS,
         DIRECTIONS=DIRECTIONS,
@@ -167,10 +146,6 @@ def _templates() -> Environment:
         run_sentences=run_sentences,
     )
     return templates
-
-
-def _asset(name: str) -> str:
-    return (files("annograph.report.html") / "templates" / name).read_text(encoding="utf-8")
 
 
 def _json(data: object) -> bytes:

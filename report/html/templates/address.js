@@ -28,7 +28,7 @@ function geneLink(symbol) {
 
 // A copied link must open this contrast, whichever one the report starts with.
 function nameContrastInLinks() {
-  for (const anchor of document.querySelectorAll("#contrast a[href], nav a")) {
+  for (const anchor of document.querySelectorAll("#contrast a[href^='#'], header nav a")) {
     anchor.href = address({ ...placeOf(anchor.hash), contrast: undefined });
   }
 }

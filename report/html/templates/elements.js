@@ -1,4 +1,4 @@
-// Functions and data that the other scripts share. The scripts are joined into one module.
+// Functions that the other scripts share. The scripts are joined into one module.
 
 const byId = (id) => document.getElementById(id);
 const collator = new Intl.Collator("en", { numeric: true });
@@ -22,11 +22,15 @@ const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" :
 const brief = (number) => String(Number(number.toPrecision(3))).replace("-", "−");
 const probability = (p) => (p >= 0.0005 || p === 0 ? String(Number(p.toPrecision(2))) : p.toExponential(1));
 
-function unpack(name) {
-  const packed = atob(byId(`packed-${name}`).textContent);
-  const bytes = new Uint8Array(packed.length);
-  for (let i = 0; i < packed.length; i++) bytes[i] = packed.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+function focusOn(target) {
+  if (!target.hasAttribute("tabindex")) target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+}
+
+function saveFile(name, text, type) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 async function copyText(control, text) {
@@ -35,22 +39,3 @@ async function copyText(control, text) {
   control.textContent = copied ? "Copied" : "The browser refused";
   setTimeout(() => (control.textContent = label), 2000);
 }
-
-const about = await unpack("about").json();
-const { glossary, ...tables } = await unpack("tables").json();
-
-// Rows become objects. `side` is a row's direction, and `direction` the word for it in its contrast.
-for (const [name, table] of Object.entries(tables)) {
-  table.rows = table.rows.map((cells) => {
-    const row = { table: name };
-    table.columns.forEach((column, i) => (row[column] = cells[i]));
-    row.side = row.direction;
-    if (row.side) row.direction = about.contrasts[row.contrast].words[row.side];
-    return row;
-  });
-}
-
-const options = [];
-for (const option of byId("choice")?.options ?? []) options[option.dataset.index] = option;
-const shownContrast = () => Number(byId("contrast").dataset.index);
-const contrastName = (index) => options[index]?.text ?? "";

@@ -2,6 +2,7 @@
 
 const CATEGORIES = ["direction", "status", "kind", "matched_by"];
 const P_COLUMNS = ["q_value", "p_adjusted", "p_labels", "score"];
+const WHOLE_ROW = Symbol("the text of all cells");
 const COMPARISONS = {
   "<": (a, b) => a < b,
   "<=": (a, b) => a <= b,
@@ -50,6 +51,6 @@ function boxTests(typed, columns, rows) {
     if (named) return cellTest(named, rest);
     const category = CATEGORIES.find((column) => columns.includes(column) && rows.some((row) => row[column] === word));
     if (category || ["up", "down"].includes(word) && columns.includes("direction")) return cellTest(category ?? "direction", word);
-    return (row) => (row.text ??= columns.map((column) => row[column]).join(" ").toLowerCase()).includes(word);
+    return (row) => (row[WHOLE_ROW] ??= columns.map((column) => row[column]).join(" ").toLowerCase()).includes(word);
   });
 }

@@ -1,4 +1,5 @@
 // The heatmaps across contrasts. They are tables, so that names stay in view at any size.
+// The report and the site each define `about`, with the data, and `heatmapLinks`.
 
 const HEATMAP_ROWS = 20;
 const PRINTED_COLUMNS = 20;
@@ -23,7 +24,7 @@ const scoreText = (score) => (score === null ? "not scored" : `score ${brief(sco
 function heatmapCell(name, row, column, numbered) {
   const { labels, scores, limit } = about.heatmaps[name];
   const score = scores[row][column.position];
-  const href = address({ target: "cell", heatmap: name, row: labels[row] }, column.contrast);
+  const href = heatmapLinks.cell(name, labels[row], column.contrast);
   const tip = `${labels[row]}\n${column.fullName}\n${scoreText(score)}`;
   const text = numbered && score !== null ? brief(Math.round(score)) : "";
   const cell = element("td", { className: column.first ? "first" : "" }, element("a", { href, dataset: { tip } }, text));
@@ -48,12 +49,12 @@ function heatmapTable(name, rows, groups) {
   ));
   const heads = columns.map((column) => element(
     "th", { scope: "col", className: column.first ? "first" : "", dataset: { tip: column.fullName } },
-    element("a", { href: address({ target: "summary" }, column.contrast), tabIndex: -1 }, column.shown),
+    element("a", { href: heatmapLinks.column(column.contrast), tabIndex: -1 }, column.shown),
   ));
   // In print, a browser cannot find the width of vertical text by itself.
   heads.forEach((head, i) => head.style.setProperty("--lines", Math.ceil(columns[i].shown.length / LINE_LENGTH)));
   const lines = rows.map((row) => element("tr", {},
-    element("th", { scope: "row", dataset: { tip: `${labels[row]}\n${genes[row].slice(0, LEADING_GENES).join(", ")}` } }, breakable(labels[row])),
+    element("th", { scope: "row", dataset: { tip: `${labels[row]}\n${genes[row].slice(0, LEADING_GENES).join(", ")}` } }, heatmapLinks.row(labels[row])),
     columns.map((column) => heatmapCell(name, row, column, columns.length <= NUMBERED_COLUMNS)),
   ));
   const headRows = [...(named && groups.some(fits) ? [spans] : []), heads].map((cells) => element("tr", {}, element("td"), cells));
@@ -127,38 +128,12 @@ function buildHeatmap(container) {
   draw();
 }
 
-// The findings of the shown contrast that have a cell's name and direction, in these tables.
-function findingsLike(label, score, ...names) {
-  const side = score < 0 ? "down" : "up";
-  const isLike = (row) => row.contrast === shownContrast() && row.side === side && (row.label ?? row.name) === label;
-  return names.flatMap((name) => tables[name].rows).filter(isLike);
-}
-
-// The finding that a cell stands for, if its contrast has it.
-function findingOf(heatmap, label, score) {
-  const order = { modules: ["modules"], themes: ["themes", "activity"] }[heatmap] ?? ["activity", "themes"];
-  return findingsLike(label, score, ...order)[0];
-}
-
-// Describe a cell whose row is no finding of its contrast.
-async function describeCell(heatmap, label, score, symbols) {
-  const [data, contrast] = [await geneData(), shownContrast()];
-  const { value } = data.columnsOf(contrast);
-  const genes = symbols.map((symbol) => data.geneCalled(symbol, contrast)).filter((gene) => gene && value[gene.index])
-    .sort((a, b) => Math.abs(value[b.index]) - Math.abs(value[a.index])).slice(0, LEADING_GENES);
-  const [namesake] = findingsLike(label, score, "modules", "themes", "activity");
-  byId("cell").replaceChildren(
-    element("h3", {}, `${label} in ${contrastName(contrast)}: ${scoreText(score)}`),
-    element("p", {}, `This contrast has no ${heatmap === "modules" ? "module" : "significant set"} of this name and direction in the report.`,
-      namesake ? [" It has ", rowLink(`a ${namesake.table === "modules" ? "module" : "set"} of that name`, namesake), "."] : [],
-      genes.length ? " These genes of the row changed most in it:" : ""),
-    element("ul", {}, genes.map((gene) => element("li", {}, geneLink(gene.symbol), ": ", valueText(data, gene, contrast)))),
-  );
-}
-
 const heatmaps = [...document.querySelectorAll("[data-heatmap]")];
-for (const container of heatmaps) {
-  container.ontoggle = () => buildHeatmap(container);
-  if (container.open) buildHeatmap(container);
+
+function startHeatmaps() {
+  for (const container of heatmaps) {
+    container.ontoggle = () => buildHeatmap(container);
+    if (container.open) buildHeatmap(container);
+  }
+  byId("grouping")?.addEventListener("change", () => heatmaps.forEach((container) => views.get(container)?.draw()));
 }
-byId("grouping")?.addEventListener("change", () => heatmaps.forEach((container) => views.get(container)?.draw()));

@@ -5,7 +5,8 @@ let visits = 0;
 
 function prepareContrast() {
   nameContrastInLinks();
-  byId("contrast").querySelectorAll("svg").forEach(makeFocusable);
+  linkOtherExperiments();
+  prepareFigures(byId("contrast"));
   buildTables(byId("contrast"));
 }
 
@@ -15,11 +16,6 @@ function openContrast(index, html) {
   byId("contrast").dataset.index = index;
   options[index].selected = true;
   prepareContrast();
-}
-
-function focusOn(target) {
-  if (!target.hasAttribute("tabindex")) target.tabIndex = -1;
-  target.focus({ preventScroll: true });
 }
 
 async function elementOfCell({ heatmap, row: label }) {
@@ -119,6 +115,7 @@ byId("copy").addEventListener("click", (event) => {
 history.scrollRestoration = "manual";
 addEventListener("popstate", () => showPlace());
 addEventListener("scrollend", rememberView);
+startHeatmaps();
 buildTables(byId("identifiers"));
 prepareContrast();
 if (location.hash || history.state) await showPlace();

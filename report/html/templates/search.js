@@ -50,7 +50,7 @@ function describeEntry(data, entry, remark) {
   const contrasts = data.contrastsOf(entry).map((contrast) => [contrast, strength(contrast)]).sort((a, b) => b[1] - a[1]);
   const candidates = entry.candidates ? `: ${entry.candidates.replaceAll(";", ", ")}` : "";
   const heading = entry.symbol
-    ? [element("b", {}, entry.symbol), " ", muted([entry.name, remark].filter(Boolean).join(" · "))]
+    ? [element("b", {}, siteLink(entry.symbol, "/gene", { name: entry.symbol, taxon: entry.organism.replace("taxon ", "") }) ?? entry.symbol), " ", muted([entry.name, remark].filter(Boolean).join(" · "))]
     : ["The row ", element("b", {}, entry.identifiers.join(" / ")), ` ${PROBLEMS[entry.status]}${candidates}.`];
   return element("div", { className: "entry" },
     element("p", {}, heading),

@@ -1,30 +1,33 @@
 // Tables that sort, filter, copy and download. Only the visible rows are in the document.
+// The report and the site each define `linker`, which says where a cell's names lead, and `DIGITS`.
 
 const FIRST_ROWS = 10;
 const FIRST_GENES = 8;
+const FIRST_NAMES = 2;
 const PRINTED_ROWS = 30;
-const RUN_COLUMNS = ["contrast", "evidence", "prefix"];
-const isBlank = (value) => value === null || value === "" || value.length === 0;
+const isBlank = (value) => value === null || value === undefined || value === "" || value.length === 0;
 
 // What each table or heatmap that has been built can do, by its container.
 const views = new WeakMap();
 
 function formatted(value, column) {
   if (typeof value !== "number") return String(value ?? "");
-  if (["p_adjusted", "p_labels", "q_value"].includes(column)) return probability(value);
+  if (["p_adjusted", "p_labels", "q_value", "p_value", "padj"].includes(column)) return probability(value);
   if (column === "log10_p") return value.toFixed(1).replace("-", "−");
   if (Number.isInteger(value)) return whole(value).replace("-", "−");
-  return String(value).replace("-", "−");
+  return String(Number(value.toPrecision(DIGITS))).replace("-", "−");
 }
 
-function listCell(names) {
+function listCell(names, linked = (name) => name) {
   const cell = element("td", { className: "long genes" });
-  const show = (shown) => cell.replaceChildren(...joined(shown.map((name) => geneLink(String(name))), ", "));
-  show(names.slice(0, FIRST_GENES));
-  if (names.length > FIRST_GENES) {
-    cell.append(" ", button(`and ${names.length - FIRST_GENES} more`, () => {
+  const separator = names.some((name) => String(name).includes(" ")) ? "; " : ", ";
+  const first = separator === "; " ? FIRST_NAMES : FIRST_GENES;
+  const show = (shown) => cell.replaceChildren(...joined(shown.map((name) => linked(String(name))), separator));
+  show(names.slice(0, first));
+  if (names.length > first) {
+    cell.append(" ", button(`and ${names.length - first} more`, () => {
       show(names);
-      cell.children[FIRST_GENES].focus();
+      cell.children[first]?.focus();
     }));
   }
   return cell;
@@ -32,12 +35,12 @@ function listCell(names) {
 
 function tableCell(row, column) {
   const value = row[column];
-  if (Array.isArray(value)) return listCell(value);
-  if (column === "label" && row.table === "modules") return element("td", { className: "long" }, rowLink(value, row));
-  if (value && (column === "symbol" || (column === "name" && row.kind === "gene"))) return element("td", {}, geneLink(value));
+  if (value instanceof Node) return element("td", {}, value);
+  if (Array.isArray(value)) return listCell(value, linker(row, column));
   const text = formatted(value, column);
   const className = typeof value === "number" ? "number" : text.length > 24 ? "long" : "";
-  return element("td", { className: column === "direction" ? row.side : className }, breakable(text));
+  const content = (text && linker(row, column)?.(text)) || breakable(text);
+  return element("td", { className: column === "direction" ? row.side : className }, content);
 }
 
 function sortedRows(rows, column, sign) {
@@ -63,11 +66,7 @@ function asTsv(lines) {
 function exportButtons(name, lines) {
   return [
     button("Copy", (event) => copyText(event.target, asTsv(lines()))),
-    button("Download", () => {
-      const href = URL.createObjectURL(new Blob([asTsv(lines())], { type: "text/tab-separated-values" }));
-      element("a", { href, download: `${name}.tsv` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    }),
+    button("Download", () => saveFile(`${name}.tsv`, asTsv(lines()), "text/tab-separated-values")),
   ];
 }
 
@@ -80,12 +79,14 @@ function columnFilter(name, rows) {
   return element("select", { ariaLabel: label }, new Option("all", ""), values.map((value) => new Option(value)));
 }
 
-function buildTable(container, name, allColumns, allRows) {
+function buildTable(container, name, allColumns, allRows, firstRows = FIRST_ROWS) {
   const columns = allColumns.filter((column) => allRows.some((row) => !isBlank(row[column])));
-  let [rows, limit] = [allRows, FIRST_ROWS];
+  let [rows, limit] = [allRows, firstRows];
+  // A column of controls, such as tick boxes, has no data to sort, filter or save.
+  const dataColumns = columns.filter((column) => !(rows[0][column] instanceof Node));
   const main = mainColumn(columns);
   const box = filterBox("Filter rows", main ? `Words, or <0.01 for ${main}` : undefined);
-  const filters = columns.map((column) => columnFilter(column, rows));
+  const filters = columns.map((column) => (dataColumns.includes(column) ? columnFilter(column, rows) : element("input", { type: "hidden" })));
   const [body, tally] = [element("tbody"), element("span", { className: "muted", role: "status" })];
   const more = button("Show more", () => {
     const next = limit;
@@ -94,7 +95,7 @@ function buildTable(container, name, allColumns, allRows) {
   });
 
   function kept() {
-    const tests = [...boxTests(box.value, columns, rows), ...filters.flatMap((filter, i) => columnTests(columns[i], filter.value))];
+    const tests = [...boxTests(box.value, dataColumns, rows), ...filters.flatMap((filter, i) => columnTests(columns[i], filter.value))];
     return rows.filter((row) => tests.every((test) => test(row)));
   }
 
@@ -112,7 +113,7 @@ function buildTable(container, name, allColumns, allRows) {
   const heads = columns.map((column) => {
     const head = element("th", { scope: "col", className: rows.some((row) => typeof row[column] === "number") ? "number" : "" });
     if (glossary[column]) head.dataset.term = column;
-    head.append(button(column, () => {
+    head.append(!dataColumns.includes(column) ? column : button(column.replace(/^meta_/, ""), () => {
       const sign = head.ariaSort === "ascending" ? -1 : 1;
       for (const other of heads) other.ariaSort = null;
       head.ariaSort = sign > 0 ? "ascending" : "descending";
@@ -123,11 +124,12 @@ function buildTable(container, name, allColumns, allRows) {
   });
   const filterRow = element("tr", { className: "filters" }, filters.map((filter) => element("td", {}, filter)));
   const table = element("table", {}, element("thead", {}, element("tr", {}, heads), filterRow), body);
-  const lines = () => [columns, ...kept().map((row) => columns.map((column) => row[column]))];
+  const lines = () => [dataColumns, ...kept().map((row) => dataColumns.map((column) => row[column]))];
   const tools = element("div", { className: "tools" }, box, exportButtons(name, lines), tally);
   container.replaceChildren(tools, element("div", { className: "scroll" }, table), more);
-  container.oninput = () => show((limit = FIRST_ROWS));
+  container.oninput = () => show((limit = firstRows));
   views.set(container, {
+    kept,
     draw: (onPaper) => show(limit, onPaper),
     // Show the row with this key, whatever the filters were, and return it.
     reveal(key) {
@@ -139,20 +141,3 @@ function buildTable(container, name, allColumns, allRows) {
   });
   show(limit);
 }
-
-function buildTables(within) {
-  for (const container of within.querySelectorAll("[data-table]")) {
-    const { table: name, prefix } = container.dataset;
-    const { columns, rows } = tables[name];
-    const own = columns.includes("contrast") ? rows.filter((row) => row.contrast === shownContrast() && row.prefix === prefix) : rows;
-    if (own.length) buildTable(container, name, columns.filter((column) => !RUN_COLUMNS.includes(column)), own);
-  }
-}
-
-// A module's links become a table when they are first unfolded.
-document.addEventListener("toggle", ({ target }) => {
-  if (!target.dataset.links || target.querySelector(".table")) return;
-  const { genes, links } = JSON.parse(target.dataset.links);
-  const rows = links.map(([name, id, members]) => ({ name, id, genes: members.map((i) => genes[i]) }));
-  buildTable(target.appendChild(element("div", { className: "table" })), "links", ["name", "id", "genes"], rows);
-}, true);

@@ -1,0 +1,82 @@
+"""The page of a term, a substrate, a gene set or a regulon."""
+
+import re
+from functools import partial
+from typing import Annotated, Any
+
+import pandas as pd
+from fastapi import APIRouter, Query, Request, Response
+
+from annograph.api.graph import Graph
+from annograph.core.errors import UnknownNameError
+from annograph.core.tables import records
+from annograph.plot.tables import genes_of
+from annograph.report.figures.genes import running_score
+from annograph.report.html.svg import chart_svg
+from annograph.web.pages.search import HITS
+from annograph.web.rendering import render
+from annograph.web.site import CurrentSite
+
+routes = APIRouter()
+_KINDS = ("term", "set", "regulator", "substrate")
+
+
+@routes.get("/set")
+def evidence(
+    request: Request,
+    site: CurrentSite,
+    id: str = "",  # noqa: A002
+    name: str = "",
+    source: str = "",
+    contrast: str = "",
+    c: Annotated[float, Query(ge=0, le=1)] = 0.2,
+) -> Response:
+    """Show the evidence with this id or name and, for a `contrast`, its genes' values there."""
+    graph, key = site.graph, id
+    if not key:
+        if len(hits := _named(graph, name, source)) != 1:
+            return render(request, "search.html", text=name, hits=hits, most=HITS)
+        key, source = hits[0]["id"], hits[0]["source"]
+    found = records(graph.query("evidence_details", id=key, source=source or None))
+    if not found:
+        raise UnknownNameError(f"no term, substrate or set has the id {key!r}.")
+    own, ancestors = found[0], None
+    if own["kind"] == "term":
+        genes = graph.query("term_genes", term=key)
+        ancestors = graph.query("ancestors", term=key, c=c).iloc[1:]
+    else:
+        genes = graph.query("evidence_genes", evidence=key)
+        genes = genes[genes["source"] == own["source"]] if own["kind"] == "set" else genes
+    return render(
+        request,
+        "evidence.html",
+        evidence={key: value if pd.notna(value) else "" for key, value in own.items()},
+        genes=genes.drop_duplicates("id"),
+        ancestors=ancestors,
+        c=c,
+        scores=graph.active_in(key, source=source or None),
+        contrast=contrast,
+        **_in_contrast(graph, genes, contrast) if contrast else {},
+    )
+
+
+def _named(graph: Graph, name: str, source: str) -> list[dict[str, Any]]:
+    """Find evidence by its whole name. `compare` tells namesakes apart by a source or an id."""
+    bare = re.fullmatch(r"(.*) \((.*)\)", name)
+    for text, mark in [(name, source), *([bare.groups()] if bare else [])]:
+        hits = [h for h in records(graph.search(text, top=HITS)) if h["exact"]]
+        if hits := [hit for hit in hits if hit["kind"] in _KINDS]:
+            hits = [hit for hit in hits if mark and mark in (hit["source"], hit["id"])] or hits
+            return [hit for hit in hits if hit["name"] == text] or hits
+    return []
+
+
+def _in_contrast(graph: Graph, genes: pd.DataFrame, contrast: str) -> dict[str, Any]:
+    ranking = graph.rankings(contrast)
+    members = genes.filter(["id", "weight"]).drop_duplicates("id")
+    values = ranking.rename(columns={"gene_id": "id"}).merge(members)
+    chart = partial(running_score, genes=genes_of(ranking, None), members=values["symbol"])
+    return {
+        "values": values.sort_values("value", key=abs, ascending=False),
+        "chart": chart_svg(chart, "running", "Where the set's genes lie in the ranking"),
+    }

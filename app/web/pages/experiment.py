@@ -1,0 +1,68 @@
+"""The page of an experiment, opened at one of its contrasts."""
+
+from typing import Literal
+
+import pandas as pd
+from fastapi import APIRouter, Request, Response
+
+from annograph.api.graph import Graph
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.monitor import warn
+from annograph.core.results import LISTED
+from annograph.core.tables import records
+from annograph.web.limits import MAX_REPORTED_CONTRASTS
+from annograph.web.rendering import render
+from annograph.web.site import CurrentSite
+
+routes = APIRouter()
+_TOP_GENES = 15
+
+
+@routes.get("/experiment")
+def experiment(
+    request: Request,
+    site: CurrentSite,
+    name: str,
+    contrast: str = "",
+    among: Literal["others", "all"] | None = None,
+    opposite: bool = False,
+) -> Response:
+    graph, stored = site.graph, site.graph.contrasts()
+    contrasts = stored[stored["experiment"] == name].dropna(axis="columns", how="all")
+    if contrasts.empty:
+        raise unknown_name("experiment", name, stored["experiment"].unique())
+    names = contrasts["contrast"].tolist()
+    if (contrast := contrast or names[0]) not in names:
+        raise unknown_name(f"contrast of {name}", contrast, names)
+    own = records(contrasts[contrasts["contrast"] == contrast].dropna(axis="columns"))[0]
+    has_others = (stored["taxon"] == own["taxon"]).sum() > len(contrasts)
+    among = among or ("others" if has_others else "all")
+    return render(
+        request,
+        "experiment.html",
+        own=own,
+        contrasts=contrasts,
+        is_reportable=len(contrasts) <= MAX_REPORTED_CONTRASTS,
+        among=among,
+        opposite=opposite,
+        similar=_similar(graph, f"{name}/{contrast}", opposite, among == "others"),
+        genes=None if own["statistic"] == LISTED else _top_genes(graph, f"{name}/{contrast}"),
+        modules=graph.query("contrast_modules", experiment=name, contrast=contrast).assign(
+            experiment=name, contrast=contrast, taxon=own["taxon"]
+        ),
+    )
+
+
+def _similar(graph: Graph, contrast: str, opposite: bool, elsewhere: bool) -> pd.DataFrame:
+    try:
+        return graph.similar(contrast, opposite=opposite, elsewhere=elsewhere)
+    except InputError as error:
+        warn(f"No similar contrasts can be found, since {error}")
+        return pd.DataFrame()
+
+
+def _top_genes(graph: Graph, contrast: str) -> dict[str, list[dict[str, str]]]:
+    ranking = graph.rankings(contrast)
+    highest, lowest = ranking[ranking["value"] > 0], ranking[ranking["value"] < 0][::-1]
+    ends = {"Highest": highest, "Lowest": lowest}
+    return {title: records(own.head(_TOP_GENES)) for title, own in ends.items() if len(own)}

@@ -1,0 +1,52 @@
+"""The page of a gene."""
+
+import pandas as pd
+from fastapi import APIRouter, Request, Response
+
+from annograph.core.errors import InputError
+from annograph.core.results import META
+from annograph.core.tables import records
+from annograph.web.pages.search import HITS
+from annograph.web.pictures import neighbourhood
+from annograph.web.rendering import render
+from annograph.web.site import CurrentSite
+
+routes = APIRouter()
+
+
+@routes.get("/gene")
+def gene(request: Request, site: CurrentSite, name: str, taxon: str = "") -> Response:
+    graph = site.graph
+    try:
+        facts = graph.gene(name, taxon)
+    except InputError:
+        hits = records(graph.search(name, top=HITS))
+        if not (genes := [hit for hit in hits if hit["kind"] == "gene" and hit["exact"]]):
+            raise
+        return render(request, "search.html", text=name, hits=genes, most=HITS)
+    own = records(facts.head(1))[0]
+    arguments = {"gene": own["gene_id"], "taxon": own["taxon"]}
+    neighbours = graph.query("neighborhood", arguments)
+    kinds = {kind: facts[facts["kind"] == kind] for kind in ("xref", "alias", "ortholog")}
+    evidence = facts[facts["kind"].isin(["term", "set", "substrate", "partner"])]
+    return render(
+        request,
+        "gene.html",
+        gene=own,
+        identifiers=[own["gene_id"], *kinds["xref"]["id"]],
+        aliases=kinds["alias"]["name"].tolist(),
+        orthologs=records(kinds["ortholog"].drop_duplicates("id")),
+        values=_values(facts[facts["kind"] == "contrast"], graph.contrasts()),
+        modules=graph.query("gene_modules", arguments),
+        regulators=graph.query("gene_regulators", arguments),
+        evidence=evidence[["kind", "name", "id", "namespace", "codes", "source"]],
+        neighbours=neighbours,
+        picture=neighbourhood(own["symbol"], neighbours),
+    )
+
+
+def _values(measured: pd.DataFrame, contrasts: pd.DataFrame) -> pd.DataFrame:
+    """Order the measurements by their rank, which compares across statistics."""
+    columns = ["symbol", "taxon", "experiment", "contrast", "direction", "rank", "measured"]
+    table = measured[[*columns, "value", "statistic", "effect", "padj"]].sort_values("rank")
+    return table.merge(contrasts.filter(regex=f"^(experiment$|contrast$|{META})"), how="left")

@@ -1,0 +1,157 @@
+"""Picking contrasts into one or two groups, and the pages that compare them."""
+
+from functools import partial
+from typing import Annotated, Any
+
+import pandas as pd
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel
+
+from annograph.api.graph import Graph
+from annograph.core.errors import InputError
+from annograph.core.options import Compared, Features
+from annograph.core.results import META
+from annograph.core.tables import records
+from annograph.report.contrast_groups import grouped, groupings
+from annograph.report.figures import charts
+from annograph.report.figures.heatmaps import LEAST_SCORE, heatmap
+from annograph.report.html.across import heatmap_data, heatmap_layout
+from annograph.report.html.svg import chart_svg
+from annograph.web import questions
+from annograph.web.limits import BusyError, within_limits
+from annograph.web.rendering import render
+from annograph.web.site import CurrentSite
+
+routes = APIRouter()
+_MOST_FILTER_VALUES, _MOST_DRAWN_CONTRASTS = 300, 60
+
+
+class Picked(BaseModel):
+    """The selectors of two groups. Without any, the group is all that passes the filter."""
+
+    a: list[str] = []
+    b: list[str] = []
+    where: list[str] = []
+    evidence: str = ""
+
+    @property
+    def filter(self) -> list[str]:
+        return [] if self.a or self.b else self.where
+
+    @property
+    def names(self) -> list[str]:
+        return [self.evidence] if self.evidence else []
+
+
+class ToCompare(Picked):
+    of: Compared = "sets"
+
+
+class ToTest(Picked):
+    of: Features = "sets"
+    unit: str = ""
+
+
+@routes.get("/contrasts")
+def contrasts(request: Request, site: CurrentSite, picked: Annotated[Picked, Query()]) -> Response:
+    stored = site.graph.contrasts()
+    wanted = questions.metadata(picked.where)
+    passing = stored
+    # Unlike a selection for an analysis, a filter may leave nothing.
+    for key, values in wanted.items():
+        passing = passing[passing.reindex(columns=[META + key])[META + key].isin(values)]
+    filters = {
+        str(key).removeprefix(META): sorted(values.dropna().unique(), key=_by_number_or_text)
+        for key, values in stored.filter(regex=f"^{META}").items()
+        if values.nunique() <= _MOST_FILTER_VALUES or str(key).removeprefix(META) in wanted
+    }
+    return render(
+        request,
+        "contrasts.html",
+        picked=picked,
+        wanted=wanted,
+        filters=filters,
+        contrasts=passing,
+        stored={name: own.tolist() for name, own in stored.groupby("experiment")["contrast"]},
+    )
+
+
+def _by_number_or_text(value: str) -> tuple[bool, int, str]:
+    return not value.isdecimal(), len(value) * value.isdecimal(), value.casefold()
+
+
+@routes.get("/compare")
+def compare(request: Request, site: CurrentSite, picked: Annotated[ToCompare, Query()]) -> Response:
+    work = partial(_comparison, site.graph, picked)
+    found = site.computed(repr(picked), "Comparing the contrasts", work)
+    return render(request, "compare.html", picked=picked, choices=_evidence(site.graph), **found)
+
+
+def _comparison(graph: Graph, picked: ToCompare) -> dict[str, Any]:
+    selection = [*picked.a, *picked.b], picked.filter
+    table = within_limits(questions.compare(graph, *selection, picked.of, picked.names))
+    selected = questions.contrasts(graph, *selection)
+    full_names = selected["experiment"] + "/" + selected["contrast"]
+    columns = set(table.columns[2:])
+    compared = full_names.isin(columns) | selected["contrast"].isin(columns)
+    selected, full_names = selected[compared], full_names[compared]
+    groups = groupings(selected)
+    if picked.a and picked.b:
+        is_first = full_names.isin(picked.a) | selected["experiment"].isin(picked.a)
+        sides = is_first.map({True: "group A", False: "group B"}).tolist()
+        groups = {"group": grouped(groups[""][0].names, sides)} | groups
+    positions = {name: position for position, name in enumerate(table.columns[2:])}
+    about = heatmap_layout(groups) | {
+        "heatmaps": {picked.of: heatmap_data(table, positions)} if len(table) else {},
+        "contrasts": records(selected[["experiment", "contrast"]]),
+    }
+    scores, first = table.set_index("label").drop(columns="genes"), next(iter(groups.values()))
+    chart = partial(
+        heatmap, table=scores, groups=first, measure="activity score", least=LEAST_SCORE
+    )
+    is_drawn = len(table) and len(selected) <= _MOST_DRAWN_CONTRASTS
+    return {
+        "about": about,
+        "groupings": list(groups),
+        "total": len(selected),
+        "chart": chart_svg(chart, "heatmap", "The strongest rows") if is_drawn else "",
+    }
+
+
+@routes.get("/consensus")
+def consensus(request: Request, site: CurrentSite, picked: Annotated[ToTest, Query()]) -> Response:
+    graph = site.graph
+    units = [key.removeprefix(META) for key in graph.contrasts().columns if key.startswith(META)]
+    form: dict[str, Any] = {"picked": picked, "choices": _evidence(graph), "units": units}
+    try:
+        found = site.computed(repr(picked), "Testing the groups", partial(_tested, graph, picked))
+    except BusyError:
+        raise
+    except InputError as error:
+        # Most refusals are about the unit, which the form can change.
+        return render(request, "consensus.html", 400, problem=str(error), **form)
+    return render(request, "consensus.html", problem="", **form, **found)
+
+
+def _tested(graph: Graph, picked: ToTest) -> dict[str, Any]:
+    of_genes = picked.of == "genes"
+    table: pd.DataFrame = questions.consensus(
+        graph,
+        picked.a or picked.b,
+        picked.filter,
+        against_contrasts=picked.b if picked.a else (),
+        of=picked.of,
+        unit=picked.unit or None,
+        evidence=() if of_genes else picked.names,
+    )
+    chart = partial(charts.consensus, features=records(table), genes=of_genes)
+    return {
+        "table": table.assign(kind="gene" if of_genes else "set"),
+        "chart": chart_svg(chart, "consensus", "The strongest rows"),
+    }
+
+
+def _evidence(graph: Graph) -> list[str]:
+    sources = graph.sources()
+    sets = sources.loc[sources["kind"].isin(["sets", "network"]), "name"].tolist()
+    return ["go:bp", "go:mf", "go:cc"] * ("annotations" in set(sources["kind"])) + sets

@@ -1,0 +1,85 @@
+"""The library's queries as forms, and free Cypher."""
+
+import time
+from typing import Any
+
+import pandas as pd
+from fastapi import APIRouter, HTTPException, Request, Response
+from pydantic import TypeAdapter, ValidationError
+
+from annograph.core.errors import InputError, unknown_name
+from annograph.queries.catalog import NamedQuery, library
+from annograph.web.limits import BusyError
+from annograph.web.pictures import neighbourhood, paths, without_vectors
+from annograph.web.questions import limited_query, query_parameter
+from annograph.web.rendering import render
+from annograph.web.site import CurrentSite
+
+routes = APIRouter()
+
+
+@routes.get("/queries")
+def queries(request: Request) -> Response:
+    return render(request, "queries.html", queries=library().values())
+
+
+@routes.get("/queries/{name}")
+def query(request: Request, site: CurrentSite, name: str) -> Response:
+    """Show a query's form and text, and its result once the form has what it needs."""
+    if name not in library():
+        raise unknown_name("query", name, library())
+    named, graph = library()[name], site.graph
+    typed = {key: request.query_params.get(key, "").strip() for key in named.parameters}
+    context: dict[str, Any] = {"query": named, "typed": typed, "problem": "", "table": None}
+    values: dict[str, Any] = {}
+    if all(typed[key] for key in named.parameters if key not in named.defaults):
+        try:
+            values = {key: _converted(named, key, text) for key, text in typed.items() if text}
+            context["table"] = table = limited_query(graph, name, values)
+        except InputError as error:
+            context["problem"], values = str(error), {}
+        else:
+            is_neighbourhood = {"via", "hops", "evidence"} <= set(table) and len(table)
+            context["picture"] = is_neighbourhood and neighbourhood(table["via"][0], table)
+    status = 400 if context["problem"] else 200
+    return render(request, "query.html", status, text=graph.query_text(name, values), **context)
+
+
+def _converted(query: NamedQuery, name: str, text: str) -> Any:
+    is_list = isinstance(query.defaults.get(name), list)
+    given = [item.strip() for item in text.split(";")] if is_list else text
+    try:
+        return TypeAdapter(query_parameter(query, name).annotation).validate_python(given)
+    except ValidationError as error:
+        raise InputError(f"{name} cannot be {text!r}. {error.errors()[0]['msg']}.") from None
+
+
+@routes.get("/cypher")
+def cypher(request: Request, site: CurrentSite, query: str = "") -> Response:
+    if not site.options.cypher:
+        raise HTTPException(
+            403, "this site runs no free Cypher, unless it is started with --cypher."
+        )
+    table: pd.DataFrame | None = None
+    try:
+        if query.strip():
+            # The lab's own nodes change without annograph's knowing, so no result is used again.
+            job = site.jobs.start(
+                ("cypher", query),
+                "Running the query",
+                str(time.monotonic()),
+                lambda: limited_query(site.graph, query, {}),
+            )
+            table = job.result()
+    except BusyError:
+        raise
+    except InputError as error:
+        return render(request, "cypher.html", 400, query=query, problem=str(error), table=None)
+    return render(
+        request,
+        "cypher.html",
+        query=query,
+        problem="",
+        table=None if table is None else table.map(without_vectors),
+        picture=table is not None and paths(table),
+    )

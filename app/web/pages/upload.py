@@ -1,0 +1,197 @@
+"""From a dropped table or a pasted list to its report and, if the user says so, into the graph."""
+
+import io
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from fastapi import APIRouter, Form, Query, Request, Response, UploadFile
+from fastapi.responses import RedirectResponse
+
+from annograph.core.errors import InputError
+from annograph.core.option_base import several
+from annograph.core.results import META, Outcome
+from annograph.web.addresses import address
+from annograph.web.limits import MAX_UPLOAD, BusyError
+from annograph.web.messages import messages
+from annograph.web.pages.reports import as_file, as_page, written
+from annograph.web.rendering import render
+from annograph.web.site import CurrentSite, Site
+from annograph.web.uploads import READING, Reading, Upload
+
+routes = APIRouter(prefix="/uploads")
+Options = Annotated[Reading, Query()]
+Text = Annotated[str, Form()]
+
+
+@routes.get("")
+def form(request: Request) -> Response:
+    return render(request, "upload.html", most_bytes=MAX_UPLOAD)
+
+
+@routes.post("")
+def receive(
+    site: CurrentSite,
+    reading: Options,
+    table: UploadFile | None = None,
+    background_file: UploadFile | None = None,
+    samples: UploadFile | None = None,
+    pasted: Text = "",
+    pasted_background: Text = "",
+    earlier: Text = "",
+) -> Response:
+    """Keep the files. Those that are not sent again are taken from an `earlier` upload."""
+    texts = {"table": ("pasted.txt", pasted), "background": ("background.txt", pasted_background)}
+    sent = {"table": table, "background": background_file, "samples": samples}
+    if table and table.filename and pasted.strip():
+        raise InputError("both a file and a pasted list were sent. Go back, and give one.")
+    with ExitStack() as stack:
+        paths = site.uploads.find(earlier).paths if earlier else {}
+        files: dict[str, Any] = {
+            r: (p.name, stack.enter_context(p.open("rb"))) for r, p in paths.items()
+        }
+        files |= {
+            r: (n, io.BytesIO(text.encode())) for r, (n, text) in texts.items() if text.strip()
+        }
+        files |= {
+            role: (own.filename, own.file) for role, own in sent.items() if own and own.filename
+        }
+        if "table" not in files:
+            raise InputError("nothing was sent. Go back, and choose a file or paste a list.")
+        upload = site.uploads.add(files)
+    if "background" in files:
+        reading.background = None
+    return RedirectResponse(_address(upload, reading), 303)
+
+
+@routes.get("/{key}")
+def preview(request: Request, site: CurrentSite, key: str, reading: Options) -> Response:
+    """Show how the table is read, or else what `add` would ask."""
+    upload, outcome, problem = site.uploads.find(key), None, ""
+    try:
+        outcome = _read(site, upload, reading)
+    except BusyError:
+        raise
+    except InputError as error:
+        problem = str(error)
+    stored = list(site.graph.contrasts().columns) if site.options.write else []
+    return render(
+        request,
+        "reading.html",
+        upload=upload,
+        outcome=outcome,
+        question=list(_with_answers(problem, upload, reading)),
+        mentioned=messages().syntax.mentioned,
+        fields=_fields(reading),
+        given=reading.model_dump(exclude_defaults=True),
+        meta_keys=[name.removeprefix(META) for name in stored if name.startswith(META)],
+        most_bytes=MAX_UPLOAD,
+    )
+
+
+def _read(site: Site, upload: Upload, reading: Reading) -> Outcome:
+    def work() -> Outcome:
+        return site.graph.add(upload.paths["table"], dry_run=True, **upload.add_options(reading))
+
+    return site.computed(_address(upload, reading), "Reading the table", work)
+
+
+def _with_answers(text: str, upload: Upload, reading: Reading) -> Iterator[tuple[str, str]]:
+    """Cut a message into parts, each with the address at which its advice is followed, if any."""
+    offered = {
+        words: values for words, values in messages().syntax.offered.items() if _is_answer(values)
+    }
+    pattern = "|".join(map(re.escape, offered)) or "$^"
+    for part in filter(None, re.split(f"({pattern})", text)):
+        yield part, _address(upload, reading, changes=offered[part]) if part in offered else ""
+
+
+def _is_answer(values: Mapping[str, object]) -> bool:
+    """Tell whether advice gives options of the site real values, and no placeholder."""
+    return all(
+        value == "genome"
+        if name == "background"
+        else name in READING and READING[name].metadata["metavar"] not in several(value)
+        for name, value in values.items()
+    )
+
+
+def _fields(reading: Reading) -> list[dict[str, Any]]:
+    described = []
+    for name, field in READING.items():
+        kinds = [field.type, *get_args(field.type)]
+        choices = [value for k in kinds if get_origin(k) is Literal for value in get_args(k)]
+        described.append(
+            {
+                "name": name,
+                "about": field.metadata["description"],
+                "value": getattr(reading, name),
+                "is_flag": field.type is bool,
+                "is_repeated": field.default == (),
+                "choices": choices,
+            }
+        )
+    return described
+
+
+def _address(
+    upload: Upload, reading: Reading, page: str = "", changes: Mapping[str, object] | None = None
+) -> str:
+    # A header in row 0 is a value too, so all are turned into text.
+    given = reading.model_dump(exclude_defaults=True) | dict(changes or {})
+    return address(f"/uploads/{upload.id}{page}", **{k: several(v) for k, v in given.items()})
+
+
+@routes.get("/{key}/report")
+def report(request: Request, site: CurrentSite, key: str, reading: Options) -> Response:
+    upload = site.uploads.find(key)
+    page = _report(site, upload, reading, similar=True)
+    links = {"back": _address(upload, reading), "file": _address(upload, reading, "/file")}
+    return as_page(request, page, unstored=True, **links)
+
+
+@routes.get("/{key}/file")
+def report_file(site: CurrentSite, key: str, reading: Options) -> Response:
+    """A file gets sent around, so it does not name the lab's other experiments."""
+    upload = site.uploads.find(key)
+    return as_file(_report(site, upload, reading, similar=False), upload.paths["table"].stem)
+
+
+def _report(site: Site, upload: Upload, reading: Reading, *, similar: bool) -> bytes:
+    table, options = upload.paths["table"], upload.add_options(reading)
+    return site.computed(
+        (_address(upload, reading), similar),
+        f"Analysing {table.name}",
+        lambda: written(lambda out: site.graph.run(table, out=out, similar=similar, **options)),
+    )
+
+
+@routes.post("/{key}/store")
+def store(
+    site: CurrentSite,
+    key: str,
+    reading: Options,
+    experiment: Text,
+    meta_key: Annotated[list[str], Form()] = [],  # noqa: B006
+    meta_value: Annotated[list[str], Form()] = [],  # noqa: B006
+) -> Response:
+    """Add the table and run the analyses, which the page then waits for."""
+    graph, upload, name = site.writer(), site.uploads.find(key), experiment.strip()
+    if name in set(site.graph.experiments()["name"]):
+        raise InputError(
+            f"an experiment named {name} is stored already. Go back, and choose another name."
+        )
+    pairs = zip(map(str.strip, meta_key), map(str.strip, meta_value), strict=False)
+    options: dict[str, Any] = upload.add_options(reading) | {
+        "name": name,
+        "meta": {k: v for k, v in pairs if v},
+    }
+
+    def work() -> str:
+        with graph:
+            written(lambda out: graph.run(upload.paths["table"], out=out, **options))
+        return address("/experiment", name=name)
+
+    job = site.jobs.start(object(), f"Storing {name}", "", work)
+    return RedirectResponse(f"/jobs/{job.id}", 303)
