@@ -1,4 +1,4 @@
-# A Neo4j for a lab to share, and the annograph command beside it. See docs/lab-server.md.
+# A Neo4j for a lab to share, with the web site and the annograph command. See docs/lab-server.md.
 name: annograph
 
 services:
@@ -47,6 +47,18 @@ services:
       ANNOGRAPH_NEO4J_URI: bolt://neo4j:7687
       ANNOGRAPH_NEO4J_USERNAME: neo4j
       ANNOGRAPH_NEO4J_PASSWORD: ${ANNOGRAPH_NEO4J_PASSWORD:?choose a password of 8 or more characters}
+
+  site:
+    profiles: !reset []
+    extends: annograph
+    restart: unless-stopped
+    # Within the container the site listens to all. The port is published on loopback only.
+    command: serve --host 0.0.0.0 ${ANNOGRAPH_SITE_OPTIONS:-}
+    ports:
+      - 127.0.0.1:8642:8642
+    # The site needs none of the host's files.
+    volumes: !override
+      - state:/state
 
 volumes:
   graph:

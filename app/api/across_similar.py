@@ -33,7 +33,7 @@ def similar_table(
 
 
 def similar_elsewhere(store: Store, query: StoredContrast, top: int) -> pd.DataFrame:
-    """Find the best matches of a contrast among those of the other experiments."""
+    """Find the best matches of a contrast in the other experiments, each with its `statistic`."""
 
     def select(tx: Transaction) -> list[StoredContrast]:
         return [query, *_candidates(query, read_all_contrasts(tx), elsewhere=True)]
@@ -41,6 +41,9 @@ def similar_elsewhere(store: Store, query: StoredContrast, top: int) -> pd.DataF
     # A list does not say whether its genes went up or down.
     sides = (False, True) if query.statistic == LISTED else (False,)
     found = pd.concat(_matches(store, select, SimilarOptions(top=top, opposite=s)) for s in sides)
+    statistics = {(c.experiment, c.name): c.statistic for c in store.read(read_all_contrasts)}
+    keys = zip(found["experiment"], found["contrast"], strict=True)
+    found["statistic"] = pd.array([statistics.get(key, "") for key in keys], "str")
     return found.sort_values("correlation", key=abs, ascending=False, ignore_index=True)
 
 

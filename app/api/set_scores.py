@@ -12,7 +12,6 @@ from annograph.api.snapshot import export_for
 from annograph.core.arrays import Integers
 from annograph.core.errors import InputError, UnknownNameError
 from annograph.core.monitor import command, parameter, warn
-from annograph.core.organisms import organism_name
 from annograph.core.results import META
 from annograph.core.text import count, listing
 from annograph.queries.cypher import Properties, cypher
@@ -35,7 +34,7 @@ def _scores(store: Store, node: str, source: str | None) -> pd.DataFrame:
         try:
             scores[rows], sizes[rows] = _score(store, found, [contrasts[n] for n in rows.tolist()])
         except InputError as error:
-            warn(f"Left out {count(len(rows), 'contrast')} of {organism_name(taxon)}: {error}")
+            warn(f"Left out {count(len(rows), 'contrast')}, since {error}")
     meta = pd.DataFrame([contrast.meta for contrast in contrasts], dtype="str")
     table = contrast_keys(contrasts).assign(score=scores, size=sizes, taxon=pd.array(taxa, "str"))
     table = table.join(meta.sort_index(axis="columns").add_prefix(META))

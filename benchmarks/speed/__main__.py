@@ -14,7 +14,7 @@ from annograph.core.threads import cores
 from benchmarks.speed.bench import Bench
 
 SECTIONS = (
-    *("targets", "compendium", "screen", "large", "memory"),
+    *("targets", "compendium", "screen", "large", "memory", "site"),
     *("peers", "commands", "growth", "readers"),
 )
 

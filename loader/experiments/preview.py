@@ -5,8 +5,8 @@ import numpy as np
 from annograph.analysis.order import order_genes
 from annograph.core.experiment import Contrast
 from annograph.core.options import Collapse
-from annograph.core.results import Outcome
-from annograph.core.text import count
+from annograph.core.results import LISTED, Outcome
+from annograph.core.text import count, listing
 from annograph.loader.experiments.add import Addition, choose_organism
 from annograph.loader.experiments.mapping import RowMapping
 from annograph.loader.experiments.summary import mapping_notes
@@ -36,6 +36,9 @@ def _ends(contrast: Contrast, rows: RowMapping, symbols: list[str], rule: Collap
     ranking = rows.collapse(contrast.ranking, rule)[0]
     values = ranking.values
     order = order_genes(ranking, "up", np.flatnonzero(~np.isnan(values))).genes.tolist()
+    if contrast.statistic == LISTED and not (values < 0).any():
+        genes = sorted(symbols[gene] for gene in order if values[gene])
+        return [f"{contrast.name} lists {listing(genes)}."]
     return [
         f"{contrast.name}, by {contrast.statistic}:",
         *(

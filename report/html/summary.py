@@ -8,7 +8,7 @@ import numpy as np
 
 from annograph.core.measurements import count_significant
 from annograph.core.options import Direction
-from annograph.core.results import Section
+from annograph.core.results import LISTED, Section
 from annograph.core.text import count, number, series
 from annograph.report.addresses import row_address
 from annograph.report.contrasts import ACTIVITY, ContrastResults, RunResults
@@ -209,6 +209,7 @@ def _similar(results: ContrastResults) -> list[Mention] | None:
         if strength >= max(_LEAST_CORRELATION * highest, _LEAST_Z / np.sqrt(row["shared"])):
             side = "up" if row["correlation"] > 0 else "down"
             remark = f"its genes went {side} there; " * results.is_list
+            remark = "a list; " if row["statistic"] == LISTED else remark
             remark += f"Spearman {number(round(row['correlation'], 2))}"
             mentions.append(Mention(f"{row['experiment']}/{row['contrast']}", "", (), remark))
     return mentions[:_SIMILAR]

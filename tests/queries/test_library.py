@@ -170,6 +170,12 @@ def test_term_genes(ask):
     assert ask("term_genes", "taxon", term=TCA) == [YEAST] * 6 + [HUMAN] * 6
 
 
+def test_evidence_details(ask):
+    assert ask("evidence_details", "kind", id=w.REGULATION) == ["term"]
+    assert ask("evidence_details", "name", id="screen") == ["screen"]
+    assert ask("evidence_details", "name", id="screen", source="another") == []
+
+
 def test_evidence_genes(ask):
     assert ask("evidence_genes", "symbol", evidence="Citrate") == ["ACO1", "CIT1", "CS"]
     assert ask("evidence_genes", "symbol", evidence="citrate", taxon=9606) == ["CS"]

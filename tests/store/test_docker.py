@@ -45,6 +45,16 @@ def test_the_service_is_on_loopback_with_a_volume_and_a_health_check(neo4j):
     assert "cypher-shell" in neo4j["healthcheck"]["test"][1]
 
 
+def test_the_site_is_a_service_on_loopback_that_sees_no_file_of_the_host(compose):
+    given = {"ANNOGRAPH_NEO4J_PASSWORD": "for a test", "ANNOGRAPH_SITE_OPTIONS": "--write"}
+    site = json.loads(compose(**given).stdout)["services"]["site"]
+    assert site["command"] == ["serve", "--host", "0.0.0.0", "--write"]
+    assert [(port["host_ip"], port["target"]) for port in site["ports"]] == [("127.0.0.1", 8642)]
+    assert [volume["type"] for volume in site["volumes"]] == ["volume"]
+    assert not site.get("profiles")
+    assert site["environment"]["ANNOGRAPH_NEO4J_URI"] == "bolt://neo4j:7687"
+
+
 def test_neo4j_runs_with_the_same_settings(neo4j, tmp_path):
     settings = {
         name.removeprefix("NEO4J_").replace("_", ".").replace("..", "_"): value

@@ -75,8 +75,11 @@ def _in_contrast(graph: Graph, genes: pd.DataFrame, contrast: str) -> dict[str, 
     ranking = graph.rankings(contrast)
     members = genes.filter(["id", "weight"]).drop_duplicates("id")
     values = ranking.rename(columns={"gene_id": "id"}).merge(members)
-    chart = partial(running_score, genes=genes_of(ranking, None), members=values["symbol"])
+    # Members with a negative weight move the other way, and would cancel the others.
+    rising = values[~(values["weight"] < 0)] if "weight" in values else values
+    chart = partial(running_score, genes=genes_of(ranking, None), members=rising["symbol"])
     return {
         "values": values.sort_values("value", key=abs, ascending=False),
+        "caption": "Without the genes of negative weight." * (len(rising) < len(values)),
         "chart": chart_svg(chart, "running", "Where the set's genes lie in the ranking"),
     }

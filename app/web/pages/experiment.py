@@ -1,7 +1,5 @@
 """The page of an experiment, opened at one of its contrasts."""
 
-from typing import Literal
-
 import pandas as pd
 from fastapi import APIRouter, Request, Response
 
@@ -10,6 +8,7 @@ from annograph.core.errors import InputError, unknown_name
 from annograph.core.monitor import warn
 from annograph.core.results import LISTED
 from annograph.core.tables import records
+from annograph.report.contrasts import shown_statistic
 from annograph.web.limits import MAX_REPORTED_CONTRASTS
 from annograph.web.rendering import render
 from annograph.web.site import CurrentSite
@@ -24,7 +23,7 @@ def experiment(
     site: CurrentSite,
     name: str,
     contrast: str = "",
-    among: Literal["others", "all"] | None = None,
+    elsewhere: bool = False,
     opposite: bool = False,
 ) -> Response:
     graph, stored = site.graph, site.graph.contrasts()
@@ -35,17 +34,16 @@ def experiment(
     if (contrast := contrast or names[0]) not in names:
         raise unknown_name(f"contrast of {name}", contrast, names)
     own = records(contrasts[contrasts["contrast"] == contrast].dropna(axis="columns"))[0]
-    has_others = (stored["taxon"] == own["taxon"]).sum() > len(contrasts)
-    among = among or ("others" if has_others else "all")
     return render(
         request,
         "experiment.html",
         own=own,
         contrasts=contrasts,
         is_reportable=len(contrasts) <= MAX_REPORTED_CONTRASTS,
-        among=among,
+        elsewhere=elsewhere,
+        statistic=shown_statistic(own),
         opposite=opposite,
-        similar=_similar(graph, f"{name}/{contrast}", opposite, among == "others"),
+        similar=_similar(graph, f"{name}/{contrast}", opposite, elsewhere),
         genes=None if own["statistic"] == LISTED else _top_genes(graph, f"{name}/{contrast}"),
         modules=graph.query("contrast_modules", experiment=name, contrast=contrast).assign(
             experiment=name, contrast=contrast, taxon=own["taxon"]

@@ -4,8 +4,9 @@ import pandas as pd
 from fastapi import APIRouter, Request, Response
 
 from annograph.core.errors import InputError
-from annograph.core.results import META
+from annograph.core.results import LISTED, META
 from annograph.core.tables import records
+from annograph.report.contrasts import shown_statistic
 from annograph.web.pages.search import HITS
 from annograph.web.pictures import neighbourhood
 from annograph.web.rendering import render
@@ -49,4 +50,8 @@ def _values(measured: pd.DataFrame, contrasts: pd.DataFrame) -> pd.DataFrame:
     """Order the measurements by their rank, which compares across statistics."""
     columns = ["symbol", "taxon", "experiment", "contrast", "direction", "rank", "measured"]
     table = measured[[*columns, "value", "statistic", "effect", "padj"]].sort_values("rank")
+    # A list's genes have the value 1, though it may be a list of genes that went down.
+    is_listed = (table["statistic"] == LISTED) & (table["value"] > 0)
+    table["direction"] = table["direction"].mask(is_listed, LISTED)
+    table["statistic"] = [shown_statistic(row) for row in records(table[["contrast", "statistic"]])]
     return table.merge(contrasts.filter(regex=f"^(experiment$|contrast$|{META})"), how="left")

@@ -63,7 +63,8 @@ def contrasts(request: Request, site: CurrentSite, picked: Annotated[Picked, Que
     filters = {
         str(key).removeprefix(META): sorted(values.dropna().unique(), key=_by_number_or_text)
         for key, values in stored.filter(regex=f"^{META}").items()
-        if values.nunique() <= _MOST_FILTER_VALUES or str(key).removeprefix(META) in wanted
+        if (passing[key].notna().any() and values.nunique() <= _MOST_FILTER_VALUES)
+        or str(key).removeprefix(META) in wanted
     }
     return render(
         request,

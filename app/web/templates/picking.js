@@ -9,17 +9,19 @@ function startPicking(container, rows) {
   const boxes = [];
 
   // An experiment stands for its contrasts where all of them are picked.
-  const selectors = (group) => [...stored.keys()].flatMap((experiment) => {
-    const picked = contrastsOf(experiment).filter((name) => groupOf.get(name) === group);
+  const selectors = (isPicked) => [...stored.keys()].flatMap((experiment) => {
+    const picked = contrastsOf(experiment).filter(isPicked);
     return picked.length === stored.get(experiment).length ? [experiment] : picked;
   });
 
   function update() {
-    const picks = ["a", "b"].flatMap((group) => selectors(group).map((name) => [group, name]));
+    const picks = ["a", "b"].flatMap((group) => selectors((name) => groupOf.get(name) === group).map((name) => [group, name]));
     const filter = given.getAll("where").filter(Boolean).map((pair) => ["where", pair]);
     const query = new URLSearchParams([...picks, ...filter]);
     history.replaceState(null, "", query.size ? `?${query}` : location.pathname);
-    for (const action of byId("picks").querySelectorAll("a")) action.search = query;
+    const kept = new Set((views.get(container)?.kept() ?? rows).map(fullName));
+    if (!picks.length && kept.size < rows.length) for (const name of selectors((own) => kept.has(own))) query.append("a", name);
+    for (const action of byId("picks").querySelectorAll("a")) Object.assign(action, { search: query, hidden: !picks.length && !kept.size });
     for (const old of byId("filter").querySelectorAll("[type=hidden]")) old.remove();
     byId("filter").append(...picks.map(([name, value]) => element("input", { type: "hidden", name, value })));
     const sizes = [...byId("picks").querySelectorAll("[data-group]")].map((line) => {
@@ -27,7 +29,7 @@ function startPicking(container, rows) {
       line.querySelector("span").textContent = counted(size, "contrast");
       return size;
     });
-    byId("picks").querySelector("[href^='/consensus'], [href*='/consensus']").textContent = sizes.every(Boolean) ? "Test how they differ" : "Test what they share";
+    byId("picks").querySelector("[href*='/consensus']").textContent = sizes.every(Boolean) ? "Test how they differ" : "Test what they share";
     for (const [box, name, group] of boxes) box.checked = groupOf.get(name) === group;
   }
 
@@ -54,5 +56,6 @@ function startPicking(container, rows) {
       update();
     };
   }
+  container?.addEventListener("input", update);
   update();
 }

@@ -1,0 +1,54 @@
+"""The MCP server, through the protocol's official client."""
+
+import asyncio
+import json
+import os
+import sys
+
+from mcp import Client, StdioServerParameters
+
+from annograph.queries.catalog import library
+from tests import toy
+
+ARGUMENTS = {
+    **dict.fromkeys(["gene", "name", "text"], "TOY1"),
+    **dict.fromkeys(["term", "id"], toy.process(0)),
+    **dict.fromkeys(["evidence", "regulator"], "TOY50"),
+    "other_gene": "TOY2",
+    "other_term": toy.process(1),
+    "experiment": "screen",
+    "label": "Strain",
+    "property": "name",
+    "query": "RETURN 1 AS one",
+}
+WITHOUT_ROWS = {
+    *("gene_orthologs", "gene_scores", "lab_results", "recurring_modules", "substrate_path"),
+    *("term_scores", "find_evidence"),
+}
+
+
+def test_the_client_lists_and_calls_every_tool(lab):
+    async def use():
+        arguments = ["-m", "annograph", "--home", str(lab), "mcp", "--cypher"]
+        server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+        async with Client(server) as client:
+            tools, answers = (await client.list_tools()).tools, {}
+            for tool in tools:
+                given = ARGUMENTS | {"contrast": "c0" if tool.name in library() else "screen/c0"}
+                required = {name: given[name] for name in tool.input_schema.get("required", ())}
+                required |= {"select": ["screen"]} if tool.name == "consensus" else {}
+                answers[tool.name] = await client.call_tool(tool.name, required | {"max_rows": 2})
+            refusal = await client.call_tool("cypher", {"query": "CREATE (:X)"})
+            return tools, answers, refusal
+
+    tools, answers, refusal = asyncio.run(use())
+    assert {*library(), "gene", "similar", "search", "compare", "consensus"} <= set(answers)
+    assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
+    taken = {name for tool in tools for name in tool.input_schema["properties"]}
+    assert not taken & {"out", "file", "uri", "scheduler", "write", "home"}
+    assert {name: own.content[0].text for name, own in answers.items() if own.is_error} == {}
+    tables = {name: json.loads(own.content[0].text) for name, own in answers.items()}
+    assert {name for name, table in tables.items() if not table["rows"]} == WITHOUT_ROWS
+    assert (tables["rankings"]["total_rows"], len(tables["rankings"]["rows"])) == (toy.GENES, 2)
+    assert refusal.is_error
+    assert "read-only" in refusal.content[0].text
