@@ -174,6 +174,20 @@ def test_the_order_of_loading_changes_no_analysis(graph, connection, write):
             pd.testing.assert_frame_equal(first, second, check_exact=True)
 
 
+@pytest.mark.parametrize("order", ["an+", "na+", "n+a", "a+n"])
+def test_a_renamed_gene_has_the_annotations_of_its_former_symbol(graph, write, order):
+    files = {
+        "a": write("a.gaf", toy.gaf().replace("\tTOY3\t", "\tOLD3\t")),
+        "n": write("n.gene_info", toy.gene_info()),
+    }
+    graph.load(write("o.obo", toy.obo()))
+    scores = toy.scores().rename({"TOY3": toy.ensembl(3)})
+    for step in order:
+        graph.add(scores, name="e") if step == "+" else graph.load(files[step])
+    assert values(graph, "MATCH (g:Gene) WHERE g.retired IS NULL RETURN count(*)") == {(toy.GENES,)}
+    assert set(graph.giga()["genes"][0]) == {*toy.PLANTED, "OLD3"} - {"TOY3"}
+
+
 def test_genes_part_again_when_the_names_that_joined_them_go(annotated, write):
     annotated.load(write("n.gene_info", toy.gene_info()), write("s.gmt", toy.entrez_gmt()))
     both = "MATCH (:GeneSet)<--(g:Gene)-->(:Term) RETURN count(DISTINCT g)"

@@ -99,7 +99,7 @@ def groups(*sources):
     return {gene.xrefs for gene in merge_genes(sources).genes}
 
 
-def test_records_join_by_cross_reference_or_symbol_and_never_by_alias():
+def test_records_join_by_cross_reference_or_symbol_but_not_by_any_alias():
     annotations = records(("P1", "NEW1", "", "Y1"), ("P2", "B"), ("P3", "C", "", "", "D"))
     names = records(("1", "OLD1", "", "Y1"), ("2", "B"), ("4", "D"))
     assert groups(annotations, names) == {("1", "P1", "Y1"), ("2", "P2"), ("P3",), ("4",)}
