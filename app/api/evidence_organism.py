@@ -49,8 +49,10 @@ def common_organism(
     loaded = [found for found in having.values() if found]
     candidates = set.intersection(*loaded) if loaded else set()
     # The default names mean whichever of them an organism has, also when they are spelled out.
+    # Only if they are left out may other evidence of the organism stand in for them.
     if set(having) == set(default) and candidates.isdisjoint(taxa):
-        candidates = {taxon for taxon in taxa if evidence_sources(sources, taxon)} or candidates
+        usable = loaded if given else [{t for t in taxa if evidence_sources(sources, t)}]
+        candidates = set(taxa) & set().union(*usable) or candidates
     elif loaded and not candidates:
         raise InputError(
             f"no one organism has all of {listing(having)}. Give {parameter('evidence')} of one."

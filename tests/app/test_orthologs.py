@@ -171,14 +171,19 @@ def test_orthologs_that_were_stored_as_aliases_are_mended_by_loading_them_again(
     assert (genes(annotated), linked(annotated)) == (before, ["TOY1 Toy1", "TOY2 Toy2"])
 
 
-def test_run_scores_an_organism_without_annotations_on_human_sets(annotated, write, tmp_path):
-    annotated.load(write("mouse", gene_info(10090, range(toy.GENES))))
+def load_mouse(graph, write):
+    """Load a mouse gene for each human one, with no evidence of its own."""
+    graph.load(write("mouse", gene_info(10090, range(toy.GENES))))
     rows = [
         f"{n} | x | {taxon} | {stem}{n} | "
         for n in range(toy.GENES)
         for taxon, stem in ((10090, "Toy"), (9606, "TOY"))
     ]
-    annotated.load(write("mgi", MGI.splitlines(True)[0] + tabs(*rows)))
+    graph.load(write("mgi", MGI.splitlines(True)[0] + tabs(*rows)))
+
+
+def test_run_scores_an_organism_without_annotations_on_human_sets(annotated, write, tmp_path):
+    load_mouse(annotated, write)
     report = annotated.run(toy.scores().rename(str.capitalize), name="m", out=tmp_path / "r.html")
     assert "only activity is scored" in report.read_text()
     assert annotated.findings("m").results["activity"]["id"][0] == toy.process(0)
@@ -192,3 +197,14 @@ def test_another_organisms_substrates_do_not_displace_the_default_evidence(annot
     pd.testing.assert_frame_equal(
         annotated.compare(evidence="go,substrates"), annotated.compare(evidence="go")
     )
+
+
+def test_go_by_name_is_another_organisms_although_there_are_own_sets(annotated, write):
+    load_mouse(annotated, write)
+    own = pd.DataFrame({"gene": [name.capitalize() for name in toy.PLANTED], "evidence": "own"})
+    annotated.load(own, name="sets", taxon="mouse")
+    for name, seed in (("m", 0), ("n", 1), ("o", 2)):
+        annotated.add(toy.scores(seed).rename(str.capitalize), name=name, taxon="mouse")
+    for analyse in (annotated.activity, annotated.consensus):
+        assert analyse()["id"].iloc[0] == "own"
+        assert analyse(evidence="go")["id"].iloc[0].startswith("GO:")
