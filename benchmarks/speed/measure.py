@@ -1,5 +1,6 @@
 """The wall time and peak memory of a command, or of a function in a process of its own."""
 
+import itertools
 import logging
 import multiprocessing
 import os
@@ -85,20 +86,14 @@ def _time(prepare, arguments, repeats, warm):
 
 
 @contextmanager
-def _peak_memory(pid):
+def watch_memory(find_processes, interval):
+    """Yield a list that holds the most megabytes that the found processes have had together."""
     peak, done = [0.0], threading.Event()
 
     def watch():
-        with suppress(psutil.NoSuchProcess):
-            parent = psutil.Process(pid)
-            family, turn = [parent], 0
-            while not done.wait(0.02):
-                with suppress(psutil.NoSuchProcess):
-                    # Looking for children is slow enough to disturb the timing.
-                    if (turn := turn + 1) % 25 == 0:
-                        children = parent.children(recursive=True)
-                        family = [parent, *(child for child in children if child.name() != "java")]
-                    peak[0] = max(peak[0], sum(p.memory_info().rss for p in family) / 1e6)
+        while not done.wait(interval):
+            with suppress(psutil.NoSuchProcess):
+                peak[0] = max(peak[0], sum(p.memory_info().rss for p in find_processes()) / 1e6)
 
     watcher = threading.Thread(target=watch)
     watcher.start()
@@ -107,3 +102,16 @@ def _peak_memory(pid):
     finally:
         done.set()
         watcher.join()
+
+
+def _peak_memory(pid):
+    parent, turns = psutil.Process(pid), itertools.count(1)
+    family = [parent]
+
+    def find_family():
+        # Looking for children is slow enough to disturb the timing.
+        if next(turns) % 25 == 0:
+            family[1:] = [c for c in parent.children(recursive=True) if c.name() != "java"]
+        return family
+
+    return watch_memory(find_family, 0.02)

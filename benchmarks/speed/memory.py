@@ -4,6 +4,7 @@ import gzip
 import os
 import threading
 from contextlib import contextmanager, suppress
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
@@ -12,7 +13,7 @@ import psutil
 
 from annograph.core.settings import cache_folder
 from benchmarks.speed.bench import HUMAN, LIMMA, verdict
-from benchmarks.speed.measure import command
+from benchmarks.speed.measure import command, watch_memory
 from tests.mirror import Mirror
 from tests.mirror_files import GO_RELEASE
 
@@ -33,7 +34,7 @@ def run(bench):
             ("`server compact`", "server", "compact"),
             (f"`load` of a network of {LINKS:,} links", "load", network),
         ):
-            with _server_peak(home) as server:
+            with watch_memory(partial(_servers, home), 0.5) as server:
                 timed = command("--home", home, *arguments)
             disk = sum(path.stat().st_size for path in home.rglob("*") if path.is_file()) / 1e6
             total = timed.megabytes + server[0]
@@ -123,24 +124,9 @@ def _network(genes):
     return pd.DataFrame({"first": first, "kind": "pp", "second": second})
 
 
-@contextmanager
-def _server_peak(home):
-    """Watch the resident memory of the home's servers, of which compacting starts a second."""
-    peak, done = [0.0], threading.Event()
-
-    def watch():
-        while not done.wait(0.5):
-            held = 0
-            for process in psutil.process_iter():
-                with suppress(psutil.Error):
-                    if process.name() == "java" and str(home) in " ".join(process.cmdline()):
-                        held += process.memory_info().rss
-            peak[0] = max(peak[0], held / 1e6)
-
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    try:
-        yield peak
-    finally:
-        done.set()
-        watcher.join()
+def _servers(home):
+    """Yield the home's servers, of which compacting starts a second."""
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.name() == "java" and str(home) in " ".join(process.cmdline()):
+                yield process
