@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from annograph.core.arrays import Flags, Floats
+from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.errors import InputError
 from annograph.core.knowledge import KINDS, Knowledge
 from annograph.core.monitor import parameter
@@ -95,7 +97,34 @@ def build_network(rows: pd.DataFrame, isolated: Iterable[str] = ()) -> Knowledge
 
 def sorted_unique_rows(table: pd.DataFrame) -> pd.DataFrame:
     """Drop duplicate rows and sort the rest, so that the file's order has no effect."""
-    return table.drop_duplicates().sort_values(list(table.columns), ignore_index=True)
+    return rank_rows(table)[1]
+
+
+def rank_rows(table: pd.DataFrame) -> tuple[Integers, pd.DataFrame]:
+    """Return each row's position among the sorted distinct rows, and those rows.
+
+    Each row becomes one number that sorts as it does, so text is hashed only once.
+    """
+    columns = {name: rank_values(column) for name, column in table.items()}
+    keys, possible = np.zeros(len(table), np.int64), 1
+    for ranks, distinct in columns.values():
+        if possible * len(distinct) > np.iinfo(np.int64).max:
+            present, keys = np.unique(keys, return_inverse=True)
+            possible = len(present)
+        keys *= len(distinct)
+        keys += ranks
+        possible *= len(distinct)
+    present, positions = np.unique(keys, return_inverse=True)
+    some_row = np.empty(len(present), np.int64)
+    some_row[positions] = np.arange(len(table))
+    rows = {name: distinct.take(ranks[some_row]) for name, (ranks, distinct) in columns.items()}
+    return positions, pd.DataFrame(rows, copy=False)
+
+
+def rank_values(column: pd.Series[Any]) -> tuple[Integers, pd.Index[Any]]:
+    """Return each value's position among the sorted distinct values, and those values."""
+    ranks, distinct = column.factorize(sort=True, use_na_sentinel=False)
+    return ranks, pd.Index(distinct)
 
 
 def _filled(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:

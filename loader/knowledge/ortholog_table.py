@@ -6,19 +6,22 @@ orthologs is a group of two. `organism` is a taxon, or else the name that the fi
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from annograph.core.arrays import Integers
 from annograph.core.errors import InputError
 from annograph.core.knowledge import GENE_COLUMNS, ORTHOLOG_OF, SEPARATOR, Knowledge
 from annograph.core.organisms import ORGANISMS, canonical_taxon
 from annograph.core.text import count
-from annograph.loader.knowledge.build import sorted_unique_rows
+from annograph.loader.knowledge.build import rank_rows, sorted_unique_rows
 from annograph.loader.tables.stream import concat_blocks
 
 _RECORD = ["organism", "xrefs", "symbol"]
+_BIG_ENDIAN = np.dtype(">u4")
 
 
 def members(
@@ -87,15 +90,28 @@ def _with_partner(rows: pd.DataFrame) -> pd.DataFrame:
 def _number(rows: pd.DataFrame) -> Knowledge:
     """Number the records and the distinct groups, independently of the order of the rows."""
     rows = _with_partner(rows)
-    genes = sorted_unique_rows(rows[_RECORD]).reset_index(names="record")
-    numbered = rows.merge(genes, on=_RECORD)
-    numbered = sorted_unique_rows(numbered[["group", "record"]])
-    records = numbered["record"].tolist()
-    bounds = [*np.flatnonzero(~numbered["group"].duplicated()).tolist(), len(records)]
-    groups = sorted({tuple(records[start:end]) for start, end in pairwise(bounds)})
-    ends = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-    starts = [record for group in groups for record in group]
-    links = pd.DataFrame({"start": starts, "end": ends}).astype("str").assign(type=ORTHOLOG_OF)
-    genes = genes.assign(id=genes["record"], name="", aliases="")[[*GENE_COLUMNS, "organism"]]
-    nodes = pd.DataFrame({"id": np.arange(len(groups)), "name": ""})
+    records, genes = rank_rows(rows[_RECORD])
+    grouped = pd.DataFrame({"group": rows["group"].to_numpy(), "record": records})
+    starts, sizes = _distinct_groups(sorted_unique_rows(grouped))
+    ends = np.repeat(np.arange(len(sizes)), sizes)
+    links = pd.DataFrame({"start": _as_text(starts), "end": _as_text(ends), "type": ORTHOLOG_OF})
+    genes = genes.assign(id=_as_text(np.arange(len(genes))), name="", aliases="")
+    nodes = pd.DataFrame({"id": _as_text(np.arange(len(sizes))), "name": ""})
+    genes = genes[[*GENE_COLUMNS, "organism"]]
     return Knowledge("orthologs", genes.astype("str"), nodes.astype("str"), links)
+
+
+def _distinct_groups(grouped: pd.DataFrame) -> tuple[Integers, Integers]:
+    """Sort the groups by their records and drop repeats. Return their records and their sizes."""
+    # As strings of big-endian bytes the groups sort like tuples, without a Python object for each.
+    records = grouped["record"].to_numpy().astype(_BIG_ENDIAN)
+    bounds = np.append(np.flatnonzero(~grouped["group"].duplicated()), len(records))
+    buffers = [None, pa.py_buffer(bounds * _BIG_ENDIAN.itemsize), pa.py_buffer(records)]
+    groups = pa.Array.from_buffers(pa.large_binary(), len(bounds) - 1, buffers).unique().sort()
+    sizes = pc.binary_length(groups).to_numpy() // _BIG_ENDIAN.itemsize
+    return np.frombuffer(groups.buffers()[2], _BIG_ENDIAN, sizes.sum()).astype(np.int64), sizes
+
+
+def _as_text(numbers: Integers) -> pd.Series[str]:
+    # pandas would make a Python string of each.
+    return pd.Series(pa.array(numbers).cast(pa.large_string()), dtype="str")

@@ -39,13 +39,14 @@ def read(file: InputFile, options: LoadOptions) -> Knowledge:
 
 
 def _papers(name: str, rows: pd.DataFrame) -> Knowledge:
-    rows = rows.drop_duplicates()
-    shared = rows["evidence"].duplicated(keep=False)
+    papers, genes = (rows[column].factorize()[0] for column in ("evidence", "gene"))
+    by_paper = pd.Series(genes).groupby(papers)
+    shared = (by_paper.min() < by_paper.max()).to_numpy()
     if not shared.any():
         raise InputError(f"no PubMed reference in {name} has two genes, so it would link none.")
     alone = int((~shared).sum())
     notes = (f"Left out {count(alone, 'paper')} on a single gene.",) if alone else ()
-    return replace(build_gene_sets(rows[shared]), notes=notes)
+    return replace(build_gene_sets(rows[shared[papers]]), notes=notes)
 
 
 FORMAT = Format("literature", "gene sets, one for each paper", read, recognise, refused_by_add=True)

@@ -11,7 +11,7 @@ from annograph.core.errors import InputError
 from annograph.core.knowledge import SEPARATOR, Knowledge
 from annograph.core.options import LoadOptions
 from annograph.core.text import count, listing
-from annograph.loader.knowledge.build import sorted_unique_rows
+from annograph.loader.knowledge.build import rank_values, sorted_unique_rows
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.formats.obo_depth import check_depth
 from annograph.loader.tables.input_file import InputFile
@@ -36,22 +36,23 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
     tags, last_line = _term_tags(file)
     if not _WHOLE_LINE.fullmatch(last_line.strip()):
         raise truncated_error(file)
-    ids = _first_word(_values(tags, "id"))
+    tags, ids = _by_term(tags)
     if ids.empty:
         raise InputError(f"{file.name} holds no [Term] with an id. Download it again.")
-    tags = tags.join(ids[~ids.index.duplicated()].rename("id"), how="inner").set_index("id")
-    links = _links(tags)
-    terms = _terms(tags, links, _header(file, "default-namespace") or "")
-    known = terms["id"].pipe(pd.Index).get_indexer(pd.Index(links["end"])) >= 0
+    links = _links(tags, ids)
+    terms = _terms(tags, ids, links, _header(file, "default-namespace") or "")
+    known = links["end"] >= 0
     notes = []
-    if missing := sorted(set(links["end"][~known])):
+    if missing := sorted(set(links["parent"][~known])):
         if last_line:
             raise truncated_error(file)
         notes.append(
             f"Dropped {count(int((~known).sum()), 'link')} to parents that the file lacks "
             f"({listing(missing, 3)})."
         )
-    links = sorted_unique_rows(links[known & (links["start"] != links["end"])])
+    kept = known & (links["start"] != links["end"])
+    links = sorted_unique_rows(links.loc[kept, ["start", "end", "type"]])
+    links = links.assign(**{side: ids.take(links[side].to_numpy()) for side in ("start", "end")})
     notes += check_depth(file.name, links)
     version = _header(file, "data-version") or _header(file, "date")
     dated = re.search(r"\d{4}-\d\d-\d\d", version or "")
@@ -70,7 +71,7 @@ def _header(file: InputFile, tag: str) -> str | None:
 
 
 def _term_tags(file: InputFile) -> tuple[pd.DataFrame, str]:
-    """Return the tags of the [Term] stanzas, indexed by stanza, and any unterminated last line."""
+    """Return the tags, indexed by [Term] stanza or else -1, and any unterminated last line."""
     frames = []
     for block in file.blocks():
         lines = split_lines(block)
@@ -89,12 +90,21 @@ def _term_tags(file: InputFile) -> tuple[pd.DataFrame, str]:
     heading = tags["tag"].str.startswith("[").to_numpy()
     stanza = np.cumsum(heading)
     is_term = np.append(False, tags["tag"][heading].str.startswith("[Term]"))
-    tags = tags.set_axis(stanza)[is_term[stanza] & (tags["value"] != "").to_numpy()]
+    tags = tags.set_axis(np.where(is_term[stanza] & (tags["value"] != ""), stanza, -1))
     return tags.astype({"tag": "category"}), lines[-1].as_py()
 
 
+def _by_term(tags: pd.DataFrame) -> tuple[pd.DataFrame, pd.Index[str]]:
+    """Return the tags, indexed by their term's position or else -1, and the terms' sorted ids."""
+    named = _first_word(_values(tags, "id"))
+    named = named[~named.index.duplicated()]
+    positions, ids = rank_values(named)
+    of_stanza = pd.Series(positions, index=named.index)
+    return tags.set_axis(of_stanza.reindex(tags.index, fill_value=-1).to_numpy()), ids
+
+
 def _values(tags: pd.DataFrame, tag: str) -> pd.Series[str]:
-    return tags["value"][tags["tag"] == tag]
+    return tags["value"][(tags["tag"] == tag).to_numpy() & (tags.index >= 0)]
 
 
 def _first_word(values: pd.Series[str]) -> pd.Series[str]:
@@ -104,61 +114,67 @@ def _first_word(values: pd.Series[str]) -> pd.Series[str]:
     return words[(words != "").to_numpy()]
 
 
-def _links(tags: pd.DataFrame) -> pd.DataFrame:
-    """Return the is_a, part_of and regulates links. Others, such as has_part, are ignored."""
+def _links(tags: pd.DataFrame, ids: pd.Index[str]) -> pd.DataFrame:
+    """Return the is_a, part_of and regulates links. Others, such as has_part, are ignored.
+
+    `start` and `end` are positions in `ids`, and `end` is -1 where the `parent` is not among them.
+    """
     # With the modifier gci_relation, a line is about some of the term's instances only.
-    tags = tags[~tags["value"].str.contains("gci_relation=", regex=False)]
-    parents = _first_word(_values(tags, "is_a")).to_frame("end").assign(type="IS_A")
-    relations = _values(tags, "relationship")
+    is_a, relations = (
+        values[~values.str.contains("gci_relation=", regex=False).to_numpy()]
+        for values in (_values(tags, "is_a"), _values(tags, "relationship"))
+    )
+    parents = _first_word(is_a).to_frame("parent").assign(type="IS_A")
     related = pd.DataFrame(
         {
-            "end": relations.str.replace(r"^\S+\s*([^\s!{]*).*", r"\1", regex=True).array,
+            "parent": relations.str.replace(r"^\S+\s*([^\s!{]*).*", r"\1", regex=True).array,
             "type": relations.str.replace(r"\s.*", "", regex=True).map(_RELATIONS).array,
         },
         index=relations.index,
     ).dropna()
-    return pd.concat([parents, related]).rename_axis("start").reset_index().astype("str")
+    links = pd.concat([parents, related]).astype("str").rename_axis("start").reset_index()
+    # `get_indexer` would make a Python string of each id.
+    ends = pc.index_in(*(pa.array(names, pa.large_string()) for names in (links["parent"], ids)))
+    return links.assign(end=np.asarray(ends.fill_null(-1)))
 
 
-def _terms(tags: pd.DataFrame, links: pd.DataFrame, namespace: str) -> pd.DataFrame:
-    ids = tags.index.unique().sort_values()
+def _terms(
+    tags: pd.DataFrame, ids: pd.Index[str], links: pd.DataFrame, namespace: str
+) -> pd.DataFrame:
+    terms = pd.RangeIndex(len(ids))
     names = _values(tags, "name").str.replace(
         r"\s+(!.*|\{[^{}]*=[^{}]*\}\s*(!.*)?)$", "", regex=True
     )
     definitions = _values(tags, "def").str.replace(r'^"((?:[^"\\]|\\.)*)".*', r"\1", regex=True)
     obsolete = _first_word(_values(tags, "is_obsolete")).str.lower() == "true"
     upward = links[links["type"] != "REGULATES"]
-    terms = pd.DataFrame(
+    return pd.DataFrame(
         {
-            "name": _single(_unescaped(names), ids),
-            "namespace": _single(_first_word(_values(tags, "namespace")), ids, namespace),
-            "definition": _single(_unescaped(definitions), ids),
-            "root": _among(ids, upward["end"]) & ~_among(ids, upward["start"]),
-            "obsolete": _among(ids, obsolete.index[obsolete].to_series()),
-            "altIds": _several(_first_word(_values(tags, "alt_id")), ids),
-            "replacedBy": _several(_first_word(_values(tags, "replaced_by")), ids),
+            "id": ids,
+            "name": _single(_unescaped(names), terms),
+            "namespace": _single(_first_word(_values(tags, "namespace")), terms, namespace),
+            "definition": _single(_unescaped(definitions), terms),
+            "root": terms.isin(upward["end"]) & ~terms.isin(upward["start"]),
+            "obsolete": terms.isin(obsolete.index[obsolete]),
+            "altIds": _several(_first_word(_values(tags, "alt_id")), terms),
+            "replacedBy": _several(_first_word(_values(tags, "replaced_by")), terms),
         }
     )
-    return terms.rename_axis("id").reset_index()
 
 
-def _among(ids: pd.Index[str], others: pd.Series[str]) -> np.ndarray:
-    found = pc.is_in(pa.array(ids, pa.large_string()), pa.array(others, pa.large_string()))
-    return np.asarray(found)
-
-
-def _single(values: pd.Series[str], ids: pd.Index[str], default: str = "") -> pd.Series[str]:
+def _single(values: pd.Series[str], terms: pd.RangeIndex, default: str = "") -> pd.Series[str]:
     if values.index.has_duplicates:
         values = values.sort_values()
-    return values[~values.index.duplicated()].reindex(ids, fill_value=default)
+        values = values[~values.index.duplicated()]
+    return values.reindex(terms, fill_value=default)
 
 
-def _several(values: pd.Series[str], ids: pd.Index[str]) -> pd.Series[str]:
-    items: dict[str, set[str]] = {}
+def _several(values: pd.Series[str], terms: pd.RangeIndex) -> pd.Series[str]:
+    items: dict[int, set[str]] = {}
     for term, value in zip(values.index.tolist(), values.tolist(), strict=True):
         items.setdefault(term, set()).add(value)
     cells = {term: SEPARATOR.join(sorted(found)) for term, found in items.items()}
-    return pd.Series(cells, dtype="str").reindex(ids, fill_value="")
+    return pd.Series(cells, dtype="str").reindex(terms, fill_value="")
 
 
 def _unescaped(values: pd.Series[str]) -> pd.Series[str]:
