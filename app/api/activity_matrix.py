@@ -62,7 +62,7 @@ def score_contrasts(
     map_blocks(
         store,
         contrasts,
-        snapshot.evidence.genes,
+        sets.genes,
         snapshot.projections,
         lambda block: keep(block.rows, scorers[block.taxon](block.values, block.columns)),
     )

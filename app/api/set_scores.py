@@ -9,8 +9,9 @@ from annograph.api.across_values import select_sets
 from annograph.api.activity_matrix import score_contrasts
 from annograph.api.outdated import retry_if_outdated
 from annograph.api.snapshot import export_for
-from annograph.core.arrays import Integers
+from annograph.core.arrays import Floats, Integers
 from annograph.core.errors import InputError, UnknownNameError
+from annograph.core.evidence import Evidence
 from annograph.core.monitor import command, parameter, warn
 from annograph.core.results import META
 from annograph.core.text import count, listing
@@ -55,7 +56,7 @@ def _find(tx: Transaction, node: str, source: str | None) -> Properties:
     return found[0]
 
 
-def _score(store: Store, found: Properties, contrasts: list[StoredContrast]) -> np.ndarray:
+def _score(store: Store, found: Properties, contrasts: list[StoredContrast]) -> Floats:
     """Return the scores of one organism's contrasts, and in a second row the sets' sizes."""
     is_go = found["id"].startswith("GO:")
     name = {"set": found["source"], "substrate": "substrates", "term": "go" if is_go else "all"}
@@ -68,5 +69,12 @@ def _score(store: Store, found: Properties, contrasts: list[StoredContrast]) -> 
         result[:, rows] = scored.scores()[:, 0], scored.sizes[:, 0]
 
     if len(columns):
-        score_contrasts(store, snapshot, select_sets(snapshot.evidence, columns), contrasts, keep)
+        score_contrasts(store, snapshot, _only(snapshot.evidence, columns), contrasts, keep)
     return result
+
+
+def _only(evidence: Evidence, columns: Integers) -> Evidence:
+    """Select sets with only their own genes, so that the other genes need not be lined up."""
+    sets = select_sets(evidence, columns)
+    rows = np.flatnonzero(np.diff(sets.matrix.indptr))
+    return Evidence(sets.matrix[rows], sets.genes.iloc[rows], sets.nodes, weights=sets.signed[rows])

@@ -27,6 +27,7 @@ from annograph.web.pages import (
 )
 from annograph.web.rendering import assets, render
 from annograph.web.site import Site
+from annograph.web.turns import Turns
 
 _STATUSES: dict[type[Exception], int] = {
     UnknownNameError: 404,
@@ -47,7 +48,7 @@ def routes_of(site: Site) -> FastAPI:
         title="annograph",
         version=version("annograph"),
         description="A lab's experiments and their findings. Send `Authorization: Bearer TOKEN`.",
-        dependencies=[Depends(collecting_messages, scope="function")],
+        dependencies=[Depends(own, scope="function") for own in (collecting_messages, Turns())],
         # The interactive descriptions would load their scripts from the internet.
         docs_url=None,
         redoc_url=None,

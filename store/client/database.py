@@ -43,6 +43,7 @@ class Database:
     def __init__(self, address: Address, server_name: str, cache_folder: Path) -> None:
         self.sessions = Sessions(address, server_name)
         self._cache_folder, self._cached = cache_folder, Cache(64)
+        self._commits = revision.Commits()
         self.prefix = retry_unavailable(self._prepare)
 
     @cached_property
@@ -149,7 +150,7 @@ class Database:
             before = None
             try:
                 with self._reading(timeout, mark) as transaction:
-                    if (before := revision.committed_revision(transaction)) is not None:
+                    if (before := self._commits.revision(transaction)) is not None:
                         result = work(transaction, before)
                         if revision.is_unchanged(transaction, before):
                             return result

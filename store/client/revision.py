@@ -7,7 +7,7 @@ with old data, or the reverse. So it also checks that no such write is committin
 
 import time
 import uuid
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import neo4j
 
@@ -59,13 +59,25 @@ def is_unfinished(transaction: neo4j.Transaction) -> bool:
     return "journal" in (read_store_node(transaction) or {})
 
 
-def committed_revision(transaction: neo4j.Transaction) -> int | None:
-    """Return the revision, or None if a write is committing or the store is not ready.
+class Commits:
+    """Remembers the last write that was seen to be wholly committed."""
 
-    A store is not ready if its store node is missing, has an earlier format or names a journal.
-    """
-    revision = _read_revision(transaction)
-    return None if _is_committing(transaction) else revision
+    def __init__(self) -> None:
+        self._finished: tuple[object, object] | None = None
+
+    def revision(self, transaction: neo4j.Transaction) -> int | None:
+        """Return the revision, or None if its write is still committing or the store is not ready.
+
+        A store is not ready if its store node is missing, has an earlier format or names a journal.
+        """
+        if (node := _ready_node(transaction)) is None:
+            return None
+        # Listing transactions takes most of a small read. A later write is left to `is_unchanged`.
+        if (write := (node["revision"], node.get("writeStamp"))) != self._finished:
+            if _is_committing(transaction):
+                return None
+            self._finished = write
+        return int(node["revision"])
 
 
 def wait_for_commit(transaction: neo4j.Transaction) -> None:
@@ -77,13 +89,13 @@ def wait_for_commit(transaction: neo4j.Transaction) -> None:
 
 def is_unchanged(transaction: neo4j.Transaction, revision: int) -> bool:
     """Return whether the store is still at `revision`, with no later write committing."""
-    return not _is_committing(transaction) and _read_revision(transaction) == revision
+    node = None if _is_committing(transaction) else _ready_node(transaction)
+    return node is not None and node["revision"] == revision
 
 
-def _read_revision(transaction: neo4j.Transaction) -> int | None:
+def _ready_node(transaction: neo4j.Transaction) -> dict[str, Any] | None:
     node = read_store_node(transaction)
-    ready = node is not None and node["format"] == FORMAT and "journal" not in node
-    return int(node["revision"]) if node and ready else None
+    return node if node and node["format"] == FORMAT and "journal" not in node else None
 
 
 def _is_committing(transaction: neo4j.Transaction) -> bool:
