@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from annograph.analysis.activity_scores import SetScorer, SetScores, p_values
 from annograph.analysis.differential.sample_test import label_p_values
 from annograph.analysis.fdr import q_values, sorted_q_values
-from annograph.analysis.order import cap_infinite
 from annograph.analysis.registry import ActivityOptions
 from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import Advance, ignore
+from annograph.core.order import cap_infinite
 from annograph.core.ranking import Ranking
 
 TOP_GENES = 10

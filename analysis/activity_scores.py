@@ -11,9 +11,9 @@ import numpy as np
 from numba import njit
 from scipy import special
 
-from annograph.analysis.order import cap_infinite
 from annograph.core.arrays import Flags, Floats, Integers, Sparse
 from annograph.core.cache import Cache
+from annograph.core.order import cap_infinite
 
 BLOCK = 32
 """So many contrasts are scored together. Their values then fit the processor's cache."""

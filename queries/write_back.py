@@ -12,10 +12,10 @@ import pandas as pd
 from pydantic.alias_generators import to_camel
 
 from annograph.analysis.labelling import Labelling
-from annograph.analysis.order import changed_directions
 from annograph.analysis.registry import AnalysisOptions, Method
 from annograph.core.arrays import Integers
 from annograph.core.options import Direction
+from annograph.core.order import changed_directions
 from annograph.queries.cypher import Properties, create_links, cypher
 from annograph.queries.evidence import Export
 from annograph.queries.experiments import StoredContrast

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annograph.analysis.order import order_genes
 from annograph.core.arrays import Floats, Integers
 from annograph.core.options import Direction
+from annograph.core.order import order_genes
 from annograph.core.ranking import Ranking, oriented
 
 BINS = 256

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from annograph.analysis.centrality.graph import Bigraph, annotated_terms, subgraph
-from annograph.analysis.order import cap_infinite
 from annograph.core.arrays import Floats, Integers
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import Advance, ignore, warn
 from annograph.core.options import Direction, Directions
+from annograph.core.order import cap_infinite
 from annograph.core.ranking import Ranking, oriented
 
 _NUMERIC_COLUMNS = {

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from annograph.analysis.centrality.closed_form import column_depths
-from annograph.analysis.order import order_genes
 from annograph.core.arrays import Floats, Integers, Sparse
 from annograph.core.cache import Cache
 from annograph.core.disk_cache import Parts, digest
 from annograph.core.evidence import HUB_GENES, Evidence
 from annograph.core.options import Direction
+from annograph.core.order import order_genes
 from annograph.core.ranking import Ranking
 
 PERMUTATIONS = 100

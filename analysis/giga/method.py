@@ -12,13 +12,13 @@ from annograph.analysis.giga.index import EvidenceIndex, restrict
 from annograph.analysis.giga.module import Module, RankedList, log_all_within
 from annograph.analysis.giga.naming import OTHER_NAMES, Naming
 from annograph.analysis.giga.search import DefaultSearch
-from annograph.analysis.order import order_genes
 from annograph.analysis.registry import GigaOptions
 from annograph.core.cache import Cache
 from annograph.core.disk_cache import digest
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import Advance, ignore
 from annograph.core.options import Direction
+from annograph.core.order import order_genes
 from annograph.core.ranking import Ranking
 
 COLUMNS = {

@@ -8,12 +8,12 @@ from annograph.analysis.differential.sample_test import label_p_values
 from annograph.analysis.fdr import q_values
 from annograph.analysis.giga.index import RaggedArray
 from annograph.analysis.iga.mhg import enrichment
-from annograph.analysis.order import Order, order_genes
 from annograph.analysis.registry import IgaOptions
 from annograph.core.arrays import Floats, Integers, Sparse
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.monitor import Advance, ignore
 from annograph.core.options import Direction
+from annograph.core.order import Order, order_genes
 from annograph.core.ranking import Ranking
 from annograph.core.threads import parallel_map
 

@@ -10,7 +10,6 @@ import pandas as pd
 
 from annograph.analysis.across import compare
 from annograph.analysis.across.orthologs import at_slots
-from annograph.analysis.order import cap_infinite
 from annograph.analysis.registry import DEFAULT_EVIDENCE, ActivityOptions, Method
 from annograph.api.across_values import (
     Block,
@@ -26,6 +25,7 @@ from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.evidence import Evidence, incidence
 from annograph.core.monitor import warn
 from annograph.core.options import COMPARED_SETS, Compared, CompareOptions
+from annograph.core.order import cap_infinite
 from annograph.queries.experiments import StoredContrast, contrast_keys
 from annograph.queries.runs import Run, read_results, read_runs
 from annograph.queries.selection import split_evidence

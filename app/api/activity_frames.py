@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from annograph.analysis.activity import DIRECTIONS, Activity
 from annograph.analysis.activity_scores import BLOCK
-from annograph.analysis.order import cap_infinite
 from annograph.analysis.registry import ACTIVITY, ActivityOptions
 from annograph.api.frames import align_columns, to_signed_evidence
 from annograph.api.omissions import LARGE, Omissions, announce, oversized_sets
@@ -21,6 +20,7 @@ from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import Advance, parameter, progress, warn
 from annograph.core.options import Directions
+from annograph.core.order import cap_infinite
 from annograph.core.results import ACTIVITY_RESULT
 from annograph.core.threads import parallel_map
 

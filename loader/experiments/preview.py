@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from annograph.analysis.order import order_genes
 from annograph.core.experiment import Contrast
 from annograph.core.options import Collapse
+from annograph.core.order import order_genes
 from annograph.core.results import LISTED, Outcome
 from annograph.core.text import count, listing
 from annograph.loader.experiments.add import Addition, choose_organism

@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from annograph.core.arrays import Floats, Integers
+from annograph.core.order import best_first
 from annograph.core.ranking import Ranking
 from annograph.core.results import LISTED, SIGNIFICANT
 from annograph.core.text import number
@@ -18,7 +19,6 @@ from annograph.report.figures.colours import INK, MUTED, RULE
 from annograph.report.figures.panel import Link, Margins, Panel
 from annograph.report.figures.spacing import spread
 from annograph.report.figures.text import clip, text_width
-from annograph.report.top_genes import best_first
 
 _CELLS = 300
 """Of the dots in one cell of a grid this fine, only one is drawn."""

@@ -8,12 +8,12 @@ import numpy as np
 from annograph.core.arrays import Integers
 from annograph.core.measurements import count_significant
 from annograph.core.options import Direction
+from annograph.core.order import best_first
 from annograph.core.ranking import Ranking, oriented
 from annograph.core.results import SIGNIFICANT
 from annograph.core.text import count, number, series
 from annograph.report.contrasts import ContrastResults, RunResults
 from annograph.report.results import by_direction, parse_list
-from annograph.report.top_genes import best_first
 
 TOP_OF_THE_LIST = 100
 _GENES = 10

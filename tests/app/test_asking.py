@@ -9,9 +9,9 @@ import pytest
 from typer.testing import CliRunner
 
 import annograph as ag
-from annograph.analysis.order import order_genes
 from annograph.cli.main import app
 from annograph.core.errors import InputError
+from annograph.core.order import order_genes
 from annograph.core.ranking import Ranking
 from annograph.report.terminal.gene import print_gene
 from tests.queries import two_organisms as w

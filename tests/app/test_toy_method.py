@@ -11,7 +11,6 @@ import pytest
 from typer import Typer
 from typer.testing import CliRunner
 
-from annograph.analysis.order import changed_directions
 from annograph.analysis.registry import METHODS, AnalysisOptions, Method
 from annograph.api.functions import analyse_scores
 from annograph.api.runner import analyse
@@ -19,6 +18,7 @@ from annograph.cli.analyses import method_command
 from annograph.core.monitor import ignore
 from annograph.core.option_base import option
 from annograph.core.options import BatchOptions, Selection
+from annograph.core.order import changed_directions
 from annograph.core.ranking import oriented
 from annograph.core.results import SET_COLUMNS, Column
 from tests import toy

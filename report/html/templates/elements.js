@@ -15,8 +15,9 @@ const button = (text, onclick) => element("button", { type: "button", onclick },
 const muted = (text) => element("span", { className: "muted" }, text);
 const link = (text, href) => element("a", { href }, text);
 const joined = (parts, separator) => parts.flatMap((part, i) => (i ? [separator, part] : [part]));
-// A name such as HALLMARK_HYPOXIA may wrap after an underscore.
-const breakable = (text) => text.split(/(?<=_)/).flatMap((part) => [part, element("wbr")]);
+// A long name, as those of Hallmark sets are, may wrap after an underscore.
+const isLong = (text) => text.length > 24;
+const breakable = (text) => (isLong(text) ? text.split(/(?<=_)/).flatMap((part) => [part, element("wbr")]) : [text]);
 const whole = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const brief = (number) => String(Number(number.toPrecision(3))).replace("-", "−");

@@ -38,7 +38,7 @@ function tableCell(row, column) {
   if (value instanceof Node) return element("td", {}, value);
   if (Array.isArray(value)) return listCell(value, linker(row, column));
   const text = formatted(value, column);
-  const className = typeof value === "number" ? "number" : text.length > 24 ? "long" : "";
+  const className = typeof value === "number" ? "number" : isLong(text) ? "long" : "";
   const content = (text && linker(row, column)?.(text)) || breakable(text);
   return element("td", { className: column === "direction" ? row.side : className }, content);
 }

@@ -53,3 +53,9 @@ def order_genes(ranking: Ranking, direction: Direction, universe: Integers) -> O
     ends = np.append(np.flatnonzero(new)[1:], len(values))
     ranks = np.repeat(ends, np.diff(ends, prepend=0))
     return Order(universe[best_first], ranks, int((values > 0).sum()))
+
+
+def best_first(ranking: Ranking, direction: Direction) -> Integers:
+    """List the genes that changed in this direction, in the order of `order_genes`."""
+    changed = np.flatnonzero(oriented(ranking.values, direction) > 0)
+    return order_genes(ranking, direction, changed).genes if len(changed) else changed
