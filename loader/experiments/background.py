@@ -20,7 +20,7 @@ from annograph.loader.tables.table import read_table
 
 Background = str | os.PathLike[str] | Iterable[str]
 
-_MIN_P_VALUES, _MIN_VALUES, _MIN_ONE_SIGNED = 10, 20, 50
+_MIN_P_VALUES, _MIN_VALUES, _MIN_ONE_SIGNED = 5, 20, 50
 """With fewer rows than these, a whole table could look filtered by chance."""
 _CHANCE = 0.005
 

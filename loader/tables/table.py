@@ -322,10 +322,10 @@ def _from_workbook(
     if not found:
         raise InputError(f"{file.name} has no rows. Check that it is the right file.")
     if len(found) > 1:
+        choices = listing((parameter(sheet=name) for name in found), 30)
         raise InputError(
-            f"{file.name} has several tables: {listing(map(repr, found), 30)}. If it is the file "
-            f"that you add, choose one with {parameter('sheet')}. Otherwise save the sheet that "
-            "you mean as a file of its own."
+            f"{file.name} has several tables. If it is the experiment's file, give one of "
+            f"{choices}. Otherwise save the sheet that you mean as a file of its own."
         )
     several = len(book.visible) > 1
     return replace(tables[found[0]], name=file.name + (f", sheet {found[0]}" if several else ""))

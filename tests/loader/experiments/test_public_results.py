@@ -109,7 +109,7 @@ def test_markers(data, name, rows, shape, p_zero):
 
 
 def test_a_journal_supplement(data):
-    with pytest.raises(InputError, match=r"tables: 'edgeR QL', 'edgeR RIN'\. "):
+    with pytest.raises(InputError, match=r"--sheet 'edgeR QL', --sheet 'edgeR RIN'\. "):
         read(data / SUPPLEMENT)
     assert stacked(read(data / SUPPLEMENT, sheet="edgeR QL")).shape == (9, 5_870)
     assert stacked(read(data / SUPPLEMENT, sheet="edgeR RIN")).shape == (6, 5_870)

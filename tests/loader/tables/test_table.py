@@ -138,7 +138,7 @@ def test_a_legend_sheet_is_skipped(write, name):
 
 def test_several_sheets_are_listed_for_the_user_to_choose(write):
     file = InputFile(write("a.xlsx", workbook(early=ROWS[:3], late=ROWS)))
-    with pytest.raises(InputError, match=r"'early', 'late'.*--sheet.*a file of its own"):
+    with pytest.raises(InputError, match=r"--sheet early, --sheet late.*a file of its own"):
         read_table(file)
     with pytest.raises(InputError, match="Did you mean late"):
         read_table(file, "lat")
