@@ -89,7 +89,7 @@ def test_a_failed_migration_changes_nothing(unopened, monkeypatch):
     assert rows(unopened, STATE) == [(1, 4, 0)]
 
 
-@pytest.mark.parametrize("victim", ["client", "server"])
+@pytest.mark.parametrize("victim", ["client", pytest.param("server", marks=pytest.mark.slow)])
 def test_a_migration_killed_midway_is_repeated_whole(home, victim):
     write_store(connection := {"home": home}, frozen_path(1))
     line = [sys.executable, "-c", HALTED, home]

@@ -74,6 +74,7 @@ def test_a_restore_killed_between_its_renames_is_finished(server, private):
     assert genes(private) == ["restored"]
 
 
+@pytest.mark.slow
 def test_a_killed_backup_leaves_the_store_and_the_earlier_backup_intact(dump, server, private):
     add_gene(private, "current")
     before = dump.read_bytes()

@@ -69,6 +69,7 @@ def test_a_size_without_a_unit_is_refused(monkeypatch, tmp_path, text):
     assert not Server(tmp_path).home.has_store
 
 
+@pytest.mark.slow
 def test_a_server_starts_under_ulimit_or_says_that_memory_is_short(server):
     def start(megabytes):
         script = f'ulimit -v {megabytes * 1024}; exec "$@"'

@@ -38,6 +38,7 @@ def listening(server):
     return {(ip.removeprefix("::ffff:"), port) for ip, port in listeners}
 
 
+@pytest.mark.slow
 def test_twenty_cold_starts_after_a_killed_one_give_one_server(tmp_path, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C")
     server = Server(tmp_path / "Zoë's 100% données #1")
@@ -89,6 +90,7 @@ def test_a_server_killed_in_a_write_recovers(server, private):
     assert genes(private) == ["before"]
 
 
+@pytest.mark.slow
 def test_a_reused_pid_and_a_port_taken_meanwhile(server, monkeypatch):
     record = server.use()
     server.stop()
