@@ -51,7 +51,8 @@ def test_the_demo_finds_the_biology_of_the_diauxic_shift(tmp_path):
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    assert done.stderr.endswith("annograph-demo/report.html\n")
+    assert "annograph-demo/report.html\n" in done.stderr
+    assert done.stderr.endswith("--home annograph-demo serve\n")
     assert "tricarboxylic acid cycle" in (home / "report.html").read_text()
     assert "stopped" in Server(home).status()
     password = Server(home).home.read_record().password.encode()

@@ -1,7 +1,9 @@
 """One search over the names of genes, terms, sets, experiments and metadata."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from itertools import chain
 from typing import Any
 
@@ -39,6 +41,12 @@ class _Index:
         self._lower_others = pc.utf8_lower(self._others)
         self._owners = np.repeat(np.arange(len(entries)), [len(names) for _, names in entries])
 
+    def names_about_as_long(self, text: str) -> list[str]:
+        """List the names that a mistyped text could mean: they also start with its first letter."""
+        lengths = np.asarray(pc.utf8_length(self._names))
+        starts = np.asarray(pc.starts_with(self._names, text[:1]))
+        return list(self._names.filter(starts & (np.abs(lengths - len(text)) < 2)).to_pylist())
+
     def find(self, text: str, top: int) -> pd.DataFrame:
         """Give the best entries, with their `order`: whole names, then starts, then parts."""
         has_words = np.ones(len(self._names), bool)
@@ -71,11 +79,27 @@ def search(store: Store, text: str, options: SearchOptions) -> pd.DataFrame:
             tx.cached("search knowledge", stamps.knowledge, lambda: _Index(_knowledge(tx))),
         ]
 
-    text = " ".join(text.lower().split())
-    found = pd.concat(index.find(text, options.top * bool(text)) for index in store.read(read))
+    indexes = store.read(read)
+    for spelling, is_same in _spellings(" ".join(text.lower().split()), indexes):
+        found = pd.concat(index.find(spelling, options.top * bool(spelling)) for index in indexes)
+        found["exact"] = is_same & (found["order"] < 2)
+        if len(found):
+            break
     found = found.sort_values(["order", "length"], kind="stable").head(options.top)
-    found = found.assign(exact=found["order"] < 2).reset_index(drop=True)
-    return found[[*_COLUMNS, "matched", "exact"]]
+    return found.reset_index(drop=True)[[*_COLUMNS, "matched", "exact"]]
+
+
+def _spellings(text: str, indexes: Sequence[_Index]) -> Iterator[tuple[str, bool]]:
+    """Yield ever looser forms of the text, and whether each surely means the same."""
+    yield text, True
+    if versioned := re.fullmatch(r"([a-z_]+\d{5,})\.\d+", text):
+        yield versioned[1], True
+    if term := re.fullmatch(r"go[:_ ]?(\d{1,7})", text):
+        yield f"go:{term[1]:0>7}", True
+    # Without their endings, "inflammation" finds "inflammatory".
+    yield re.sub(r"(?<=[a-z]{5})[a-z']{1,3}\b", "", text), False
+    similar = [name for index in indexes for name in index.names_about_as_long(text)]
+    yield from ((name, False) for name in get_close_matches(text, similar, 1, 0.75))
 
 
 def _knowledge(tx: Transaction) -> list[_Entry]:
@@ -85,7 +109,7 @@ def _knowledge(tx: Transaction) -> list[_Entry]:
         for gene in OrganismGenes(tx, taxon).index.genes:
             about = f"{gene.name}, {species}" if gene.name else species
             cells = "gene", gene.id, gene.symbol, taxon, "", about
-            entries.append((cells, (gene.id, *gene.xrefs, *gene.aliases)))
+            entries.append((cells, (gene.id, *gene.xrefs, *gene.aliases, gene.name or gene.id)))
     rows: list[Any] = tx.row(cypher("reads/searched_evidence"))["rows"]
     for kind, node, name, source, about, former_ids in rows:
         entries.append(((kind, node, name, "", source, about), (node, *former_ids)))

@@ -49,12 +49,12 @@ def mcp(
 
     \b
     Example:
-      annograph --home /data/lab mcp
+      annograph mcp --home /data/lab
     """
     if not find_spec("mcp"):
         raise InputError("this needs annograph's mcp extra: pip install '.[mcp]'.")
     from annograph.api.graph import Graph
-    from annograph.web.mcp_server import mcp_server
+    from annograph.web.mcp_server import QuestionServer
 
     with Graph(context.obj, read_only=True) as graph:
-        mcp_server(graph, free_cypher=options.cypher).run()
+        QuestionServer(graph, free_cypher=options.cypher).run()

@@ -10,14 +10,13 @@ _GENE = "/gene?name={}&taxon={taxon}"
 _NAMED_SET = "/set?name={}"
 _LINKS = {
     **dict.fromkeys(("symbol", "genes", "via"), _GENE),
-    # These are the genes of the contrast that was matched, whose organism may be another.
-    **dict.fromkeys(("up", "down"), "/gene?name={}"),
     **dict.fromkeys(("label", "modules", "terms", "theme", "substrates"), _NAMED_SET),
     "evidence": _NAMED_SET,
     "regulator": "/set?name={}&source={source}",
     "experiment": "/experiment?name={}",
     "contrast": "/experiment?name={experiment}&contrast={}",
-    "module": "/report?select={experiment}%2F{contrast}#modules",
+    "module": "/report?select={experiment}%2F{contrast}"
+    "#module&row={direction}-{module}&label={label}",
 }
 
 
@@ -53,7 +52,7 @@ def column_links(columns: Collection[str]) -> dict[str, str]:
         links.pop("contrast", None)
     if not {"experiment", "contrast"} <= set(columns):
         links.pop("module", None)
-    # Beside `classic`, this column names a run's evidence, and in a count there is no name.
+    # Beside `classic`, this column names a run's evidence, and no term or set.
     if "classic" in columns:
         links.pop("evidence", None)
     return links

@@ -3,7 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from typing import Annotated, Any, get_args
 
 import pandas as pd
@@ -44,21 +44,23 @@ def api_routes(site: Site) -> APIRouter:
         )
     routes.get("/queries", responses=_TABLE)(queries)
     routes.get("/queries/{name}", responses=_TABLE)(other_query)
-    routes.post("/analyses")(analyse)
-    routes.post("/experiments", status_code=201)(add)
+    routes.post("/analyses", dependencies=[Depends(_only_files)])(analyse)
+    routes.post("/experiments", status_code=201, dependencies=[Depends(_only_files)])(add)
     return routes
 
 
 def _endpoint(site: Site, question: Question) -> Callable[..., Response]:
     def answer(request: Request, **values: Any) -> Response:
-        # A mistyped filter would otherwise be ignored, and give the answer to another question.
-        for name in request.query_params.keys() - values.keys():
-            raise InputError(str(unknown_name("parameter", name, values)))
+        question.refuse_unknown(request.query_params)
         with site.jobs.slot() if question.is_long else nullcontext():
             return _response(_rows(question.answer(**values)))
 
     def located(own: inspect.Parameter) -> inspect.Parameter:
-        kind, about, *limits = get_args(own.annotation)
+        kind, *marks = get_args(own.annotation)
+        (about,), limits = (
+            [m for m in marks if m.description],
+            [m for m in marks if not m.description],
+        )
         place = Path if f"{{{own.name}:" in question.path else Query
         return own.replace(
             annotation=Annotated[kind, *limits, place(description=about.description)]
@@ -87,8 +89,19 @@ def other_query(name: str) -> Response:
     raise unknown_name("query", name, library())
 
 
-@contextmanager
-def _uploaded(site: Site, **files: UploadFile | None) -> Iterator[Upload]:
+async def _only_files(request: Request) -> None:
+    for name in (await request.form()).keys() - {"table", "background_file", "samples"}:
+        raise InputError(f"the form has only files. Give {name} in the query string.")
+
+
+def _received(
+    site: CurrentSite,
+    table: UploadFile,
+    background_file: UploadFile | None = None,
+    samples: UploadFile | None = None,
+) -> Iterator[Upload]:
+    """Keep a request's files while it lasts, and count it as a running analysis."""
+    files = {"table": table, "background": background_file, "samples": samples}
     with site.jobs.slot():
         upload = Upload({role: (f.filename or "", f.file) for role, f in files.items() if f})
         try:
@@ -97,31 +110,18 @@ def _uploaded(site: Site, **files: UploadFile | None) -> Iterator[Upload]:
             upload.delete()
 
 
-def analyse(
-    site: CurrentSite,
-    reading: Annotated[Reading, Query()],
-    table: UploadFile,
-    background_file: UploadFile | None = None,
-    samples: UploadFile | None = None,
-) -> Response:
+Received = Annotated[Upload, Depends(_received, scope="function")]
+
+
+def analyse(site: CurrentSite, reading: Annotated[Reading, Query()], upload: Received) -> Response:
     """Analyse a table, and store nothing. Give each method's rows, and `similar` by contrast."""
-    with _uploaded(site, table=table, background=background_file, samples=samples) as upload:
-        found = site.graph.analyse(upload.paths["table"], **upload.add_options(reading))
+    found = site.graph.analyse(upload.paths["table"], **upload.add_options(reading))
     similar = {name: _rows(own) for name, own in (found.similar or {}).items()}
     results = {name: _rows(own) for name, own in found.results.items()}
     return _response({"notes": messages().texts, **results, "similar": similar})
 
 
-def add(
-    site: CurrentSite,
-    reading: Annotated[Reading, Query()],
-    table: UploadFile,
-    background_file: UploadFile | None = None,
-    samples: UploadFile | None = None,
-) -> Response:
+def add(site: CurrentSite, reading: Annotated[Reading, Query()], upload: Received) -> Response:
     """Store a table as an experiment. This needs a site that was started with --write."""
-    with (
-        site.writer() as graph,
-        _uploaded(site, table=table, background=background_file, samples=samples) as upload,
-    ):
+    with site.writer() as graph:
         return _response(vars(graph.add(upload.paths["table"], **upload.add_options(reading))), 201)

@@ -9,6 +9,14 @@ from fastapi import Request
 from annograph.core.monitor import Advance, Monitor, current_monitor, ignore
 from annograph.core.syntax import ShellSyntax
 
+_NOT_OFFERED = {"replace", "write", "timeout", "layer", "all_findings", "all_rows", "max_evidence"}
+_FILES = {
+    "background": "a background file",
+    "samples": "a sample sheet",
+    "draft_samples": "Download a draft",
+}
+"""What stands for the options that are files, which the site takes only as uploads."""
+
 
 class FormSyntax:
     """Writes parameters as the fields of a form, and keeps them so that a page can offer them."""
@@ -20,10 +28,12 @@ class FormSyntax:
 
     def parameter(self, name: str) -> str:
         self.mentioned.add(name)
-        return f"“{name}”"
+        return _in_terminal(ShellSyntax().parameter(name)) if name in _NOT_OFFERED else f"“{name}”"
 
     def arguments(self, values: Mapping[str, object]) -> str:
         self.mentioned.update(values)
+        if not _NOT_OFFERED.isdisjoint(values):
+            return _in_terminal(ShellSyntax().arguments(values))
         text = ", ".join(_assignment(name, value) for name, value in values.items())
         self.offered[f"“{text}”"] = values
         return f"“{text}”"
@@ -33,7 +43,13 @@ class FormSyntax:
         return ShellSyntax().command(name, operands, values)
 
 
+def _in_terminal(options: str) -> str:
+    return f"{options} (which only the annograph command has)"
+
+
 def _assignment(name: str, value: object) -> str:
+    if name in _FILES and value != "genome":
+        return _FILES[name]
     if isinstance(value, Mapping):
         return ", ".join(_assignment(key, item) for key, item in value.items())
     if isinstance(value, list | tuple):

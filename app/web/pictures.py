@@ -26,7 +26,7 @@ _GENE_FILL = PALETTE.shade("abs", 0.25)
 _CAPTIONS = ("symbol", "name", "label", "method", "id")
 
 
-def neighbourhood(symbol: str, neighbours: pd.DataFrame) -> Diagram | None:
+def neighbourhood(neighbours: pd.DataFrame) -> Diagram | None:
     """Draw a gene, its most specific evidence, and a few of the genes that share each."""
     near = [row for row in records(neighbours) if row["hops"] == 1]
     members = defaultdict(list)
@@ -36,6 +36,7 @@ def neighbourhood(symbol: str, neighbours: pd.DataFrame) -> Diagram | None:
     genes = [row for name in names for row in members[name][:_GENES_EACH]]
     if not genes:
         return None
+    symbol = genes[0]["via"]
     nodes = [Node((clip(symbol, 130, SIZE),), Link(symbol), PALETTE.shade("abs"), bold=True)]
     for name in names:
         href = "" if name.startswith("interacts with ") else address("/set", name=name)

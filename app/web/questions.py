@@ -5,7 +5,7 @@ Each lists its parameters, and none takes a path or an address.
 
 import inspect
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -15,7 +15,8 @@ from pydantic import Field
 
 from annograph.api.graph import Graph
 from annograph.core import options
-from annograph.core.errors import InputError
+from annograph.core.errors import InputError, unknown_name
+from annograph.core.monitor import warn
 from annograph.core.option_base import Options
 from annograph.queries.catalog import NamedQuery, library
 from annograph.store.client.query_results import at_most_rows
@@ -31,7 +32,9 @@ def _about(group: type[Options], name: str) -> Any:
 Selectors = Annotated[Sequence[str], _about(options.Selection, "selectors")]
 Pairs = Annotated[Sequence[str], Field(description="Keep the contrasts with this KEY=VALUE.")]
 Evidence = Annotated[Sequence[str], _about(options.EvidenceChoice, "evidence")]
-Taxon = Annotated[str | None, _about(options.OrganismChoice, "taxon")]
+# Programs send a taxon or an Entrez id as a number.
+Text = Annotated[str, Field(coerce_numbers_to_str=True)]
+Taxon = Annotated[Text | None, _about(options.OrganismChoice, "taxon")]
 Contrast = Annotated[str, Field(description="A contrast, as EXPERIMENT/CONTRAST.")]
 
 
@@ -39,9 +42,11 @@ def metadata(pairs: Sequence[str]) -> dict[str, list[str]]:
     """Read KEY=VALUE texts. Several values of one key mean any of them."""
     found = defaultdict(list)
     for pair in filter(None, pairs):
-        key, equals, value = pair.partition("=")
-        if not (key and equals):
-            raise InputError(f"metadata cannot be {pair!r}. Write it as KEY=VALUE.")
+        key, _, value = pair.partition("=")
+        if not (key and value):
+            raise InputError(
+                f"metadata needs both a key and a value, as in tissue=lung, and not {pair!r}."
+            )
         found[key].append(value)
     return dict(found)
 
@@ -62,7 +67,7 @@ def search(
 
 def gene(
     graph: Graph,
-    name: Annotated[str, Field(description="A symbol, an alias or any identifier.")],
+    name: Annotated[Text, Field(description="A symbol, an alias or any identifier.")],
     taxon: Taxon = None,
 ) -> pd.DataFrame:
     """Give a gene's names and evidence, and its value, rank and modules in every contrast."""
@@ -105,9 +110,20 @@ def findings(
         Literal["giga", "iga", "activity", "ksd", "pagerank"],
         Field(description="giga has modules, iga enriched sets, and activity also regulators."),
     ] = "giga",
+    evidence: Annotated[
+        str | None, Field(description="Only the run on this evidence, such as regulators.")
+    ] = None,
 ) -> pd.DataFrame:
-    """Give one method's current stored results for one contrast."""
-    return graph.findings(_one_contrast(graph, contrast)).results[method]
+    """Give one method's current stored results for one contrast. Scores come strongest first."""
+    found = graph.findings(_one_contrast(graph, contrast))
+    table, runs = found.results[method], found.runs[found.runs["method"] == method]
+    if runs.empty:
+        warn(f"{contrast} has no current run of {method}. compare scores sets without one.")
+    elif evidence:
+        if evidence not in (known := set(runs["evidence"])):
+            raise unknown_name(f"evidence of a run of {method}", evidence, known)
+        table = table[table["run_evidence"] == evidence]
+    return table.sort_values("score", key=abs, ascending=False) if "effect" in table else table
 
 
 def _one_contrast(graph: Graph, selector: str) -> str:
@@ -185,6 +201,12 @@ class Question:
     is_long: bool = False
     """Whether it counts towards the limit on running analyses."""
 
+    def refuse_unknown(self, names: Iterable[str]) -> None:
+        """A mistyped filter would otherwise be ignored, and another question be answered."""
+        known = [own.name for own in self.parameters]
+        for name in sorted(set(names).difference(known)):
+            raise InputError(str(unknown_name("parameter", name, known)))
+
 
 def questions(graph: Graph, *, free_cypher: bool) -> Iterator[Question]:
     functions: list[Callable[..., pd.DataFrame]] = [search, gene, active_in, experiments, sources]
@@ -208,7 +230,7 @@ def _ask_library(graph: Graph, query: str, /, **values: Any) -> pd.DataFrame:
 def query_parameter(query: NamedQuery, name: str) -> inspect.Parameter:
     """Declare a library query's parameter, with the type of its default."""
     default = query.defaults.get(name, inspect.Parameter.empty)
-    kinds: dict[type, Any] = {list: Sequence[str], type(None): str | None, type: str}
+    kinds: dict[type, Any] = {list: Sequence[str], type(None): Text | None, type: Text}
     kind = kinds.get(type(default), type(default))
     annotation = Annotated[kind, Field(description=query.descriptions[name])]  # type: ignore[valid-type]
     keyword = inspect.Parameter.KEYWORD_ONLY

@@ -1,7 +1,9 @@
 """Pages from templates. They use the report's style sheet, tables, pictures and heatmaps."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -11,12 +13,13 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment
 
+from annograph.core.errors import InputError
 from annograph.core.organisms import organism_name
 from annograph.report.cells import json_rows
 from annograph.report.html.environment import asset, environment
 from annograph.report.html.tables import GLOSSARY
 from annograph.web.addresses import address, column_links, page_of
-from annograph.web.limits import within_limits
+from annograph.web.limits import BusyError, within_limits
 from annograph.web.messages import messages
 
 _SHARED_SCRIPTS = ("elements", "pictures", "keyboard", "filters", "tables", "heatmaps", "saving")
@@ -27,6 +30,24 @@ def render(request: Request, template: str, status: int = 200, **context: Any) -
     page = _templates().get_template(template)
     shared = {"options": request.app.state.site.options, "notes": messages().texts}
     return HTMLResponse(page.render(shared, request=request, **context), status)
+
+
+@dataclass
+class Refusal:
+    message: str = ""
+    status: int = 200
+
+
+@contextmanager
+def refusal_in_form() -> Iterator[Refusal]:
+    """Catch a refusal, so that the page can show it beside the form in which it can be mended."""
+    refusal = Refusal()
+    try:
+        yield refusal
+    except BusyError:
+        raise
+    except InputError as error:
+        refusal.message, refusal.status = str(error), 400
 
 
 def table_data(

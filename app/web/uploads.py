@@ -18,6 +18,7 @@ from annograph.core.options import ADD_ONLY, AddOptions
 from annograph.loader.experiments.samples.anndata import is_anndata
 from annograph.loader.tables.input_file import InputFile
 from annograph.web.limits import MAX_UNPACKED, MEGABYTE
+from annograph.web.questions import metadata
 
 KEPT_UPLOADS = 30
 READING = {
@@ -38,6 +39,8 @@ class _Reading(BaseModel):
     background: Literal["genome"] | None = Field(
         None, description="Use every annotated gene as the background, in place of a file."
     )
+
+    meta: list[str] = Field([], description="Metadata of the experiment, as KEY=VALUE.")
 
     @model_validator(mode="before")
     @classmethod
@@ -74,7 +77,8 @@ class Upload:
     def add_options(self, reading: Reading) -> dict[str, Any]:
         """Give the keywords for `add`. Only files that were uploaded are named by a path."""
         others = {role: path for role, path in self.paths.items() if role != "table"}
-        return others | reading.model_dump(exclude_defaults=True)
+        meta = {key: values[-1] for key, values in metadata(reading.meta).items()}
+        return others | reading.model_dump(exclude_defaults=True) | {"meta": meta}
 
     def delete(self) -> None:
         self._folder.cleanup()

@@ -112,7 +112,7 @@ def explained(
         rows = by_direction(run.rows).get(direction, [])
         held = {gene for row in rows for gene in parse_list(row["genes"])}
         others -= held
-        noun = "modules" if run is results.primary_run("modules") else "significant sets"
+        noun = "modules" if run is results.primary_run("modules") else "enriched sets"
         parts.append(f"the {noun} hold {sum(symbol in held for symbol in symbols):,}")
     genes = count(len(symbols), "gene")
     if results.is_list:

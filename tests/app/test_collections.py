@@ -47,7 +47,7 @@ def test_run_scores_each_collection_on_its_own(graph, tmp_path):
     assert "HUM27, HUM20, HUM26" in texts[0]
     assert "significan" not in "".join(texts)
     assert re.search(
-        "Likely regulators Up HUM2.*It most resembles [A-Za-z]+ 2", section(report, "summary")
+        "Likely regulators Up HUM2.*it most resembles [A-Za-z]+ 2", section(report, "summary")
     )
     assert "linear model" in section(report, "methods")
     assert "ortholog" not in section(report, "methods")

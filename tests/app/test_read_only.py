@@ -99,6 +99,9 @@ def test_one_sets_scores_are_those_of_activity_and_names_are_found(annotated, wr
     for text, first in {
         "old7": ("gene", "TOY7", "OLD7", True),
         "00012 TERM": ("term", "term 1000012", "", False),
+        "ensg00000000007.14": ("gene", "TOY7", "ENSG00000000007", True),
+        "tyo177": ("gene", "TOY177", "", False),
+        "livers": ("metadata", "Liver", "", False),
         "liver": ("metadata", "Liver", "", True),
         "e/c2": ("contrast", "c2", "e/c2", True),
     }.items():

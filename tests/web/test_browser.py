@@ -92,7 +92,7 @@ def test_one_box_finds_every_kind(page, typed, shown):
 def test_an_experiment_has_its_matches_and_a_report_that_links_back(page):
     page.get_by_role("link", name="screen").click()
     page.get_by_label("Contrast", exact=False).first.select_option("c4")
-    expect(page.locator("#similar tbody tr").first).to_contain_text(re.compile("screenc[35]"))
+    expect(page.locator("#similar tbody tr").first).to_contain_text(re.compile("^c[35]"))
     page.get_by_role("link", name="Open the report").click()
     expect(page.locator("#summary h2")).to_contain_text("What changed in c4")
     expect(page.locator("#up-1")).to_contain_text("TOY10")
@@ -126,8 +126,19 @@ def test_contrasts_are_filtered_picked_compared_and_tested(page):
 def test_without_picks_the_tables_own_filter_decides(page):
     page.goto("/contrasts")
     page.get_by_label("Filter rows").fill("brain")
+    page.reload()
     page.get_by_role("link", name="Compare them").click()
     expect(heading(page)).to_have_text("What changed across 3 contrasts")
+    page.get_by_label("Rows").first.select_option("modules")
+    page.locator("[data-heatmap=modules] td a").first.click()
+    expect(heading(page)).to_have_text("The modules named term 1000001")
+    expect(page.locator("#values tbody tr")).to_have_count(10)
+
+
+def test_a_modules_number_opens_it_in_the_report(page):
+    page.goto("/gene?name=TOY1")
+    page.locator("#modules td.number a").click()
+    expect(page.locator("#up-1.arrived")).to_be_in_viewport()
 
 
 def test_a_pasted_list_is_asked_about_and_reported_but_not_stored(page, lab):

@@ -39,6 +39,9 @@ def test_the_client_lists_and_calls_every_tool(lab):
                 required |= {"select": ["screen"]} if tool.name == "consensus" else {}
                 answers[tool.name] = await client.call_tool(tool.name, required | {"max_rows": 2})
             refusal = await client.call_tool("cypher", {"query": "CREATE (:X)"})
+            mistyped = await client.call_tool("contrasts", {"wher": ["tissue=liver"]})
+            assert "Did you mean where" in mistyped.content[0].text
+            assert not (await client.call_tool("gene", {"name": "TOY1", "taxon": 9606})).is_error
             return tools, answers, refusal
 
     tools, answers, refusal = asyncio.run(use())

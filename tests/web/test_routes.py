@@ -6,6 +6,7 @@ import re
 import threading
 import time
 
+import numpy as np
 import pandas as pd
 import pytest
 import requests
@@ -99,6 +100,41 @@ def test_nothing_changes_the_graph_without_write(client, lab):
             assert client.request(method, path).status_code < 500, path
         assert (toy.picture(graph), graph.revision()) == (before, revision)
         assert sorted((lab / "cache").rglob("*.npy")) == cached
+
+
+def test_with_write_a_program_stores_a_table_but_replaces_none(serve, lab):
+    client = serve(write=True)
+    assert client.post("/api/experiments", files=TABLE).json()["status"] == "added"
+    other = {"table": ("mine.csv", toy.scores(21).to_csv())}
+    assert "stored already" in client.post("/api/experiments", files=other).json()["detail"]
+    assert client.post("/api/experiments?replace=true", files=other).status_code == 422
+    with ag.connect(lab) as graph:
+        graph.remove("experiment", "mine")
+
+
+def test_metadata_needs_its_key(serve):
+    client = serve(write=True)
+    upload = uploaded(client).headers["location"]
+    form = {"experiment": "x", "meta_key": [""], "meta_value": ["lung"]}
+    assert "both a key and a value" in client.post(f"{upload}/store", data=form).text
+
+
+def test_a_matrix_gets_a_draft_of_its_sheet_which_can_be_pasted_back(client):
+    names = [f"{group}_{n}" for group in ("control", "drug") for n in (1, 2, 3)]
+    counts = np.random.default_rng(0).poisson(200, (toy.GENES, 6))
+    matrix = pd.DataFrame(counts, toy.scores().index, names).to_csv(index_label="gene")
+    upload = uploaded(client, {"table": ("counts.csv", matrix)}).headers["location"]
+    assert f'href="{upload}/draft"' in finished(client, upload).text
+    sheet = finished(client, f"{upload}/draft").text
+    again = uploaded(client, None, earlier=upload.rpartition("/")[2], pasted_samples=sheet)
+    assert "How counts.csv was read" in finished(client, again.headers["location"]).text
+
+
+def test_a_consensus_says_if_nothing_is_significant(client):
+    page = finished(
+        client, "/consensus", a=["screen/c0", "screen/c3", "a&b #1"], unit="contrast"
+    ).text
+    assert "none is up or down on average at q ≤ 0.05" in " ".join(page.split())
 
 
 def test_free_cypher_needs_its_option(serve):
@@ -222,13 +258,13 @@ def test_the_command_prints_one_address_and_cleans_up(lab, run_site, tmp_path):
         assert "screen" in session.get(site.address).text
         session.post(f"{site.root}/uploads", files=TABLE)
         assert list(tmp_path.glob("annograph-upload-*"))
-        Server(lab).stop()
-        assert session.get(f"{site.root}/api/genes/TOY1").json()[0]["symbol"] == "TOY1"
     assert not list(tmp_path.glob("annograph-*"))
 
 
 @pytest.mark.slow
-def test_a_restore_under_the_running_site_needs_no_restart(client, lab, tmp_path):
+def test_a_stopped_server_or_a_restore_needs_no_restart(client, lab, tmp_path):
+    Server(lab).stop()
+    assert client.get("/api/genes/TOY1").json()[0]["symbol"] == "TOY1"
     backup.backup(Server(lab), tmp_path / "lab.dump", replace=False)
     with ag.connect(lab) as graph:
         graph.add(toy.scores(), name="later")

@@ -56,8 +56,22 @@ def evidence(
         c=c,
         scores=graph.active_in(key, source=source or None),
         contrast=contrast,
-        **_in_contrast(graph, genes, contrast) if contrast else {},
+        **_in_contrast(graph, genes.filter(["id", "weight"]), contrast) if contrast else {},
     )
+
+
+@routes.get("/genes")
+def genes_of_row(
+    request: Request,
+    site: CurrentSite,
+    gene: Annotated[list[str], Query()],
+    label: str = "",
+    contrast: str = "",
+) -> Response:
+    """Show genes that are no stored set, as those that a heatmap pools from a label's modules."""
+    genes = pd.DataFrame({"symbol": gene})
+    values = _in_contrast(site.graph, genes, contrast) if contrast else {}
+    return render(request, "genes.html", label=label, genes=genes, contrast=contrast, **values)
 
 
 def _named(graph: Graph, name: str, source: str) -> list[dict[str, Any]]:
@@ -72,8 +86,8 @@ def _named(graph: Graph, name: str, source: str) -> list[dict[str, Any]]:
 
 
 def _in_contrast(graph: Graph, genes: pd.DataFrame, contrast: str) -> dict[str, Any]:
-    ranking = graph.rankings(contrast)
-    members = genes.filter(["id", "weight"]).drop_duplicates("id")
+    """Give the values of genes, which are named in the first column by `id` or by `symbol`."""
+    ranking, members = graph.rankings(contrast), genes.drop_duplicates(genes.columns[0])
     values = ranking.rename(columns={"gene_id": "id"}).merge(members)
     # Members with a negative weight move the other way, and would cancel the others.
     rising = values[~(values["weight"] < 0)] if "weight" in values else values

@@ -10,11 +10,13 @@ from annograph.core.results import LISTED
 from annograph.core.tables import records
 from annograph.report.contrasts import shown_statistic
 from annograph.web.limits import MAX_REPORTED_CONTRASTS
+from annograph.web.messages import Messages
 from annograph.web.rendering import render
 from annograph.web.site import CurrentSite
 
 routes = APIRouter()
-_TOP_GENES = 15
+_TOP_GENES, _TOP_REGULATORS = 15, 6
+_LEAST_SCORE = 3
 
 
 @routes.get("/experiment")
@@ -34,6 +36,8 @@ def experiment(
     if (contrast := contrast or names[0]) not in names:
         raise unknown_name(f"contrast of {name}", contrast, names)
     own = records(contrasts[contrasts["contrast"] == contrast].dropna(axis="columns"))[0]
+    selector, is_list = f"{name}/{contrast}", own["statistic"] == LISTED
+    similar = _similar(graph, selector, opposite, elsewhere)
     return render(
         request,
         "experiment.html",
@@ -43,8 +47,11 @@ def experiment(
         elsewhere=elsewhere,
         statistic=shown_statistic(own),
         opposite=opposite,
-        similar=_similar(graph, f"{name}/{contrast}", opposite, elsewhere),
-        genes=None if own["statistic"] == LISTED else _top_genes(graph, f"{name}/{contrast}"),
+        # A list's genes count as up, though they may have gone down.
+        similar=similar.rename(columns={"up": "genes"}) if is_list else similar,
+        ends=["genes"] if is_list else ["up", "down"],
+        genes={} if is_list else _top_genes(graph, selector),
+        regulators={} if is_list else _regulators(graph, selector),
         modules=graph.query("contrast_modules", experiment=name, contrast=contrast).assign(
             experiment=name, contrast=contrast, taxon=own["taxon"]
         ),
@@ -57,6 +64,21 @@ def _similar(graph: Graph, contrast: str, opposite: bool, elsewhere: bool) -> pd
     except InputError as error:
         warn(f"No similar contrasts can be found, since {error}")
         return pd.DataFrame()
+
+
+def _regulators(graph: Graph, contrast: str) -> dict[str, list[str]]:
+    """Name the strongest regulators of each direction, if any can be scored."""
+    try:
+        with Messages():
+            table = graph.compare(contrast, evidence="regulators", top=4 * _TOP_REGULATORS)
+    except InputError:
+        return {}
+    scores = table.iloc[:, -1]
+    sides = {
+        "up": table["label"][scores >= _LEAST_SCORE],
+        "down": table["label"][scores <= -_LEAST_SCORE],
+    }
+    return {side: own.tolist()[:_TOP_REGULATORS] for side, own in sides.items() if len(own)}
 
 
 def _top_genes(graph: Graph, contrast: str) -> dict[str, list[dict[str, str]]]:

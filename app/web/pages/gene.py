@@ -42,16 +42,18 @@ def gene(request: Request, site: CurrentSite, name: str, taxon: str = "") -> Res
         regulators=graph.query("gene_regulators", arguments),
         evidence=evidence[["kind", "name", "id", "namespace", "codes", "source"]],
         neighbours=neighbours,
-        picture=neighbourhood(own["symbol"], neighbours),
+        picture=neighbourhood(neighbours),
     )
 
 
 def _values(measured: pd.DataFrame, contrasts: pd.DataFrame) -> pd.DataFrame:
     """Order the measurements by their rank, which compares across statistics."""
     columns = ["symbol", "taxon", "experiment", "contrast", "direction", "rank", "measured"]
-    table = measured[[*columns, "value", "statistic", "effect", "padj"]].sort_values("rank")
+    table = measured[[*columns, "value", "statistic", "effect", "padj"]]
     # A list's genes have the value 1, though it may be a list of genes that went down.
     is_listed = (table["statistic"] == LISTED) & (table["value"] > 0)
     table["direction"] = table["direction"].mask(is_listed, LISTED)
+    table["rank"] = table["rank"].mask(table["statistic"] == LISTED)
+    table = table.sort_values(["rank", "value"], ascending=[True, False])
     table["statistic"] = [shown_statistic(row) for row in records(table[["contrast", "statistic"]])]
     return table.merge(contrasts.filter(regex=f"^(experiment$|contrast$|{META})"), how="left")

@@ -8,9 +8,8 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
 
 from annograph.api.graph import Graph
-from annograph.core.errors import InputError
 from annograph.core.options import Compared, Features
-from annograph.core.results import META
+from annograph.core.results import LISTED, META, SIGNIFICANT
 from annograph.core.tables import records
 from annograph.report.contrast_groups import grouped, groupings
 from annograph.report.figures import charts
@@ -18,8 +17,8 @@ from annograph.report.figures.heatmaps import LEAST_SCORE, heatmap
 from annograph.report.html.across import heatmap_data, heatmap_layout
 from annograph.report.html.svg import chart_svg
 from annograph.web import questions
-from annograph.web.limits import BusyError, within_limits
-from annograph.web.rendering import render
+from annograph.web.limits import within_limits
+from annograph.web.rendering import refusal_in_form, render
 from annograph.web.site import CurrentSite
 
 routes = APIRouter()
@@ -83,9 +82,11 @@ def _by_number_or_text(value: str) -> tuple[bool, int, str]:
 
 @routes.get("/compare")
 def compare(request: Request, site: CurrentSite, picked: Annotated[ToCompare, Query()]) -> Response:
-    work = partial(_comparison, site.graph, picked)
-    found = site.computed(repr(picked), "Comparing the contrasts", work)
-    return render(request, "compare.html", picked=picked, choices=_evidence(site.graph), **found)
+    form: dict[str, Any] = {"picked": picked, "choices": _evidence(site.graph)}
+    with refusal_in_form() as refused:
+        work = partial(_comparison, site.graph, picked)
+        form |= site.computed(repr(picked), "Comparing the contrasts", work)
+    return render(request, "compare.html", refused.status, problem=refused.message, **form)
 
 
 def _comparison(graph: Graph, picked: ToCompare) -> dict[str, Any]:
@@ -115,6 +116,7 @@ def _comparison(graph: Graph, picked: ToCompare) -> dict[str, Any]:
         "about": about,
         "groupings": list(groups),
         "total": len(selected),
+        "lists": full_names[selected["statistic"] == LISTED].tolist(),
         "chart": chart_svg(chart, "heatmap", "The strongest rows") if is_drawn else "",
     }
 
@@ -124,14 +126,9 @@ def consensus(request: Request, site: CurrentSite, picked: Annotated[ToTest, Que
     graph = site.graph
     units = [key.removeprefix(META) for key in graph.contrasts().columns if key.startswith(META)]
     form: dict[str, Any] = {"picked": picked, "choices": _evidence(graph), "units": units}
-    try:
-        found = site.computed(repr(picked), "Testing the groups", partial(_tested, graph, picked))
-    except BusyError:
-        raise
-    except InputError as error:
-        # Most refusals are about the unit, which the form can change.
-        return render(request, "consensus.html", 400, problem=str(error), **form)
-    return render(request, "consensus.html", problem="", **form, **found)
+    with refusal_in_form() as refused:
+        form |= site.computed(repr(picked), "Testing the groups", partial(_tested, graph, picked))
+    return render(request, "consensus.html", refused.status, problem=refused.message, **form)
 
 
 def _tested(graph: Graph, picked: ToTest) -> dict[str, Any]:
@@ -147,6 +144,9 @@ def _tested(graph: Graph, picked: ToTest) -> dict[str, Any]:
     )
     chart = partial(charts.consensus, features=records(table), genes=of_genes)
     return {
+        "tested": int(table["q_value"].notna().sum()),
+        "significant": int((table["q_value"] <= SIGNIFICANT).sum()),
+        "level": SIGNIFICANT,
         "table": table.assign(kind="gene" if of_genes else "set"),
         "chart": chart_svg(chart, "consensus", "The strongest rows"),
     }

@@ -1,18 +1,11 @@
 """Following and cancelling a job."""
 
 from fastapi import APIRouter, Response
-from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.responses import JSONResponse
 
 from annograph.web.site import CurrentSite
 
 routes = APIRouter(prefix="/jobs/{key}")
-
-
-@routes.get("")
-def outcome(site: CurrentSite, key: str) -> Response:
-    """Wait for a job that a form has started, and go on to the address that it gives."""
-    result = site.jobs.find(key).result()
-    return RedirectResponse(result if isinstance(result, str) else "/", 303)
 
 
 @routes.get("/progress")

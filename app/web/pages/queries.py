@@ -9,10 +9,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from annograph.core.errors import InputError, unknown_name
 from annograph.queries.catalog import NamedQuery, library
-from annograph.web.limits import BusyError
 from annograph.web.pictures import neighbourhood, paths, without_vectors
 from annograph.web.questions import limited_query, query_parameter
-from annograph.web.rendering import render
+from annograph.web.rendering import refusal_in_form, render
 from annograph.web.site import CurrentSite
 
 routes = APIRouter()
@@ -30,19 +29,22 @@ def query(request: Request, site: CurrentSite, name: str) -> Response:
         raise unknown_name("query", name, library())
     named, graph = library()[name], site.graph
     typed = {key: request.query_params.get(key, "").strip() for key in named.parameters}
-    context: dict[str, Any] = {"query": named, "typed": typed, "problem": "", "table": None}
-    values: dict[str, Any] = {}
-    if all(typed[key] for key in named.parameters if key not in named.defaults):
-        try:
-            values = {key: _converted(named, key, text) for key, text in typed.items() if text}
-            context["table"] = table = limited_query(graph, name, values)
-        except InputError as error:
-            context["problem"], values = str(error), {}
-        else:
-            is_neighbourhood = {"via", "hops", "evidence"} <= set(table) and len(table)
-            context["picture"] = is_neighbourhood and neighbourhood(table["via"][0], table)
-    status = 400 if context["problem"] else 200
-    return render(request, "query.html", status, text=graph.query_text(name, values), **context)
+    table, values = None, {}
+    with refusal_in_form() as refused:
+        if all(typed[key] for key in named.parameters if key not in named.defaults):
+            given = {key: _converted(named, key, text) for key, text in typed.items() if text}
+            table, values = limited_query(graph, name, given), given
+    return render(
+        request,
+        "query.html",
+        refused.status,
+        query=named,
+        typed=typed,
+        text=graph.query_text(name, values),
+        problem=refused.message,
+        table=table,
+        picture=table is not None and "via" in table and neighbourhood(table),
+    )
 
 
 def _converted(query: NamedQuery, name: str, text: str) -> Any:
@@ -61,7 +63,7 @@ def cypher(request: Request, site: CurrentSite, query: str = "") -> Response:
             403, "this site runs no free Cypher, unless it is started with --cypher."
         )
     table: pd.DataFrame | None = None
-    try:
+    with refusal_in_form() as refused:
         if query.strip():
             # The lab's own nodes change without annograph's knowing, so no result is used again.
             job = site.jobs.start(
@@ -71,15 +73,12 @@ def cypher(request: Request, site: CurrentSite, query: str = "") -> Response:
                 lambda: limited_query(site.graph, query, {}),
             )
             table = job.result()
-    except BusyError:
-        raise
-    except InputError as error:
-        return render(request, "cypher.html", 400, query=query, problem=str(error), table=None)
     return render(
         request,
         "cypher.html",
+        refused.status,
         query=query,
-        problem="",
+        problem=refused.message,
         table=None if table is None else table.map(without_vectors),
         picture=table is not None and paths(table),
     )

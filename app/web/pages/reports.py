@@ -43,9 +43,9 @@ def report(
     return as_page(request, page, back=back, file=address("/report", select=select, file=1))
 
 
-def written(write: Callable[[Path], object]) -> bytes:
+def written(write: Callable[[Path], object], extension: str = "html") -> bytes:
     with TemporaryDirectory(prefix="annograph-report-") as folder:
-        write(out := Path(folder, "report.html"))
+        write(out := Path(folder, f"file.{extension}"))
         return out.read_bytes()
 
 
@@ -57,8 +57,7 @@ def as_page(request: Request, report: bytes, **links: Any) -> Response:
     return HTMLResponse(report.replace(b"<header>", bar + b"<header>", 1), headers=policy)
 
 
-def as_file(report: bytes, name: str) -> Response:
+def as_file(content: bytes, name: str, extension: str = "html") -> Response:
     name = re.sub(r"[^A-Za-z0-9_.-]+", "_", name)[:80]
-    return HTMLResponse(
-        report, headers={"content-disposition": f'attachment; filename="{name}.html"'}
-    )
+    headers = {"content-disposition": f'attachment; filename="{name}.{extension}"'}
+    return Response(content, headers=headers, media_type=f"text/{extension}")

@@ -9,14 +9,14 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 from fastapi import APIRouter, Form, Query, Request, Response, UploadFile
 from fastapi.responses import RedirectResponse
 
-from annograph.core.errors import InputError
+from annograph.core.errors import CancelledError, InputError
 from annograph.core.option_base import several
 from annograph.core.results import META, Outcome
 from annograph.web.addresses import address
-from annograph.web.limits import MAX_UPLOAD, BusyError
+from annograph.web.limits import MAX_UPLOAD
 from annograph.web.messages import messages
 from annograph.web.pages.reports import as_file, as_page, written
-from annograph.web.rendering import render
+from annograph.web.rendering import refusal_in_form, render
 from annograph.web.site import CurrentSite, Site
 from annograph.web.uploads import READING, Reading, Upload
 
@@ -39,10 +39,15 @@ def receive(
     samples: UploadFile | None = None,
     pasted: Text = "",
     pasted_background: Text = "",
+    pasted_samples: Text = "",
     earlier: Text = "",
 ) -> Response:
     """Keep the files. Those that are not sent again are taken from an `earlier` upload."""
-    texts = {"table": ("pasted.txt", pasted), "background": ("background.txt", pasted_background)}
+    texts = {
+        "table": ("pasted.txt", pasted),
+        "background": ("background.txt", pasted_background),
+        "samples": ("samples.txt", pasted_samples),
+    }
     sent = {"table": table, "background": background_file, "samples": samples}
     if table and table.filename and pasted.strip():
         raise InputError("both a file and a pasted list were sent. Go back, and give one.")
@@ -68,20 +73,16 @@ def receive(
 @routes.get("/{key}")
 def preview(request: Request, site: CurrentSite, key: str, reading: Options) -> Response:
     """Show how the table is read, or else what `add` would ask."""
-    upload, outcome, problem = site.uploads.find(key), None, ""
-    try:
+    upload, outcome = site.uploads.find(key), None
+    with refusal_in_form() as refused:
         outcome = _read(site, upload, reading)
-    except BusyError:
-        raise
-    except InputError as error:
-        problem = str(error)
     stored = list(site.graph.contrasts().columns) if site.options.write else []
     return render(
         request,
         "reading.html",
         upload=upload,
         outcome=outcome,
-        question=list(_with_answers(problem, upload, reading)),
+        question=list(_with_answers(refused.message, upload, reading)),
         mentioned=messages().syntax.mentioned,
         fields=_fields(reading),
         given=reading.model_dump(exclude_defaults=True),
@@ -99,12 +100,15 @@ def _read(site: Site, upload: Upload, reading: Reading) -> Outcome:
 
 def _with_answers(text: str, upload: Upload, reading: Reading) -> Iterator[tuple[str, str]]:
     """Cut a message into parts, each with the address at which its advice is followed, if any."""
-    offered = {
-        words: values for words, values in messages().syntax.offered.items() if _is_answer(values)
-    }
-    pattern = "|".join(map(re.escape, offered)) or "$^"
+    links = {}
+    for words, values in messages().syntax.offered.items():
+        if "draft_samples" in values:
+            links[words] = _address(upload, reading, "/draft")
+        elif _is_answer(values):
+            links[words] = _address(upload, reading, changes=values)
+    pattern = "|".join(map(re.escape, links)) or "$^"
     for part in filter(None, re.split(f"({pattern})", text)):
-        yield part, _address(upload, reading, changes=offered[part]) if part in offered else ""
+        yield part, links.get(part, "")
 
 
 def _is_answer(values: Mapping[str, object]) -> bool:
@@ -141,6 +145,19 @@ def _address(
     # A header in row 0 is a value too, so all are turned into text.
     given = reading.model_dump(exclude_defaults=True) | dict(changes or {})
     return address(f"/uploads/{upload.id}{page}", **{k: several(v) for k, v in given.items()})
+
+
+@routes.get("/{key}/draft")
+def draft(site: CurrentSite, key: str, reading: Options) -> Response:
+    """Give a sample sheet for the matrix, to check and to send back."""
+    upload = site.uploads.find(key)
+    table, options = upload.paths["table"], upload.add_options(reading)
+    sheet = site.computed(
+        _address(upload, reading, "/draft"),
+        "Drafting a sample sheet",
+        lambda: written(lambda out: site.graph.add(table, draft_samples=out, **options), "csv"),
+    )
+    return as_file(sheet, "samples", "csv")
 
 
 @routes.get("/{key}/report")
@@ -183,15 +200,26 @@ def store(
             f"an experiment named {name} is stored already. Go back, and choose another name."
         )
     pairs = zip(map(str.strip, meta_key), map(str.strip, meta_value), strict=False)
-    options: dict[str, Any] = upload.add_options(reading) | {
-        "name": name,
-        "meta": {k: v for k, v in pairs if v},
-    }
+    reading.meta += [f"{key}={value}" for key, value in pairs if key or value]
+    options: dict[str, Any] = upload.add_options(reading) | {"name": name}
 
-    def work() -> str:
+    def work() -> None:
         with graph:
             written(lambda out: graph.run(upload.paths["table"], out=out, **options))
-        return address("/experiment", name=name)
 
     job = site.jobs.start(object(), f"Storing {name}", "", work)
-    return RedirectResponse(f"/jobs/{job.id}", 303)
+    return RedirectResponse(address(f"/uploads/{key}/stored", job=job.id, name=name), 303)
+
+
+@routes.get("/{key}/stored")
+def stored(request: Request, site: CurrentSite, job: str, name: str) -> Response:
+    """Wait until the table is stored and analysed, and go on to its page."""
+    storing, page = site.jobs.find(job), address("/experiment", name=name)
+    try:
+        storing.result()
+    except CancelledError:
+        storing.future.exception()
+        if name not in set(site.graph.experiments()["name"]):
+            raise CancelledError("it was cancelled, and nothing was stored.") from None
+        return render(request, "half_analysed.html", name=name, page=page)
+    return RedirectResponse(page, 303)

@@ -7,6 +7,14 @@ const DIGITS = 3;
 const fullName = ({ experiment, contrast }) => `${experiment}/${contrast}`;
 const pageAt = (path, values) => `${path}?${new URLSearchParams(values)}`;
 
+// Replace some keys of the page's own address, without a new entry in the history.
+function setInAddress(keys, pairs) {
+  const url = new URL(location);
+  for (const key of keys) url.searchParams.delete(key);
+  for (const [key, value] of pairs) if (value) url.searchParams.append(key, value);
+  history.replaceState(null, "", url);
+}
+
 // In a column's address, {} stands for the name and {key} for another cell of its row.
 function linker(row, column) {
   const pattern = row[LINKS][column];
@@ -16,10 +24,17 @@ function linker(row, column) {
 }
 
 const LINKS = Symbol("links");
-const evidenceShown = () => ({ source: new URLSearchParams(location.search).get("evidence") ?? "" });
+
+// A row of modules is no stored set, so its address names its genes.
+function pageOfRow(heatmap, label, more = []) {
+  const { labels, genes } = about.heatmaps[heatmap];
+  if (heatmap === "modules") return pageAt("/genes", [["label", label], ...more, ...genes[labels.indexOf(label)].map((gene) => ["gene", gene])]);
+  return pageAt("/set", [["name", label], ["source", new URLSearchParams(location.search).get("evidence") ?? ""], ...more]);
+}
+
 const heatmapLinks = {
-  row: (label) => element("a", { href: pageAt("/set", { name: label, ...evidenceShown() }), tabIndex: -1 }, breakable(label)),
-  cell: (_heatmap, label, contrast) => pageAt("/set", { name: label, ...evidenceShown(), contrast: fullName(about.contrasts[contrast]) }),
+  row: (heatmap, label) => element("a", { href: pageOfRow(heatmap, label), tabIndex: -1 }, breakable(label)),
+  cell: (heatmap, label, contrast) => pageOfRow(heatmap, label, [["contrast", fullName(about.contrasts[contrast])]]),
   column: (index) => pageAt("/experiment", { name: about.contrasts[index].experiment, contrast: about.contrasts[index].contrast }),
 };
 

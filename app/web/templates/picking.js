@@ -18,7 +18,7 @@ function startPicking(container, rows) {
     const picks = ["a", "b"].flatMap((group) => selectors((name) => groupOf.get(name) === group).map((name) => [group, name]));
     const filter = given.getAll("where").filter(Boolean).map((pair) => ["where", pair]);
     const query = new URLSearchParams([...picks, ...filter]);
-    history.replaceState(null, "", query.size ? `?${query}` : location.pathname);
+    setInAddress(["a", "b"], picks);
     const kept = new Set((views.get(container)?.kept() ?? rows).map(fullName));
     if (!picks.length && kept.size < rows.length) for (const name of selectors((own) => kept.has(own))) query.append("a", name);
     for (const action of byId("picks").querySelectorAll("a")) Object.assign(action, { search: query, hidden: !picks.length && !kept.size });

@@ -16,5 +16,6 @@ async function followJob(section) {
   // If the answer is a file to download, this page stays.
   status.textContent = "Finished.";
   bar.parentElement.hidden = true;
+  history.scrollRestoration = "manual";
   location.reload();
 }

@@ -12,9 +12,21 @@ function tableRows(container) {
   return [shown, objects];
 }
 
+function keepFiltersInAddress(container) {
+  const boxes = [...container.querySelectorAll("[aria-label^='Filter']")];
+  const key = (box) => `${container.dataset.table}.${box.ariaLabel.replace(/^Filter (by )?/, "")}`;
+  const given = new URLSearchParams(location.search);
+  for (const box of boxes) box.value = given.get(key(box)) ?? "";
+  container.addEventListener("input", () => setInAddress(boxes.map(key), boxes.map((box) => [key(box), box.value])));
+  if (boxes.some((box) => box.value)) container.dispatchEvent(new Event("input"));
+}
+
 const pageTables = [...document.querySelectorAll("[data-table]")].map((container) => [container, ...tableRows(container)]);
 if (byId("picks")) startPicking(pageTables[0]?.[0], pageTables[0]?.[2] ?? []);
-for (const [container, shown, rows] of pageTables) buildTable(container, container.dataset.table, shown, rows, byId("picks") ? 50 : undefined);
+for (const [container, shown, rows] of pageTables) {
+  buildTable(container, container.dataset.table, shown, rows, byId("picks") || container.dataset.table === "experiments" ? 50 : undefined);
+  keepFiltersInAddress(container);
+}
 startHeatmaps();
 prepareFigures(document);
 if (byId("job")) followJob(byId("job"));

@@ -1,6 +1,6 @@
 // What is typed into a table's filters, as tests of a row.
 
-const CATEGORIES = ["direction", "status", "kind", "matched_by"];
+const CATEGORIES = ["direction", "status", "kind", "matched_by", "organism"];
 const P_COLUMNS = ["q_value", "p_adjusted", "p_labels", "score"];
 const WHOLE_ROW = Symbol("the text of all cells");
 const COMPARISONS = {

@@ -54,7 +54,7 @@ function heatmapTable(name, rows, groups) {
   // In print, a browser cannot find the width of vertical text by itself.
   heads.forEach((head, i) => head.style.setProperty("--lines", Math.ceil(columns[i].shown.length / LINE_LENGTH)));
   const lines = rows.map((row) => element("tr", {},
-    element("th", { scope: "row", dataset: { tip: `${labels[row]}\n${genes[row].slice(0, LEADING_GENES).join(", ")}` } }, heatmapLinks.row(labels[row])),
+    element("th", { scope: "row", dataset: { tip: `${labels[row]}\n${genes[row].slice(0, LEADING_GENES).join(", ")}` } }, heatmapLinks.row(name, labels[row])),
     columns.map((column) => heatmapCell(name, row, column, columns.length <= NUMBERED_COLUMNS)),
   ));
   const headRows = [...(named && groups.some(fits) ? [spans] : []), heads].map((cells) => element("tr", {}, element("td"), cells));

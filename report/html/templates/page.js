@@ -32,6 +32,11 @@ async function elementOfCell({ heatmap, row: label }) {
 
 function elementAt(place) {
   if (place.target === "cell") return elementOfCell(place);
+  if (place.target === "module") {
+    // The site knows a module by its number and label, and not by its run's place in the report.
+    const row = tables.modules.rows.find((own) => own.contrast === shownContrast() && rowKey(own) === place.row && own.label === place.label);
+    return row ? elementAt(placeOfRow(row)) : byId("modules");
+  }
   const target = byId(place.target);
   if (target) return (place.row && views.get(target)?.reveal(place.row)) || target;
   // A module that is not drawn has its row in the table.

@@ -14,7 +14,7 @@ function linker(row, column) {
 }
 
 const heatmapLinks = {
-  row: breakable,
+  row: (_heatmap, label) => breakable(label),
   cell: (heatmap, label, contrast) => address({ target: "cell", heatmap, row: label }, contrast),
   column: (contrast) => address({ target: "summary" }, contrast),
 };
