@@ -41,12 +41,15 @@ def compare(store: Store, selection: Selection, options: CompareOptions) -> pd.D
 
 
 def comparison_table(
-    store: Store, contrasts: Sequence[StoredContrast], options: CompareOptions
+    store: Store,
+    contrasts: Sequence[StoredContrast],
+    options: CompareOptions,
+    findings: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Compare those of the contrasts that have a sign. Call it within `retry_if_outdated`."""
     from annograph.api.across_compare import score_rows
 
-    return score_rows(store, contrasts, options, COMPARED_METHODS.get(options.of))
+    return score_rows(store, contrasts, options, COMPARED_METHODS.get(options.of), findings)
 
 
 def consensus(store: Store, selection: Selection, options: ConsensusOptions) -> pd.DataFrame:

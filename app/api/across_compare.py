@@ -50,14 +50,19 @@ def score_rows(
     contrasts: Sequence[StoredContrast],
     options: CompareOptions,
     method: Method[Any] | None,
+    findings: pd.DataFrame | None,
 ) -> pd.DataFrame:
-    """Tabulate the findings of a `method`, or without one the strongest sets."""
+    """Tabulate the findings of a `method`, or without one the strongest sets.
+
+    `findings` are those of the method, if the caller has them already.
+    """
     contrasts, sizes = signed_only(contrasts), ActivityOptions(evidence=options.evidence)
     taxon = store.read(lambda tx: common_organism(tx, contrasts, sizes.evidence, DEFAULT_EVIDENCE))
     snapshot = Snapshot(store, taxon, sizes.export_options(), DEFAULT_EVIDENCE, contrasts)
     if method:
         own = [contrast for contrast in contrasts if contrast.taxon == taxon] or contrasts
-        sets = _found(snapshot.evidence, _findings(store, own, method, options), options.of)
+        findings = _findings(store, own, method, options) if findings is None else findings
+        sets = _found(snapshot.evidence, findings, options.of)
     else:
         sets = select_sets(
             snapshot.evidence, snapshot.evidence.matrix.sum(axis=0) >= sizes.min_size

@@ -8,6 +8,7 @@ import pandas as pd
 from annograph.analysis.registry import ACTIVITY
 from annograph.api.across import COMPARED_METHODS, comparison_table
 from annograph.api.current_runs import on_default_evidence
+from annograph.api.runner import UnstoredRuns
 from annograph.api.set_collections import loaded_collections
 from annograph.core.errors import InputError
 from annograph.core.options import CompareOptions
@@ -19,7 +20,10 @@ from annograph.store.client.store import Store
 
 
 def comparisons(
-    store: Store, contrasts: Sequence[StoredContrast], runs: pd.DataFrame
+    store: Store,
+    contrasts: Sequence[StoredContrast],
+    runs: pd.DataFrame,
+    unstored: Sequence[UnstoredRuns],
 ) -> tuple[dict[str, tuple[str, pd.DataFrame]], list[str]]:
     """Return each heatmap's evidence and table, by a name that starts with what its rows are.
 
@@ -33,7 +37,9 @@ def comparisons(
     tables, missing = {}, defaultdict(list)
     for name, evidence, options in _wanted([r for r in records(runs) if not r["classic"]], has_go):
         try:
-            table = comparison_table(store, contrasts, options)
+            table = comparison_table(
+                store, contrasts, options, _at_hand(contrasts, options, unstored)
+            )
         except InputError as error:
             missing[str(error)].append(f"{options.of} on {evidence}")
             continue
@@ -43,6 +49,18 @@ def comparisons(
         f"The report has no heatmap of {series(names)}: {reason}"
         for reason, names in missing.items()
     ]
+
+
+def _at_hand(
+    contrasts: Sequence[StoredContrast], options: CompareOptions, unstored: Sequence[UnstoredRuns]
+) -> pd.DataFrame | None:
+    """Return the findings that the rows come from, if all have just been computed in memory."""
+    method, wanted = COMPARED_METHODS.get(options.of), {(c.experiment, c.name) for c in contrasts}
+    for own in unstored:
+        covered = {(run["experiment"], run["contrast"]) for run in own.runs}
+        if method and own.method == method.name and wanted <= covered:
+            return own.table[own.table["direction"] != "abs"]
+    return None
 
 
 def _wanted(runs: Sequence[Run], has_go: bool) -> Iterator[tuple[str, str, CompareOptions]]:

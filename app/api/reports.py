@@ -59,14 +59,14 @@ def findings(store: Store, selection: Selection) -> Findings:
 
 
 def report(store: Store, selection: Selection, options: ReportOptions) -> Path:
-    def select() -> list[StoredContrast]:
-        return store.read(lambda tx: select_contrasts(tx, selection))
+    def prepare() -> tuple[list[StoredContrast], Analysed]:
+        contrasts = store.read(lambda tx: select_contrasts(tx, selection))
+        if options.analyse:
+            return contrasts, analyse_standard(store, contrasts, only_missing=True)
+        return contrasts, Analysed()
 
     check_report_files(options)
-    analysed = Analysed()
-    if options.analyse:
-        analysed = retry_if_outdated(lambda: analyse_standard(store, select(), only_missing=True))
-    return write(store, select, options, analysed)
+    return write(store, prepare, options)
 
 
 def check_report_files(options: ReportOptions) -> Path | None:
@@ -79,22 +79,22 @@ def check_report_files(options: ReportOptions) -> Path | None:
 
 def write(
     store: Store,
-    select: Callable[[], Sequence[StoredContrast]],
+    prepare: Callable[[], tuple[Sequence[StoredContrast], Analysed]],
     options: ReportOptions,
-    analysed: Analysed,
 ) -> Path:
-    """Write the report on the contrasts that `select` gives, which opens with any notices."""
+    """Write the report on the contrasts that `prepare` selects and analyses."""
     from annograph.report.html.page import write_report
 
     def attempt() -> tuple[list[Run], Findings, list[str]]:
-        contrasts = select()
-        runs, found = whole_findings(store, contrasts, analysed, similar=options.similar)
-        compared, missing = comparisons(store, contrasts, found.runs)
-        return runs, replace(found, comparisons=compared), missing
+        contrasts, analysed = prepare()
+        with progress("Writing the report"):
+            runs, found = whole_findings(store, contrasts, analysed, similar=options.similar)
+            compared, missing = comparisons(store, contrasts, found.runs, analysed.unstored)
+            found = replace(found, comparisons=compared)
+            write_report(found, Path(options.out), [*analysed.notices, *missing])
+        return runs, found, missing
 
-    with progress("Writing the report"):
-        runs, found, missing = retry_if_outdated(attempt)
-        write_report(found, Path(options.out), [*analysed.notices, *missing])
+    runs, found, missing = retry_if_outdated(attempt)
     for notice in missing:
         warn(notice)
     if outdated := outdated_runs(runs):
@@ -118,10 +118,13 @@ def whole_findings(
         if read_revisions(tx, stored) != [contrast.revision for contrast in stored]:
             raise OutdatedError
         runs, measured = read_runs(tx, contrasts), read_measurements(tx, contrasts)
+        unstored = [run for own in analysed.unstored for run in own.runs]
+        # Another client may have stored the same runs meanwhile.
+        if {run["id"] for run in runs if run["current"]} & {run["id"] for run in unstored}:
+            raise OutdatedError
         significant = [own.significant_rows for own in measured]
         found = _read_findings(tx, contrasts, runs, significant, analysed.unstored)
-        runs += [run for own in analysed.unstored for run in own.runs]
-        return runs, replace(found, measurements=measured)
+        return [*runs, *unstored], replace(found, measurements=measured)
 
     runs, found = store.read(read)
     return runs, replace(found, similar=_similar(store, contrasts) if similar else None)

@@ -49,6 +49,7 @@ class _Index:
 
     def find(self, text: str, top: int) -> pd.DataFrame:
         """Give the best entries, with their `order`: whole names, then starts, then parts."""
+        top = top if text else 0
         has_words = np.ones(len(self._names), bool)
         for word in text.split()[:_MOST_WORDS]:
             has_words &= np.asarray(pc.match_substring(self._names, word))
@@ -81,7 +82,7 @@ def search(store: Store, text: str, options: SearchOptions) -> pd.DataFrame:
 
     indexes = store.read(read)
     for spelling, is_same in _spellings(" ".join(text.lower().split()), indexes):
-        found = pd.concat(index.find(spelling, options.top * bool(spelling)) for index in indexes)
+        found = pd.concat(index.find(spelling, options.top) for index in indexes)
         found["exact"] = is_same & (found["order"] < 2)
         if len(found):
             break

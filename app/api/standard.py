@@ -87,7 +87,8 @@ def _lacking(
     done = {
         (run["experiment"], run["contrast"])
         for run in current
-        if run["method"] == method.name and {*evidence} <= {*run["parameters"]["evidence"]}
+        if run["method"] == method.name
+        if not evidence or list(evidence) == run["parameters"]["evidence"]
     }
     return [contrast for contrast in contrasts if (contrast.experiment, contrast.name) not in done]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from annograph.api import experiments, knowledge, reports
 from annograph.api.outdated import retry_if_outdated
 from annograph.api.set_collections import loaded_collections
-from annograph.api.standard import analyse_standard
+from annograph.api.standard import Analysed, analyse_standard
 from annograph.core.errors import InputError
 from annograph.core.monitor import command, inform, parameter, warn
 from annograph.core.options import (
@@ -157,7 +157,9 @@ def _analyse_and_report(
     options: RunOptions,
     notices: Sequence[str] = (),
 ) -> Path:
-    analysed = retry_if_outdated(lambda: analyse_standard(store, select(), options.evidence))
-    analysed.notices[:0] = notices
-    writing = ReportOptions(out=options.out, similar=options.similar)
-    return reports.write(store, select, writing, analysed)
+    def prepare() -> tuple[Sequence[StoredContrast], Analysed]:
+        analysed = analyse_standard(store, contrasts := select(), options.evidence)
+        analysed.notices[:0] = notices
+        return contrasts, analysed
+
+    return reports.write(store, prepare, ReportOptions(out=options.out, similar=options.similar))

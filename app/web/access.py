@@ -9,13 +9,17 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from annograph.core.errors import InputError
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _COOKIE_SECONDS = 365 * 24 * 3600
+_NO_TOKEN = (
+    "This site needs its token. Open the address that `annograph serve` printed, which ends in "
+    "?token=… Programs send the header Authorization: Bearer TOKEN."
+)
 _HEADERS = {
     "content-security-policy": "default-src 'none'; script-src 'self'; connect-src 'self'; "
     "style-src 'self' 'unsafe-inline'; img-src data:; form-action 'self'; base-uri 'none'; "
@@ -33,7 +37,7 @@ class Token:
         self._path = home / "site-token"
 
     def read(self) -> str:
-        """Read it anew, so that a renewal locks the old one out of a site that is running."""
+        """Read it anew, so that a renewal also holds for another site on this home."""
         try:
             return self._path.read_text().strip()
         except FileNotFoundError:
@@ -79,11 +83,10 @@ class Access:
     def _answer(self, request: HTTPConnection) -> Response | None:
         """Return a refusal, the redirect that sets the cookie, or None to let the request in."""
         if host_name(request.headers.get("host", "")) not in {*LOOPBACK, *self._named}:
-            return PlainTextResponse(
-                "This site does not answer under that name. Start it with --allowed-host NAME.", 400
-            )
+            advice = "Start it with --allowed-host NAME."
+            return _refusal(request, 400, f"This site does not answer under that name. {advice}")
         if self._is_foreign(request):
-            return PlainTextResponse("This site answers only its own pages.", 403)
+            return _refusal(request, 403, "This site answers only its own pages.")
         token = self._token.read()
         # Browsers share cookies among the ports of a host, so each site needs its own name.
         cookie = f"annograph-{hashlib.sha256(token.encode()).hexdigest()[:8]}"
@@ -94,21 +97,24 @@ class Access:
             scheme.lower() == "bearer" and _is(bearer.strip(), token)
         ):
             return None
-        return PlainTextResponse(
-            "This site needs its token. Open the address that `annograph serve` printed, which "
-            "ends in ?token=… Programs send the header Authorization: Bearer TOKEN.",
-            401,
-            {"www-authenticate": "Bearer"},
-        )
+        return _refusal(request, 401, _NO_TOKEN)
 
     def _is_foreign(self, request: HTTPConnection) -> bool:
         """Tell whether another site's page made the request. Following a link is allowed."""
         headers = request.headers
         if (origin := headers.get("origin")) is not None:
-            # A proxy may replace the Host header, so its name counts too, at the default port.
-            return origin.partition("://")[2].lower() not in {headers["host"].lower(), *self._named}
+            # A proxy may have replaced its public name, in the Host header, by a loopback one.
+            proxies = self._named if host_name(headers["host"]) in LOOPBACK else ()
+            return origin.partition("://")[2].lower() not in {headers["host"].lower(), *proxies}
         is_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         return is_elsewhere and headers.get("sec-fetch-dest") != "document"
+
+
+def _refusal(request: HTTPConnection, status: int, reason: str) -> Response:
+    headers = {"www-authenticate": "Bearer"} if status == 401 else None
+    if request.scope["path"].startswith("/api/"):
+        return JSONResponse({"detail": reason}, status, headers)
+    return PlainTextResponse(reason, status, headers)
 
 
 def _is(given: str | None, token: str) -> bool:

@@ -100,7 +100,7 @@ def _failure(request: Request, error: Exception) -> Response:
         status, message = error.status_code, error.detail
     elif isinstance(error, RequestValidationError):
         problem = error.errors()[0]
-        status, message = 422, f"“{problem['loc'][1:2] and problem['loc'][1]}”: {problem['msg']}."
+        status, message = 422, f"“{problem['loc'][:2][-1]}”: {problem['msg']}."
     else:
         status, message = (
             next((n for k, n in _STATUSES.items() if isinstance(error, k)), 400),

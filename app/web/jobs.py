@@ -28,7 +28,7 @@ class PendingError(Exception):
 
 
 class Job[T](Messages):
-    def __init__(self, title: str, state: str) -> None:
+    def __init__(self, title: str, state: str | None) -> None:
         super().__init__()
         self.id, self.title, self.state = secrets.token_urlsafe(12), title, state
         self.future: Future[T] = Future()
@@ -49,7 +49,7 @@ class Job[T](Messages):
         try:
             with self:
                 self.future.set_result(work())
-        except Exception as error:  # noqa: BLE001 (the request that waits for it raises it again)
+        except BaseException as error:  # noqa: BLE001 (the request that waits raises it again)
             self.future.set_exception(error)
         self._awaited_until = min(self._awaited_until, time.monotonic() + _COLLECTION_SECONDS)
 
@@ -63,10 +63,15 @@ class Job[T](Messages):
         messages().take_over(self)
         return self.future.result()
 
-    def answers(self, state: str) -> bool:
-        """Tell whether the job can serve a request that has found the graph in this state."""
-        succeeded = self.future.done() and not (self.cancelled or self.future.exception())
-        return time.monotonic() < self._awaited_until or (succeeded and state == self.state)
+    @property
+    def is_awaited(self) -> bool:
+        """Whether it is running, or has ended so recently that someone may yet collect it."""
+        return time.monotonic() < self._awaited_until
+
+    @property
+    def is_reusable(self) -> bool:
+        failed = self.cancelled or not self.future.done() or self.future.exception()
+        return self.state is not None and not failed
 
 
 class Jobs:
@@ -76,8 +81,11 @@ class Jobs:
         self._lock, self._slots = threading.Lock(), threading.BoundedSemaphore(MAX_JOBS)
         self._jobs: dict[object, Job[Any]] = {}
 
-    def start[T](self, key: object, title: str, state: str, work: Callable[[], T]) -> Job[T]:
-        """Return the job that has this key and `state` of the graph, and start it if need be."""
+    def start[T](self, key: object, title: str, state: str | None, work: Callable[[], T]) -> Job[T]:
+        """Return the job that has this key and `state` of the graph, and start it if need be.
+
+        Without a `state`, the result is not used again once it is collected.
+        """
 
         def run() -> None:
             try:
@@ -87,14 +95,13 @@ class Jobs:
 
         with self._lock:
             known = self._jobs.pop(key, None)
-            job = known if known and known.answers(state) else Job[T](title, state)
+            serves = known and (known.is_awaited or (known.is_reusable and known.state == state))
+            job = known if known and serves else Job[T](title, state)
             if job is not known:
                 self._take_slot()
                 threading.Thread(target=run, daemon=True).start()
             self._jobs[key] = job
-            finished = [key for key, own in self._jobs.items() if own.future.done()]
-            for old in finished[:-_KEPT_RESULTS]:
-                del self._jobs[old]
+            self._forget_old()
         return job
 
     def find(self, job: str) -> Job[Any]:
@@ -117,6 +124,12 @@ class Jobs:
         for job in running:
             job.cancel()
         wait([job.future for job in running], 10)
+
+    def _forget_old(self) -> None:
+        over = {k: job for k, job in self._jobs.items() if job.future.done() and not job.is_awaited}
+        kept = [key for key, job in over.items() if job.is_reusable][-_KEPT_RESULTS:]
+        for key in over.keys() - set(kept):
+            del self._jobs[key]
 
     def _take_slot(self) -> None:
         if not self._slots.acquire(blocking=False):

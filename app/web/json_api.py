@@ -15,7 +15,8 @@ from annograph.queries.catalog import library
 from annograph.report.cells import json_records
 from annograph.web.limits import within_limits
 from annograph.web.messages import messages
-from annograph.web.questions import Question, questions, with_parameters
+from annograph.web.parameters import with_parameters
+from annograph.web.questions import Question, questions
 from annograph.web.site import CurrentSite, Site
 from annograph.web.uploads import Reading, Upload
 
@@ -115,7 +116,7 @@ Received = Annotated[Upload, Depends(_received, scope="function")]
 
 def analyse(site: CurrentSite, reading: Annotated[Reading, Query()], upload: Received) -> Response:
     """Analyse a table, and store nothing. Give each method's rows, and `similar` by contrast."""
-    found = site.graph.analyse(upload.paths["table"], **upload.add_options(reading))
+    found = upload.pass_to(site.graph.analyse, reading)
     similar = {name: _rows(own) for name, own in (found.similar or {}).items()}
     results = {name: _rows(own) for name, own in found.results.items()}
     return _response({"notes": messages().texts, **results, "similar": similar})
@@ -123,5 +124,6 @@ def analyse(site: CurrentSite, reading: Annotated[Reading, Query()], upload: Rec
 
 def add(site: CurrentSite, reading: Annotated[Reading, Query()], upload: Received) -> Response:
     """Store a table as an experiment. This needs a site that was started with --write."""
-    with site.writer() as graph:
-        return _response(vars(graph.add(upload.paths["table"], **upload.add_options(reading))), 201)
+    site.require_write()
+    with site.open_for_writing() as graph:
+        return _response(vars(upload.pass_to(graph.add, reading)), 201)

@@ -1,8 +1,13 @@
 """What the site accepts, and its refusals of more."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import pandas as pd
 
+from annograph.api.graph import Graph
 from annograph.core.errors import InputError
+from annograph.store.client.query_results import at_most_rows
 
 MEGABYTE = 2**20
 MAX_UPLOAD = 100 * MEGABYTE
@@ -25,3 +30,8 @@ def within_limits(table: pd.DataFrame) -> pd.DataFrame:
             f"most {MAX_ROWS:,} rows and {MAX_CELLS:,} cells. Ask for less."
         )
     return table
+
+
+def limited_query(graph: Graph, text: str, values: Mapping[str, Any]) -> pd.DataFrame:
+    with at_most_rows(MAX_ROWS):
+        return within_limits(graph.query(text, values, timeout=QUERY_SECONDS))

@@ -17,7 +17,8 @@ from annograph.core.errors import AnnographError
 from annograph.report.cells import json_records
 from annograph.web.limits import within_limits
 from annograph.web.messages import Messages
-from annograph.web.questions import Question, questions, with_parameters
+from annograph.web.parameters import with_parameters
+from annograph.web.questions import Question, questions
 
 _INSTRUCTIONS = (
     "A lab's gene expression experiments, with GO terms, gene sets and regulons. A contrast is one "

@@ -4,8 +4,7 @@ Each lists its parameters, and none takes a path or an address.
 """
 
 import inspect
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -13,14 +12,15 @@ from typing import Annotated, Any, Literal
 import pandas as pd
 from pydantic import Field
 
+from annograph.analysis.registry import ACTIVITY
 from annograph.api.graph import Graph
 from annograph.core import options
 from annograph.core.errors import InputError, unknown_name
 from annograph.core.monitor import warn
 from annograph.core.option_base import Options
-from annograph.queries.catalog import NamedQuery, library
-from annograph.store.client.query_results import at_most_rows
-from annograph.web.limits import MAX_ROWS, QUERY_SECONDS, within_limits
+from annograph.queries.catalog import library
+from annograph.web.limits import limited_query
+from annograph.web.parameters import Text, metadata, query_parameter
 
 
 def _about(group: type[Options], name: str) -> Any:
@@ -32,28 +32,8 @@ def _about(group: type[Options], name: str) -> Any:
 Selectors = Annotated[Sequence[str], _about(options.Selection, "selectors")]
 Pairs = Annotated[Sequence[str], Field(description="Keep the contrasts with this KEY=VALUE.")]
 Evidence = Annotated[Sequence[str], _about(options.EvidenceChoice, "evidence")]
-# Programs send a taxon or an Entrez id as a number.
-Text = Annotated[str, Field(coerce_numbers_to_str=True)]
 Taxon = Annotated[Text | None, _about(options.OrganismChoice, "taxon")]
 Contrast = Annotated[str, Field(description="A contrast, as EXPERIMENT/CONTRAST.")]
-
-
-def metadata(pairs: Sequence[str]) -> dict[str, list[str]]:
-    """Read KEY=VALUE texts. Several values of one key mean any of them."""
-    found = defaultdict(list)
-    for pair in filter(None, pairs):
-        key, _, value = pair.partition("=")
-        if not (key and value):
-            raise InputError(
-                f"metadata needs both a key and a value, as in tissue=lung, and not {pair!r}."
-            )
-        found[key].append(value)
-    return dict(found)
-
-
-def limited_query(graph: Graph, text: str, values: Mapping[str, Any]) -> pd.DataFrame:
-    with at_most_rows(MAX_ROWS):
-        return within_limits(graph.query(text, values, timeout=QUERY_SECONDS))
 
 
 def search(
@@ -123,7 +103,9 @@ def findings(
         if evidence not in (known := set(runs["evidence"])):
             raise unknown_name(f"evidence of a run of {method}", evidence, known)
         table = table[table["run_evidence"] == evidence]
-    return table.sort_values("score", key=abs, ascending=False) if "effect" in table else table
+    return (
+        table.sort_values("score", key=abs, ascending=False) if method == ACTIVITY.name else table
+    )
 
 
 def _one_contrast(graph: Graph, selector: str) -> str:
@@ -225,23 +207,3 @@ def questions(graph: Graph, *, free_cypher: bool) -> Iterator[Question]:
 
 def _ask_library(graph: Graph, query: str, /, **values: Any) -> pd.DataFrame:
     return limited_query(graph, query, values)
-
-
-def query_parameter(query: NamedQuery, name: str) -> inspect.Parameter:
-    """Declare a library query's parameter, with the type of its default."""
-    default = query.defaults.get(name, inspect.Parameter.empty)
-    kinds: dict[type, Any] = {list: Sequence[str], type(None): Text | None, type: Text}
-    kind = kinds.get(type(default), type(default))
-    annotation = Annotated[kind, Field(description=query.descriptions[name])]  # type: ignore[valid-type]
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    return inspect.Parameter(name, keyword, default=default, annotation=annotation)
-
-
-def with_parameters[T](
-    function: Callable[..., T], parameters: Sequence[inspect.Parameter]
-) -> Callable[..., T]:
-    """Give a function that takes any keywords the signature from which a framework describes it."""
-    declared = [own.replace(kind=own.KEYWORD_ONLY) for own in parameters]
-    function.__signature__ = inspect.Signature(declared)  # type: ignore[attr-defined]
-    function.__annotations__ = {own.name: own.annotation for own in declared}
-    return function

@@ -29,9 +29,9 @@ def serve(home: Location | None, options: ServeOptions, announce: Callable[[str]
         graph.revision()
         site, token = Site(graph, options, partial(connect, home)), Token(home_folder(home))
         app = application(site, token)
-        if options.renew_token or not token.read():
-            token.renew()
         with _listen(options) as listener:
+            if options.renew_token or not token.read():
+                token.renew()
             threading.Thread(target=_fill_caches, args=[graph], daemon=True).start()
             announce(f"{_address(options, listener)}/?token={token.read()}")
             inform(_summary(options))

@@ -28,10 +28,9 @@ class Site:
         """
         return self.jobs.start(key, title, self.graph.revision() + state, work).result()
 
-    def writer(self) -> Graph:
+    def require_write(self) -> None:
         if not self.options.write:
             raise HTTPException(403, "this site stores nothing, unless it is started with --write.")
-        return self.open_for_writing()
 
 
 async def _site_of(request: Request) -> Site:

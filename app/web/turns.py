@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from annograph.core.threads import cores
 
 _LONGEST_TURN = 1.0
-"""After this many seconds a request goes on without its turn, so a slow one holds up no other."""
+"""After this many seconds a request gives up its turn and runs on, so it holds up no other."""
 
 
 class Turns:

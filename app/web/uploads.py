@@ -4,9 +4,8 @@ import re
 import secrets
 import shutil
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import fields
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal
@@ -16,9 +15,9 @@ from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 from annograph.core.errors import InputError, UnknownNameError
 from annograph.core.options import ADD_ONLY, AddOptions
 from annograph.loader.experiments.samples.anndata import is_anndata
-from annograph.loader.tables.input_file import InputFile
-from annograph.web.limits import MAX_UNPACKED, MEGABYTE
-from annograph.web.questions import metadata
+from annograph.loader.tables.input_file import InputFile, at_most_bytes
+from annograph.web.limits import MAX_UNPACKED
+from annograph.web.parameters import metadata
 
 KEPT_UPLOADS = 30
 READING = {
@@ -74,11 +73,18 @@ class Upload:
             self.delete()
             raise
 
-    def add_options(self, reading: Reading) -> dict[str, Any]:
-        """Give the keywords for `add`. Only files that were uploaded are named by a path."""
-        others = {role: path for role, path in self.paths.items() if role != "table"}
-        meta = {key: values[-1] for key, values in metadata(reading.meta).items()}
-        return others | reading.model_dump(exclude_defaults=True) | {"meta": meta}
+    def pass_to[T](self, method: Callable[..., T], reading: Reading, **more: object) -> T:
+        """Call a method of `Graph` that takes a table and `add`'s keywords.
+
+        Only files that were uploaded are named by a path.
+        """
+        files = {role: path for role, path in self.paths.items() if role != "table"}
+        if reading.background and "background" in files:
+            raise InputError("the background is either a file or the genome. Give one.")
+        options = reading.model_dump(exclude_defaults=True)
+        options["meta"] = {key: values[-1] for key, values in metadata(reading.meta).items()}
+        with at_most_bytes(MAX_UNPACKED):
+            return method(self.paths["table"], **files | options | more)
 
     def delete(self) -> None:
         self._folder.cleanup()
@@ -89,21 +95,10 @@ class Upload:
         path.parent.mkdir()
         with path.open("wb") as copy:
             shutil.copyfileobj(content, copy)
-        _check(InputFile(path))
-        return path
-
-
-def _check(file: InputFile) -> None:
-    if is_anndata(file):
         # HDF5 can refer to other files, which would then be read from the server's disk.
-        raise InputError(f"the site reads no HDF5 file. Add {file.name} with `annograph add`.")
-    with file.open() as stream:
-        blocks = iter(lambda: stream.read(MEGABYTE), b"")
-        if any(islice(blocks, MAX_UNPACKED // MEGABYTE, None)):
-            raise InputError(
-                f"{file.name} unpacks to more than {MAX_UNPACKED // MEGABYTE} MB, which is the "
-                "site's limit. Add it with `annograph add`."
-            )
+        if is_anndata(InputFile(path)):
+            raise InputError(f"the site reads no HDF5 file. Add {path.name} with `annograph add`.")
+        return path
 
 
 class Uploads:

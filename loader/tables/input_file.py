@@ -2,10 +2,12 @@
 
 import hashlib
 import io
+import math
 import os
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -27,11 +29,22 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 
 
+_lower_limit: ContextVar[float] = ContextVar("lower_limit", default=math.inf)
+
+
+@contextmanager
+def at_most_bytes(limit: int) -> Iterator[None]:
+    """Within the block, refuse any file that unpacks to more than this."""
+    with _lower_limit.set(limit):
+        yield
+
+
 def check_byte_limit(name: str, size: int, limit: int = MAX_BYTES) -> None:
     """Raise InputError if a file's decompressed size exceeds the limit."""
-    if size > limit:
+    if size > (most := min(limit, _lower_limit.get())):
+        shown = f"{most / 2**30:g} GB" if most >= 2**30 else f"{most / 2**20:g} MB"
         raise InputError(
-            f"{name} holds more than {limit / 2**30:g} GB, which is the limit. "
+            f"{name} holds more than {shown}, which is the limit. "
             "Split it, or keep only the rows that you need."
         )
 

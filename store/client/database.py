@@ -34,6 +34,11 @@ RETURN message
 """
 
 
+def marked(mark: str) -> dict[str, str] | None:
+    """Give the metadata by which `Database.terminate` finds a transaction."""
+    return {"annograph": mark} if mark else None
+
+
 class Database:
     """A connected database. Connecting creates the schema, or migrates an earlier format.
 
@@ -185,7 +190,7 @@ class Database:
     @contextmanager
     def _reading(self, timeout: float, mark: str = "") -> Iterator[neo4j.Transaction]:
         with self.sessions.open(write=False) as session:
-            yield session.begin_transaction({"annograph": mark} if mark else None, timeout)
+            yield session.begin_transaction(marked(mark), timeout)
 
     def _prepare(self) -> str:
         """Create or migrate the store if necessary, and return its label prefix."""

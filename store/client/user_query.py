@@ -13,7 +13,7 @@ from neo4j.exceptions import ClientError
 
 from annograph.core.errors import InputError
 from annograph.core.monitor import command, on_cancel, parameter
-from annograph.store.client.database import Database
+from annograph.store.client.database import Database, marked
 from annograph.store.client.failures import is_server_failure, retry_unavailable
 from annograph.store.client.plan import Plan
 from annograph.store.client.query_results import receive_table
@@ -49,10 +49,10 @@ class UserQuery:
         """Do the same as `read`, with another way to receive the result."""
         plan = retry_unavailable(lambda: self._plan(database))
         check_read_only(self.cypher, plan)
-        if plan.needs_auto_commit:
-            return self._run_auto_commit(database, receive, write=False)
         mark = str(uuid.uuid4())
         with on_cancel(lambda: database.terminate(mark)):
+            if plan.needs_auto_commit:
+                return self._run_auto_commit(database, receive, write=False, mark=mark)
             return database.read(lambda tx, _: self._run(tx, receive), self.timeout, mark)
 
     def write(self, database: Database, review: Review) -> pd.DataFrame:
@@ -90,10 +90,15 @@ class UserQuery:
             return receive(transaction.run(self.cypher, self.parameters))
 
     def _run_auto_commit[T](
-        self, database: Database, receive: Callable[[neo4j.Result], T], *, write: bool
+        self,
+        database: Database,
+        receive: Callable[[neo4j.Result], T],
+        *,
+        write: bool,
+        mark: str = "",
     ) -> T:
         with database.sessions.open(write=write) as session, self._explain_user_errors():
-            query = neo4j.Query(self.cypher, timeout=self.timeout)
+            query = neo4j.Query(self.cypher, marked(mark), self.timeout)
             return receive(session.run(query, self.parameters))
 
     @contextmanager

@@ -9,18 +9,8 @@ from mcp import Client, StdioServerParameters
 
 from annograph.queries.catalog import library
 from tests import toy
+from tests.web.arguments import arguments
 
-ARGUMENTS = {
-    **dict.fromkeys(["gene", "name", "text"], "TOY1"),
-    **dict.fromkeys(["term", "id"], toy.process(0)),
-    **dict.fromkeys(["evidence", "regulator"], "TOY50"),
-    "other_gene": "TOY2",
-    "other_term": toy.process(1),
-    "experiment": "screen",
-    "label": "Strain",
-    "property": "name",
-    "query": "RETURN 1 AS one",
-}
 WITHOUT_ROWS = {
     *("gene_orthologs", "gene_scores", "lab_results", "recurring_modules", "substrate_path"),
     *("term_scores", "find_evidence"),
@@ -29,14 +19,12 @@ WITHOUT_ROWS = {
 
 def test_the_client_lists_and_calls_every_tool(lab):
     async def use():
-        arguments = ["-m", "annograph", "--home", str(lab), "mcp", "--cypher"]
-        server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+        line = ["-m", "annograph", "--home", str(lab), "mcp", "--cypher"]
+        server = StdioServerParameters(command=sys.executable, args=line, env=dict(os.environ))
         async with Client(server) as client:
             tools, answers = (await client.list_tools()).tools, {}
             for tool in tools:
-                given = ARGUMENTS | {"contrast": "c0" if tool.name in library() else "screen/c0"}
-                required = {name: given[name] for name in tool.input_schema.get("required", ())}
-                required |= {"select": ["screen"]} if tool.name == "consensus" else {}
+                required = arguments(tool.name, tool.input_schema.get("required", ()))
                 answers[tool.name] = await client.call_tool(tool.name, required | {"max_rows": 2})
             refusal = await client.call_tool("cypher", {"query": "CREATE (:X)"})
             mistyped = await client.call_tool("contrasts", {"wher": ["tissue=liver"]})

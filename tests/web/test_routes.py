@@ -1,10 +1,13 @@
 """Who may use the site, what it may change, and its JSON API."""
 
 import gzip
+import html
+import io
 import json
 import re
 import threading
 import time
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pandas as pd
@@ -21,6 +24,7 @@ from annograph.web.access import Token
 from annograph.web.application import routes_of
 from tests import toy
 from tests.servers import empty
+from tests.web.arguments import arguments
 
 TABLE = {"table": ("mine.csv", toy.scores(20).to_csv())}
 ENDLESS = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b RETURN sum(a + b)"
@@ -42,9 +46,10 @@ def every_route(client):
 
 def finished(client, path, **parameters):
     """Ask again while the page shows a job's progress."""
-    while (answer := client.get(path, params=parameters or None)).status_code == 202:
-        pass
-    return answer
+    for _ in range(80):
+        if (answer := client.get(path, params=parameters or None)).status_code != 202:
+            return answer
+    pytest.fail(f"{path} never finished")
 
 
 def uploaded(client, files=TABLE, **data):
@@ -78,6 +83,8 @@ def test_the_token_becomes_a_cookie_and_can_be_renewed(serve, lab):
     assert client.get("/", headers={"Origin": "http://localhost:8642"}).status_code == 200
     proxied = {"Host": "genes.example.org", "Origin": "https://genes.example.org"}
     assert client.get("/", headers=proxied | {"Authorization": f"Bearer {old}"}).status_code == 200
+    other_port = proxied | {"Host": "genes.example.org:8642"}
+    assert "only its own pages" in client.get("/api/sources", headers=other_port).json()["detail"]
     assert (lab / "site-token").stat().st_mode & 0o077 == 0
     token.renew()
     assert client.get("/").status_code == 401
@@ -96,8 +103,14 @@ def test_nothing_changes_the_graph_without_write(client, lab):
         assert client.post(f"{upload}/store", data={"experiment": "x"}).status_code == 403
         assert client.post("/api/experiments", files=TABLE).status_code == 403
         assert client.get("/api/cypher", params={"query": "CREATE (:X)"}).status_code == 400
-        for method, path in every_route(client):
-            assert client.request(method, path).status_code < 500, path
+        for path, operations in client.get("/openapi.json").json()["paths"].items():
+            if "get" in operations and "{" not in path:
+                declared = operations["get"].get("parameters", ())
+                required = [own["name"] for own in declared if own["required"]]
+                given = arguments(path.rpartition("/")[2], required)
+                assert client.get(path, params=given).status_code == 200, path
+        for page in ("/", "/gene?name=TOY1", "/set?name=TOY50", "/experiment?name=screen"):
+            assert client.get(page).status_code == 200, page
         assert (toy.picture(graph), graph.revision()) == (before, revision)
         assert sorted((lab / "cache").rglob("*.npy")) == cached
 
@@ -128,6 +141,17 @@ def test_a_matrix_gets_a_draft_of_its_sheet_which_can_be_pasted_back(client):
     sheet = finished(client, f"{upload}/draft").text
     again = uploaded(client, None, earlier=upload.rpartition("/")[2], pasted_samples=sheet)
     assert "How counts.csv was read" in finished(client, again.headers["location"]).text
+
+
+def test_following_each_answer_leads_to_a_table_that_is_read(client):
+    values = toy.scores().round(2).astype(str)
+    values.iloc[[20, 30]] = "below", "gone"
+    page = uploaded(client, {"table": ("a.csv", values.to_csv())}).headers["location"]
+    for _ in range(2):
+        page = html.unescape(
+            re.search(r'href="([^"]*missing=[^"]*)"', finished(client, page).text)[1]
+        )
+    assert "How a.csv was read" in finished(client, page).text
 
 
 def test_a_consensus_says_if_nothing_is_significant(client):
@@ -218,7 +242,10 @@ def test_an_upload_past_a_limit_is_refused(client, monkeypatch):
     assert "larger than 100 MB" in client.post("/uploads", headers=too_long).text
     monkeypatch.setattr("annograph.web.uploads.MAX_UNPACKED", limits.MEGABYTE)
     packed = gzip.compress(b"TOY1\n" * limits.MEGABYTE)
-    assert "unpacks to more than 1 MB" in uploaded(client, {"table": ("a.gz", packed)}).text
+    with ZipFile(book := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", " " * 2 * limits.MEGABYTE)
+    for file in (("a.gz", packed), ("a.xlsx", book.getvalue())):
+        assert "holds more than 1 MB" in client.post("/api/analyses", files={"table": file}).text
     assert "no HDF5" in uploaded(client, {"table": ("a.h5ad", b"\x89HDF\r\n\x1a\n")}).text
 
 

@@ -13,7 +13,9 @@ from annograph.core.tables import records
 from annograph.plot.tables import genes_of
 from annograph.report.figures.genes import running_score
 from annograph.report.html.svg import chart_svg
-from annograph.web.pages.search import HITS
+from annograph.web import questions
+from annograph.web.hits import Hit, choice_among, exact_hits
+from annograph.web.limits import limited_query
 from annograph.web.rendering import render
 from annograph.web.site import CurrentSite
 
@@ -35,17 +37,20 @@ def evidence(
     graph, key = site.graph, id
     if not key:
         if len(hits := _named(graph, name, source)) != 1:
-            return render(request, "search.html", text=name, hits=hits, most=HITS)
+            return choice_among(request, name, hits)
         key, source = hits[0]["id"], hits[0]["source"]
-    found = records(graph.query("evidence_details", id=key, source=source or None))
+    found = records(limited_query(graph, "evidence_details", {"id": key, "source": source or None}))
     if not found:
         raise UnknownNameError(f"no term, substrate or set has the id {key!r}.")
+    if len(found) > 1 and found[0]["kind"] == "set":
+        return choice_among(request, key, exact_hits(graph, key, _KINDS))
     own, ancestors = found[0], None
     if own["kind"] == "term":
-        genes = graph.query("term_genes", term=key)
-        ancestors = graph.query("ancestors", term=key, c=c).iloc[1:]
+        genes = limited_query(graph, "term_genes", {"term": key})
+        ancestors = limited_query(graph, "ancestors", {"term": key, "c": c}).iloc[1:]
     else:
-        genes = graph.query("evidence_genes", evidence=key)
+        genes = limited_query(graph, "evidence_genes", {"evidence": key})
+        genes = genes[genes["evidence"] == own["name"]]
         genes = genes[genes["source"] == own["source"]] if own["kind"] == "set" else genes
     return render(
         request,
@@ -74,12 +79,11 @@ def genes_of_row(
     return render(request, "genes.html", label=label, genes=genes, contrast=contrast, **values)
 
 
-def _named(graph: Graph, name: str, source: str) -> list[dict[str, Any]]:
+def _named(graph: Graph, name: str, source: str) -> list[Hit]:
     """Find evidence by its whole name. `compare` tells namesakes apart by a source or an id."""
     bare = re.fullmatch(r"(.*) \((.*)\)", name)
     for text, mark in [(name, source), *([bare.groups()] if bare else [])]:
-        hits = [h for h in records(graph.search(text, top=HITS)) if h["exact"]]
-        if hits := [hit for hit in hits if hit["kind"] in _KINDS]:
+        if hits := exact_hits(graph, text, _KINDS):
             hits = [hit for hit in hits if mark and mark in (hit["source"], hit["id"])] or hits
             return [hit for hit in hits if hit["name"] == text] or hits
     return []
@@ -87,7 +91,7 @@ def _named(graph: Graph, name: str, source: str) -> list[dict[str, Any]]:
 
 def _in_contrast(graph: Graph, genes: pd.DataFrame, contrast: str) -> dict[str, Any]:
     """Give the values of genes, which are named in the first column by `id` or by `symbol`."""
-    ranking, members = graph.rankings(contrast), genes.drop_duplicates(genes.columns[0])
+    ranking, members = questions.rankings(graph, contrast), genes.drop_duplicates(genes.columns[0])
     values = ranking.rename(columns={"gene_id": "id"}).merge(members)
     # Members with a negative weight move the other way, and would cancel the others.
     rising = values[~(values["weight"] < 0)] if "weight" in values else values

@@ -9,7 +9,7 @@ from annograph.core.monitor import warn
 from annograph.core.results import LISTED
 from annograph.core.tables import records
 from annograph.report.contrasts import shown_statistic
-from annograph.web.limits import MAX_REPORTED_CONTRASTS
+from annograph.web.limits import MAX_REPORTED_CONTRASTS, limited_query
 from annograph.web.messages import Messages
 from annograph.web.rendering import render
 from annograph.web.site import CurrentSite
@@ -52,9 +52,9 @@ def experiment(
         ends=["genes"] if is_list else ["up", "down"],
         genes={} if is_list else _top_genes(graph, selector),
         regulators={} if is_list else _regulators(graph, selector),
-        modules=graph.query("contrast_modules", experiment=name, contrast=contrast).assign(
-            experiment=name, contrast=contrast, taxon=own["taxon"]
-        ),
+        modules=limited_query(
+            graph, "contrast_modules", {"experiment": name, "contrast": contrast}
+        ).assign(experiment=name, contrast=contrast, taxon=own["taxon"]),
     )
 
 

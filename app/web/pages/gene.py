@@ -7,7 +7,8 @@ from annograph.core.errors import InputError
 from annograph.core.results import LISTED, META
 from annograph.core.tables import records
 from annograph.report.contrasts import shown_statistic
-from annograph.web.pages.search import HITS
+from annograph.web.hits import choice_among, exact_hits
+from annograph.web.limits import limited_query
 from annograph.web.pictures import neighbourhood
 from annograph.web.rendering import render
 from annograph.web.site import CurrentSite
@@ -21,13 +22,12 @@ def gene(request: Request, site: CurrentSite, name: str, taxon: str = "") -> Res
     try:
         facts = graph.gene(name, taxon)
     except InputError:
-        hits = records(graph.search(name, top=HITS))
-        if not (genes := [hit for hit in hits if hit["kind"] == "gene" and hit["exact"]]):
+        if not (genes := exact_hits(graph, name, ["gene"])):
             raise
-        return render(request, "search.html", text=name, hits=genes, most=HITS)
+        return choice_among(request, name, genes)
     own = records(facts.head(1))[0]
     arguments = {"gene": own["gene_id"], "taxon": own["taxon"]}
-    neighbours = graph.query("neighborhood", arguments)
+    neighbours = limited_query(graph, "neighborhood", arguments)
     kinds = {kind: facts[facts["kind"] == kind] for kind in ("xref", "alias", "ortholog")}
     evidence = facts[facts["kind"].isin(["term", "set", "substrate", "partner"])]
     return render(
@@ -38,8 +38,8 @@ def gene(request: Request, site: CurrentSite, name: str, taxon: str = "") -> Res
         aliases=kinds["alias"]["name"].tolist(),
         orthologs=records(kinds["ortholog"].drop_duplicates("id")),
         values=_values(facts[facts["kind"] == "contrast"], graph.contrasts()),
-        modules=graph.query("gene_modules", arguments),
-        regulators=graph.query("gene_regulators", arguments),
+        modules=limited_query(graph, "gene_modules", arguments),
+        regulators=limited_query(graph, "gene_regulators", arguments),
         evidence=evidence[["kind", "name", "id", "namespace", "codes", "source"]],
         neighbours=neighbours,
         picture=neighbourhood(neighbours),

@@ -18,6 +18,7 @@ from annograph.report.html.across import heatmap_data, heatmap_layout
 from annograph.report.html.svg import chart_svg
 from annograph.web import questions
 from annograph.web.limits import within_limits
+from annograph.web.parameters import metadata
 from annograph.web.rendering import refusal_in_form, render
 from annograph.web.site import CurrentSite
 
@@ -54,7 +55,7 @@ class ToTest(Picked):
 @routes.get("/contrasts")
 def contrasts(request: Request, site: CurrentSite, picked: Annotated[Picked, Query()]) -> Response:
     stored = site.graph.contrasts()
-    wanted = questions.metadata(picked.where)
+    wanted = metadata(picked.where)
     passing = stored
     # Unlike a selection for an analysis, a filter may leave nothing.
     for key, values in wanted.items():
@@ -99,7 +100,8 @@ def _comparison(graph: Graph, picked: ToCompare) -> dict[str, Any]:
     selected, full_names = selected[compared], full_names[compared]
     groups = groupings(selected)
     if picked.a and picked.b:
-        is_first = full_names.isin(picked.a) | selected["experiment"].isin(picked.a)
+        named = graph.contrasts(*picked.a)
+        is_first = full_names.isin(named["experiment"] + "/" + named["contrast"])
         sides = is_first.map({True: "group A", False: "group B"}).tolist()
         groups = {"group": grouped(groups[""][0].names, sides)} | groups
     positions = {name: position for position, name in enumerate(table.columns[2:])}

@@ -1,6 +1,5 @@
 """The library's queries as forms, and free Cypher."""
 
-import time
 from typing import Any
 
 import pandas as pd
@@ -9,8 +8,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from annograph.core.errors import InputError, unknown_name
 from annograph.queries.catalog import NamedQuery, library
+from annograph.web.limits import limited_query
+from annograph.web.parameters import query_parameter
 from annograph.web.pictures import neighbourhood, paths, without_vectors
-from annograph.web.questions import limited_query, query_parameter
 from annograph.web.rendering import refusal_in_form, render
 from annograph.web.site import CurrentSite
 
@@ -65,11 +65,11 @@ def cypher(request: Request, site: CurrentSite, query: str = "") -> Response:
     table: pd.DataFrame | None = None
     with refusal_in_form() as refused:
         if query.strip():
-            # The lab's own nodes change without annograph's knowing, so no result is used again.
+            # The lab's own nodes change without annograph's knowing, so a result has no state.
             job = site.jobs.start(
                 ("cypher", query),
                 "Running the query",
-                str(time.monotonic()),
+                None,
                 lambda: limited_query(site.graph, query, {}),
             )
             table = job.result()

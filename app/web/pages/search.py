@@ -5,11 +5,12 @@ from fastapi.responses import RedirectResponse
 
 from annograph.core.tables import records
 from annograph.web.addresses import page_of
+from annograph.web.hits import MOST_HITS, choice_among
 from annograph.web.rendering import render
 from annograph.web.site import CurrentSite
 
 routes = APIRouter()
-SUGGESTIONS, HITS = 10, 100
+SUGGESTIONS = 10
 
 
 @routes.get("/")
@@ -23,10 +24,10 @@ def home(request: Request, site: CurrentSite) -> Response:
 @routes.get("/search")
 def search(request: Request, site: CurrentSite, q: str = "", every: bool = False) -> Response:
     """Open the one thing that has this very name, or else list the matches."""
-    hits = records(site.graph.search(q, top=HITS))
+    hits = records(site.graph.search(q, top=MOST_HITS))
     if len(exact := [hit for hit in hits if hit["exact"]]) == 1 and not every:
         return RedirectResponse(page_of(exact[0]["kind"], exact[0]["id"], exact[0]["source"]), 303)
-    return render(request, "search.html", text=q, hits=hits, most=HITS)
+    return choice_among(request, q, hits)
 
 
 @routes.get("/suggestions")

@@ -3,13 +3,15 @@
 import io
 import re
 from collections.abc import Iterator, Mapping
+from concurrent.futures import wait
 from contextlib import ExitStack
+from functools import partial
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from fastapi import APIRouter, Form, Query, Request, Response, UploadFile
 from fastapi.responses import RedirectResponse
 
-from annograph.core.errors import CancelledError, InputError
+from annograph.core.errors import AnnographError, InputError
 from annograph.core.option_base import several
 from annograph.core.results import META, Outcome
 from annograph.web.addresses import address
@@ -23,6 +25,9 @@ from annograph.web.uploads import READING, Reading, Upload
 routes = APIRouter(prefix="/uploads")
 Options = Annotated[Reading, Query()]
 Text = Annotated[str, Form()]
+_PLACEHOLDER = re.compile(r"(NAME|OLD|COLUMN|LEVEL|VALUE|CHAR|N)(=|$)")
+_CUMULATIVE = ("missing", "pool", "merge")
+"""Advice on these options adds to the values that were given."""
 
 
 @routes.get("")
@@ -92,9 +97,7 @@ def preview(request: Request, site: CurrentSite, key: str, reading: Options) -> 
 
 
 def _read(site: Site, upload: Upload, reading: Reading) -> Outcome:
-    def work() -> Outcome:
-        return site.graph.add(upload.paths["table"], dry_run=True, **upload.add_options(reading))
-
+    work = partial(upload.pass_to, site.graph.add, reading, dry_run=True)
     return site.computed(_address(upload, reading), "Reading the table", work)
 
 
@@ -105,7 +108,10 @@ def _with_answers(text: str, upload: Upload, reading: Reading) -> Iterator[tuple
         if "draft_samples" in values:
             links[words] = _address(upload, reading, "/draft")
         elif _is_answer(values):
-            links[words] = _address(upload, reading, changes=values)
+            kept = {
+                k: [*getattr(reading, k), *several(values[k])] for k in _CUMULATIVE if k in values
+            }
+            links[words] = _address(upload, reading, changes={**values, **kept})
     pattern = "|".join(map(re.escape, links)) or "$^"
     for part in filter(None, re.split(f"({pattern})", text)):
         yield part, links.get(part, "")
@@ -116,7 +122,7 @@ def _is_answer(values: Mapping[str, object]) -> bool:
     return all(
         value == "genome"
         if name == "background"
-        else name in READING and READING[name].metadata["metavar"] not in several(value)
+        else name in READING and not any(map(_PLACEHOLDER.match, several(value)))
         for name, value in values.items()
     )
 
@@ -151,11 +157,12 @@ def _address(
 def draft(site: CurrentSite, key: str, reading: Options) -> Response:
     """Give a sample sheet for the matrix, to check and to send back."""
     upload = site.uploads.find(key)
-    table, options = upload.paths["table"], upload.add_options(reading)
     sheet = site.computed(
         _address(upload, reading, "/draft"),
         "Drafting a sample sheet",
-        lambda: written(lambda out: site.graph.add(table, draft_samples=out, **options), "csv"),
+        lambda: written(
+            lambda out: upload.pass_to(site.graph.add, reading, draft_samples=out), "csv"
+        ),
     )
     return as_file(sheet, "samples", "csv")
 
@@ -176,11 +183,12 @@ def report_file(site: CurrentSite, key: str, reading: Options) -> Response:
 
 
 def _report(site: Site, upload: Upload, reading: Reading, *, similar: bool) -> bytes:
-    table, options = upload.paths["table"], upload.add_options(reading)
     return site.computed(
         (_address(upload, reading), similar),
-        f"Analysing {table.name}",
-        lambda: written(lambda out: site.graph.run(table, out=out, similar=similar, **options)),
+        f"Analysing {upload.paths['table'].name}",
+        lambda: written(
+            lambda out: upload.pass_to(site.graph.run, reading, out=out, similar=similar)
+        ),
     )
 
 
@@ -194,18 +202,20 @@ def store(
     meta_value: Annotated[list[str], Form()] = [],  # noqa: B006
 ) -> Response:
     """Add the table and run the analyses, which the page then waits for."""
-    graph, upload, name = site.writer(), site.uploads.find(key), experiment.strip()
-    if name in set(site.graph.experiments()["name"]):
+    site.require_write()
+    upload, name = site.uploads.find(key), experiment.strip()
+    if not name:
+        raise InputError("the experiment needs a name. Go back, and give one.")
+    if _is_stored(site, name):
         raise InputError(
             f"an experiment named {name} is stored already. Go back, and choose another name."
         )
     pairs = zip(map(str.strip, meta_key), map(str.strip, meta_value), strict=False)
     reading.meta += [f"{key}={value}" for key, value in pairs if key or value]
-    options: dict[str, Any] = upload.add_options(reading) | {"name": name}
 
     def work() -> None:
-        with graph:
-            written(lambda out: graph.run(upload.paths["table"], out=out, **options))
+        with site.open_for_writing() as graph:
+            written(lambda out: upload.pass_to(graph.run, reading, out=out, name=name))
 
     job = site.jobs.start(object(), f"Storing {name}", "", work)
     return RedirectResponse(address(f"/uploads/{key}/stored", job=job.id, name=name), 303)
@@ -217,9 +227,14 @@ def stored(request: Request, site: CurrentSite, job: str, name: str) -> Response
     storing, page = site.jobs.find(job), address("/experiment", name=name)
     try:
         storing.result()
-    except CancelledError:
-        storing.future.exception()
-        if name not in set(site.graph.experiments()["name"]):
-            raise CancelledError("it was cancelled, and nothing was stored.") from None
-        return render(request, "half_analysed.html", name=name, page=page)
+    except AnnographError as error:
+        # A job that was cancelled may still be committing the table.
+        wait([storing.future])
+        if not _is_stored(site, name):
+            raise
+        return render(request, "half_analysed.html", name=name, page=page, reason=str(error))
     return RedirectResponse(page, 303)
+
+
+def _is_stored(site: Site, name: str) -> bool:
+    return name in set(site.graph.experiments()["name"])
