@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 from itertools import chain
 from typing import Any
@@ -25,6 +25,7 @@ from annograph.store.client.transaction import Transaction
 
 _COLUMNS = ["kind", "id", "name", "taxon", "source", "description"]
 _MOST_WORDS = 8
+_ENDING = re.compile(r"(?<=[a-z]{5})[a-z']{1,3}\b")
 
 type _Entry = tuple[Sequence[str], Sequence[str]]
 """The cells of a result's row, and the other names under which it is found."""
@@ -80,27 +81,28 @@ def search(store: Store, text: str, options: SearchOptions) -> pd.DataFrame:
             tx.cached("search knowledge", stamps.knowledge, lambda: _Index(_knowledge(tx))),
         ]
 
-    indexes = store.read(read)
-    for spelling, is_same in _spellings(" ".join(text.lower().split()), indexes):
+    def find(spelling: str, *, is_same: bool) -> pd.DataFrame:
         found = pd.concat(index.find(spelling, options.top) for index in indexes)
-        found["exact"] = is_same & (found["order"] < 2)
-        if len(found):
-            break
-    found = found.sort_values(["order", "length"], kind="stable").head(options.top)
+        found = found.sort_values(["order", "length"], kind="stable")
+        return found.assign(exact=is_same & (found["order"] < 2))
+
+    indexes, text = store.read(read), _whole_id(" ".join(text.lower().split()))
+    found = find(text, is_same=True)
+    # Without its ending, "inflammation" also finds "inflammatory".
+    if len(found) < options.top and (stems := _ENDING.sub("", text)) != text:
+        found = pd.concat([found, find(stems, is_same=False)])
+    if found.empty:
+        names = [name for index in indexes for name in index.names_about_as_long(text)]
+        found = find("".join(get_close_matches(text, names, 1, 0.75)), is_same=False)
+    found = found.drop_duplicates(["kind", "id", "source"]).head(options.top)
     return found.reset_index(drop=True)[[*_COLUMNS, "matched", "exact"]]
 
 
-def _spellings(text: str, indexes: Sequence[_Index]) -> Iterator[tuple[str, bool]]:
-    """Yield ever looser forms of the text, and whether each surely means the same."""
-    yield text, True
-    if versioned := re.fullmatch(r"([a-z_]+\d{5,})\.\d+", text):
-        yield versioned[1], True
-    if term := re.fullmatch(r"go[:_ ]?(\d{1,7})", text):
-        yield f"go:{term[1]:0>7}", True
-    # Without their endings, "inflammation" finds "inflammatory".
-    yield re.sub(r"(?<=[a-z]{5})[a-z']{1,3}\b", "", text), False
-    similar = [name for index in indexes for name in index.names_about_as_long(text)]
-    yield from ((name, False) for name in get_close_matches(text, similar, 1, 0.75))
+def _whole_id(text: str) -> str:
+    """Write an Ensembl id without its version, and a GO id with all its digits."""
+    if term := re.fullmatch(r"go[:_ ]([1-9]\d{0,6}|\d{7})", text):
+        return f"go:{term[1]:0>7}"
+    return re.sub(r"^(ens[a-z]*\d{11})\.\d+$", r"\1", text)
 
 
 def _knowledge(tx: Transaction) -> list[_Entry]:
