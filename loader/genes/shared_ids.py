@@ -51,7 +51,9 @@ def _is_named(gene: Gene, symbols: Sequence[str]) -> bool:
     """Return whether a gene has its own name, unlike LOC102724560 or read-through ATRIP-TREX1."""
     # A GAF describes GPR75-ASB3 by its protein, so only its symbol shows the read-through.
     joined = gene.symbol.endswith(tuple(f"-{symbol}" for symbol in symbols))
-    return not (_PLACEHOLDER.fullmatch(gene.symbol) or joined or "readthrough" in gene.name)
+    # A LOC gene may show the former symbol of its annotations, as LOC102724560 does CBSL.
+    predicted = any(map(_PLACEHOLDER.fullmatch, (gene.symbol, *gene.other_symbols)))
+    return not (predicted or joined or "readthrough" in gene.name)
 
 
 def _are_paralogs(first: str, second: str) -> bool:

@@ -45,5 +45,11 @@ def test_a_gene_does_not_take_the_id_of_its_copy_or_its_neighbour():
     assert owner(("ASPRV1", "", "ENSG00000000002"), ("PCBP1-AS1", "")) is None
 
 
+def test_a_predicted_gene_under_a_former_symbol_does_not_compete():
+    copy = Gene("2", "CBSL", xrefs=(ID,), other_symbols=("LOC102724560",))
+    assigned = assign_shared_ids([Gene("1", "CBS", xrefs=(ID,)), copy], [0, 1])
+    assert [gene.xrefs for gene in assigned] == [(ID,), ()]
+
+
 def test_a_probe_of_several_genes_stays_ambiguous():
     assert owner(("MCL1", ""), ("LOC1", ""), shared="1007_s_at") is None
