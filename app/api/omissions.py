@@ -72,7 +72,7 @@ def announce(
         name, limit = options.size_limit
         warn(
             f"Skipped {count(len(skipped), 'set')} with more than {limit:,} measured genes "
-            f"({listing(skipped, 2)}). Raise {parameter(name)} to test "
+            f"({listing(skipped, 2)}). Raise {parameter(name)} of {method.name} to test "
             f"{'them' if len(skipped) > 1 else 'it'}."
         )
     if any(contrast.infinite for contrast in contrasts):

@@ -12,7 +12,7 @@ from annograph.api.snapshot import export_for
 from annograph.core.arrays import Floats, Integers
 from annograph.core.errors import InputError, UnknownNameError
 from annograph.core.evidence import Evidence
-from annograph.core.monitor import command, parameter, warn
+from annograph.core.monitor import parameter, warn
 from annograph.core.results import META
 from annograph.core.text import count, listing
 from annograph.queries.cypher import Properties, cypher
@@ -47,8 +47,7 @@ def _find(tx: Transaction, node: str, source: str | None) -> Properties:
     found = tx.rows(cypher("library/evidence_details"), id=node, source=source)
     if not found:
         raise UnknownNameError(
-            f"no term, substrate or set has the id {node!r}. Find its id with "
-            f"{command('search', node)}."
+            f"no term, substrate or set has the id {node!r}. A search gives a name's id."
         )
     if len(found) > 1 and found[0]["kind"] == "set":
         sources = listing(row["source"] for row in found)

@@ -43,6 +43,8 @@ def api_routes(site: Site) -> APIRouter:
             description=question.description,
             responses=_TABLE,
         )
+    if not site.options.cypher:
+        routes.get("/cypher", include_in_schema=False)(site.require_cypher)
     routes.get("/queries", responses=_TABLE)(queries)
     routes.get("/queries/{name}", responses=_TABLE)(other_query)
     routes.post("/analyses", dependencies=[Depends(_only_files)])(analyse)
@@ -115,7 +117,10 @@ Received = Annotated[Upload, Depends(_received, scope="function")]
 
 
 def analyse(site: CurrentSite, reading: Annotated[Reading, Query()], upload: Received) -> Response:
-    """Analyse a table, and store nothing. Give each method's rows, and `similar` by contrast."""
+    """Analyse a table, and store nothing. Give each method's rows, and `similar` by contrast.
+
+    A list needs a `background_file`, or `background=genome`.
+    """
     found = upload.pass_to(site.graph.analyse, reading)
     similar = {name: _rows(own) for name, own in (found.similar or {}).items()}
     results = {name: _rows(own) for name, own in found.results.items()}

@@ -39,17 +39,17 @@ class FormSyntax:
         return f"“{text}”"
 
     def command(self, name: str, operands: Sequence[str], values: Mapping[str, object]) -> str:
-        """Commands are for whoever runs the site, in a terminal."""
+        """Write a command for whoever runs the site, in a terminal."""
         return ShellSyntax().command(name, operands, values)
 
 
 def _in_terminal(options: str) -> str:
-    return f"{options} (which only the annograph command has)"
+    return f"{options} (in a terminal, and not here)"
 
 
 def _assignment(name: str, value: object) -> str:
-    if name in _FILES and value != "genome":
-        return _FILES[name]
+    if name in _FILES:
+        return "the genome as background" if value == "genome" else _FILES[name]
     if isinstance(value, Mapping):
         return ", ".join(_assignment(key, item) for key, item in value.items())
     if isinstance(value, list | tuple):

@@ -72,9 +72,12 @@ def _address(options: ServeOptions, listener: socket.socket) -> str:
 
 
 def _summary(options: ServeOptions) -> str:
-    can = "can store tables" if options.write else "can change nothing"
-    reach = " The connection is not encrypted." * (options.host not in LOOPBACK)
-    return f"Whoever has this address can read every experiment, and {can}.{reach} Ctrl-C stops."
+    reads = "the whole database" if options.cypher else "every experiment"
+    changes = "can store tables" if options.write else "can change nothing"
+    lines = [f"Whoever has this address can read {reads}, and {changes}. Ctrl-C stops the site."]
+    lines += [f"Through {host}, give the same ?token=…" for host in options.allowed_host]
+    lines += ["The connection is not encrypted."] * (options.host not in LOOPBACK)
+    return "\n".join(lines)
 
 
 def _fill_caches(graph: Graph) -> None:

@@ -28,6 +28,10 @@ class Site:
         """
         return self.jobs.start(key, title, self.graph.revision() + state, work).result()
 
+    def require_cypher(self) -> None:
+        if not self.options.cypher:
+            raise HTTPException(403, "this site runs Cypher only if it is started with --cypher.")
+
     def require_write(self) -> None:
         if not self.options.write:
             raise HTTPException(403, "this site stores nothing, unless it is started with --write.")

@@ -145,7 +145,7 @@ def test_a_pasted_list_is_asked_about_and_reported_but_not_stored(page, lab):
     page.get_by_role("link", name="Analyse a table").click()
     page.get_by_label("Or paste genes").fill(", ".join(toy.PLANTED))
     page.get_by_role("button", name="Read it").click()
-    page.get_by_role("link", name="background=genome").click()
+    page.get_by_role("link", name="the genome as background").click()
     expect(page.locator("#read")).to_contain_text("10 of 10 rows map")
     page.get_by_role("link", name="Analyse it").click()
     expect(page.locator("#summary")).to_contain_text(NAME)

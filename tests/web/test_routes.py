@@ -164,7 +164,7 @@ def test_a_consensus_says_if_nothing_is_significant(client):
 def test_free_cypher_needs_its_option(serve):
     client = serve()
     assert client.get("/cypher", params={"query": "RETURN 1"}).status_code == 403
-    assert client.get("/api/cypher", params={"query": "RETURN 1"}).status_code == 404
+    assert client.get("/api/cypher", params={"query": "RETURN 1"}).status_code == 403
     assert client.get("/api/queries/RETURN 1").status_code == 404
     assert client.get("/queries/RETURN 1").status_code == 404
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import pandas as pd
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import TypeAdapter, ValidationError
 
 from annograph.core.errors import InputError, unknown_name
@@ -58,10 +58,7 @@ def _converted(query: NamedQuery, name: str, text: str) -> Any:
 
 @routes.get("/cypher")
 def cypher(request: Request, site: CurrentSite, query: str = "") -> Response:
-    if not site.options.cypher:
-        raise HTTPException(
-            403, "this site runs no free Cypher, unless it is started with --cypher."
-        )
+    site.require_cypher()
     table: pd.DataFrame | None = None
     with refusal_in_form() as refused:
         if query.strip():
