@@ -10,7 +10,7 @@ from annograph.core.monitor import command, parameter
 from annograph.core.options import DescribeOptions, Location, Selection
 from annograph.core.results import Outcome
 from annograph.core.text import count, listing
-from annograph.loader.experiments.meta import read_contrast_meta
+from annograph.loader.experiments.meta import checked_meta, read_contrast_meta
 from annograph.queries.experiment_writes import write_metadata
 from annograph.queries.experiments import Selected, StoredContrast, read_contrasts
 from annograph.queries.selection import select_contrasts
@@ -26,7 +26,7 @@ def describe(store: Store, selectors: Sequence[str], options: DescribeOptions) -
         raise InputError("name what to describe, as EXPERIMENT or EXPERIMENT/CONTRAST.")
     if not options.meta and options.contrast_meta is None:
         raise InputError(f"give {parameter('meta')} or {parameter('contrast_meta')}.")
-    meta = dict(_checked(key, value) for key, value in (options.meta or {}).items())
+    meta = dict(checked_meta(key, value) for key, value in (options.meta or {}).items())
 
     def write(tx: Transaction) -> list[Outcome]:
         contrasts = select_contrasts(tx, Selection(selectors=tuple(selectors)))
@@ -53,12 +53,6 @@ def describe(store: Store, selectors: Sequence[str], options: DescribeOptions) -
         ]
 
     return store.write(write, knowledge=False)
-
-
-def _checked(key: object, value: object) -> tuple[str, str]:
-    if not isinstance(key, str) or not key.strip() or not key.isprintable():
-        raise InputError(f"{parameter('meta')} cannot have the key {key!r}. Give it a name.")
-    return key, "" if value is None else str(value)
 
 
 def _rows(

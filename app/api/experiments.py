@@ -14,7 +14,7 @@ from annograph.core.options import AddOptions
 from annograph.core.results import Outcome
 from annograph.core.text import count
 from annograph.loader.experiments.add import Addition, add_experiments
-from annograph.loader.experiments.meta import read_contrast_meta
+from annograph.loader.experiments.meta import checked_meta, read_contrast_meta
 from annograph.loader.experiments.preview import preview
 from annograph.loader.experiments.read import ExperimentInput, read_experiment
 from annograph.loader.experiments.samples.read import draft_sheet
@@ -63,7 +63,7 @@ def _read(file: ExperimentInput, options: AddOptions) -> Addition:
         known = read_contrast_meta(options.contrast_meta, [c.name for c in experiment.contrasts])
         described = (replace(c, meta=c.meta | known.get(c.name, {})) for c in experiment.contrasts)
         experiment = replace(experiment, contrasts=tuple(described))
-    meta = {key: str(value) for key, value in (options.meta or {}).items()}
+    meta = dict(checked_meta(*pair) for pair in (options.meta or {}).items())
     return Addition(experiment, name, title, options.taxon or None, options.collapse, meta)
 
 

@@ -16,7 +16,7 @@ from annograph.core.ranking import Ranking
 from annograph.loader.experiments.columns.describe import describe
 from annograph.loader.experiments.columns.identifiers import find_identifiers, without_placeholders
 from annograph.loader.tables.input_file import InputFile
-from annograph.loader.tables.table import read_table
+from annograph.loader.tables.table import Table, read_table, table_from_frame
 
 Background = str | os.PathLike[str] | Iterable[str]
 
@@ -89,9 +89,17 @@ def with_background(experiment: Experiment, background: Background | None) -> Ex
     return replace(experiment, background=genes, notes=(*experiment.notes, note))
 
 
+def one_gene_a_row(table: Table) -> Table:
+    """Turn a list whose genes are all on a single line into a column."""
+    if len(table) == 1 and not table.has_header:
+        return table_from_frame(pd.DataFrame({"gene": table.frame.to_numpy()[0]}), table.name)
+    return table
+
+
 def _read_names(file: InputFile, identifiers: pd.DataFrame) -> list[str]:
     """Read the column of a background file that shares the most identifiers with the experiment."""
-    columns = without_placeholders(find_identifiers(describe(read_table(file), AddOptions())))
+    table = one_gene_a_row(read_table(file))
+    columns = without_placeholders(find_identifiers(describe(table, AddOptions())))
     listed = set(identifiers.to_numpy().ravel()) - {""}
     best = max(columns.columns, key=lambda column: len(listed.intersection(columns[column])))
     return columns[best].tolist()

@@ -110,8 +110,8 @@ def background_genes(
 ) -> Integers:
     """Return the index positions of the genes that match `identifiers` or are in `annotated`.
 
-    Beside an annotated genome, a name that only a gene set has is no gene: public signatures hold
-    thousands of other species' symbols.
+    Public signatures hold thousands of other species' symbols. So names that only a gene set has
+    are left out of the genome, if a source defines more than a third of the annotated genes.
     """
     listed = {*matched_genes(index.match_all(identifiers)).tolist()} - {-1}
     genes = index.genes if annotated else ()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from annograph.core.errors import InputError
+from annograph.core.monitor import parameter
 from annograph.core.text import listing
 from annograph.loader.tables.header import unique_names
 from annograph.loader.tables.table import open_table
@@ -41,3 +42,9 @@ def read_contrast_meta(
         str(name): {str(column): cell for column, cell in cells.items() if cell not in ("", "NA")}
         for name, cells in rows.to_dict("index").items()
     }
+
+
+def checked_meta(key: object, value: object) -> tuple[str, str]:
+    if not isinstance(key, str) or not key.strip() or not key.isprintable():
+        raise InputError(f"{parameter('meta')} cannot have the key {key!r}. Give it a name.")
+    return key, "" if value is None else str(value)

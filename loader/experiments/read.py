@@ -12,7 +12,7 @@ from annograph.core.errors import InputError
 from annograph.core.experiment import Experiment
 from annograph.core.monitor import parameter
 from annograph.core.options import AddOptions
-from annograph.loader.experiments.background import Background, with_background
+from annograph.loader.experiments.background import Background, one_gene_a_row, with_background
 from annograph.loader.experiments.columns.contaminants import without_contaminants
 from annograph.loader.experiments.columns.describe import describe
 from annograph.loader.experiments.columns.identifiers import could_be_row_numbers
@@ -25,6 +25,7 @@ from annograph.loader.experiments.samples.read import (
     from_anndata,
     from_geo,
     from_matrix,
+    has_design,
 )
 from annograph.loader.experiments.unsupported import checking_file_kind, not_an_experiment
 from annograph.loader.tables.dialect import Dialect
@@ -79,24 +80,15 @@ def _from_table(
     if not any(map(table.is_numeric, table.columns)):
         table = _gene_list(table)
     described, dropped = without_contaminants(describe(table, options))
-    if samples is None and _has_design(options):
+    if samples is None and has_design(options):
         refuse_results(described)
-    if samples is not None or _has_design(options) or holds_samples(described, options):
+    if samples is not None or has_design(options) or holds_samples(described, options):
         experiment = from_matrix(described, samples, options)
     else:
         experiment = from_results(described, options, name, has_background=has_background)
     column, text = next(iter(experiment.identifiers.items()))
     unconfirmed = not options.id_column and could_be_row_numbers(str(column), text)
     return replace(experiment, unconfirmed_numbers=unconfirmed, notes=(*experiment.notes, *dropped))
-
-
-def _has_design(options: AddOptions) -> bool:
-    given = (options.group, options.control, options.within, options.block, options.statistic)
-    return (
-        any(given)
-        or bool(options.contrast or options.merge or options.pool or options.replicate)
-        or options.scale == "counts"
-    )
 
 
 def _object_table(source: object) -> Table:
@@ -115,6 +107,4 @@ def _gene_list(table: Table) -> Table:
     """Treat a table without numbers as a gene list. Genes on a single line become one a row."""
     if any(table.text(column).str.match(r"GO:\d{7}").mean() > 0.5 for column in table.columns[:2]):
         raise not_an_experiment(table.name, "GO annotations")
-    if len(table) == 1 and not table.has_header:
-        return table_from_frame(pd.DataFrame({"gene": table.frame.to_numpy()[0]}), table.name)
-    return table
+    return one_gene_a_row(table)

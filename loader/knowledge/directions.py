@@ -48,7 +48,7 @@ def _read_half(file: InputFile, options: LoadOptions) -> Knowledge:
             f"{file.name} holds no gene sets. Give GMT files, or tables of regulators and their "
             f"targets with {parameter(format='regulons')}."
         )
-    signs = {weight > 0 for weight in half.links.get("weight", ()) if weight}
+    signs = {weight > 0 for weight in half.links.get("weight", ()) if abs(weight) > 0}
     if half.collection == "signatures" or len(signs) > 1:
         raise InputError(
             f"{file.name} has both directions already. Load it as a plain file, without "

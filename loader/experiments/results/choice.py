@@ -127,8 +127,10 @@ def _rank_chosen(
     column = described.columns[found]
     if column.role in RESULTS:
         for contrast in contrasts:
-            if column in contrast.columns.values() or column.label == contrast.label:
-                own = ContrastColumns(contrast.label, contrast.columns | {column.role: column})
+            side = contrast.down if column in contrast.down.values() else {}
+            if side or column in contrast.columns.values() or column.label == contrast.label:
+                columns = contrast.columns | side | {column.role: column}
+                own = ContrastColumns(contrast.label, columns)
                 return replace(rank_contrast(described, own, options, column.role), label=found)
     if column.role in P_VALUES or (column.role == "unsigned" and not column.label):
         own = ContrastColumns(column.label, {column.role: column})

@@ -50,7 +50,7 @@ class SampleMatrix:
 def compare_samples(matrix: SampleMatrix, options: AddOptions) -> Experiment:
     """Return an experiment with a contrast for each comparison that the options ask for."""
     _refuse_other_options(options)
-    sheet = tidy_sheet(matrix.sheet, options.merge).rename_axis(None)
+    sheet = tidy_sheet(matrix.sheet, options.merge, options.group).rename_axis(None)
     values = matrix.values.to_numpy() if isinstance(matrix.values, pd.DataFrame) else matrix.values
     comparisons, replicates, skipped = _plan(sheet, options, cells=are_cells(values, sheet.index))
     scale, stated, summed, cell_types = options.scale, matrix.scale, [], None

@@ -68,6 +68,15 @@ def from_geo(file: InputFile, samples: SampleSheet | None, options: AddOptions) 
     return compare_samples(matrix, options)
 
 
+def has_design(options: AddOptions) -> bool:
+    given = (options.group, options.control, options.within, options.block, options.statistic)
+    return (
+        any(given)
+        or bool(options.contrast or options.merge or options.pool or options.replicate)
+        or options.scale == "counts"
+    )
+
+
 def from_anndata(
     adata: anndata.AnnData | InputFile,
     samples: SampleSheet | None,
@@ -78,7 +87,7 @@ def from_anndata(
     """Compare the groups of `obs`, or read scanpy's stored markers where none are named."""
     name = adata.name if isinstance(adata, InputFile) else "the AnnData"
     data = anndata.read_h5ad(adata) if isinstance(adata, InputFile) else adata
-    grouped = samples is not None or options.group or options.control or options.contrast
+    grouped = samples is not None or has_design(options)
     if not grouped and not options.layer and "rank_genes_groups" in data.uns:
         described = describe(table_from_frame(anndata.markers(data), name), options)
         return from_results(described, options, "markers", has_background=has_background)

@@ -105,7 +105,7 @@ def _normalise_sample_name(name: str) -> str:
     return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]+", ".", _FILE_NAME.sub("", name).casefold()))
 
 
-def tidy_sheet(sheet: pd.DataFrame, merges: Sequence[str]) -> pd.DataFrame:
+def tidy_sheet(sheet: pd.DataFrame, merges: Sequence[str], group: str | None) -> pd.DataFrame:
     """Collapse whitespace, blank the missing values and apply each merge, written OLD=NEW."""
     sheet = sheet.map(lambda cell: " ".join(cell.split())).replace(list(MISSING_LEVELS), "")
     for merge in merges:
@@ -120,8 +120,22 @@ def tidy_sheet(sheet: pd.DataFrame, merges: Sequence[str]) -> pd.DataFrame:
         old, new = next((pair for pair in reversed(pairs) if pair[0] in levels), pairs[0])
         if old not in levels:
             raise unknown_name("level in the sample sheet", old, sorted(levels))
-        sheet = sheet.replace(old, new)
+        column = _merged_column(sheet, old, new, group)
+        sheet[column] = sheet[column].replace(old, new)
     return sheet
+
+
+def _merged_column(sheet: pd.DataFrame, old: str, new: str, group: str | None) -> str:
+    """Find the one column that a merge is about. A dose and a patient may both be called 2."""
+    having = [name for name in sheet.columns if (sheet[name] == old).any()]
+    named = [name for name in having if name.casefold() == (group or "").casefold()]
+    found = named or [name for name in having if (sheet[name] == new).any()] or having
+    if len(found) > 1:
+        raise InputError(
+            f"{old!r} is in the columns {listing(found)}. Name the one in which to merge it with "
+            f"{parameter('group')}, or edit the sample sheet."
+        )
+    return found[0]
 
 
 def sheet_from_names(samples: Mapping[str, str]) -> pd.DataFrame:

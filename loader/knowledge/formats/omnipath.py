@@ -13,6 +13,7 @@ from annograph.core.text import listing
 from annograph.loader.knowledge.columns import split_list_cells, text_cells
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.knowledge.weights import build_weighted_sets
+from annograph.loader.tables.numbers import is_missing
 from annograph.loader.tables.table import Table
 
 _COMPLEX = "COMPLEX:"
@@ -91,7 +92,8 @@ def _by_record(table: Table) -> pd.DataFrame:
 
 def _numbers(name: str, cells: pd.Series[str]) -> pd.Series[float]:
     numbers = pd.to_numeric(cells, errors="coerce").astype(float)
-    if len(others := cells[numbers.isna() & (cells.fillna("") != "")]):
+    others = cells[numbers.isna()].dropna()
+    if len(others := others[[bool(cell) and not is_missing(cell) for cell in others]]):
         raise InputError(
             f"{name} has the {cells.name} {others.iloc[0][:60]!r}, which is not a number. "
             "Download it again."
