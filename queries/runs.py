@@ -24,7 +24,7 @@ def promote_runs(tx: Transaction, removed: str) -> None:
 
 
 def retire_runs(tx: Transaction, ids: Sequence[str]) -> None:
-    """Soft-delete runs and their modules."""
+    """Delete runs and their modules, or retire those that a user's relationship refers to."""
     tx.run(cypher("writes/retire_runs"), ids=ids)
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from annograph.core.measurements import Measurements
 from annograph.core.options import Direction
+from annograph.core.order import changed_directions
 from annograph.core.results import LISTED, META, Findings, MethodInfo, Section, evidence_title
 from annograph.core.tables import records
 from annograph.report.modules import ModuleRow, modules_of
@@ -46,6 +47,8 @@ class RunResults:
     """The directions that were searched."""
     held_back: int | None
     """The number of findings that failed the test on samples, or None if that was not applied."""
+    held_back_in: set[str]
+    """The directions of those findings."""
     skipped_sets: int
     collection: str
     """The key in `COLLECTIONS` of its evidence."""
@@ -177,6 +180,7 @@ def by_contrast(findings: Findings) -> list[ContrastResults]:
         key = row["experiment"], row["contrast"]
         statistic = shown_statistic(row)
         is_list = statistic == LISTED and not (measurements.ranking.values < 0).any()
+        unchanged = {"up", "down"}.difference(changed_directions(measurements.ranking, "both"))
         meta = {k.removeprefix(META): v for k, v in row.items() if k.startswith(META)}
         results.append(
             ContrastResults(
@@ -191,7 +195,10 @@ def by_contrast(findings: Findings) -> list[ContrastResults]:
                 genome=row["genome"],
                 notes=findings.notes.get(key[0], ()),
                 methods=findings.methods,
-                by_method={m: _by_run(m, runs[key], own[key], is_list) for m, own in rows.items()},
+                by_method={
+                    m: _by_run(m, runs[key], own[key], is_list, unchanged)
+                    for m, own in rows.items()
+                },
                 runs=runs[key],
                 outdated=outdated[key],
                 similar=records(findings.similar["/".join(key)]) if findings.similar else None,
@@ -214,7 +221,7 @@ def evidence_used(run: Row) -> list[str]:
 
 
 def _by_run(
-    method: str, runs: Sequence[Row], rows: Sequence[Row], listed: bool
+    method: str, runs: Sequence[Row], rows: Sequence[Row], listed: bool, unchanged: set[str]
 ) -> list[RunResults]:
     alike = defaultdict(list)
     for run in runs:
@@ -238,8 +245,11 @@ def _by_run(
                 anchor_prefix=f"run{number}-" if number > 1 else "",
                 rows=[row for row in rows if (row["run_evidence"], row["classic"]) == key],
                 directions={run["direction"] for run in own}
-                | ({"up", "down"} if "both" in asked else set()),
+                | (unchanged if "both" in asked else set()),
                 held_back=sum(held_back) if len(held_back) == len(own) else None,
+                held_back_in={
+                    r["direction"] for r in own if pd.notna(r["held_back"]) and r["held_back"]
+                },
                 skipped_sets=max(skipped, default=0),
                 collection=own[0]["collection"],
                 listed=listed,

@@ -1,6 +1,5 @@
 """The table of `compare`: the activity of sets, modules, themes or terms in each contrast."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -107,13 +106,13 @@ def _findings(
 
 
 def _analysed_alike(contrasts: Sequence[StoredContrast], runs: Sequence[Run]) -> bool:
-    """Tell whether the runs share parameters and version, and no contrast lacks a direction."""
+    """Tell whether the runs share parameters and version, and every contrast has one."""
     settings = [(run["parameters"], run["version"]) for run in runs]
     if not runs or any(other != settings[0] for other in settings):
         return False
-    wanted = 2 if runs[0]["parameters"]["direction"] == "both" else 1
-    directions = Counter((run["experiment"], run["contrast"]) for run in runs)
-    return all(directions[c.experiment, c.name] == wanted for c in contrasts)
+    # A direction in which no gene has changed has no run.
+    analysed = {(run["experiment"], run["contrast"]) for run in runs}
+    return all((c.experiment, c.name) in analysed for c in contrasts)
 
 
 def _found(evidence: Evidence, findings: pd.DataFrame, of: Compared) -> Evidence:

@@ -39,7 +39,7 @@ def signed_only(contrasts: Sequence[StoredContrast]) -> list[StoredContrast]:
     unsigned = [contrast for contrast in contrasts if not contrast.signed]
     if len(unsigned) == len(contrasts):
         raise InputError(
-            f"the values of {listing(unsigned, 3)} have no sign, so no set is up or down. Select "
+            f"the values of {listing(unsigned, 3)} have no sign, so nothing is up or down. Select "
             f"signed contrasts, or analyse these with {command('iga')}."
         )
     if unsigned:

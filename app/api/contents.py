@@ -91,11 +91,13 @@ def evidence(store: Store, taxon: str | None, options: ExportOptions) -> pd.Data
             f"give {parameter('taxon')}. The graph has the organisms: {listing(taxa) or 'none'}."
         )
     exported = Snapshot(store, taxa[0], options, DEFAULT_EVIDENCE).evidence
-    edges = exported.matrix.tocoo()
+    edges, ids = exported.matrix.tocoo(), exported.nodes["id"]
+    # The functions that take this table would join two sources' sets that have one id.
+    ids = ids.mask(ids.duplicated(keep=False), ids + " (" + exported.nodes["source"] + ")")
     table = pd.DataFrame(
         {
             "gene": exported.genes["symbol"].array.take(edges.row),
-            "evidence": exported.nodes["id"].array.take(edges.col),
+            "evidence": ids.array.take(edges.col),
             "name": exported.nodes["name"].array.take(edges.col),
             "kind": exported.nodes["kind"].array.take(edges.col),
         }

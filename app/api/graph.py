@@ -1163,8 +1163,9 @@ class Graph:
         Returns
         -------
         pandas.DataFrame
-            A row for each link: ``gene`` (the symbol), ``evidence`` (the id), its ``name`` and
-            ``kind``, and for close terms the c^k ``weight``. Otherwise, if any set is signed,
+            A row for each link: ``gene`` (the symbol), ``evidence`` (the id, with its source
+            if several have it), its ``name`` and ``kind``,
+            and for close terms the c^k ``weight``. Otherwise, if any set is signed,
             each link has its ``source`` and signed ``weight``.
 
         Examples

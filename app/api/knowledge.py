@@ -118,8 +118,9 @@ def fetch(
 
 def coexpression(store: Store, selection: Selection, options: CoexpressionOptions) -> Outcome:
     from annograph.analysis.across.coexpression import coexpression
+    from annograph.api.across_values import signed_only
 
-    contrasts = store.read(lambda tx: select_contrasts(tx, selection))
+    contrasts = signed_only(store.read(lambda tx: select_contrasts(tx, selection)))
     taxon = common_taxon(contrasts)
     genes, values = store.read(lambda tx: _read_profiles(tx, taxon, contrasts))
     with progress("Correlating genes", 1) as advance:

@@ -88,6 +88,6 @@ def announce(
         advice = (
             "They are marked held_back, and are not stored."
             if all_findings
-            else f"To see all, use {parameter(all_findings=True)}."
+            else f"To see all, use {parameter(all_findings=True)} with {method.name}."
         )
         warn(f"Held back {findings} that the replicates do not support{left}. {advice}")

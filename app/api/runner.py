@@ -70,8 +70,13 @@ def analyse[OptionsT: AnalysisOptions](
     selection: Selection,
     options: OptionsT,
     batch: BatchOptions,
+    *,
+    is_shown: bool = True,
 ) -> pd.DataFrame:
-    """Analyse the selected contrasts, store the runs, and return the result table."""
+    """Analyse the selected contrasts, store the runs, and return the result table.
+
+    Unless the table `is_shown` to the user, nothing is said of what it holds.
+    """
 
     def attempt() -> tuple[_Job, list[_ContrastResult]]:
         contrasts = store.read(lambda tx: select_contrasts(tx, selection))
@@ -83,6 +88,8 @@ def analyse[OptionsT: AnalysisOptions](
 
     job, results = retry_if_outdated(attempt)
     announce(method, options, [result.omissions for result in results], batch.all_findings)
+    if not is_shown:
+        return _concatenate(results)
     if resumed := sum(result.resumed for result in results):
         inform(
             f"{resumed:,} of the contrasts had this run already; "
@@ -126,11 +133,15 @@ def analyse_in_memory[OptionsT: AnalysisOptions](
 
 
 def _run(store: Store, job: _Job, contrasts: Sequence[StoredContrast]) -> list[_ContrastResult]:
-    if job.options.direction in ("up", "down") and not any(c.signed for c in contrasts):
-        raise InputError(
-            f"{contrasts[0]} is ranked by {contrasts[0].statistic}, which has no sign. "
+    unsigned = [contrast for contrast in contrasts if not contrast.signed]
+    if job.options.direction in ("up", "down") and unsigned:
+        problem = (
+            f"{unsigned[0]} is ranked by {unsigned[0].statistic}, which has no sign. "
             f"Use {parameter(direction='abs')}."
         )
+        if len(unsigned) == len(contrasts):
+            raise InputError(problem)
+        warn(f"Left out {count(len(unsigned), 'contrast')}: {problem}")
     # All evidence is exported first, so that nothing is stored if some of it is missing.
     parts, results = [], []
     for taxon in dict.fromkeys(contrast.taxon for contrast in contrasts):

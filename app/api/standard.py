@@ -103,6 +103,6 @@ def _apply(
     options = method.options(evidence=evidence)
     if contrasts and keeps_runs(store, contrasts):
         selection = Selection(selectors=store.read(lambda tx: selectors_of(tx, contrasts)))
-        analyse(store, method, selection, options, BatchOptions())
+        analyse(store, method, selection, options, BatchOptions(), is_shown=False)
     elif contrasts:
         analysed.unstored.append(analyse_in_memory(store, method, contrasts, options))

@@ -166,7 +166,10 @@ def column_groups(
             "groups needs a group for each contrast's name, such as "
             f'graph.contrasts().set_index("contrast")["meta_{groups}"].'
         )
-    values = pd.Series(names).map(dict(groups.items()))
+    given = pd.Series(groups)
+    # With several experiments a column is named experiment/contrast, and `groups` may not be.
+    known = given[given.groupby(level=0).transform("nunique") == 1].to_dict()
+    values = pd.Series([known.get(name, known.get(name.partition("/")[2])) for name in names])
     if len(names) and values.isna().all():
         raise InputError(f"groups has none of the contrasts, which are {listing(names, 3)}.")
     return grouped(names, values.fillna("").astype(str).tolist())

@@ -3,5 +3,7 @@ UNWIND $scope AS item
 UNWIND item[0] AS name
 MATCH (experiment:Experiment {name: name})-[:HAS_CONTRAST]->(contrast)
 WHERE (item[1] IS NULL OR contrast.name IN item[1]) AND all(key IN keys($where)
-  WHERE toStringOrNull(coalesce(contrast[key], experiment[key])) IN $where[key])
-RETURN collect(DISTINCT toStringOrNull(coalesce(contrast[$key], experiment[$key]))) AS values
+  WHERE CASE coalesce(contrast[key], experiment[key])
+      WHEN true THEN 'True' WHEN false THEN 'False' ELSE toStringOrNull(coalesce(contrast[key], experiment[key])) END IN $where[key])
+RETURN collect(DISTINCT CASE coalesce(contrast[$key], experiment[$key])
+      WHEN true THEN 'True' WHEN false THEN 'False' ELSE toStringOrNull(coalesce(contrast[$key], experiment[$key])) END) AS values

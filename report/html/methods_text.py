@@ -128,7 +128,7 @@ def _activity_sentences(
             f"{low:,} to {high:,} measured genes"
             if high
             else f"at least {count(low, 'measured gene')} (and at most {_LARGEST_PLAIN_SET}, "
-            "unless they were regulons or had weights)"
+            "unless they were regulons, signatures or weighted sets)"
         )
         ending = (
             f"were scored{where(names, contrasts)} if they had {sizes}, and listed up to a "

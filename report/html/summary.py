@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from annograph.core.measurements import count_significant
 from annograph.core.options import Direction
@@ -120,7 +121,7 @@ def _cell(runs: Sequence[RunResults], direction: str, mentions: _Mentions, most:
         return Cell((), found[:most], f"and {len(found) - most:,} more" * (len(found) > most))
     if not any(direction in run.directions for run in runs):
         return Cell(text="not searched")
-    if any(run.held_back for run in runs):
+    if any(direction in run.held_back_in for run in runs):
         return Cell(text="none that the replicates support")
     return Cell(text="none found")
 
@@ -226,7 +227,13 @@ def _cautions(results: ContrastResults, runs: Sequence[RunResults]) -> list[str]
         if runs and all(direction not in run.directions for run in runs)
     ]
     found = [run for run in runs if run.rows]
-    if any(run.held_back is None for run in found):
+    unfiltered = [run for run in found if run.held_back is None]
+    if any(pd.notna(row.get("p_labels")) for run in unfiltered for row in run.rows):
+        cautions.append(
+            "An earlier version made some of these findings, and kept them whatever their "
+            "p_labels. Run the analyses again to hold back what the replicates do not support."
+        )
+    elif unfiltered:
         cautions.append(
             f"These findings describe the {'list' if results.unranked else 'ranking'}. They were "
             "not tested on replicates, so they do not show that the conditions differ. That test "
