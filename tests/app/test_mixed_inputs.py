@@ -3,11 +3,13 @@
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 import annograph as ag
 from annograph.core.options import AddOptions
 from annograph.loader.experiments.read import read_experiment
 from annograph.loader.experiments.samples.sample_sheet import tidy_sheet
+from annograph.plot.tables import column_groups
 from tests import toy
 
 
@@ -47,3 +49,25 @@ def test_either_one_sided_test_of_a_screen_keeps_its_sign():
     for column in ("neg|p-value", "pos|p-value"):
         (contrast,) = read_experiment(screen, AddOptions(column=column)).contrasts
         assert contrast.ranking.signed
+
+
+def test_contrasts_without_a_sign_are_left_out_with_a_message(annotated, caplog):
+    annotated.add(toy.contrasts(2), name="signed")
+    annotated.add(pd.DataFrame({"pvalue": 1 / toy.scores().rank()}), name="p", background="genome")
+    assert set(annotated.giga(direction="up")["experiment"]) == {"signed"}
+    assert "Left out 1 contrast: p/pvalue is ranked by" in caplog.text
+    with pytest.raises(ag.InputError, match="have no sign"):
+        annotated.coexpression("p", name="network")
+
+
+def test_a_removed_run_is_no_negative_result(annotated, tmp_path):
+    annotated.add(toy.scores(), name="e")
+    annotated.giga()
+    annotated.remove("run", annotated.runs().set_index("direction")["id"]["down"])
+    assert "Not searched: down" in annotated.report(out=tmp_path / "r.html").read_text()
+
+
+def test_groups_by_contrast_also_fit_columns_that_name_their_experiment():
+    table = pd.DataFrame(columns=["a/x", "b/y", "b/z"])
+    groups = column_groups(table, pd.Series({"x": "liver", "y": "brain", "z": "liver"}))
+    assert [(own.name, own.columns) for own in groups] == [("liver", [0, 2]), ("brain", [1])]
