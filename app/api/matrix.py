@@ -7,18 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annograph.api.outdated import OutdatedError
+from annograph.api.outdated import check_unchanged
 from annograph.core.arrays import Integers
 from annograph.core.monitor import progress
 from annograph.core.ranking import Ranking
 from annograph.core.tables import batches
 from annograph.core.threads import cores, parallel_map
-from annograph.queries.experiments import (
-    StoredContrast,
-    read_checksums,
-    read_revisions,
-    read_vectors,
-)
+from annograph.queries.experiments import StoredContrast, read_checksums, read_vectors
 from annograph.queries.pieces import Piece, Pieces, checksums_in, open_piece
 from annograph.store.client.checksums import vector_checksum
 from annograph.store.client.store import Store
@@ -91,6 +86,5 @@ def _work_on[T](
 
 
 def _read(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Ranking]:
-    if read_revisions(tx, contrasts) != [contrast.revision for contrast in contrasts]:
-        raise OutdatedError
+    check_unchanged(tx, contrasts)
     return [vectors.ranking for vectors in read_vectors(tx, contrasts, with_padj=True)]

@@ -15,7 +15,7 @@ from annograph.api.current_runs import (
 )
 from annograph.api.heatmaps import comparisons
 from annograph.api.measurements import read_measurements
-from annograph.api.outdated import OutdatedError, retry_if_outdated
+from annograph.api.outdated import OutdatedError, check_unchanged, retry_if_outdated
 from annograph.api.runner import UnstoredRuns
 from annograph.api.set_collections import collection_of
 from annograph.api.standard import Analysed, analyse_standard
@@ -28,11 +28,7 @@ from annograph.core.results import META, RUN_KEY, Findings
 from annograph.core.settings import named_folder
 from annograph.core.tables import batches, joined
 from annograph.queries.experiment_reader import reader_of
-from annograph.queries.experiments import (
-    StoredContrast,
-    contrast_keys,
-    read_revisions,
-)
+from annograph.queries.experiments import StoredContrast, contrast_keys
 from annograph.queries.originals import read_columns
 from annograph.queries.runs import Run, read_dag, read_named_results, read_runs
 from annograph.queries.selection import select_contrasts
@@ -53,7 +49,8 @@ def findings(store: Store, selection: Selection) -> Findings:
         contrasts = select_contrasts(tx, selection)
         columns = (own for batch in batches(contrasts) for own in read_columns(tx, batch))
         significant = [count_significant(own) for own in columns]
-        return _read_findings(tx, contrasts, read_runs(tx, contrasts), significant)
+        runs = read_runs(tx, contrasts)
+        return _read_findings(tx, contrasts, runs, _read_results(tx, runs), significant)
 
     return store.read(read)
 
@@ -65,16 +62,7 @@ def report(store: Store, selection: Selection, options: ReportOptions) -> Path:
             return contrasts, analyse_standard(store, contrasts, only_missing=True)
         return contrasts, Analysed()
 
-    check_report_files(options)
     return write(store, prepare, options)
-
-
-def check_report_files(options: ReportOptions) -> Path | None:
-    """Refuse a report that could not be written, and return the folder of its figures."""
-    from annograph.report.tables import REPORT_EXTENSIONS, check_output
-
-    check_output(Path(options.out), REPORT_EXTENSIONS)
-    return None if options.figures is None else named_folder(options.figures, parameter("figures"))
 
 
 def write(
@@ -84,6 +72,11 @@ def write(
 ) -> Path:
     """Write the report on the contrasts that `prepare` selects and analyses."""
     from annograph.report.html.page import write_report
+    from annograph.report.tables import REPORT_EXTENSIONS, check_output
+
+    check_output(Path(options.out), REPORT_EXTENSIONS)
+    figures = options.figures
+    folder = None if figures is None else named_folder(figures, parameter("figures"))
 
     def attempt() -> tuple[list[Run], Findings, list[str]]:
         contrasts, analysed = prepare()
@@ -101,7 +94,7 @@ def write(
         warn(_outdated_notice(outdated))
     elif found.runs.empty:
         warn("These contrasts have no current results. Run giga, iga, ksd or activity on them.")
-    if folder := check_report_files(options):
+    if folder:
         from annograph.report.figures.write import write_figures
 
         write_figures(found, folder, options.format)
@@ -114,17 +107,16 @@ def whole_findings(
     """Give all runs, and the findings with the contrasts' values and any unstored results."""
 
     def read(tx: Transaction) -> tuple[list[Run], Findings]:
-        stored = [contrast for contrast in contrasts if contrast.node]
-        if read_revisions(tx, stored) != [contrast.revision for contrast in stored]:
-            raise OutdatedError
+        check_unchanged(tx, contrasts)
         runs, measured = read_runs(tx, contrasts), read_measurements(tx, contrasts)
         unstored = [run for own in analysed.unstored for run in own.runs]
         # Another client may have stored the same runs meanwhile.
         if {run["id"] for run in runs if run["current"]} & {run["id"] for run in unstored}:
             raise OutdatedError
         significant = [own.significant_rows for own in measured]
-        found = _read_findings(tx, contrasts, runs, significant, analysed.unstored)
-        return [*runs, *unstored], replace(found, measurements=measured)
+        results = _read_results(tx, runs, analysed.unstored)
+        found = _read_findings(tx, contrasts, runs := [*runs, *unstored], results, significant)
+        return runs, replace(found, measurements=measured)
 
     runs, found = store.read(read)
     return runs, replace(found, similar=_similar(store, contrasts) if similar else None)
@@ -170,14 +162,11 @@ def _similar(store: Store, contrasts: Sequence[StoredContrast]) -> dict[str, pd.
     return tables
 
 
-def _read_findings(
-    tx: Transaction,
-    contrasts: Sequence[StoredContrast],
-    runs: Sequence[Run],
-    significant: Sequence[int | None],
-    unstored: Sequence[UnstoredRuns] = (),
-) -> Findings:
-    results = {
+def _read_results(
+    tx: Transaction, runs: Sequence[Run], unstored: Sequence[UnstoredRuns] = ()
+) -> dict[str, pd.DataFrame]:
+    """Give each method's rows: those of the current stored runs, and then the unstored ones."""
+    return {
         name: joined(
             [
                 read_named_results(tx, method, current_runs(runs, name)),
@@ -186,7 +175,15 @@ def _read_findings(
         )
         for name, method in METHODS.items()
     }
-    runs = [*runs, *(run for own in unstored for run in own.runs)]
+
+
+def _read_findings(
+    tx: Transaction,
+    contrasts: Sequence[StoredContrast],
+    runs: Sequence[Run],
+    results: dict[str, pd.DataFrame],
+    significant: Sequence[int | None],
+) -> Findings:
     reader, sources = reader_of(contrasts), read_sources(tx)
     experiments = reader.properties(tx, {contrast.experiment for contrast in contrasts})
     shown = [

@@ -122,7 +122,8 @@ def analyse_in_memory[OptionsT: AnalysisOptions](
 ) -> UnstoredRuns:
     """Compute what would be stored, for contrasts whose runs cannot be."""
     job = _Job(method, options, BatchOptions(), stored_only=True, resume=False, mark_newest=False)
-    results = [result for result in _run(store, job, contrasts) if result.unstored_runs]
+    results = _run(store, job, contrasts)
+    announce(method, options, [result.omissions for result in results])
     runs = [run for result in results for run in result.unstored_runs]
     tables = [
         result.table.assign(run_evidence=run["evidence"], classic=run["classic"])
@@ -197,17 +198,21 @@ class _Batch:
             for c, table in zip(new, found, strict=True)
         }
 
-        is_kept = keeps_runs(self._store, contrasts)
-
-        def write(tx: Transaction) -> dict[StoredContrast, _ContrastResult]:
+        def read_resumed(tx: Transaction) -> dict[StoredContrast, _ContrastResult]:
             self._snapshot.check(tx, contrasts)
-            self._writer.write(tx, [run for own in computed.values() for run in own.new_runs])
-            if self._job.mark_newest and is_kept:
-                self._writer.mark_newest(tx, [run for own in ids.values() for run in own.values()])
             return {c: self._resumed(tx, aligned[c], ids[c]) for c in resumed}
 
-        read_back = self._store.write(write, revise=False) if is_kept else self._store.read(write)
-        results = computed | read_back
+        def write(tx: Transaction) -> dict[StoredContrast, _ContrastResult]:
+            read_back = read_resumed(tx)
+            self._writer.write(tx, [run for own in computed.values() for run in own.new_runs])
+            if self._job.mark_newest:
+                self._writer.mark_newest(tx, [run for own in ids.values() for run in own.values()])
+            return read_back
+
+        if keeps_runs(self._store, contrasts):
+            results = computed | self._store.write(write, revise=False)
+        else:
+            results = computed | self._store.read(read_resumed)
         self._advance(len(resumed))
         return [results[contrast]._replace(new_runs=[]) for contrast in contrasts]
 

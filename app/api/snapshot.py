@@ -10,7 +10,7 @@ from annograph.analysis.across.orthologs import Projection
 from annograph.analysis.activity_scores import SetScorer
 from annograph.analysis.registry import AnalysisOptions, Method
 from annograph.api.evidence_organism import check_orthologs, split_by_organism
-from annograph.api.outdated import OutdatedError
+from annograph.api.outdated import OutdatedError, check_unchanged
 from annograph.core.errors import InputError
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import command, parameter, warn
@@ -19,7 +19,7 @@ from annograph.core.organisms import organism_name
 from annograph.core.text import listing
 from annograph.queries.evidence_cache import EvidenceCache, Orthologs
 from annograph.queries.experiment_reader import reader_of
-from annograph.queries.experiments import StoredContrast, read_revisions
+from annograph.queries.experiments import StoredContrast
 from annograph.queries.rankings import AlignedRanking, ProjectedReader, RankingReader
 from annograph.queries.selection import evidence_sources, split_codes, split_evidence
 from annograph.queries.sources import Source, read_sources
@@ -98,10 +98,8 @@ class Snapshot:
 
     def check(self, tx: Transaction, contrasts: Sequence[StoredContrast]) -> None:
         """Raise `OutdatedError` unless the sources and these contrasts are as they were."""
-        contrasts = [contrast for contrast in contrasts if contrast.node]
-        if read_revisions(tx, contrasts) != [contrast.revision for contrast in contrasts] or (
-            tx.revision != self._revision and self._state(tx, read_sources(tx)) != self._sources
-        ):
+        check_unchanged(tx, contrasts)
+        if tx.revision != self._revision and self._state(tx, read_sources(tx)) != self._sources:
             raise OutdatedError
 
     def _state(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import annograph as ag
 from tests import toy
 
 
@@ -75,9 +76,14 @@ def test_the_report_of_a_table_says_that_it_describes_the_ranking(annotated, tmp
     assert ("went up" in said) == (padj < 0.05)
 
 
-def test_too_few_replicates_are_named(annotated, caplog):
+def test_too_few_replicates_are_named(annotated, connection, caplog, tmp_path):
     caplog.set_level("INFO", "annograph")
     add_samples(annotated, "few", 12, "aabbbb")
+    caplog.clear()
+    with ag.connect(**connection, read_only=True) as graph:
+        graph.report(out=tmp_path / "report.html", analyse=True)
+    assert "needs 3 replicates in each group" in caplog.text
+    caplog.clear()
     assert annotated.giga()["p_labels"].isna().all()
     assert "needs 3 replicates in each group" in caplog.text
     add_samples(annotated, "more", 12)
