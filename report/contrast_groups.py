@@ -47,14 +47,17 @@ def groupings(contrasts: pd.DataFrame) -> dict[str, list[ContrastGroup]]:
         if str(key).startswith(META) and values.nunique(dropna=False) > 1
     }
     keys = sorted(meta, key=lambda key: _merit(meta[key]), reverse=True)[:_MAX_KEYS]
-    by_key = {key: sorted(grouped(names, meta[key].tolist()), key=_order) for key in keys}
+    by_key = {
+        key: sorted(grouped(names, meta[key].tolist()), key=lambda own: value_order(own.name))
+        for key in keys
+    }
     return {key: by_key[key] for key in keys[:1] if _merit(meta[key])[0]} | found | by_key
 
 
-def _order(group: ContrastGroup) -> tuple[bool, float, str]:
-    """Sort numbers by size and words by the alphabet, with the contrasts without a value last."""
-    number = pd.to_numeric(group.name, errors="coerce")
-    return not group.name, math.inf if pd.isna(number) else number, group.name.casefold()
+def value_order(value: str) -> tuple[bool, float, str]:
+    """Sort metadata values: numbers by size, then words by the alphabet, and a blank last."""
+    number = pd.to_numeric(value, errors="coerce")
+    return not value, math.inf if pd.isna(number) else number, value.casefold()
 
 
 def _merit(values: pd.Series[str]) -> tuple[bool, bool, int, float]:

@@ -8,7 +8,6 @@ import pandas as pd
 from fastapi import APIRouter, Query, Request, Response
 
 from annograph.api.graph import Graph
-from annograph.core.errors import UnknownNameError
 from annograph.core.tables import records
 from annograph.plot.tables import genes_of
 from annograph.report.figures.genes import running_score
@@ -40,10 +39,10 @@ def evidence(
             return choice_among(request, name, hits)
         key, source = hits[0]["id"], hits[0]["source"]
     found = records(limited_query(graph, "evidence_details", {"id": key, "source": source or None}))
-    if not found:
-        raise UnknownNameError(f"no term, substrate or set has the id {key!r}.")
     if len(found) > 1 and found[0]["kind"] == "set":
         return choice_among(request, key, exact_hits(graph, key, _KINDS))
+    # This refuses an unknown id.
+    scores = graph.active_in(key, source=source or None)
     own, ancestors = found[0], None
     if own["kind"] == "term":
         genes = limited_query(graph, "term_genes", {"term": key})
@@ -59,7 +58,7 @@ def evidence(
         genes=genes.drop_duplicates("id"),
         ancestors=ancestors,
         c=c,
-        scores=graph.active_in(key, source=source or None),
+        scores=scores,
         contrast=contrast,
         **_in_contrast(graph, genes.filter(["id", "weight"]), contrast) if contrast else {},
     )

@@ -11,7 +11,7 @@ from annograph.api.graph import Graph
 from annograph.core.options import Compared, Features
 from annograph.core.results import LISTED, META, SIGNIFICANT
 from annograph.core.tables import records
-from annograph.report.contrast_groups import grouped, groupings
+from annograph.report.contrast_groups import grouped, groupings, value_order
 from annograph.report.figures import charts
 from annograph.report.figures.heatmaps import LEAST_SCORE, heatmap
 from annograph.report.html.across import heatmap_data, heatmap_layout
@@ -61,7 +61,7 @@ def contrasts(request: Request, site: CurrentSite, picked: Annotated[Picked, Que
     for key, values in wanted.items():
         passing = passing[passing.reindex(columns=[META + key])[META + key].isin(values)]
     filters = {
-        str(key).removeprefix(META): sorted(values.dropna().unique(), key=_by_number_or_text)
+        str(key).removeprefix(META): sorted(values.dropna().unique(), key=value_order)
         for key, values in stored.filter(regex=f"^{META}").items()
         if (passing[key].notna().any() and values.nunique() <= _MOST_FILTER_VALUES)
         or str(key).removeprefix(META) in wanted
@@ -75,10 +75,6 @@ def contrasts(request: Request, site: CurrentSite, picked: Annotated[Picked, Que
         contrasts=passing,
         stored={name: own.tolist() for name, own in stored.groupby("experiment")["contrast"]},
     )
-
-
-def _by_number_or_text(value: str) -> tuple[bool, int, str]:
-    return not value.isdecimal(), len(value) * value.isdecimal(), value.casefold()
 
 
 @routes.get("/compare")
