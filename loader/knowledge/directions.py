@@ -31,13 +31,13 @@ def read_directions(
         )
     notes = _check_pairs(title, *rows) if len(rows) == 2 else []
     sets = build_weighted_sets(title, pd.concat(rows), "regulators" if regulons else "signatures")
-    skipped = [note for half in halves.values() for note in half.notes if "Skipped" in note]
-    read_as = f"Read {title} as {'signed regulons' if regulons else 'signatures'}."
+    of_halves = [note for half in halves.values() for note in half.notes]
+    made = f"Made {'signed regulons' if regulons else 'signatures'} from {title}."
     return replace(
         sets,
         taxon=next(iter(halves.values())).taxon,
         scored=any(half.scored for half in halves.values()),
-        notes=(read_as, *skipped, *notes, *sets.notes),
+        notes=(*of_halves, made, *notes),
     )
 
 

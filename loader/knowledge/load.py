@@ -15,6 +15,7 @@ from annograph.loader.genes.organism import check_spelling
 from annograph.loader.knowledge.incoming import Incoming
 from annograph.loader.knowledge.origin import conflict_error, new_source, replaced_source
 from annograph.loader.knowledge.sync import SourceChange
+from annograph.loader.knowledge.weights import weight_notes
 from annograph.queries.changes import record_evidence
 from annograph.queries.genes import measured_taxa, rename_taxon
 from annograph.queries.knowledge_writes import delete_unused
@@ -176,7 +177,9 @@ def _load_notes(source: Source, genomes: Genomes, sources: dict[str, Source]) ->
                 "kept as a gene of its own."
             )
         if ambiguous := source.properties["genes"] - len(resolved):
-            notes.append(f"{ambiguous:,} names that match several genes are left out.")
+            notes.append(f"Left out {count(ambiguous, 'name')} that several genes have.")
+        if source.kind == "sets":
+            notes += weight_notes(source.table("links"))
         if source.collection == "regulators":
             notes += _regulator_notes(source, genome)
         if is_unidentified(source.taxon):
@@ -189,10 +192,17 @@ def _load_notes(source: Source, genomes: Genomes, sources: dict[str, Source]) ->
 
 
 def _regulator_notes(source: Source, genome: Genome) -> list[str]:
+    notes = []
+    if "weight" not in source.table("links"):
+        notes.append(
+            "No target has a sign, so a positive activity score means that targets go up. To give "
+            f"signs, add a column weight, or load activated targets as {parameter('up')} and "
+            f"repressed ones as {parameter('down')}."
+        )
     others = sorted({*source.table("nodes")["id"].tolist()} - genome.regulators[source.name].keys())
-    if not others:
-        return []
-    return [
-        f"No single gene matches {count(len(others), 'regulator')} ({listing(others, 3)}). Each "
-        "keeps its regulon."
-    ]
+    if others:
+        notes.append(
+            f"No single gene matches {count(len(others), 'regulator')} ({listing(others, 3)}). "
+            "Each keeps its regulon."
+        )
+    return notes

@@ -9,14 +9,16 @@ from annograph.core.errors import InputError
 from annograph.core.knowledge import Knowledge, SetCollection
 from annograph.core.text import count
 from annograph.loader.knowledge.build import build_gene_sets
+from annograph.loader.tables.vocabulary import MISSING_NUMBERS
 
 SIGNS = {
+    # This comes first, so that a single dash gets the sign -1 below.
+    **dict.fromkeys(("unknown", *MISSING_NUMBERS), np.nan),
     **dict.fromkeys(("activation", "activates", "activator", "stimulation"), 1.0),
     **dict.fromkeys(("positive", "up", "+"), 1.0),
     **dict.fromkeys(("repression", "represses", "repressor", "negative", "down", "-"), -1.0),
     **dict.fromkeys(("inhibition", "inhibits", "inhibitor"), -1.0),
     **dict.fromkeys(("both", "dual", "+-", "+/-"), 0.0),
-    **dict.fromkeys(("unknown", "?", "na", ""), np.nan),
 }
 """The weight for each word that gives a mode of regulation, in lower case."""
 
@@ -24,20 +26,19 @@ SIGNS = {
 def build_weighted_sets(
     name: str, rows: pd.DataFrame, collection: SetCollection = "pathways"
 ) -> Knowledge:
-    """Build gene sets as `build_gene_sets` does, with notes on missing and conflicting weights."""
+    """Build gene sets as `build_gene_sets` does. Refuse an empty table or an infinite weight."""
     if rows.empty:
         raise InputError(f"no row of {name} puts a gene in a set. Check its columns.")
     if "weight" in rows and np.isinf(rows["weight"]).any():
         gene = rows["gene"][np.isinf(rows["weight"])].iloc[0]
         raise InputError(f"{name} gives {gene} an infinite weight. Replace it with a number.")
-    sets = build_gene_sets(rows)
-    return replace(sets, collection=collection, notes=_weight_notes(sets.links, collection))
+    return replace(build_gene_sets(rows), collection=collection)
 
 
-def _weight_notes(links: pd.DataFrame, collection: SetCollection) -> tuple[str, ...]:
+def weight_notes(links: pd.DataFrame) -> list[str]:
+    """Return notes on the members of weighted sets that have no weight, or several."""
     if "weight" not in links:
-        unsigned = "No target has a sign, so a positive activity score means that targets go up."
-        return (unsigned,) if collection == "regulators" else ()
+        return []
     weights = links.groupby(["start", "end"], sort=False)["weight"].count()
     notes = []
     if missing := int((weights == 0).sum()):
@@ -47,4 +48,4 @@ def _weight_notes(links: pd.DataFrame, collection: SetCollection) -> tuple[str, 
             f"Several weights are given for {count(several, 'link')}. Each gets their mean, "
             "which is 0 for 1 and -1."
         )
-    return tuple(notes)
+    return notes

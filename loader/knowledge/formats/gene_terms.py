@@ -151,8 +151,7 @@ def _sets(table: Table) -> Knowledge:
     rows = split_gene_lists(table.name, split_list_cells(table.name, rows, "evidence", "[;|]"))
     chosen = f"Genes are in {gene!r}, and the sets that they belong to in {column!r}."
     rows, renamed = join_set_spellings(rows)
-    sets = build_weighted_sets(table.name, rows)
-    return replace(sets, notes=(chosen, *renamed, *notes, *sets.notes))
+    return replace(build_weighted_sets(table.name, rows), notes=(chosen, *renamed, *notes))
 
 
 FORMAT = Format(

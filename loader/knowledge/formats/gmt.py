@@ -58,7 +58,7 @@ def read_members(
     rows = rows.assign(evidence=parts["id"].fillna(rows["evidence"]), name=parts["name"].fillna(""))
     taxon = single_taxon(file.name, _only(parts["species"]), options)
     sets = build(file.name, _with_weights(rows.explode("gene", ignore_index=True).astype("str")))
-    return replace(sets, taxon=taxon, release=_only(parts["release"]), notes=(*sets.notes, *notes))
+    return replace(sets, taxon=taxon, release=_only(parts["release"]), notes=tuple(notes))
 
 
 def _with_weights(members: pd.DataFrame) -> pd.DataFrame:

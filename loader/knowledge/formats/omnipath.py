@@ -63,7 +63,9 @@ def recognise(table: Table) -> bool:
 
 
 def read(table: Table, _options: LoadOptions) -> Knowledge:
-    records = _by_record(table) if set(_LONG) <= set(table.columns) else table.frame
+    records = pd.DataFrame({column: text_cells(table, column) for column in table.columns})
+    if set(_LONG) <= set(table.columns):
+        records = _by_record(records)
     column = next((name for name in ("geneset", "pathway") if name in records), None)
     if column is None or "genesymbol" not in records:
         raise InputError(
@@ -79,12 +81,11 @@ def read(table: Table, _options: LoadOptions) -> Knowledge:
         rows = rows.sort_values(["p", "gene"]).groupby("evidence").head(_TOP_GENES)
         notes = (f"Kept at most {_TOP_GENES} genes of each set, by their p-values.",)
     sets = build_weighted_sets(table.name, _subunits(table.name, rows[rows["evidence"] != ""]))
-    return replace(sets, notes=(*notes, *sets.notes))
+    return replace(sets, notes=notes)
 
 
-def _by_record(table: Table) -> pd.DataFrame:
+def _by_record(cells: pd.DataFrame) -> pd.DataFrame:
     """Turn the rows of one label and value each into a row for each record."""
-    cells = pd.DataFrame({column: text_cells(table, column) for column in _LONG})
     cells = cells[cells["label"] != "genesymbol"].drop_duplicates(["record_id", *_LONG[:2]])
     wide = cells.set_index(["record_id", "genesymbol", "label"])["value"].unstack()
     return wide.reset_index("genesymbol").reset_index(drop=True)
@@ -92,10 +93,9 @@ def _by_record(table: Table) -> pd.DataFrame:
 
 def _numbers(name: str, cells: pd.Series[str]) -> pd.Series[float]:
     numbers = pd.to_numeric(cells, errors="coerce").astype(float)
-    others = cells[numbers.isna()].dropna()
-    if len(others := others[[bool(cell) and not is_missing(cell) for cell in others]]):
+    if others := [cell for cell in cells[numbers.isna()].dropna() if not is_missing(cell)]:
         raise InputError(
-            f"{name} has the {cells.name} {others.iloc[0][:60]!r}, which is not a number. "
+            f"{name} has the {cells.name} {others[0][:60]!r}, which is not a number. "
             "Download it again."
         )
     return numbers

@@ -89,8 +89,7 @@ def read(collection: SetCollection, table: Table, options: LoadOptions) -> Knowl
         notes = (min_score_note(options.min_score), *notes)
     rows, renamed = join_set_spellings(rows)
     sets = build_weighted_sets(table.name, rows, collection)
-    notes = (f"{chosen}.", *renamed, *notes, *sets.notes)
-    return replace(sets, scored=scores is not None, notes=notes)
+    return replace(sets, scored=scores is not None, notes=(f"{chosen}.", *renamed, *notes))
 
 
 def _ends(table: Table) -> tuple[str, str]:

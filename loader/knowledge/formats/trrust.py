@@ -30,8 +30,7 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
     expected = f"a regulator, a target and one of {', '.join(_MODES)}"
     notes = skipped_rows(file.name, sorted(lines.keys() - good.keys()), len(good), expected)
     rows = pd.DataFrame(good.values(), columns=["evidence", "gene", "weight"])
-    regulons = build_weighted_sets(file.name, rows, "regulators")
-    return replace(regulons, notes=(*notes, *regulons.notes))
+    return replace(build_weighted_sets(file.name, rows, "regulators"), notes=tuple(notes))
 
 
 FORMAT = Format("trrust", "regulons (TRRUST)", read, recognise, refused_by_add=True)

@@ -9,7 +9,6 @@ from dataclasses import replace
 import pandas as pd
 
 from annograph.core.knowledge import Knowledge
-from annograph.core.monitor import parameter
 from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.formats import Format, regulons
 from annograph.loader.knowledge.weights import build_weighted_sets
@@ -37,12 +36,8 @@ def read(table: Table, options: LoadOptions) -> Knowledge:
     plain = regulons.REGULONS.read(table, options)
     rows = plain.links.rename(columns={"start": "gene"})
     rows["evidence"] = _gene_names(rows["end"])
-    advice = (
-        f"To give signs, load the activators' export as {parameter('up')} and the inhibitors' as "
-        f"{parameter('down')}."
-    )
     found = build_weighted_sets(table.name, rows, "regulators")
-    return replace(found, notes=(*plain.notes[1:], advice))
+    return replace(found, scored=plain.scored, notes=plain.notes)
 
 
 def _gene_names(regulators: pd.Series[str]) -> pd.Series[str]:

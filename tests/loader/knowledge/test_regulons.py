@@ -1,5 +1,7 @@
 """Signed sets: regulons, pathway footprints and signatures."""
 
+import re
+
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -11,6 +13,7 @@ from annograph.loader.knowledge.detect import knowledge_from_frame
 from annograph.loader.knowledge.directions import read_directions
 from annograph.loader.knowledge.formats import omnipath
 from annograph.loader.knowledge.relationships import join_links
+from annograph.loader.knowledge.weights import weight_notes
 from annograph.loader.tables.input_file import InputFile
 from tests.loader.knowledge.samples import SAMPLES, read, tabs
 
@@ -105,6 +108,8 @@ def test_two_spellings_of_a_regulator_are_one_regulon(write):
 def test_words_are_signs_and_min_score_takes_the_size_of_a_weight(write):
     found = read(write("a", "regulator,target,effect\nA,B,Inhibits\nA,C,+\nA,D,unknown\n"))
     assert weights(found) == {"A B": -1, "A C": 1, "A D": None}
+    found = read(write("a", "tf,target,mode\nA,B,-\nA,C,N/A\nA,D,NaN\n"))
+    assert weights(found) == {"A B": -1, "A C": None, "A D": None}
     found = read(write("b", "tf,target,weight\nA,B,-0.9\nA,C,0.1\n"), min_score=0.5)
     assert weights(found) == {"A B": -0.9}
 
@@ -119,6 +124,11 @@ def test_a_link_gets_the_mean_of_its_distinct_weights(records):
         frame = pd.DataFrame(records, columns=[*columns, "weight"])
         found = knowledge_from_frame(frame, "a", LoadOptions(format=form))
         assert weights(found) == pytest.approx(expected)
+
+
+def test_members_with_no_weight_or_several_are_counted(write):
+    found = read(write("a", "tf,target,mor\nA,B,1\nA,B,-1\nA,C,\nA,D,\nA,E,1\nA,E,\n"))
+    assert re.findall(r"\d links?", " ".join(weight_notes(found.links))) == ["2 links", "1 link"]
 
 
 def test_omnipath_interactions_are_read_by_symbol_with_their_consensus(write):
@@ -143,6 +153,16 @@ def test_omnipath_annotations_are_cut_by_p_value_and_complexes_are_split(write, 
     ]
 
 
+def test_na_in_omnipath_annotations_is_a_missing_value(write):
+    text = "genesymbol,pathway,entity_type,weight\n" + "".join(
+        f"{gene},{pathway},protein,{weight}\n"
+        for gene, pathway, weight in map(
+            str.split, ("A S 2", "B S NA", "C S NaN", "NA S 1", "D NA 1")
+        )
+    )
+    assert weights(read(write("a.csv", text))) == {"S A": 2, "S B": None, "S C": None}
+
+
 def test_yeastract_has_signs_only_where_the_user_gives_them(write):
     up, down = "Msn2p;HSP12\nMsn2p;ADE5,7\n", "MSN2;RPL3\nMSN2;ADE5,7\n"
     assert set(weights(read(write("yeastract_inhibitor.tsv", down))).values()) == {None}
@@ -165,6 +185,17 @@ def test_enrichr_weights_are_kept_but_a_comma_may_be_part_of_a_symbol(write):
     }
     assert weights(read(write("b.gmt", "S\t\tADE5,7\tB\n"))) == {"S ADE5,7": None, "S B": None}
     assert weights(halves(write, "S-up\t\tA,0.5\n", "S-dn\t\tB,-2.0\n")) == {"S A": 0.5, "S B": -2}
+
+
+def test_a_blank_weight_in_one_half_has_that_half_s_sign(write):
+    up, down = "tf,target,weight\nA,B,2\nA,C,\n", "tf,target,weight\nA,D,-3\nA,E,\n"
+    assert weights(halves(write, up, down, ".csv")) == {"A B": 2, "A C": 1, "A D": -3, "A E": -1}
+
+
+def test_the_notes_on_each_half_follow_its_name(write):
+    up, down = "tf,target,score\nA,B,9\nA,C,1\n", "tf,target,score\nA,D,9\nA,,9\n"
+    notes = " ".join(halves(write, up, down, ".csv", min_score=5).notes)
+    assert re.search(r"up.csv.*at least 5.*down.csv.*at least 5.*Skipped 1.*signed regulons", notes)
 
 
 def test_a_few_pairs_among_pathways_stay_apart_unless_asked(write):
