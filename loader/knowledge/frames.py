@@ -28,29 +28,34 @@ from annograph.loader.tables.workbook import cell_as_text
 
 def read_frame(frame: pd.DataFrame, name: str, options: LoadOptions) -> Knowledge:
     """Read a DataFrame. Text is never split: only a cell that is a list holds several items."""
-    scores, notes = _scores(frame), []
+    form = (options.format or "terms").lower()
+    scores, notes = _scores(frame, signed=form == "regulons"), []
     if scores is not None and options.min_score is not None:
-        frame = frame[passes_min_score(name, scores, options.min_score)]
+        keep = passes_min_score(name, scores, options.min_score)
+        frame, scores = frame[keep], scores[keep]
         notes.append(min_score_note(options.min_score))
-    rows = _rows(frame, name)
+    rows = _rows(frame, name, scores)
     complete = (rows["gene"] != "") & (rows["evidence"] != "")
     if not complete.any():
         raise InputError(f"{name} has no row with both a gene and its evidence. Check the query.")
     if empty := int((~complete).sum()):
         notes.append(f"Skipped {count(empty, 'row')} without a gene or without evidence.")
-    knowledge = _knowledge(name, rows[complete], options.format or "terms")
-    return replace(knowledge, scored=scores is not None, notes=(*notes, *knowledge.notes))
+    knowledge = _knowledge(name, rows[complete], form)
+    return replace(knowledge, scored=scores is not None, notes=tuple(notes))
 
 
-def _scores(frame: pd.DataFrame) -> Floats | None:
+def _scores(frame: pd.DataFrame, *, signed: bool) -> Floats | None:
+    """Return the first column of scores. Where weights are `signed`, their size is the score."""
     found = {normalise_name(str(column)): values for column, values in frame.items()}
-    named = (found[name] for name in map(normalise_name, SCORE) if name in found)
-    numbers = (pd.to_numeric(values, errors="coerce") for values in named)
-    return next((n.to_numpy(float, na_value=np.nan) for n in numbers if n.notna().any()), None)
+    for name in [name for name in map(normalise_name, SCORE) if name in found]:
+        scores = pd.to_numeric(found[name], errors="coerce").to_numpy(float, na_value=np.nan)
+        if not np.isnan(scores).all():
+            return np.abs(scores) if signed and name == "weight" else scores
+    return None
 
 
 def _knowledge(name: str, rows: pd.DataFrame, form: str) -> Knowledge:
-    match form.lower():
+    match form:
         case "terms":
             are_ids = rows["evidence"].drop_duplicates().str.fullmatch(ONTOLOGY_ID).all()
             return build_annotations(rows) if are_ids else build_weighted_sets(name, rows)
@@ -68,7 +73,7 @@ def _knowledge(name: str, rows: pd.DataFrame, form: str) -> Knowledge:
     )
 
 
-def _rows(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+def _rows(frame: pd.DataFrame, name: str, scores: Floats | None) -> pd.DataFrame:
     found = {str(column).lower(): values for column, values in frame.items()}
     if "gene" not in found or "evidence" not in found:
         raise InputError(
@@ -86,6 +91,8 @@ def _rows(frame: pd.DataFrame, name: str) -> pd.DataFrame:
     texts = list(rows.columns)
     if "weight" in found:
         rows["weight"] = _weights(found["weight"], name)
+    if scores is not None:
+        rows["score"] = scores
     rows = rows.explode("gene").explode("evidence", ignore_index=True)
     check_row_limit(name, len(rows))
     return rows.assign(**{column: _text(rows[column]) for column in texts})

@@ -6,7 +6,7 @@ import pytest
 from annograph.core.errors import InputError
 from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.detect import knowledge_from_frame
-from tests.loader.knowledge.samples import SAMPLES, pairs, read, rows
+from tests.loader.knowledge.samples import SAMPLES, read, rows
 
 pytestmark = pytest.mark.usefixtures("shell_syntax")
 
@@ -34,4 +34,12 @@ def test_a_table_of_evidence_is_filtered_by_score(write, column):
 def test_a_frame_is_filtered_by_score():
     frame = pd.DataFrame({"gene": ["A", "B"], "evidence": ["C", "C"], "Score": [0.9, 0.2]})
     options = LoadOptions(format="edges", min_score=0.5)
-    assert pairs(knowledge_from_frame(frame, "ours", options)) == {("A", "C")}
+    links = knowledge_from_frame(frame, "ours", options).links
+    assert rows(links, "start", "end", "score") == {("A", "C", 0.9)}
+
+
+def test_a_frame_of_regulons_is_filtered_by_the_size_of_its_weights():
+    frame = pd.DataFrame({"gene": ["A", "B"], "evidence": ["C", "C"], "weight": [-0.9, 0.2]})
+    options = LoadOptions(format="regulons", min_score=0.5)
+    links = knowledge_from_frame(frame, "ours", options).links
+    assert rows(links, "start", "weight") == {("A", -0.9)}
