@@ -72,6 +72,24 @@ def test_the_ids_of_a_biomart_export_become_aliases_of_the_symbol(write):
     assert rows(found.genes, "id", "aliases") == {("AAA", "7157|ENSG01"), ("BBB", "ENSG02")}
 
 
+@pytest.mark.parametrize(
+    ("text", "aliases"),
+    [
+        ("ENSEMBL,SYMBOL,GENENAME\nENSG01,TP53,{}\n", "ENSG01"),
+        ("symbol,prev_name,name,alias_symbol\nTP53,antigen 1,{},P53 LFS1\n", "LFS1|P53"),
+        ("ID,Gene Name\nTP53,{}\n", ""),
+    ],
+)
+def test_a_full_name_is_a_description_and_its_words_are_no_aliases(write, text, aliases):
+    found = read(write("a.csv", text.format("tumor protein p53")))
+    assert rows(found.genes, "id", "name", "aliases") == {("TP53", "tumor protein p53", aliases)}
+
+
+def test_an_alias_loses_its_version_as_an_experiment_s_identifier_does(write):
+    found = read(write("a.csv", "symbol,entrez_id,transcript_id\nTP53,7157.0,ENST00000269305.9\n"))
+    assert gene(found, "TP53")["aliases"] == "7157|ENST00000269305"
+
+
 def test_descriptions_without_a_header(write):
     text = tabs(*(f"YAL{n:03}W | Protein number {n}" for n in range(100)))
     assert gene(read(write("a", text)), "YAL007W")["name"] == "Protein number 7"
