@@ -56,6 +56,7 @@ _ID_PREFIXES = {
     r"Y[A-P][LR]\d{3}[WC]": "559292",
 }
 _SPECIES_COLUMN = ("taxon id", "species name", "species", "taxon")
+_SET_COLUMN = ("gs name", "gene set", "set", "pathway")
 _DATABASE_IDS = {"9606": "hgnc id", "10090": "mgi id", "10116": "rgd id"}
 _MIN_SUPPORT = 3
 _UNNAMED = "the first columns' organism"
@@ -92,6 +93,9 @@ def recognise(table: Table) -> bool:
         return False
     if len(sides) > 2 or "" not in sides or table.find(*_SPECIES_COLUMN):
         return True
+    if table.find(*_SET_COLUMN):
+        # msigdbr's sets of another organism's genes also name each gene's human ortholog.
+        return False
     named = next(name for name in sides if name)
     stated = _taxon_of_ids(table, sides[""])
     biomart = any(re.search(r"(?i)homolog|ortholog| gene (name|stable)", c) for c in table.columns)

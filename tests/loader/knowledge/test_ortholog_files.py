@@ -81,6 +81,12 @@ def test_the_names_of_one_organism_are_still_aliases(write, text):
     assert read(write("a", text)).kind == "names"
 
 
+def test_msigdbr_s_sets_of_mouse_genes_are_not_read_as_orthologs(write):
+    text = "gs_name,gene_symbol,ensembl_gene,human_gene_symbol\nHALLMARK_X,Aaa,ENSMUSG01,AAA\n"
+    found = read(write("a", text))
+    assert found.links.to_numpy().tolist() == [["Aaa", "HALLMARK_X", "MEMBER_OF"]]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
