@@ -31,13 +31,18 @@ def choose_taxon(name: str, counts: Mapping[str, int], options: LoadOptions) -> 
         raise InputError(
             f"{name} holds several organisms: {choices}. Choose one with {parameter('taxon')}."
         )
-    if len(ranked) == 1 and not ranked[0].isdigit() and not find_organism(ranked[0]):
-        # The file gives only a species name, which cannot be checked against an id.
+    if _is_one_unknown_species(counts):
         return stated
     raise InputError(
         f"{name} has nothing on {organism_name(stated)}: it holds {choices}. Correct "
         f"{parameter('taxon')}, or leave it out."
     )
+
+
+def _is_one_unknown_species(counts: Mapping[str, int]) -> bool:
+    """Return whether the file gives only a species name, which cannot be checked against an id."""
+    names = list(filter(None, counts))
+    return len(names) == 1 and not names[0].isdigit() and not find_organism(names[0])
 
 
 def single_taxon(name: str, given: str | None, options: LoadOptions) -> str | None:
@@ -53,12 +58,12 @@ def keep_one_organism(
     rows = concat_blocks(name, _candidates(name, frames, options, counts))
     taxon = choose_taxon(name, counts, options)
     others = {other: size for other, size in counts.items() if other and other != taxon}
-    if taxon not in counts and others:
+    if taxon and taxon not in counts and others and find_organism(taxon):
         raise InputError(
-            f"{name} names its organism {listing(others)}. Give that as {parameter('taxon')}, or "
-            "leave it out."
+            f"{name} names its organism {listing(others)}. Give that or its NCBI id as "
+            f"{parameter('taxon')}, or leave it out."
         )
-    if taxon is None or not others:
+    if taxon is None or taxon not in counts or not others:
         return rows.drop(columns="taxon"), taxon, []
     left_out = f"{count(sum(others.values()), 'row')} of {count(len(others), 'other organism')}"
     note = f"Kept {organism_name(taxon)}, and left out {left_out}."
@@ -75,9 +80,9 @@ def _candidates(
         for taxon, size in zip(taxa.tolist(), np.bincount(codes).tolist(), strict=True):
             counts[taxon] += size
         rows = frame.assign(taxon=taxa.take(codes))
-        if options.taxon:
+        if options.taxon and not _is_one_unknown_species(counts):
             rows = rows[taxa.isin([canonical_taxon(options.taxon), ""])[codes]]
-        elif counts.total() > _UNDECIDED_ROWS:
+        elif not options.taxon and counts.total() > _UNDECIDED_ROWS:
             choose_taxon(name, counts, options)
         yield rows
 

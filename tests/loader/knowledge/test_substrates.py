@@ -116,3 +116,11 @@ def test_a_plain_table_keeps_commas_in_compounds(write):
         ("AAA", "2,3-bisphosphoglycerate"),
         ("BBB", "atp"),
     }
+
+
+def test_taxon_gives_the_id_of_a_species_that_uniprot_only_names(write):
+    path = write("a", "Entry\tGene Names\tOrganism\nP00001\tAAA\tBos taurus (Bovine)\n")
+    found = read(path, taxon="9913")
+    assert (found.taxon, found.genes["symbol"].tolist()) == ("9913", ["AAA"])
+    with pytest.raises(InputError, match="names its organism Bos taurus"):
+        read(path, taxon="human")
