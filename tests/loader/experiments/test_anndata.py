@@ -52,6 +52,9 @@ def test_stored_markers_are_read_where_no_group_is_named(adata):
     best = {c.name: genes[np.nanargmax(c.ranking.values)] for c in experiment.contrasts}
     assert best == {"T": "g0", "B": "g39"}
     assert effect(adata) > 1
+    # An option on how to compare the samples is never ignored in favour of the markers.
+    with pytest.raises(InputError, match="patient"):
+        from_anndata(adata, None, AddOptions(block="patient"))
 
 
 def test_a_damaged_file_and_too_many_cells_are_refused(adata, write, monkeypatch):
