@@ -12,7 +12,7 @@ from annograph.loader.knowledge.columns import drop_malformed_rows, is_row_numbe
 from annograph.loader.knowledge.formats import Format
 from annograph.loader.tables.table import Table
 
-_ENDS = (
+ENDS = (
     *(("source", "target"), ("from", "to"), ("bait", "prey"), ("regulator", "target")),
     *(("tf", "target"), ("ligand", "receptor"), ("gene", "partner"), ("gene", "interactor")),
     *(
@@ -21,15 +21,16 @@ _ENDS = (
         for first, second in ("12", "ab")
     ),
 )
+"""The headers of a network's two columns of genes."""
 _LABEL = ("label", "interaction", "interaction type", "type", "relation", "substrate", "evidence")
 _MIN_SHARED_GENES = 0.2
 
-_HEADER_WORDS = (*(word for pair in _ENDS for word in pair), *SCORE, *_LABEL)
+_HEADER_WORDS = (*(word for pair in ENDS for word in pair), *SCORE, *_LABEL)
 
 
 def named_ends(table: Table) -> tuple[str, str] | None:
     """Return the two columns of genes if the header names a pair, such as source and target."""
-    for first, second in _ENDS:
+    for first, second in ENDS:
         if (start := table.find(first)) and (end := table.find(second)):
             return start, end
     return None

@@ -112,7 +112,7 @@ def read(table: Table, options: LoadOptions) -> Knowledge:
     rows = pd.concat([_members(table, *side) for side in sides.items()], ignore_index=True)
     if not (column := table.find("support")):
         return build_orthologs(table.name, rows)
-    support = text_cells(table, column).map(lambda cell: len({*re.findall(r"[^,|]+", cell)}))
+    support = _databases(table, column)
     if options.min_score is None:
         keep = _well_supported(rows, support)
         note = (
@@ -125,6 +125,13 @@ def read(table: Table, options: LoadOptions) -> Knowledge:
         note = min_score_note(options.min_score)
     orthologs = build_orthologs(table.name, rows[rows["group"].map(keep).astype(bool)])
     return replace(orthologs, scored=True, notes=() if keep.all() else (note,))
+
+
+def _databases(table: Table, column: str) -> pd.Series[float]:
+    """Count the databases that support each pair. The column lists them, or gives their number."""
+    if table.is_numeric(column):
+        return pd.Series(table.numbers(column)).fillna(0)
+    return text_cells(table, column).map(lambda cell: len({*re.findall(r"[^,|]+", cell)}))
 
 
 def _members(table: Table, name: str, side: _Side) -> pd.DataFrame:
@@ -155,7 +162,7 @@ def _taxon_of_ids(table: Table, side: _Side) -> str | None:
     return None
 
 
-def _well_supported(rows: pd.DataFrame, support: pd.Series[int]) -> pd.Series[bool]:
+def _well_supported(rows: pd.DataFrame, support: pd.Series[float]) -> pd.Series[bool]:
     """Flag the pairs that several databases support, or that are the best of both their genes."""
     scored = rows.assign(support=rows["group"].map(support))
     # A gene's pairs compete only within one other organism.

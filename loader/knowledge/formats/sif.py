@@ -9,9 +9,12 @@ from annograph.core.knowledge import Knowledge
 from annograph.core.options import LoadOptions
 from annograph.loader.knowledge.build import build_network
 from annograph.loader.knowledge.formats import Format
+from annograph.loader.knowledge.formats.edges import ENDS
 from annograph.loader.tables.input_file import InputFile
 from annograph.loader.tables.stream import line_cells, skipped_rows
+from annograph.loader.tables.vocabulary import normalise_name
 
+_HEADERS = {tuple(map(normalise_name, pair)) for pair in ENDS}
 _KINDS = {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp", "interacts-with", "in-complex-with"}
 
 
@@ -29,6 +32,9 @@ def read(file: InputFile, _options: LoadOptions) -> Knowledge:
 def _interactions(file: InputFile) -> tuple[pd.DataFrame, list[str], tuple[str, ...]]:
     """Return the links, the lone genes and the notes, and so free the much larger lines."""
     lines = line_cells(file)
+    # The format has no header, but one that is saved from a table often keeps it.
+    if lines and tuple(map(normalise_name, lines[first := min(lines)][::2])) in _HEADERS:
+        del lines[first]
     bad = [number for number, cells in lines.items() if len(cells) == 2 or not cells[0]]
     expected = "a gene, a kind of interaction and a partner"
     notes = skipped_rows(file.name, bad, len(lines) - len(bad), expected)

@@ -50,6 +50,11 @@ def test_sif_with_tabs_allows_spaces_in_names(write):
     assert pairs(found) == {("gene one", "gene two")}
 
 
+@pytest.mark.parametrize("header", ["source | interaction | target", "Node1 | type | Node2"])
+def test_a_header_in_sif_is_no_link(write, header):
+    assert pairs(read(write("a.sif", tabs(header, "AAA | pp | BBB")))) == {("AAA", "BBB")}
+
+
 def test_an_edge_list_is_filtered_only_with_min_score(write):
     path = write("a.csv", SAMPLES["edges"])
     assert rows(read(path).links, "start", "end", "score") == {

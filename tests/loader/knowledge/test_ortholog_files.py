@@ -100,9 +100,10 @@ def test_related_files_without_orthologs_are_refused(write, text, message):
         read(write("a", text))
 
 
-def test_hcop_drops_a_weak_pair_only_for_a_better_one(write):
-    rows = ["1 | - | A | 1 | a1 | W,X,Y,Z", "1 | - | A | 2 | a2 | X,Y,Z"]
-    rows += ["1 | - | A | 3 | a3 | X,X,X", "2 | - | B | 4 | b | X"]
+@pytest.mark.parametrize("support", [["W,X,Y,Z", "X,Y,Z", "X,X,X", "X"], [4, 3, 1, 1]])
+def test_hcop_drops_a_weak_pair_only_for_a_better_one(write, support):
+    pairs = ["1 | - | A | 1 | a1", "1 | - | A | 2 | a2", "1 | - | A | 3 | a3", "2 | - | B | 4 | b"]
+    rows = [f"{pair} | {own}" for pair, own in zip(pairs, support, strict=True)]
     path = write("a", tabs(HCOP.format("mouse"), *rows))
 
     def kept(**options):
