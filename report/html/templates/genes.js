@@ -11,7 +11,7 @@ const nameKey = (name) => withoutVersion(name.toLowerCase());
 class GeneData {
   // For each name, its entries: under 0 by symbol, under 1 by identifier and under 2 by alias.
   names = new Map();
-  // By organism, the results that hold each symbol.
+  // For each symbol, the rows of results that hold it.
   findings = new Map();
 
   constructor({ organisms, experiments, contrasts }, numbers) {
@@ -73,7 +73,7 @@ class GeneData {
     return { genes, ...Object.fromEntries(arrays) };
   }
 
-  // A gene's rank in its direction, by value and then by fold change, and how many go that way.
+  // A gene's rank in its direction, by value and then by fold change. Tied genes share their last rank.
   rankOf(index, contrast) {
     const { genes, value, effect } = this.columnsOf(contrast);
     const turn = about.contrasts[contrast].signed ? (number) => number * Math.sign(value[index]) : Math.abs;
