@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import pandas as pd
@@ -39,7 +39,7 @@ class ModuleRow:
     family: bool
     other_names: list[str]
     held_back: bool
-    listed: bool
+    listed: bool = False
     """Whether it was found in a list of genes, which went neither up nor down."""
     anchor_prefix: str = ""
     """The `anchor_prefix` of the run that found it."""
@@ -50,14 +50,13 @@ class ModuleRow:
         evidence = zip(
             *(parse_list(row[c]) for c in ("evidence_ids", "evidence", "links")), strict=True
         )
-        effects = [_number(effect) for effect in parse_list(row["effects"])]
         return cls(
             direction=row["direction"],
             number=int(row["module"]),
             label=str(row["label"]),
             genes=[str(gene) for gene in parse_list(row["genes"])],
             input_ids=[str(name) for name in parse_list(row["input_ids"])],
-            effects=effects,
+            effects=[_number(effect) for effect in parse_list(row["effects"])],
             links=[
                 EvidenceNode(str(key), str(name), frozenset(map(int, str(members).split())))
                 for key, name, members in evidence
@@ -68,7 +67,6 @@ class ModuleRow:
             family=bool(row["family"]),
             other_names=[str(name) for name in parse_list(row.get("other_names"))],
             held_back=bool(row.get("held_back")),
-            listed=all(effect == 1 or math.isnan(effect) for effect in effects),
         )
 
     @property
@@ -105,5 +103,7 @@ class ModuleRow:
 
 def modules_of(rows: Iterable[Row]) -> list[ModuleRow]:
     """Parse one contrast's modules, and sort them by direction (up first) and number."""
-    order = list(DIRECTIONS)
-    return sorted(map(ModuleRow.from_row, rows), key=lambda m: (order.index(m.direction), m.number))
+    order, modules = list(DIRECTIONS), [ModuleRow.from_row(row) for row in rows]
+    modules.sort(key=lambda module: (order.index(module.direction), module.number))
+    listed = all(effect == 1 or math.isnan(effect) for m in modules for effect in m.effects)
+    return [replace(module, listed=listed) for module in modules]

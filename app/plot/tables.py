@@ -140,9 +140,9 @@ def values_by_contrast(rankings: pd.DataFrame, genes: Sequence[str]) -> tuple[pd
     if not {"experiment", "contrast", "gene_id"} <= set(rankings):
         raise InputError("this figure needs the whole table that rankings gives.")
     chosen = known_genes(genes, pd.Index(rankings["symbol"].unique()))
-    columns = rankings["contrast"]
+    columns = rankings["contrast"].astype(str)
     if rankings["experiment"].nunique() > 1:
-        columns = rankings["experiment"] + "/" + columns
+        columns = rankings["experiment"].astype(str) + "/" + columns
     has_effects = "effect" in rankings and rankings["effect"].notna().groupby(columns).any().all()
     long = rankings.assign(column=columns)
     table = (long[long["symbol"].isin(chosen)] if chosen else long).pivot(
@@ -169,7 +169,7 @@ def column_groups(
     given = pd.Series(groups)
     # With several experiments a column is named experiment/contrast, and `groups` may not be.
     known = given[given.groupby(level=0).transform("nunique") == 1].to_dict()
-    values = pd.Series([known.get(name, known.get(name.partition("/")[2])) for name in names])
-    if len(names) and values.isna().all():
+    values = [known.get(name, known.get(name.partition("/")[2])) for name in names]
+    if names and all(value is None for value in values):
         raise InputError(f"groups has none of the contrasts, which are {listing(names, 3)}.")
-    return grouped(names, values.fillna("").astype(str).tolist())
+    return grouped(names, ["" if pd.isna(value) else str(value) for value in values])

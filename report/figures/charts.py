@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.ticker import LogLocator, NullLocator
 
+from annograph.core.order import cap_infinite
 from annograph.core.text import count, listing, number, probability
 from annograph.report.addresses import row_address
 from annograph.report.figures.colours import MUTED, RULE, WHITE
@@ -45,7 +46,7 @@ def overview(panel: Panel, modules: Sequence[ModuleRow], measure: str, top: int 
     if unranked:
         panel.axes.barh(placed.y, [len(m.genes) for m in placed.items], 0.9, color=placed.colours)
         return None
-    x = np.concatenate([np.sort(module.effects) for module in placed.items])
+    x = cap_infinite(np.concatenate([np.sort(module.effects) for module in placed.items]))
     y = np.repeat(placed.y, [len(module.effects) for module in placed.items])
     y += np.resize(_JITTER, len(y))
     panel.axes.axvline(0, color=RULE, linewidth=0.5)
@@ -129,7 +130,7 @@ def activity(
         align = "right" if score < 0 else "left"
         if text_width(", ".join(genes), font["fontsize"]) > rooms[align]:
             align = max(rooms, key=rooms.__getitem__)
-        while text_width(", ".join(genes), font["fontsize"]) > rooms[align]:
+        while genes and text_width(", ".join(genes), font["fontsize"]) > rooms[align]:
             genes.pop()
         panel.text(0, y + 0.55, ", ".join(genes), ha=align, **font)
     return None
@@ -192,7 +193,7 @@ def consensus(panel: Panel, features: Sequence[Row], top: int = 10, genes: bool 
     if not groups:
         return panel.notice("Nothing was found to compare.")
     is_tested = any(not math.isnan(row["q_value"]) for row in features)
-    xlabel = "mean value" if genes else "mean activity score"
+    xlabel = "mean normal score of the rank" if genes else "mean activity score"
     xlabel += "\n(open: the other group)" * paired
     placed = place_rows(panel, groups, top, xlabel, "q" * is_tested)
     means, others = np.array([(row["mean"], row["mean_against"]) for row in placed.items]).T

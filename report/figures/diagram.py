@@ -11,12 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.text import Text
-from matplotlib.transforms import (
-    Affine2D,
-    BboxTransformTo,
-    ScaledTranslation,
-    blended_transform_factory,
-)
+from matplotlib.transforms import blended_transform_factory
 
 from annograph.report.figures.colours import MUTED, RULE, WHITE, text_colour_on
 from annograph.report.figures.panel import Link, Margins, Panel
@@ -133,11 +128,7 @@ def draw_diagram(panel: Panel, diagram: Diagram) -> None:
     below = (len(notes) + 1) * panel.line
     if key := diagram.key:
         colours = ScalarMappable(Normalize(key.low, key.high), ListedColormap(key.colours))
-        # As part of the axes, the bar stays under the picture with every layout engine.
-        points = Affine2D().scale(1 / 72) + axes.figure.dpi_scale_trans
-        under = points + ScaledTranslation(0, 0, BboxTransformTo(axes.bbox))
-        across = blended_transform_factory(axes.transAxes, under)
-        bar = axes.inset_axes((0.3, -below - 5, 0.4, 5), transform=across)
-        panel.colour_bar(colours, key.title, cax=bar, orientation="horizontal")
+        under = blended_transform_factory(axes.transAxes, panel.points_from(0, 0))
+        panel.colour_bar(colours, key.title, (0.3, -below - 5, 0.4, 5), under, "horizontal")
         below += 4 * panel.line
     panel.ask_for((height + 4) * scale + below, Margins(0, 0, 0, below))

@@ -10,10 +10,11 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from annograph.core.arrays import Floats, Integers
-from annograph.core.order import best_first
+from annograph.core.monitor import warn
+from annograph.core.order import best_first, cap_infinite
 from annograph.core.ranking import Ranking
 from annograph.core.results import LISTED, SIGNIFICANT
-from annograph.core.text import number
+from annograph.core.text import listing, number
 from annograph.report.contrasts import ContrastResults
 from annograph.report.figures.colours import INK, MUTED, RULE
 from annograph.report.figures.panel import Link, Margins, Panel
@@ -94,26 +95,26 @@ def volcano(panel: Panel, genes: Genes, top: int = 8, named: Collection[str] = (
         ]
     for own, column in sides:
         _name_genes(panel, genes, labelled[own], points[labelled[own]], column)
+    written = {link.gene for _, link in panel.links}
+    if unnamed := [symbol for symbol in named if symbol not in written]:
+        warn(
+            f"Not named in the figure: {listing(unnamed)}. They are unchanged, lack a fold change "
+            "or an adjusted p-value, or need a taller figure."
+        )
     return None
-
-
-def _capped(values: Floats) -> Floats:
-    """Bring infinite values to the ends of the finite ones."""
-    finite = values[np.isfinite(values)]
-    return np.asarray(np.clip(values, finite.min(initial=0), finite.max(initial=0)))
 
 
 def _draw_volcano(panel: Panel, genes: Genes) -> tuple[Floats, Floats]:
     ranking, axes = genes.ranking, panel.axes
     assert ranking.effects is not None
-    x = _capped(ranking.effects)
+    x = cap_infinite(ranking.effects)
     if ranking.padj is not None and _has_padj(ranking):
         with np.errstate(divide="ignore"):
-            y, strong = _capped(-np.log10(ranking.padj)), ranking.padj <= SIGNIFICANT
+            y, strong = cap_infinite(-np.log10(ranking.padj)), ranking.padj <= SIGNIFICANT
         panel.style_axes(genes.measure, "−log10 adjusted p")
         axes.axhline(-np.log10(SIGNIFICANT), color=MUTED, linewidth=0.4, linestyle="--")
     else:
-        y, strong = _capped(np.abs(ranking.values)), np.ones(len(x), bool)
+        y, strong = cap_infinite(np.abs(ranking.values)), np.ones(len(x), bool)
         panel.style_axes(genes.measure, f"|{genes.statistic}|")
     reach = np.nanmax(np.abs(x)) or 1
     height = max(float(np.nan_to_num(y).max()), 1.5)
@@ -132,7 +133,7 @@ def _draw_volcano(panel: Panel, genes: Genes) -> tuple[Floats, Floats]:
 
 
 def _draw_by_rank(panel: Panel, genes: Genes) -> tuple[Floats, Floats]:
-    y, axes = _capped(genes.ranking.values), panel.axes
+    y, axes = cap_infinite(genes.ranking.values), panel.axes
     order = np.argsort(-y, kind="stable")[: np.count_nonzero(~np.isnan(y))]
     x = np.full(len(y), np.nan)
     x[order] = np.arange(1, len(order) + 1)

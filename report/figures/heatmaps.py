@@ -69,38 +69,41 @@ def heatmap(
     size, axes = panel.font_size, panel.axes
     columns = [column for group in groups for column in group.columns]
     names = [clip(panel.name(n), 22 * size, size) for group in groups for n in group.full_names]
-    bottom = max(text_width(name, size) for name in names) + 2 * panel.line
+    bottom = max(text_width(name, size) for name in names) + panel.line
     if top and panel.is_sized:
-        top = max(min(top, int((panel.height - bottom) / panel.line)), 1)
+        top = max(min(top, int((panel.height - bottom) / panel.line) - 2), 1)
     shown = Heatmap.of(table, least, top)
     order = np.argsort(np.nan_to_num(shown.values).sum(axis=1) < 0, kind="stable")
     order = order if top else np.argsort(shown.rows)
     labels = [panel.name(shown.labels[row]) for row in order]
-    left = min(max(text_width(label, size) for label in labels) + 8, NAME_SHARE * panel.width)
-    lines = max(len(wrap(label, left - 6, 2, size)) for label in labels)
-    margins = Margins(left, 7 * size, 2, bottom)
-    height = max(len(labels) * (lines * LINE_HEIGHT + 0.15), 10) * size + bottom
-    panel.ask_for(height, margins, left + margins.right + len(columns) * 1.25 * size)
     values = np.clip(shown.values[order][:, columns], -1e9, 1e9)
+    # A heatmap that chooses its own width grows for its columns, and not for its rows' names.
+    name_room, right = NAME_SHARE * panel.width, 7 * size
+    left = min(max(text_width(label, size) for label in labels) + 8, name_room)
+    lines = max(len(wrap(label, left - 6, 2, size)) for label in labels)
+    crowded = panel.is_sized and (panel.width - left - right) / len(columns) < 0.9 * size
+    notes = [f"the strongest {len(labels)} of {len(table):,} rows"] * (len(labels) < len(table))
+    notes += ["grey: not measured"] * bool(np.isnan(values).any())
+    notes += ["not every column is named"] * bool(crowded)
+    bottom += len(notes) * panel.line
+    height = max(len(labels) * (lines * LINE_HEIGHT + 0.15), 10) * size + bottom
+    width = left + right + len(columns) * 1.25 * size
+    panel.ask_for(height, Margins(left, right, 2, bottom), width)
     mesh = axes.pcolormesh(
-        np.arange(len(columns)),
-        np.arange(len(labels)),
+        np.arange(len(columns) + 1) - 0.5,
+        np.arange(len(labels) + 1) - 0.5,
         np.ma.masked_invalid(values),
         cmap=panel.palette.cmap.with_extremes(bad=RULE),
         vmin=-shown.limit,
         vmax=shown.limit,
-        shading="nearest",
+        shading="flat",
     )
-    notes = [f"the strongest {len(labels)} of {len(table):,} rows"] * (len(labels) < len(table))
-    notes += ["grey: not measured"] * bool(np.isnan(values).any())
-    crowded = (panel.width - left - margins.right) / len(columns) < 0.9 * size
-    notes += ["not every column is named"] * bool(crowded)
     panel.style_axes("\n".join(notes))
     axes.spines[["left", "bottom"]].set_visible(False)
     axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(labels) - 0.5, -0.5))
     axes.set_yticks(range(len(labels)))
     fitted = {float(row): (label, lines) for row, label in enumerate(labels)}
-    axes.yaxis.set_major_formatter(FittedNames(axes, fitted, size))
+    axes.yaxis.set_major_formatter(FittedNames(axes, fitted, size, name_room / panel.width))
     axes.xaxis.set_major_locator(_FittingColumns(axes, len(columns), size))
     axes.xaxis.set_major_formatter(
         FuncFormatter(lambda x, _: literal(names[round(x) % len(names)]))
@@ -108,7 +111,7 @@ def heatmap(
     axes.tick_params("x", labelrotation=90)
     for end in list(accumulate(len(group.columns) for group in groups))[:-1]:
         axes.axvline(end - 0.5, color=INK, linewidth=0.5)
-    shrink = min(10 * size / max(panel.height - bottom, 1), 0.8)
-    pad = size / panel.width
-    panel.colour_bar(mesh, measure, shrink=shrink, aspect=14, pad=pad)
+    length = min(10 * size, 0.8 * max(panel.height - bottom, size))
+    bounds = (size, -length / 2, 0.7 * size, length)
+    panel.colour_bar(mesh, measure, bounds, panel.points_from(1, 0.5))
     return None

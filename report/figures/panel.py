@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.transforms import BboxBase
+from matplotlib.transforms import Affine2D, BboxBase, BboxTransformTo, ScaledTranslation, Transform
 
 from annograph.report.figures.colours import INK, MUTED, PALETTE, WHITE, Palette
 from annograph.report.figures.text import FONTS, LINE_HEIGHT, literal, wrap
@@ -96,8 +97,22 @@ class Panel:
         defaults = {"va": "center_baseline", "in_layout": False, **self.font()}
         return self.axes.text(x, y, literal(text), **defaults | style)
 
-    def colour_bar(self, mappable: ScalarMappable, title: str, **options: Any) -> None:
-        bar = self.axes.figure.colorbar(mappable, ax=self.axes, **options)
+    def points_from(self, x: float, y: float) -> Transform:
+        """Return coordinates in points, whose origin is at this share of the axes."""
+        points = Affine2D().scale(1 / 72) + self.axes.figure.dpi_scale_trans
+        return points + ScaledTranslation(x, y, BboxTransformTo(self.axes.bbox))
+
+    def colour_bar(
+        self,
+        mappable: ScalarMappable,
+        title: str,
+        bounds: tuple[float, float, float, float],
+        transform: Transform,
+        orientation: str = "vertical",
+    ) -> None:
+        """Draw a colour key as part of the axes, so that it follows them in every layout."""
+        inset = self.axes.inset_axes(bounds, transform=transform)
+        bar = self.axes.figure.colorbar(mappable, inset, orientation=orientation)
         bar.set_label(literal(self.name(title)), **self.font())
         bar.ax.tick_params(**self._ticks())
         bar.ax.spines["outline"].set_visible(False)
@@ -178,10 +193,13 @@ def room_of(axes: Axes) -> tuple[float, float]:
     points, cell = 72 / axes.figure.dpi, axes.get_subplotspec()
     if cell is None:
         return axes.bbox.width * points, axes.bbox.height * points
-    cell = cell.get_topmost_subplotspec()
-    rows, columns = cell.get_gridspec().get_geometry()
-    whole = axes.figure.bbox
-    return (
-        whole.width * points * len(cell.colspan) / columns,
-        whole.height * points * len(cell.rowspan) / rows,
-    )
+    width, height = (side * points for side in axes.figure.bbox.size)
+    while cell:
+        grid = cell.get_gridspec()
+        heights = np.asarray(grid.get_height_ratios())
+        # A layout engine gives the names their width first, whatever the columns' ratios are.
+        width *= len(cell.colspan) / grid.ncols
+        height *= heights[cell.rowspan].sum() / heights.sum()
+        # matplotlib has no public way from a nested grid to the cell that holds it.
+        cell = getattr(grid, "_subplot_spec", None)
+    return width, height

@@ -44,16 +44,22 @@ class Placed[T](NamedTuple):
 class FittedNames(Formatter):
     """Tick labels that are wrapped anew whenever they are drawn, so they survive resizing."""
 
-    def __init__(self, axes: Axes, names: Mapping[float, tuple[str, int]], size: float) -> None:
+    def __init__(
+        self,
+        axes: Axes,
+        names: Mapping[float, tuple[str, int]],
+        size: float,
+        share: float = NAME_SHARE,
+    ) -> None:
         """`names` has, by position, each name and the most lines that it may take."""
-        self._axes, self._names, self._size = axes, names, size
+        self._axes, self._names, self._size, self._share = axes, names, size, share
 
     def __call__(self, position: float, _index: int | None = None) -> str:
         name, lines = self._names.get(position, ("", 1))
         axes = self._axes
         pitch = axes.bbox.height * 72 / axes.figure.dpi / max(len(self._names), 1)
         lines = lines if pitch > 1.3 * LINE_HEIGHT * self._size else 1
-        return literal("\n".join(wrap(name, NAME_SHARE * room_of(axes)[0] - 6, lines, self._size)))
+        return literal("\n".join(wrap(name, self._share * room_of(axes)[0] - 6, lines, self._size)))
 
 
 def place_rows[T](

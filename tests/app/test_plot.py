@@ -13,7 +13,10 @@ from matplotlib.text import Text
 
 from annograph import plot
 from annograph.core.errors import InputError
+from annograph.report.contrast_groups import grouped
+from annograph.report.figures.heatmaps import heatmap
 from annograph.report.figures.write import write_figures
+from annograph.report.html.svg import chart_svg
 from annograph.report.tables import write_table
 from tests.report.made_up import (
     AWKWARD,
@@ -120,6 +123,33 @@ def test_a_figure_fits_given_axes_and_a_smaller_size(name):
     assert (left.get_title(), right.has_data()) == ("Mine", False)
 
 
+def test_a_chart_fits_a_low_row_of_a_nested_grid():
+    figure = Figure((4, 6), layout="constrained")
+    lower = figure.add_gridspec(2, height_ratios=[2, 1])[1]
+    plot.themes(ONE.iga, ax=figure.add_subplot(lower.subgridspec(2, 1, height_ratios=[9, 1])[0]))
+    assert_legible(figure, 5.9)
+
+
+def test_a_wide_heatmap_on_a_page_has_room_for_every_name_note_and_its_key():
+    names = [f"c{i}" for i in range(24)]
+    table = pd.DataFrame(1.0, ["regulation of protein localization to the nucleus"] * 3, names)
+    table.iloc[:, 0], panels = np.nan, []
+
+    def chart(panel):
+        heatmap(panel, table, grouped(names), "score", top=2)
+        panels.append(panel)
+
+    chart_svg(chart, "heatmap", "")
+    axes = panels[0].axes
+    assert_legible(axes.figure, 5.9)
+    assert set(names) <= set(texts(axes.figure))
+    assert not axes.bbox.overlaps(axes.collections[0].colorbar.ax.bbox)
+
+
+def test_a_chart_without_room_for_its_genes_is_still_drawn():
+    assert len(plot.activity(SCORES, figsize=(1.4, 4), fontsize=12).axes[0].patches) == 3
+
+
 @pytest.mark.parametrize("name", sorted(set(FIGURES) - {"running_score"}))
 def test_no_result_gives_a_figure_that_says_so(name):
     table, *more = FIGURES[name]
@@ -144,8 +174,39 @@ def test_a_volcano_has_the_named_genes_at_their_fold_change_and_significance():
     assert [text.get_text() for text in axes.texts] == ["G999", "G0"]
 
 
+def test_a_volcano_says_which_genes_it_has_no_room_to_name(caplog):
+    (axes,) = plot.volcano(RANKINGS[:1000], genes=[f"G{i}" for i in range(20)]).axes
+    assert len(axes.texts) == 18
+    assert "Not named in the figure: G18, G19." in caplog.text
+
+
+def test_an_infinite_change_is_drawn_as_the_largest():
+    row = module_row(np.random.default_rng(0), genes=["A", "B", "C"], nodes=1)
+    (axes,) = plot.overview(pd.DataFrame([row | {"effects": [np.inf, 2.0, 0.5]}])).axes
+    assert axes.lines[1].get_xdata().tolist() == [0.5, 2, 2]
+
+
+def test_a_list_marked_up_and_down_keeps_its_directions():
+    signs = ONE.giga["effects"].map(lambda effects: np.sign(effects).tolist())
+    names = plot.overview(ONE.giga.assign(effects=signs), top=1).axes[0].get_yticklabels()
+    assert [name.get_text() for name in names[::2]] == ["Up (1 of 6)", "Down (1 of 6)"]
+
+
+def test_consensus_of_genes_says_that_its_means_are_normal_scores():
+    assert plot.consensus(SHARED).axes[0].get_xlabel().startswith("mean normal score")
+
+
+def test_contrasts_and_groups_may_be_numbers():
+    numbered = RANKINGS.assign(contrast=np.repeat([1, 2, 3], 1000))
+    numbered["experiment"] = np.where(numbered["contrast"] < 3, "a", "b")
+    (axes,) = plot.gene_heatmap(numbered, ["G0"], groups={"a/1": 30, "a/2": 60}).axes
+    assert [name.get_text() for name in axes.get_xticklabels()] == ["30: a/1", "60: a/2", "b/3"]
+
+
 def test_without_fold_changes_genes_are_drawn_by_rank():
-    (axes,) = plot.volcano(pd.Series({"A": -np.inf, "B": 2, "C": -1, "D": np.nan}, name="z")).axes
+    values = pd.Series([-np.inf, 2, -1, np.nan, 0, 0], list("ABCDEF"), name="z")
+    (axes,) = plot.volcano(values).axes
+    assert axes.lines[2].get_ydata().tolist() == [-1, -2]
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("rank", "z")
     assert {text.get_text() for text in axes.texts} == {"A", "B", "C"}
 
@@ -211,6 +272,12 @@ def test_a_heatmap_fills_every_cell_on_a_scale_that_diverges_from_zero():
     assert (up.argmax(), down.argmax()) == (0, 2)
     assert gap.sum() < zero.sum()
     assert "grey: not measured" in texts(figure)
+
+
+def test_a_heatmap_of_one_gene_in_one_contrast_is_filled():
+    (axes,) = plot.gene_heatmap(RANKINGS[:1000], "G0").axes
+    corners = axes.collections[0].get_coordinates()
+    assert corners[[0, -1], [0, -1]].tolist() == [[-0.5, -0.5], [0.5, 0.5]]
 
 
 def test_a_huge_module_says_how_much_of_it_is_drawn():
