@@ -16,7 +16,7 @@ from annograph.core.errors import CancelledError, InputError, StoreError
 from annograph.core.monitor import Advance, check_cancelled, ignore, progress, warn
 from annograph.core.settings import Address
 from annograph.store.client import revision
-from annograph.store.client.failures import retry_unavailable
+from annograph.store.client.failures import StatementError, retry_unavailable
 from annograph.store.client.journal import Journal, run_next
 from annograph.store.client.migrations import migrate
 from annograph.store.client.schema import FORMAT, ensure_store_node
@@ -127,7 +127,9 @@ class Database:
             while True:
                 check_cancelled()
                 transaction = session.begin_transaction(revision.REVISING_METADATA, timeout=0)
-                locked = revision.lock(transaction, revise=False)
+                # A reader can miss `journal` during the commit that sets it, so each step must
+                # increment the revision too.
+                locked = revision.lock(transaction, revise=True)
                 if not (locked and locked.journalled):
                     return
                 run_next(transaction)
@@ -159,10 +161,11 @@ class Database:
                         result = work(transaction, before)
                         if revision.is_unchanged(transaction, before):
                             return result
-            except StoreError, CancelledError:
-                raise
-            except Exception:
-                # Correct code can fail on a half-applied commit, so retry if there was one.
+            except Exception as error:
+                is_final = isinstance(error, StoreError | CancelledError)
+                if is_final and not isinstance(error, StatementError):
+                    raise
+                # Correct code, and Neo4j itself, can fail on a half-applied commit.
                 with self._reading(0) as transaction:
                     if before is None or revision.is_unchanged(transaction, before):
                         raise

@@ -24,6 +24,10 @@ _PAUSES = (0.2, 0.5, 1, 2, 4, 8)
 """The seconds between attempts, which together outlast a cluster's election of a leader."""
 
 
+class StatementError(StoreError):
+    """Neo4j failed to run one statement, as it may if a concurrent commit deletes what it reads."""
+
+
 class BrokenDatabaseError(StoreError):
     """Neo4j failed to write to its disk, and answers no query until it is restarted."""
 
@@ -117,7 +121,9 @@ def _explain_neo4j_error(
             f"{_ATOMIC}, so free some space and run the command again.\nNeo4j says: {message}."
         )
     if not code.startswith("Neo.ClientError"):
-        return StoreError(f"{server_name} could not finish, and nothing was changed: {message}.")
+        return StatementError(
+            f"{server_name} could not finish, and nothing was changed: {message}."
+        )
     return None
 
 

@@ -72,7 +72,8 @@ class Commits:
         """
         if (node := _ready_node(transaction)) is None:
             return None
-        # Listing transactions takes most of a small read. A later write is left to `is_unchanged`.
+        # Listing transactions takes most of a small read. Any later commit, of a journal's step
+        # too, increments the revision, so `is_unchanged` detects it.
         if (write := (node["revision"], node.get("writeStamp"))) != self._finished:
             if _is_committing(transaction):
                 return None

@@ -7,6 +7,7 @@ from contextlib import closing
 from functools import partial
 
 import pytest
+from neo4j.exceptions import TransientError
 
 from annograph.core.errors import InputError, StoreError
 from annograph.core.settings import Address, users_server
@@ -105,14 +106,20 @@ def test_a_reader_does_not_wait_for_a_writer(store, open_write):
     assert genes(store) == ["slow"]
 
 
-@pytest.mark.parametrize("raises", [False, True])
+class OutdatedError(TransientError):
+    """What Neo4j raises if a node that a query returns is deleted meanwhile."""
+
+    code, message = "Neo.TransientError.Transaction.Outdated", "deleted"
+
+
+@pytest.mark.parametrize("raises", [None, KeyError, OutdatedError])
 def test_a_read_is_retried_after_a_concurrent_commit(store, raises):
     def work(reading):
         count = reading.row("MATCH (g:Gene) RETURN count(g) AS n")["n"]
         if count == 0:
             add_gene(store, "a")
             if raises:
-                raise KeyError
+                raise raises
         return count
 
     assert store.read(work) == 1

@@ -12,6 +12,7 @@ import pytest
 
 from annograph.core.errors import InputError
 from annograph.store.client import database
+from annograph.store.client.schema import read_store_node
 from tests.servers import driver_of, open_store
 from tests.store.steps import genes, kill, revision
 
@@ -78,7 +79,7 @@ def test_deferred_statements_run_in_order_after_the_commit(store, connection):
 
     before = revision(store)
     assert store.write(work) == ([{"id": "a"}], ([], 3))
-    assert (stored(connection), revision(store)) == ((WHOLE, 0), before + 1)
+    assert (stored(connection), revision(store)) == ((WHOLE, 0), before + 4)
 
 
 def test_parameters_keep_their_types(store):
@@ -147,6 +148,27 @@ def test_another_client_never_sees_a_part(store, connection, monkeypatch, other)
             seen.set()
         writing.result()
     assert stored(connection) == (WHOLE if other == "reader" else WHOLE[:3], 0)
+
+
+def test_a_reader_that_missed_the_journal_is_retried(store, monkeypatch):
+    """During a commit, the store node can have its new revision before it names the journal."""
+    with monkeypatch.context() as patch:
+        patch.setattr(store.connect(), "_finish", lambda _: None)
+        store.write(write_four)
+    missed = ["journal"]
+
+    def half_committed(transaction):
+        node = read_store_node(transaction)
+        return {key: value for key, value in node.items() if key not in missed}
+
+    def work(tx):
+        missed.clear()
+        count = tx.row("MATCH (g:Gene) RETURN count(g) AS n")["n"]
+        store.connect().wait_for_writers()
+        return count
+
+    monkeypatch.setattr("annograph.store.client.revision.read_store_node", half_committed)
+    assert store.read(work) == 4
 
 
 def test_concurrent_writers_and_a_reader_see_only_whole_writes(store):
