@@ -1,6 +1,7 @@
 """Reading experiments, their contrasts and the contrasts' vectors."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -15,6 +16,10 @@ from annograph.queries.codec import unpack_array
 from annograph.queries.cypher import Properties, cypher
 from annograph.queries.stamps import read_stamps
 from annograph.store.client.transaction import Transaction
+
+type Where = Mapping[str, Sequence[list[str]]]
+"""The values to select by metadata key, each as Cypher's `toStringList` writes it. A value that was
+set in Cypher can have any type, which the driver may not send back as it was."""
 
 
 @dataclass(eq=False)
@@ -66,7 +71,7 @@ def read_experiments(tx: Transaction, names: Iterable[str] | None = None) -> dic
 def read_contrasts(
     tx: Transaction,
     scope: Sequence[Selected] | None = None,
-    where: Mapping[str, Sequence[str]] | None = None,
+    where: Where | None = None,
 ) -> list[StoredContrast]:
     """Return the contrasts in `scope`, or all, whose metadata has one of the values in `where`."""
     if scope is None:
@@ -89,18 +94,24 @@ def read_metadata_values(
     tx: Transaction,
     key: str,
     scope: Sequence[Selected],
-    where: Mapping[str, Sequence[str]] | None = None,
-) -> list[str]:
-    """Return the values of one key among the contrasts that `read_contrasts` would give."""
-    query = cypher("reads/metadata_values")
-    return sorted(tx.row(query, key=META + key, **_selection(scope, where))["values"])
+    where: Where | None = None,
+) -> dict[str, list[list[str]]]:
+    """Return the values of one key among the contrasts that `read_contrasts` would give.
+
+    They are listed under the text that shows them, and a list also under that of each item.
+    """
+    query, found = cypher("reads/metadata_values"), defaultdict(list)
+    for value, texts in tx.row(query, key=META + key, **_selection(scope, where))["values"]:
+        for shown in [value, *value] if isinstance(value, list) else [value]:
+            found[str(shown)].append(texts)
+    return dict(sorted(found.items()))
 
 
 def read_checksums(tx: Transaction) -> list[str]:
     return list(tx.row(cypher("reads/contrast_checksums"))["checksums"])
 
 
-def _selection(scope: Sequence[Selected], where: Mapping[str, Sequence[str]] | None) -> Properties:
+def _selection(scope: Sequence[Selected], where: Where | None) -> Properties:
     values = {META + key: list(own) for key, own in (where or {}).items()}
     return {"scope": [list(selected) for selected in scope], "where": values}
 

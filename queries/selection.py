@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple, get_args
@@ -17,6 +17,7 @@ from annograph.queries.cypher import cypher
 from annograph.queries.experiments import (
     Selected,
     StoredContrast,
+    Where,
     read_contrasts,
     read_experiment_names,
     read_metadata_values,
@@ -125,7 +126,7 @@ def select_contrasts(tx: Transaction, selection: Selection) -> list[StoredContra
     scope = [
         _named(selector, experiments, contrasts_of) for selector in selection.selectors or ["*"]
     ]
-    where: dict[str, list[str]] = {}
+    where: dict[str, list[list[str]]] = {}
     for key, value in (selection.where or {}).items():
         where[key] = _wanted_values(tx, key, value, scope, where)
     if not (chosen := list({c.node: c for c in read_contrasts(tx, scope, where)}.values())):
@@ -145,12 +146,8 @@ def selectors_of(tx: Transaction, contrasts: Sequence[StoredContrast]) -> tuple[
 
 
 def _wanted_values(
-    tx: Transaction,
-    key: str,
-    value: object,
-    scope: Sequence[Selected],
-    where: Mapping[str, list[str]],
-) -> list[str]:
+    tx: Transaction, key: str, value: object, scope: Sequence[Selected], where: Where
+) -> list[list[str]]:
     """Find the stored values of a metadata key that match the user's value, or any of a list."""
     if not (values := read_metadata_values(tx, key, scope, where)):
         keys = {known for contrast in read_contrasts(tx, scope, where) for known in contrast.meta}
@@ -164,7 +161,7 @@ def _wanted_values(
         unknown = [pattern for pattern in unknown if not _matching(pattern, stored)]
     if unknown or not any(matches.values()):
         raise unknown_name(key, (unknown or list(matches))[0], values)
-    return [name for names in matches.values() for name in names]
+    return [own for names in matches.values() for name in names for own in values[name]]
 
 
 def common_taxon(contrasts: Sequence[StoredContrast]) -> str:
@@ -196,6 +193,6 @@ def _named(
     return Selected(within, wanted)
 
 
-def _matching(pattern: str, names: Sequence[str]) -> list[str]:
+def _matching(pattern: str, names: Collection[str]) -> list[str]:
     # A name with brackets or a star in it still selects itself.
     return [pattern] if pattern in names else [n for n in names if fnmatchcase(n, pattern)]

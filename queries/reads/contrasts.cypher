@@ -8,8 +8,7 @@ WITH experiment, name, item[1] AS names,
 RETURN meta, COLLECT {
   MATCH (experiment)-[:HAS_CONTRAST]->(contrast)
   WHERE (names IS NULL OR contrast.name IN names) AND all(key IN keys($where)
-    WHERE CASE coalesce(contrast[key], experiment[key])
-      WHEN true THEN 'True' WHEN false THEN 'False' ELSE toStringOrNull(coalesce(contrast[key], experiment[key])) END IN $where[key])
+    WHERE toStringList([] + coalesce(contrast[key], experiment[key])) IN $where[key])
   RETURN [
     elementId(contrast), name, contrast.name, contrast.taxon, contrast.statistic, contrast.signed,
     contrast.measured, contrast.hasEffects, contrast.revision, contrast.checksum,
