@@ -10,6 +10,7 @@ _SETS_ANY_KEY = frozenset(
 _KNOWLEDGE_KEYS = (
     *("id", "name", "symbol", "xrefs", "aliases", "otherSymbols", "taxon", "slot", "retired"),
     *("root", "obsolete", "source", "kind", "collection", "ontology", "codes", "weight", "label"),
+    *("namespace", "altIds", "formula"),
 )
 _RESTRUCTURES = re.compile("Delete|Merge|Foreach|Labels|Remove")
 # Any relationship counts, as does a label that is computed.

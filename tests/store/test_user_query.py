@@ -149,6 +149,14 @@ def test_each_kind_of_write_increments_the_revision(store):
     assert genes(store) == ["a", "b"]
 
 
+@pytest.mark.parametrize(("key", "renews"), [("altIds", True), ("formula", True), ("note", False)])
+def test_an_edit_of_what_search_reads_renews_the_knowledge_stamp(store, key, renews):
+    stamp = "MATCH (s:AnnographStore) RETURN s.knowledgeStamp"
+    before = store.query(stamp, {})
+    store.query(f"MATCH (t:Term) SET t.{key} = 'x'", {}, write=True)
+    assert before.equals(store.query(stamp, {})) != renews
+
+
 def test_a_runaway_query_times_out(store):
     with pytest.raises(InputError, match=r"stopped after 0\.5 seconds.*--timeout"):
         store.query(ENDLESS, {}, timeout=0.5)
