@@ -15,6 +15,9 @@ def replacing(path: Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path.expanduser()))
     draft = target.with_name(f".annograph-{secrets.token_hex(6)}{path.suffix}")
     try:
+        if target.exists() and not (target.is_file() or target.is_dir()):
+            # The rename would put a plain file in the place of a device such as /dev/null.
+            raise OSError("it is a device or a pipe")
         draft.touch()
         with suppress(FileNotFoundError):
             # A file that its owner keeps private stays private.

@@ -16,9 +16,7 @@ DOWNLOAD_THREADS = 8
 
 def cores() -> int:
     """Count the cores that this process may use, which on a cluster are fewer than it has."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def parallel_map[T, R](
