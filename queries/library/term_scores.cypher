@@ -1,5 +1,6 @@
-// The contrasts in which iGA, KSD or PageRank has a stored score for a term.
-// iGA keeps its significant terms, with the score -log10 p; the others keep their top 100.
+// The contrasts in which iGA, activity, KSD or PageRank has a stored score for a term.
+// iGA and activity keep their significant terms, and the others their top 100. iGA's score is
+// -log10 p.
 //   $term               The term's id.
 //   $experiment = null  Only this experiment.
 //   $taxon = null       The organism, as an NCBI id in quotes.
