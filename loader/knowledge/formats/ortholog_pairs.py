@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from annograph.core.errors import InputError
@@ -121,7 +122,8 @@ def read(table: Table, options: LoadOptions) -> Knowledge:
             f"{parameter(min_score=1)} keeps all."
         )
     else:
-        keep = pd.Series(passes_min_score(table.name, support.to_numpy(float), options.min_score))
+        scores = np.asarray(support, np.float64)
+        keep = pd.Series(passes_min_score(table.name, scores, options.min_score))
         note = min_score_note(options.min_score)
     orthologs = build_orthologs(table.name, rows[rows["group"].map(keep).astype(bool)])
     return replace(orthologs, scored=True, notes=() if keep.all() else (note,))
