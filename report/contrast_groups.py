@@ -1,6 +1,7 @@
 """Group and name many contrasts by their metadata."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,8 +22,12 @@ class ContrastGroup(NamedTuple):
 
     @property
     def full_names(self) -> list[str]:
-        """Its contrasts' names, each with that of the group unless it contains it."""
-        return [own if self.name in own else f"{self.name}: {own}" for own in self.names]
+        """Its contrasts' names, each with that of the group unless that is one of its words."""
+        word = re.compile(rf"(?<![^\W_]){re.escape(self.name)}(?![^\W_])")
+        return [
+            f"{self.name}: {own}" if self.name and not word.search(own) else own
+            for own in self.names
+        ]
 
 
 def grouped(names: Sequence[str], values: Sequence[str] | None = None) -> list[ContrastGroup]:

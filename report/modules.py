@@ -41,6 +41,8 @@ class ModuleRow:
     held_back: bool
     listed: bool = False
     """Whether it was found in a list of genes, which went neither up nor down."""
+    unsigned: bool = False
+    """Whether its effects say only how much its genes changed, and not which way."""
     anchor_prefix: str = ""
     """The `anchor_prefix` of the run that found it."""
 
@@ -106,4 +108,5 @@ def modules_of(rows: Iterable[Row]) -> list[ModuleRow]:
     order, modules = list(DIRECTIONS), [ModuleRow.from_row(row) for row in rows]
     modules.sort(key=lambda module: (order.index(module.direction), module.number))
     listed = all(effect == 1 or math.isnan(effect) for m in modules for effect in m.effects)
-    return [replace(module, listed=listed) for module in modules]
+    unsigned = all(m.direction == "abs" and not any(e < 0 for e in m.effects) for m in modules)
+    return [replace(module, listed=listed, unsigned=unsigned) for module in modules]

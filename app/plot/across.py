@@ -60,14 +60,11 @@ def heatmap(
     require(comparison, "compare")
     if list(comparison.columns[:2]) != ["label", "genes"]:
         raise InputError("this figure needs the table that compare gives, which starts with label.")
-    table = comparison.set_index("label").drop(columns="genes")
     chart = partial(
-        heatmaps.heatmap,
-        table=table,
-        groups=column_groups(table, groups),
-        measure="activity score",
+        heatmaps.activity_heatmap,
+        comparison=comparison,
+        groups=column_groups(comparison.iloc[:, 2:], groups),
         top=checked_top(top),
-        least=heatmaps.LEAST_SCORE,
     )
     return draw(chart, ax, figsize, cmap, colors, labels, title, fontsize)
 

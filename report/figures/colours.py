@@ -45,11 +45,11 @@ class Palette:
         """Return the colour of a direction, from pale at strength 0 to full at 1."""
         return self._shades[direction][round(min(strength, 1) * _STEPS)]
 
-    def diverging(self, value: float, limit: float) -> str:
-        """Return the colour of a signed value, fullest at `limit` and beyond."""
+    def colour(self, value: float, limit: float, unsigned: bool) -> str:
+        """Return the colour of a value, fullest at `limit` and beyond."""
         if math.isnan(value):
             return BLANK
-        return self.shade("down" if value < 0 else "up", abs(value) / limit)
+        return self.shade("abs" if unsigned else "down" if value < 0 else "up", abs(value) / limit)
 
 
 PALETTE = Palette()

@@ -55,6 +55,14 @@ class _FittingColumns(Locator):
         return range(0, self._columns, max(math.ceil(0.9 * self._size / pitch), 1))
 
 
+def activity_heatmap(
+    panel: Panel, comparison: pd.DataFrame, groups: Sequence[ContrastGroup], top: int = 30
+) -> None:
+    """Draw the table that `compare` gives."""
+    scores = comparison.set_index("label").drop(columns="genes")
+    heatmap(panel, scores, groups, "activity score", top, LEAST_SCORE)
+
+
 def heatmap(
     panel: Panel,
     table: pd.DataFrame,

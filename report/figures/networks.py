@@ -89,7 +89,7 @@ def gene_colours(module: ModuleRow, palette: Palette = PALETTE) -> list[str]:
     if module.uniform:
         return [palette.shade(module.direction, 0.5)] * len(module.genes)
     limit = _colour_limit(module)
-    return [palette.diverging(effect, limit) for effect in module.effects]
+    return [palette.colour(effect, limit, module.unsigned) for effect in module.effects]
 
 
 def module_network(module: ModuleRow, measure: str, style: Style, max_genes: int) -> Network:
@@ -113,7 +113,8 @@ def module_picture(module: ModuleRow, measure: str, style: Style) -> Diagram:
         limit = _colour_limit(module)
         low = -limit if any(effect < 0 for effect in module.effects) else 0
         high = limit if any(effect > 0 for effect in module.effects) or not low else 0
-        colours = [style.palette.diverging(v, limit) for v in np.linspace(low, high, _KEY_STEPS)]
+        steps = np.linspace(low, high, _KEY_STEPS)
+        colours = [style.palette.colour(value, limit, module.unsigned) for value in steps]
         diagram.key = ColourKey(measure, low, high, colours)
     left_out = [
         f"{drawn} of {count(total, noun)}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 from annograph.core.errors import InputError, unknown_name
 from annograph.core.files import replacing
@@ -14,7 +14,7 @@ from annograph.core.results import Findings
 from annograph.report.contrast_groups import groupings
 from annograph.report.contrasts import ContrastResults, RunResults, by_contrast
 from annograph.report.figures import charts, genes, networks, pictures
-from annograph.report.figures.heatmaps import LEAST_SCORE, heatmap
+from annograph.report.figures.heatmaps import activity_heatmap
 from annograph.report.figures.ontology import TermHierarchy
 from annograph.report.figures.panel import Chart, figure_of
 from annograph.report.results import by_direction, theme_representatives
@@ -56,10 +56,8 @@ def write_figures(findings: Findings, folder: Path, format: FigureFormat) -> lis
 def _heatmaps(findings: Findings) -> _Charts:
     names = findings.contrasts["experiment"] + "/" + findings.contrasts["contrast"]
     for of, (_, comparison) in findings.comparisons.items():
-        table = comparison.set_index("label").drop(columns="genes")
-        groups = next(iter(groupings(findings.contrasts[names.isin(table.columns)]).values()))
-        options: dict[str, Any] = {"measure": "activity score", "least": LEAST_SCORE}
-        chart = partial(heatmap, table=table, groups=groups, **options)
+        groups = next(iter(groupings(findings.contrasts[names.isin(comparison.columns)]).values()))
+        chart = partial(activity_heatmap, comparison=comparison, groups=groups)
         yield f"heatmap_{_safe_name(of, 80)}", "", chart
 
 

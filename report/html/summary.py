@@ -224,7 +224,7 @@ def _cautions(results: ContrastResults, runs: Sequence[RunResults]) -> list[str]
     cautions = [
         f"Genes that went {direction} were not searched on their own."
         for direction in results.directions
-        if runs and all(direction not in run.directions for run in runs)
+        if runs and all(direction in results.not_searched(run) for run in runs)
     ]
     found = [run for run in runs if run.rows]
     unfiltered = [run for run in found if run.held_back is None]

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from annograph.report.contrast_groups import groupings
+from annograph.report.contrast_groups import grouped, groupings
 
 
 def first_names(**columns):
@@ -22,3 +22,8 @@ def first_names(**columns):
 )
 def test_contrasts_are_grouped_by_words_and_not_by_numbers_or_accessions(columns, names):
     assert first_names(**columns) == names
+
+
+def test_a_groups_name_is_left_out_only_where_it_is_a_whole_word():
+    (group,) = grouped(["YPS606_heat", "heat_0", "t 0 min"], ["0"] * 3)
+    assert group.full_names == ["0: YPS606_heat", "heat_0", "t 0 min"]

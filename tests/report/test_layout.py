@@ -4,11 +4,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annograph.report.figures.colours import PALETTE
 from annograph.report.figures.layout import arrange
-from annograph.report.figures.networks import select_links, shared_links
+from annograph.report.figures.networks import gene_colours, select_links, shared_links
 from annograph.report.figures.ontology import TermHierarchy
 from annograph.report.figures.text import text_width, wrap
-from annograph.report.modules import EvidenceNode, ModuleRow
+from annograph.report.modules import EvidenceNode, ModuleRow, modules_of
 from tests.report.made_up import module_row
 
 
@@ -69,3 +70,10 @@ def test_long_names_that_differ_at_their_end_stay_apart():
         f"estradiol human estrogen receptor positive breast cancer cells GDS{n}" for n in (1, 2)
     ]
     assert [wrap(name, 100, 2, 12)[-1][-4:] for name in names] == ["GDS1", "GDS2"]
+
+
+def test_genes_whose_values_have_no_sign_are_not_coloured_as_up():
+    row = module_row(np.random.default_rng(0), "abs", 1)
+    rising, falling = (row | {"effects": [sign * 2.0] * len(row["genes"])} for sign in (1, -1))
+    assert set(gene_colours(modules_of([rising])[0])) == {PALETTE.shade("abs")}
+    assert set(gene_colours(modules_of([rising, falling])[0])) == {PALETTE.shade("up")}

@@ -13,7 +13,7 @@ from annograph.core.results import LISTED, META, SIGNIFICANT
 from annograph.core.tables import records
 from annograph.report.contrast_groups import grouped, groupings, value_order
 from annograph.report.figures import charts
-from annograph.report.figures.heatmaps import LEAST_SCORE, heatmap
+from annograph.report.figures.heatmaps import activity_heatmap
 from annograph.report.html.across import heatmap_data, heatmap_layout
 from annograph.report.html.svg import chart_svg
 from annograph.web import questions
@@ -105,10 +105,7 @@ def _comparison(graph: Graph, picked: ToCompare) -> dict[str, Any]:
         "heatmaps": {picked.of: heatmap_data(table, positions)} if len(table) else {},
         "contrasts": records(selected[["experiment", "contrast"]]),
     }
-    scores, first = table.set_index("label").drop(columns="genes"), next(iter(groups.values()))
-    chart = partial(
-        heatmap, table=scores, groups=first, measure="activity score", least=LEAST_SCORE
-    )
+    chart = partial(activity_heatmap, comparison=table, groups=next(iter(groups.values())))
     is_drawn = len(table) and len(selected) <= _MOST_DRAWN_CONTRASTS
     return {
         "about": about,
