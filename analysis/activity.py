@@ -85,10 +85,13 @@ class Activity:
         # The matrices lie in memory by set, and flat positions are the fastest way to their cells.
         cells = nodes * len(values) + np.arange(len(values))[:, np.newaxis]
         tested, scores = tested.T.take(cells), scores.T.take(cells)
-        p = p_values(scores, found.measured)
+        p, adjust = p_values(scores, found.measured), sorted_q_values
+        if found.mostly_zero.any():
+            overlap = self._overlap_p_values(values, columns, found, unsigned)
+            p, adjust = np.maximum(p, overlap.T.take(cells)), q_values
         sources = np.where(tested, self._sources[nodes], -1)
         by_source = (np.where(sources == source, p, np.nan) for source in np.unique(self._sources))
-        q = reduce(np.fmin, map(sorted_q_values, by_source))
+        q = reduce(np.fmin, map(adjust, by_source))
         cells, node, score = cells[tested], nodes[tested], scores[tested]
         return {
             "contrast": np.repeat(np.arange(len(values)), tested.sum(axis=1)),
@@ -111,6 +114,8 @@ class Activity:
         scores, p, q = result = np.empty((3, *found.sizes.shape))
         scores[:] = np.where(self._tested(found), found.scores(), np.nan)
         p[:] = p_values(scores, found.measured)
+        if found.mostly_zero.any():
+            np.maximum(p, self._overlap_p_values(values, columns, found, direction == "abs"), out=p)
         for source in np.unique(self._sources):
             own = self._sources == source
             q[:, own] = q_values(p[:, own])
@@ -138,6 +143,13 @@ class Activity:
         if unsigned:
             return self._unsigned(np.abs(values), columns)
         return self._signed(values, columns)
+
+    def _overlap_p_values(
+        self, values: Floats, columns: Integers, found: SetScores, unsigned: bool
+    ) -> Floats:
+        if unsigned:
+            return self._unsigned.overlap_p_values(np.abs(values), columns, found)
+        return self._signed.overlap_p_values(values, columns, found)
 
     def _label_p_values(
         self, ranking: Ranking, rows: dict[str, NDArray[Any]], unsigned: bool

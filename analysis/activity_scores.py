@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 from scipy import special
 
+from annograph.analysis.across.orthologs import at_slots
 from annograph.core.arrays import Flags, Floats, Integers, Sparse
 from annograph.core.cache import Cache
 from annograph.core.order import cap_infinite
@@ -33,6 +34,8 @@ class SetScores(NamedTuple):
     """The number of measured genes, in a single column."""
     infinite: Flags
     """For each contrast, whether it has infinite values. They were capped."""
+    mostly_zero: Flags
+    """For each contrast, whether over half of its values are 0, as in a list with a background."""
 
     def scores(self) -> Floats:
         """Compute t. A perfect fit gets a large finite score."""
@@ -77,14 +80,42 @@ class SetScorer:
             return blocks[0]
         return SetScores._make(map(np.concatenate, zip(*blocks, strict=True)))
 
+    def overlap_p_values(self, values: Floats, columns: Integers, found: SetScores) -> Floats:
+        """Test the scores `found` by counting genes, in the contrasts that are mostly zero.
+
+        A score there can rest on one gene, and is far from following the t distribution. This tests
+        whether more members than expected changed in the direction of the score, or fewer against
+        it. Binomial tails stand in for hypergeometric ones, as they also suit signed weights.
+        The other contrasts get 0.
+        """
+        rows = found.mostly_zero
+        members, *_, weights = (self.members,) * 2 if self._plain else self._factors
+        signs, direction = np.sign(values[rows]), np.sign(found.correlations[rows])
+        changed, sizes = (np.abs(signs) == 1).sum(axis=1, keepdims=True), found.sizes[rows]
+        by_gene = np.ascontiguousarray(at_slots(signs, columns).T)
+        known, by_gene = 1.0 - np.isnan(by_gene), np.nan_to_num(by_gene)
+        # `net` counts the changed members that add to the score, minus those that take from it.
+        hits, net = _sums(members, np.abs(by_gene)).T, direction * _sums(weights, by_gene).T
+        balance = direction * _sums(weights, known).T * np.nansum(signs, axis=1, keepdims=True)
+        trials = np.minimum(sizes, changed).clip(1)
+        chance_for, chance_against = (
+            (sizes * changed + side * balance) / (2 * found.measured[rows] * trials)
+            for side in (1, -1)
+        )
+        more = special.bdtrc((hits + net) / 2 - 1, trials, chance_for)
+        fewer = special.bdtr((hits - net) / 2, trials, chance_against)
+        p = np.zeros_like(found.correlations)
+        p[rows] = np.minimum(2 * np.minimum(more, fewer), 1)
+        return p
+
     def _block(self, values: Floats, columns: Integers) -> SetScores:
         units, infinite = np.ones(len(values)), np.zeros(len(values), np.bool_)
-        n, means, squares = _moments(values)
+        n, zeros, means, squares = _moments(values)
         if not np.isfinite(squares).all():
             values, infinite = cap_infinite(values), np.asarray(np.isinf(values).any(axis=1))
             units = np.fmax.reduce(np.abs(values), axis=1, initial=1)
             values /= units[:, np.newaxis]
-            n, means, squares = _moments(values)
+            n, _, means, squares = _moments(values)
         order = self._shared.get(("order", columns.tobytes()), lambda: np.argsort(columns))
         centred, known = _centre(values, columns, order, means)
         products = _sums(self.members, centred)
@@ -101,7 +132,9 @@ class SetScorer:
             correlations = products / np.sqrt(spread * np.where(varies, squares, np.nan))
             effects = np.where(sizes > 0, signed + balance * means, np.nan) * (units / sizes)
         counts = np.broadcast_to(sizes.astype(np.int32), products.shape)
-        return SetScores(correlations.T, counts.T, effects.T, n[:, np.newaxis], infinite)
+        return SetScores(
+            correlations.T, counts.T, effects.T, n[:, np.newaxis], infinite, 2 * zeros > n
+        )
 
     def _weight_sums(self, known: Floats) -> list[Floats]:
         def compute() -> list[Floats]:
@@ -118,7 +151,7 @@ def _sums(members: Sparse, block: Floats) -> Floats:
 
 
 def p_values(scores: Floats, measured: Integers) -> Floats:
-    """Compute the two-sided p-values of the scores of contrasts with so many genes. None is 0.
+    """Compute the two-sided p-values of t in contrasts of `measured` genes. They are never 0.
 
     With many degrees of freedom t is transformed to a normal deviate (Hill 1970, Algorithm 395),
     which is several times faster than the incomplete beta function and agrees with it to 1e-10.
@@ -135,22 +168,23 @@ def p_values(scores: Floats, measured: Integers) -> Floats:
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
-def _moments(values: Floats) -> tuple[Integers, Floats, Floats]:
-    """Count each row's numbers, and compute their mean and their sum of squares about it."""
-    counts = np.zeros(len(values), np.int64)
+def _moments(values: Floats) -> tuple[Integers, Integers, Floats, Floats]:
+    """Count each row's numbers and its zeros, and compute the mean and the squares about it."""
+    counts, zeros = np.zeros(len(values), np.int64), np.zeros(len(values), np.int64)
     means, squares = np.zeros(len(values)), np.zeros(len(values))
     for row in range(len(values)):
-        own, count, total, square = values[row], 0, 0.0, 0.0
+        own, count, zero, total, square = values[row], 0, 0, 0.0, 0.0
         for gene in range(len(own)):
             known = not np.isnan(own[gene])
             count += known
+            zero += own[gene] == 0
             total += own[gene] if known else 0.0
         mean = total / max(count, 1)
         for gene in range(len(own)):
             deviation = 0.0 if np.isnan(own[gene]) else own[gene] - mean
             square += deviation * deviation
-        counts[row], means[row], squares[row] = count, mean, square
-    return counts, means, squares
+        counts[row], zeros[row], means[row], squares[row] = count, zero, mean, square
+    return counts, zeros, means, squares
 
 
 @njit(cache=True, nogil=True)

@@ -77,7 +77,7 @@ class AnalysisOptions(EvidenceOptions):
 
 
 class EnrichmentOptions(AnalysisOptions):
-    """The options that GiGA and iGA share."""
+    """The options that GiGA, iGA and activity share."""
 
     permutations: int = option(
         "The number of permutations behind each p-value that is not exact.",

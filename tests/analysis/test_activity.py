@@ -59,7 +59,7 @@ def test_it_equals_a_plain_regression(seed, contrasts, missing, weighted):
 @pytest.mark.parametrize("direction", ["both", "up", "down", "abs"])
 def test_the_wide_result_has_the_numbers_of_the_long_one(direction, caplog):
     scores, links = random_inputs(1, 40, 0.2, weighted=True)
-    scores.iloc[20, 35] = np.inf
+    scores.iloc[20, 35], scores.iloc[:45, 3] = np.inf, 0
     options = {"direction": direction, "min_size": 7, "max_size": 9}
     wide = ag.activity(scores, links, wide=True, **options)
     assert "Infinite values" in caplog.text
@@ -93,6 +93,45 @@ def test_p_values_are_those_of_the_t_distribution():
     exact = 2 * special.stdtr(measured - 2, -np.abs(scores))
     np.testing.assert_allclose(p_values(scores, measured), exact, rtol=1e-10)
     assert p_values(np.array([[1e3]]), np.array([[20_000]])) > 0
+
+
+def random_lists(genes, listed, values):
+    random, scores = np.random.default_rng(0), np.zeros((genes, 100))
+    scores[:listed] = random.choice(values, (listed, 100))
+    return pd.DataFrame(random.permuted(scores, axis=0))
+
+
+@pytest.mark.parametrize("values", [[1], [1, -1], [-4, 0.5, 1, 20]])
+@pytest.mark.parametrize("listed", [10, 50])
+def test_random_lists_seldom_have_a_significant_set(listed, values):
+    links = pd.DataFrame({"gene": range(3000), "evidence": np.arange(3000) // 6})
+    q = ag.activity(random_lists(3000, listed, values), links, wide=True)["q_value"]
+    assert (q <= 0.05).any(axis=1).mean() <= 0.05
+
+
+@pytest.mark.parametrize("direction", ["both", "abs"])
+def test_a_list_is_also_tested_by_counting_genes(direction):
+    dense, links = random_inputs(2, 3, 0.1, weighted=True)
+    scores = (
+        random_lists(60, 14, [-1, 1, 3]).iloc[:, :3].mask(dense.isna()).join(dense[0].rename(3))
+    )
+    found = ag.activity(scores, links, direction=direction)
+    if direction == "abs":
+        scores, links = scores.abs(), links.assign(weight=links["weight"].abs())
+    wanted = plain_activity(scores, links)
+    for row in wanted[wanted["contrast"] < 3].itertuples():
+        signs = np.sign(scores[row.contrast].dropna())
+        own = links[(links["evidence"] == int(row.id)) & links["gene"].isin(signs.index)]
+        toward, trials = np.sign(own["weight"] * row.score), min(row.size, signs.abs().sum())
+        counts = [(signs[own["gene"]].to_numpy() == side * toward).sum() for side in (1, -1)]
+        chances = [sum((signs == side * s).mean() for s in toward) / trials for side in (1, -1)]
+        more = stats.binom.sf(counts[0] - 1, trials, chances[0])
+        fewer = stats.binom.cdf(counts[1], trials, chances[1])
+        wanted.loc[row.Index, "p_value"] = max(row.p_value, min(2 * more, 2 * fewer, 1))
+    by_source = wanted.groupby(["contrast", "source"])["p_value"]
+    wanted["q_value"] = by_source.transform(stats.false_discovery_control)
+    numbers = ["score", "p_value", "q_value"]
+    np.testing.assert_allclose(found[numbers], wanted[numbers], rtol=1e-9)
 
 
 def test_infinities_are_capped_and_huge_values_do_not_overflow(caplog):
