@@ -54,6 +54,7 @@ def restore(server: Server, file: str | PathLike[str]) -> str:
     with home.locked(), progress("Restoring"):
         if not process.running(home):
             check_host(home)
+        home.last_use.touch()
         password = (home.read_record() or ServerRecord()).password
         with staging_home(home, password) as staging:
             _load_and_check(staging, source)

@@ -19,20 +19,25 @@ from annograph.store.server.home import Home, ServerRecord
 from annograph.store.server.private import Server
 from annograph.store.server.staging import staging_home
 
+_CACHES = ("contrasts-1", "evidence", "shuffles", "genes", "names")
+"""The home's `cache` may also hold the user's own files, or be the folder of downloads."""
+
 
 def compact(server: Server) -> str:
     """Replace the store by a copy without unused space, and return the message to show."""
     home = server.home
     with home.locked_store(), process.paused(home):
         earlier.recover(home)
-        before = _megabytes(home.data, home.cache)
+        caches = [home.cache / name for name in _CACHES]
+        before = _megabytes(home.data, *caches)
         with _on_another_port(home) as record, staging_home(home, record.password) as staging:
             _copy(home, record, staging)
             process.stop(home)
             staging.former_ids.write_text(" ".join(known.hex() for known in store_ids(home)))
             if replaced := earlier.replace_store(home, staging.data):
                 earlier.delete(home, replaced.name)
-        shutil.rmtree(home.cache, ignore_errors=True)
+        for folder in caches:
+            shutil.rmtree(folder, ignore_errors=True)
         after = _megabytes(home.data)
     return f"Compacted the store in {home.folder} from {before:,.1f} MB to {after:,.1f} MB."
 

@@ -89,6 +89,7 @@ class Home:
     def locked(self) -> Iterator[None]:
         """Create the folder and hold its file lock, which is released if the process dies."""
         with self._explain_os_errors():
+            self._refuse_other_neo4j()
             self.neo4j.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.lock_file):
                 yield
@@ -103,6 +104,18 @@ class Home:
         with self.locked():
             self.require_store()
             yield
+
+    def _refuse_other_neo4j(self) -> None:
+        """A start would replace its settings and users. Docker's volumes often have this layout."""
+        ours = (self.last_use, self.record_file, self.server_arguments)
+        theirs = (self.data / "databases", self.neo4j / "conf")
+        # A first start makes ours before theirs, so they are looked for in the other order.
+        if any(map(Path.exists, theirs)) and not any(map(Path.exists, ours)):
+            raise InputError(
+                f"{self.neo4j} holds a Neo4j that annograph did not set up. Choose another folder "
+                f"with {parameter('home')}. To use that Neo4j, start it and set "
+                "ANNOGRAPH_NEO4J_URI."
+            )
 
     @contextmanager
     def _explain_os_errors(self) -> Iterator[None]:

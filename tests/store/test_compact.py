@@ -86,7 +86,10 @@ def test_a_killed_and_repeated_compaction_keeps_everything_in_less_space(filled,
     assert not home.staging.exists()
     assert f"-Xmx{server_memory().heap}m" in home.server_arguments.read_text()
 
+    for name in ("evidence", "jars"):
+        (home.cache / name).mkdir(parents=True, exist_ok=True)
     assert "Compacted" in compact(filled)
+    assert [(home.cache / name).exists() for name in ("evidence", "jars")] == [False, True]
     assert arrays.stat().st_size < 1e6
     backup(filled, nightly)
     assert contents(filled) == before

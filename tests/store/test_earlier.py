@@ -105,3 +105,12 @@ def test_an_earlier_store_comes_back_when_the_present_one_is_lost(server):
     shutil.rmtree(server.home.data)
     server.revert("before-restore")
     assert graphs(server.home) == ("old", [])
+
+
+@pytest.mark.parametrize("command", ["create", "use", "stop"])
+def test_another_neo4j_in_the_folder_is_left_alone(tmp_path, command):
+    make(tmp_path / "neo4j" / "data" / "databases" / "system", "the lab's users")
+    before = sorted(tmp_path.rglob("*"))
+    with pytest.raises(InputError, match="did not set up"):
+        getattr(Server(tmp_path), command)()
+    assert sorted(tmp_path.rglob("*")) == before
