@@ -44,6 +44,10 @@ _ACTIVITY = (
     "The activity score of a set is the t statistic of a linear model of all measured genes' "
     "values on the set's weights (Badia-i-Mompel et al. 2022)."
 )
+_COUNT_TEST = (
+    "Since most values{} were 0, each p-value was the larger of that of t and that of a binomial "
+    "test on the number of the set's genes that changed."
+)
 _ACTIVITY_TEST = (
     "Scored sets{} also had to pass a family-wise test on the replicates at the same level "
     "(p_labels), under permuted sample labels or random rotations (Langsrud 2005)."
@@ -144,11 +148,18 @@ def _activity_sentences(
         alike.setdefault(ending, []).append(_evidence(parameters) + through)
     if not alike:
         return []
+    counted = [c.name for c in contrasts if c.activity and _is_mostly_zero(c)]
     return [
         *(f"Sets from {series(evidence)} {ending}" for ending, evidence in alike.items()),
         "These q-values are corrected within each source, and take genes as independent.",
+        *[_COUNT_TEST.format(where(counted, contrasts))] * bool(counted),
         *_sample_test(contrasts, _ACTIVITY_TEST, lambda method: method == ACTIVITY),
     ]
+
+
+def _is_mostly_zero(results: ContrastResults) -> bool:
+    ranking = results.measurements.ranking
+    return 2 * int((ranking.values == 0).sum()) > ranking.measured
 
 
 def _key(value: object) -> str:

@@ -18,7 +18,6 @@ from annograph.report.html import summary_genes
 from annograph.report.results import Row, by_direction, parse_list, theme_representatives
 
 _FINDINGS, _REGULATORS, _SIMILAR = 3, 5, 5
-_FEWEST_LISTED = 3
 _LEAST_CORRELATION, _LEAST_Z = 0.1, 4
 _BIOLOGICAL_PROCESS = "GO:0008150"
 _SIGNATURE_WORDS = {
@@ -178,8 +177,6 @@ def _scored(runs: Sequence[RunResults], *directions: str) -> list[Mention]:
         for row in run.rows
         # In the direction abs, a negative score marks a set that changed less than other genes.
         if row["direction"] in directions and (row["score"] > 0 or row["direction"] == "down")
-        # In a short list, one gene gives a small set a high score.
-        if not run.listed or len(parse_list(row["genes"])) >= _FEWEST_LISTED
     ]
     rows.sort(key=lambda pair: -abs(pair[0]["score"]))
     return [Mention(row["name"], row_address(run.table(ACTIVITY), row)) for row, run in rows]

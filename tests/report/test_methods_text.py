@@ -1,7 +1,7 @@
 from annograph.report.contrasts import by_contrast
 from annograph.report.html.identifiers import mapping_sentences
 from annograph.report.html.methods_text import methods_section
-from tests.report.made_up import findings
+from tests.report.made_up import findings, with_regulators
 
 
 def test_the_paragraph_has_releases_parameters_seed_and_citations():
@@ -32,6 +32,13 @@ def test_the_test_on_samples_is_described_only_where_it_was_applied():
     methods = methods_section(by_contrast(made))
     assert "sets in stress/time 1 also had to pass a test on the replicates" in methods.paragraph
     assert methods.references[-1].startswith("Langsrud")
+
+
+def test_the_test_on_counts_is_described_only_where_most_values_are_zero():
+    made = with_regulators(findings(), {"MSN2": 5.0})
+    assert "binomial" not in methods_section(by_contrast(made)).paragraph
+    made.measurements[0].ranking.values[100:] = 0
+    assert "binomial" in methods_section(by_contrast(made)).paragraph
 
 
 def test_the_mapping_is_counted():
