@@ -5,6 +5,7 @@ Right after a load the planner's statistics still say that the graph is empty, a
 that index once for each id. `tests/queries/test_plans.py` checks this.
 """
 
+import sys
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -71,4 +72,4 @@ def delete_retired(tx: Transaction) -> None:
     """Delete the retired (soft-deleted) nodes that nothing refers to any more."""
     # Deleting an organism's last contrast frees its genes, which a second pass deletes.
     for _ in range(2):
-        tx.run_bulk(cypher("writes/delete_retired"), 0)
+        tx.run_bulk(cypher("writes/delete_retired"), 0, most=sys.maxsize)

@@ -111,16 +111,12 @@ def _delete_links(tx: Transaction, source: str, links: Sequence[int]) -> None:
 
 
 def delete_unused(
-    tx: Transaction, retired: Mapping[str, Collection[str]], taxa: Sequence[str]
+    tx: Transaction, retired: Mapping[str, Collection[str]], _taxa: Sequence[str] = ()
 ) -> None:
-    """Delete the retired nodes of knowledge that nothing refers to any more.
+    """Delete the retired nodes that nothing refers to any more, in statements of bounded size.
 
-    `retired` has the ids of those that this write retires, by kind, and `taxa` their organisms.
+    `retired` has the ids of those that this write retires, by kind, perhaps after its commit.
     """
-    stored = tx.row(cypher("reads/retired_knowledge"), taxa=taxa)
-    shared = {**_NO_NODES, "sources": [], "measured": stored.pop("measured")}
-    for nodes, earlier in stored.items():
-        ids = list({*earlier, *retired.get(nodes, ())})
-        for batch in batches(ids, tx.bulk_rows(NODE_SIZE)):
-            size = NODE_SIZE * len(batch)
-            tx.run_bulk(cypher("writes/delete_unused"), size, **shared | {nodes: batch})
+    stored = tx.row(cypher("reads/retired_knowledge"))["retired"]
+    for batch in batches(range(stored + sum(map(len, retired.values()))), tx.bulk_rows(NODE_SIZE)):
+        tx.run_bulk(cypher("writes/delete_retired"), NODE_SIZE * len(batch), most=len(batch))
