@@ -19,6 +19,7 @@ from annograph.core.results import (
     CENTRALITY_COLUMNS,
     DEPTH_COLUMNS,
     ENRICHMENT_COLUMNS,
+    LARGEST_SET,
     MODULE_COLUMNS,
     Column,
     MethodInfo,
@@ -134,7 +135,7 @@ class GigaOptions(EnrichmentOptions):
 
 class IgaOptions(EnrichmentOptions):
     min_size: int = option("The fewest measured genes in a tested set.", default=5, ge=1)
-    max_size: int = option("The most measured genes in a tested set.", default=500, ge=1)
+    max_size: int = option("The most measured genes in a tested set.", default=LARGEST_SET, ge=1)
 
     @property
     def size_limit(self) -> tuple[str, int] | None:

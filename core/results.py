@@ -16,6 +16,8 @@ LISTED = "listed"
 """The statistic of an unranked list."""
 SIGNIFICANT = 0.05
 """A gene is called significant up to this adjusted p-value."""
+LARGEST_SET = 500
+"""By default, iGA and activity skip a plain set with more measured genes."""
 
 Section = Literal["modules", "themes", "depth"]
 """The sections of the report that have figures of their own."""

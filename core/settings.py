@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
@@ -54,6 +55,16 @@ def home_folder(home: str | os.PathLike[str] | None = None) -> Path:
     if home is not None:
         return named_folder(home, "home").resolve()
     return _configured_folder("ANNOGRAPH_HOME", user_data_path("annograph", False))
+
+
+class CacheSubfolder(StrEnum):
+    """The folders of a store's derived copies. What else lies beside them is not annograph's."""
+
+    CONTRASTS = "contrasts-1"
+    EVIDENCE = "evidence"
+    SHUFFLES = "shuffles"
+    GENES = "genes"
+    NAMES = "names"
 
 
 def cache_folder() -> Path:

@@ -18,6 +18,7 @@ from annograph.core.cache import Cache
 from annograph.core.disk_cache import DiskCache, Parts
 from annograph.core.evidence import Evidence
 from annograph.core.options import ExportOptions
+from annograph.core.settings import CacheSubfolder
 from annograph.queries.cypher import cypher
 from annograph.queries.evidence import Export, evidence_checksums, export_evidence, sources_used
 from annograph.queries.orthologs import read_orthologs
@@ -45,8 +46,8 @@ class EvidenceCache:
     def __init__(self, store: Store, tx: Transaction) -> None:
         self._tx, self._stamps = tx, read_stamps(tx)
         self._memory = store.memory.get("evidence", lambda: Cache(8))
-        self._disk = DiskCache(store.cache_folder / "evidence")
-        self._shuffles = DiskCache(store.cache_folder / "shuffles", 2**26)
+        self._disk = DiskCache(store.cache_folder / CacheSubfolder.EVIDENCE)
+        self._shuffles = DiskCache(store.cache_folder / CacheSubfolder.SHUFFLES, 2**26)
 
     def export(self, taxon: str, sources: Mapping[str, Source], options: ExportOptions) -> Export:
         """Export the evidence that `options` selects."""

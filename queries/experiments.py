@@ -175,3 +175,9 @@ def contrast_keys(contrasts: Sequence[StoredContrast]) -> pd.DataFrame:
     """Return the columns `experiment` and `contrast` of a result table, a row per contrast."""
     rows = [(contrast.experiment, contrast.name) for contrast in contrasts]
     return pd.DataFrame(rows, columns=["experiment", "contrast"])
+
+
+def contrast_metadata(contrasts: Sequence[StoredContrast]) -> pd.DataFrame:
+    """Return the columns `meta_KEY` of a result table, a row per contrast."""
+    meta = pd.DataFrame([contrast.meta for contrast in contrasts], dtype="str")
+    return meta.sort_index(axis="columns").add_prefix(META)

@@ -110,9 +110,7 @@ def _delete_links(tx: Transaction, source: str, links: Sequence[int]) -> None:
         tx.run_bulk(cypher("writes/delete_links"), size, links=batch, source=source)
 
 
-def delete_unused(
-    tx: Transaction, retired: Mapping[str, Collection[str]], _taxa: Sequence[str] = ()
-) -> None:
+def delete_unused(tx: Transaction, retired: Mapping[str, Collection[str]]) -> None:
     """Delete the retired nodes that nothing refers to any more, in statements of bounded size.
 
     `retired` has the ids of those that this write retires, by kind, perhaps after its commit.

@@ -23,6 +23,7 @@ from annograph.core.arrays import Floats
 from annograph.core.errors import InputError
 from annograph.core.files import replacing
 from annograph.core.ranking import Ranking
+from annograph.core.settings import CacheSubfolder
 
 type Piece = dict[str, NDArray[Any]]
 """Arrays with a row for every contrast and, but for `checksum` and `error`, a column for every
@@ -46,7 +47,7 @@ class Pieces:
 
     def __init__(self, cache_folder: Path) -> None:
         # A new layout gets a new folder.
-        self._folder = cache_folder / "contrasts-1"
+        self._folder = cache_folder / CacheSubfolder.CONTRASTS
 
     def paths(self) -> list[Path]:
         with suppress(OSError):

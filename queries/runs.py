@@ -1,7 +1,7 @@
 """Reading stored runs and their results, and removing runs."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from annograph.analysis.registry import Method
 from annograph.core.results import RUN_KEY
 from annograph.queries.cypher import cypher
 from annograph.queries.experiments import StoredContrast
+from annograph.store.client.revision import RUNS_METADATA, wait_for_commit
 from annograph.store.client.transaction import Transaction
 
 Run = dict[str, Any]
@@ -51,6 +52,22 @@ def read_runs(tx: Transaction, contrasts: Sequence[StoredContrast]) -> list[Run]
             r["created_at"],
         ),
     )
+
+
+def with_whole_runs[T](
+    tx: Transaction, contrasts: Sequence[StoredContrast], read: Callable[[list[Run]], T]
+) -> T:
+    """Call `read` with the contrasts' runs, and again if another client stores some meanwhile.
+
+    Storing runs leaves the store's revision as it is, so that a batch restarts no other read.
+    """
+    runs = read_runs(tx, contrasts)
+    while True:
+        wait_for_commit(tx.driver_transaction, RUNS_METADATA)
+        before, result = runs, read(runs)
+        wait_for_commit(tx.driver_transaction, RUNS_METADATA)
+        if (runs := read_runs(tx, contrasts)) == before:
+            return result
 
 
 def sources_of(

@@ -1,6 +1,7 @@
 """The table of `compare`: the activity of sets, modules, themes or terms in each contrast."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -26,7 +27,7 @@ from annograph.core.monitor import warn
 from annograph.core.options import COMPARED_SETS, Compared, CompareOptions
 from annograph.core.order import cap_infinite
 from annograph.queries.experiments import StoredContrast, contrast_keys
-from annograph.queries.runs import Run, read_results, read_runs
+from annograph.queries.runs import Run, read_results, with_whole_runs
 from annograph.queries.selection import split_evidence
 from annograph.queries.sources import read_sources
 from annograph.store.client.store import Store
@@ -89,17 +90,18 @@ def _findings(
     are used: runs that are missing are computed, and become neither `latest` nor `current`.
     """
 
-    def read_current(tx: Transaction) -> pd.DataFrame | None:
+    def read_current(tx: Transaction, stored: list[Run]) -> pd.DataFrame | None:
         names = split_evidence(options.evidence or method.default_evidence, read_sources(tx))
         runs = [
             run
-            for run in read_runs(tx, contrasts)
+            for run in stored
             if run["current"] and not run["classic"]
             if (run["method"], run["parameters"]["evidence"]) == (method.name, names)
         ]
         return read_results(tx, method, runs) if _analysed_alike(contrasts, runs) else None
 
-    if (results := store.read(read_current)) is None:
+    results = store.read(lambda tx: with_whole_runs(tx, contrasts, partial(read_current, tx)))
+    if results is None:
         defaults = method.options(evidence=options.evidence)
         results = analyse_for_comparison(store, method, contrasts, defaults)
     return results

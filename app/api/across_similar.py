@@ -14,11 +14,16 @@ from annograph.core.errors import InputError
 from annograph.core.monitor import command, inform
 from annograph.core.options import ExportOptions, Selection, SimilarOptions
 from annograph.core.organisms import organism_name
-from annograph.core.results import LISTED, META
+from annograph.core.results import LISTED
 from annograph.core.tables import batches
 from annograph.core.text import count
 from annograph.queries.evidence_cache import EvidenceCache, Orthologs
-from annograph.queries.experiments import StoredContrast, contrast_keys, read_all_contrasts
+from annograph.queries.experiments import (
+    StoredContrast,
+    contrast_keys,
+    contrast_metadata,
+    read_all_contrasts,
+)
 from annograph.queries.selection import select_contrasts
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
@@ -76,9 +81,8 @@ def _matches(
     matches = pd.concat(tables, ignore_index=True)
     by_name = {(own.experiment, own.name): own for group in groups for own in group}
     found = [by_name[key] for key in zip(matches["experiment"], matches["contrast"], strict=True)]
-    meta = pd.DataFrame([own.meta for own in found], dtype="str").sort_index(axis="columns")
     taxa = pd.Series([own.taxon for own in found], dtype="str")
-    return matches.assign(taxon=taxa).join(meta.add_prefix(META))
+    return matches.assign(taxon=taxa).join(contrast_metadata(found))
 
 
 def _select(

@@ -88,7 +88,7 @@ def _read_facts(tx: Transaction, gene: NamedGene) -> list[_Facts]:
         *tx.rows(cypher("library/gene_evidence"), gene=gene.id, taxon=gene.taxon),
     ]
     genes = [facts(gene, rows)]
-    for found in tx.rows(cypher("reads/gene_orthologs"), gene=gene.id):
+    for found in tx.rows(cypher("library/gene_orthologs"), gene=gene.id, taxon=gene.taxon):
         other = NamedGene(found["id"], found["symbol"], found["taxon"])
         ortholog = {"kind": "ortholog", "id": other.id, "name": other.symbol}
         genes.append(facts(other, [ortholog | {"source": source} for source in found["sources"]]))

@@ -1,6 +1,6 @@
 """Stored results as tables, a report, figures and network files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,13 +24,13 @@ from annograph.core.measurements import count_significant
 from annograph.core.monitor import command, current_monitor, parameter, progress, warn
 from annograph.core.options import Location, ReportOptions, Selection
 from annograph.core.organisms import organism_name
-from annograph.core.results import META, RUN_KEY, Findings
+from annograph.core.results import RUN_KEY, Findings
 from annograph.core.settings import named_folder
 from annograph.core.tables import batches, joined
 from annograph.queries.experiment_reader import reader_of
-from annograph.queries.experiments import StoredContrast, contrast_keys
+from annograph.queries.experiments import StoredContrast, contrast_keys, contrast_metadata
 from annograph.queries.originals import read_columns
-from annograph.queries.runs import Run, read_dag, read_named_results, read_runs
+from annograph.queries.runs import Run, read_dag, read_named_results, with_whole_runs
 from annograph.queries.selection import select_contrasts
 from annograph.queries.sources import read_sources
 from annograph.store.client.store import Store
@@ -49,8 +49,7 @@ def findings(store: Store, selection: Selection) -> Findings:
         contrasts = select_contrasts(tx, selection)
         columns = (own for batch in batches(contrasts) for own in read_columns(tx, batch))
         significant = [count_significant(own) for own in columns]
-        runs = read_runs(tx, contrasts)
-        return _read_findings(tx, contrasts, runs, _read_results(tx, runs), significant)
+        return _read_findings(tx, contrasts, *_read_results(tx, contrasts), significant)
 
     return store.read(read)
 
@@ -108,13 +107,13 @@ def whole_findings(
 
     def read(tx: Transaction) -> tuple[list[Run], Findings]:
         check_unchanged(tx, contrasts)
-        runs, measured = read_runs(tx, contrasts), read_measurements(tx, contrasts)
+        runs, results = _read_results(tx, contrasts, analysed.unstored)
         unstored = [run for own in analysed.unstored for run in own.runs]
         # Another client may have stored the same runs meanwhile.
         if {run["id"] for run in runs if run["current"]} & {run["id"] for run in unstored}:
             raise OutdatedError
+        measured = read_measurements(tx, contrasts)
         significant = [own.significant_rows for own in measured]
-        results = _read_results(tx, runs, analysed.unstored)
         found = _read_findings(tx, contrasts, runs := [*runs, *unstored], results, significant)
         return runs, replace(found, measurements=measured)
 
@@ -125,12 +124,10 @@ def whole_findings(
 def export(store: Store, selection: Selection, out: Location) -> Path:
     from annograph.report.export import write_export
 
-    def read(tx: Transaction) -> tuple[list[Run], pd.DataFrame]:
-        stored = read_runs(tx, select_contrasts(tx, selection))
-        runs = [run for run in stored if run["method"] == GIGA.name]
-        return runs, read_named_results(tx, GIGA, current_runs(runs, GIGA.name))
-
-    runs, modules = store.read(read)
+    stored, results = store.read(
+        lambda tx: _read_results(tx, select_contrasts(tx, selection), methods=[GIGA.name])
+    )
+    runs, modules = [run for run in stored if run["method"] == GIGA.name], results[GIGA.name]
     outdated = outdated_runs(runs)
     if not any(run["current"] for run in runs):
         remedy = _outdated_notice(outdated) if outdated else "Run giga on them first."
@@ -163,18 +160,20 @@ def _similar(store: Store, contrasts: Sequence[StoredContrast]) -> dict[str, pd.
 
 
 def _read_results(
-    tx: Transaction, runs: Sequence[Run], unstored: Sequence[UnstoredRuns] = ()
-) -> dict[str, pd.DataFrame]:
-    """Give each method's rows: those of the current stored runs, and then the unstored ones."""
-    return {
-        name: joined(
-            [
-                read_named_results(tx, method, current_runs(runs, name)),
-                *(own.table for own in unstored if own.method == name),
-            ]
-        )
-        for name, method in METHODS.items()
-    }
+    tx: Transaction,
+    contrasts: Sequence[StoredContrast],
+    unstored: Sequence[UnstoredRuns] = (),
+    methods: Iterable[str] = METHODS,
+) -> tuple[list[Run], dict[str, pd.DataFrame]]:
+    """Give the stored runs, and each method's rows of the current and the unstored ones."""
+
+    def table(name: str, runs: Sequence[Run]) -> pd.DataFrame:
+        stored = read_named_results(tx, METHODS[name], current_runs(runs, name))
+        return joined([stored, *(own.table for own in unstored if own.method == name)])
+
+    return with_whole_runs(
+        tx, contrasts, lambda runs: (runs, {name: table(name, runs) for name in methods})
+    )
 
 
 def _read_findings(
@@ -193,7 +192,6 @@ def _read_findings(
     ]
     names = list(dict.fromkeys(contrast.experiment for contrast in contrasts))
     mappings = {name: reader.mapping(tx, name) for name in names}
-    meta = pd.DataFrame([contrast.meta for contrast in contrasts], dtype="str")
     return Findings(
         contrasts=contrast_keys(contrasts)
         .assign(
@@ -205,7 +203,7 @@ def _read_findings(
             collapse=[experiments[contrast.experiment]["collapse"] for contrast in contrasts],
             genome=[experiments[contrast.experiment]["genome"] for contrast in contrasts],
         )
-        .join(meta.sort_index(axis="columns").add_prefix(META)),
+        .join(contrast_metadata(contrasts)),
         results=results,
         methods=tuple(method.info for method in METHODS.values()),
         runs=pd.DataFrame(shown, columns=_RUN_COLUMNS),

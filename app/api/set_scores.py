@@ -13,10 +13,14 @@ from annograph.core.arrays import Floats, Integers
 from annograph.core.errors import InputError, UnknownNameError
 from annograph.core.evidence import Evidence
 from annograph.core.monitor import parameter, warn
-from annograph.core.results import META
 from annograph.core.text import count, listing
 from annograph.queries.cypher import Properties, cypher
-from annograph.queries.experiments import StoredContrast, contrast_keys, read_all_contrasts
+from annograph.queries.experiments import (
+    StoredContrast,
+    contrast_keys,
+    contrast_metadata,
+    read_all_contrasts,
+)
 from annograph.store.client.store import Store
 from annograph.store.client.transaction import Transaction
 
@@ -36,9 +40,8 @@ def _scores(store: Store, node: str, source: str | None) -> pd.DataFrame:
             scores[rows], sizes[rows] = _score(store, found, [contrasts[n] for n in rows.tolist()])
         except InputError as error:
             warn(f"Left out {count(len(rows), 'contrast')}, since {error}")
-    meta = pd.DataFrame([contrast.meta for contrast in contrasts], dtype="str")
     table = contrast_keys(contrasts).assign(score=scores, size=sizes, taxon=pd.array(taxa, "str"))
-    table = table.join(meta.sort_index(axis="columns").add_prefix(META))
+    table = table.join(contrast_metadata(contrasts))
     table = table.dropna(subset="score")
     return table.sort_values("score", key=abs, ascending=False, kind="stable", ignore_index=True)
 

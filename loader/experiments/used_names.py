@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from annograph.core.disk_cache import DiskCache, Parts
 from annograph.core.genes import Gene
+from annograph.core.settings import CacheSubfolder
 from annograph.loader.experiments.matching import possible_dates
 from annograph.loader.genes.index import names_looked_up
 from annograph.loader.genes.variants import date_of_serial_number
@@ -34,7 +35,7 @@ def used_names(
             cells.update(map(date_of_serial_number, column.iloc[possible_dates(column)].tolist()))
         return {"names": _checksums(names_looked_up(cells))}
 
-    cache = tx.cache_folder and DiskCache(tx.cache_folder / "names", _CACHE_BYTES)
+    cache = tx.cache_folder and DiskCache(tx.cache_folder / CacheSubfolder.NAMES, _CACHE_BYTES)
     return np.asarray((cache.get(key, compute) if cache else compute())["names"])
 
 

@@ -9,6 +9,7 @@ import msgpack
 import numpy as np
 
 from annograph.core.disk_cache import DiskCache, Parts
+from annograph.core.settings import CacheSubfolder
 
 
 def digest(inputs: object) -> str:
@@ -20,7 +21,7 @@ class StepCache:
     """Keeps results that consist of lists, tuples, dicts, text and numbers. None may be changed."""
 
     def __init__(self, cache_folder: Path | None) -> None:
-        self._disk = cache_folder and DiskCache(cache_folder / "genes")
+        self._disk = cache_folder and DiskCache(cache_folder / CacheSubfolder.GENES)
         self._known: dict[str, Any] = {}
 
     def get[T](

@@ -156,7 +156,7 @@ def _apply(tx: Transaction, change: SourceChange, advance: Advance) -> None:
             warn(f"Rows of {listing(outdated)} now map to other genes. Analyse them again.")
     record_evidence(tx, change.checksums.result(), change.removed)
     if any(change.retired.values()):
-        delete_unused(tx, change.retired, change.taxa)
+        delete_unused(tx, change.retired)
 
 
 def _load_notes(source: Source, genomes: Genomes, sources: dict[str, Source]) -> list[str]:

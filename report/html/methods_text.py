@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from annograph.core.evidence import HUB_GENES
-from annograph.core.results import MethodInfo
+from annograph.core.results import LARGEST_SET, MethodInfo
 from annograph.core.text import count, listing, series
 from annograph.report.contrasts import ACTIVITY, ContrastResults, evidence_used
 from annograph.report.html.methods_input import input_sentences, where
@@ -53,7 +53,6 @@ _ACTIVITY_TEST = (
     "(p_labels), under permuted sample labels or random rotations (Langsrud 2005)."
 )
 _NOT_EVIDENCE = {"names": "Gene names", "orthologs": "Orthologs"}
-_LARGEST_PLAIN_SET = 500
 
 
 @dataclass(frozen=True)
@@ -131,7 +130,7 @@ def _activity_sentences(
         sizes = (
             f"{low:,} to {high:,} measured genes"
             if high
-            else f"at least {count(low, 'measured gene')} (and at most {_LARGEST_PLAIN_SET}, "
+            else f"at least {count(low, 'measured gene')} (and at most {LARGEST_SET}, "
             "unless they were regulons, signatures or weighted sets)"
         )
         ending = (

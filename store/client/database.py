@@ -106,7 +106,7 @@ class Database:
         self, revise: bool, knowledge: bool, timeout: float
     ) -> Iterator[tuple[neo4j.Transaction, int]]:
         """Hold the write lock on a store that has the current format and an empty journal."""
-        metadata, missing = revision.REVISING_METADATA if revise else None, 0
+        metadata, missing = revision.REVISING_METADATA if revise else revision.RUNS_METADATA, 0
         while missing < 2:
             with self.sessions.open(write=True) as session:
                 transaction = session.begin_transaction(metadata, timeout)
@@ -170,7 +170,7 @@ class Database:
                     if before is None or revision.is_unchanged(transaction, before):
                         raise
             with self._reading(0) as transaction:
-                revision.wait_for_commit(transaction)
+                revision.wait_for_commit(transaction, revision.REVISING_METADATA)
                 unfinished = revision.is_unfinished(transaction)
             if unfinished:
                 self._empty_journal()

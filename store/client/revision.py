@@ -16,6 +16,8 @@ from annograph.store.client.schema import FORMAT, check_format, read_store_node
 
 REVISING_METADATA = {"annograph": "revising"}
 """The metadata of a transaction that increments the revision, by which readers find it."""
+RUNS_METADATA = {"annograph": "storing runs"}
+"""That of the other writes, which only the readers of runs wait for."""
 
 _LOCK = """
 MATCH (store:AnnographStore)
@@ -25,7 +27,7 @@ RETURN store.revision AS revision, store.format AS format,
 """
 _COMMITTING = """
 SHOW TRANSACTIONS YIELD status, metaData
-WHERE status = 'Closing' AND metaData.annograph = 'revising'
+WHERE status = 'Closing' AND metaData.annograph = $metadata.annograph
 RETURN status
 """
 
@@ -81,9 +83,9 @@ class Commits:
         return int(node["revision"])
 
 
-def wait_for_commit(transaction: neo4j.Transaction) -> None:
-    """Wait until no transaction that increments the revision is committing."""
-    while _is_committing(transaction):
+def wait_for_commit(transaction: neo4j.Transaction, metadata: dict[str, str]) -> None:
+    """Wait until no transaction with this metadata is committing."""
+    while _is_committing(transaction, metadata):
         check_cancelled()
         time.sleep(0.02)
 
@@ -99,5 +101,7 @@ def _ready_node(transaction: neo4j.Transaction) -> dict[str, Any] | None:
     return node if node and node["format"] == FORMAT and "journal" not in node else None
 
 
-def _is_committing(transaction: neo4j.Transaction) -> bool:
-    return bool(transaction.run(_COMMITTING).value())
+def _is_committing(
+    transaction: neo4j.Transaction, metadata: dict[str, str] = REVISING_METADATA
+) -> bool:
+    return bool(transaction.run(_COMMITTING, metadata=metadata).value())

@@ -12,7 +12,6 @@ from annograph.core.settings import Address
 from annograph.store.client.failures import explain, explain_connecting
 
 # Neo4j counts half of this against its limit; the commit needs the rest.
-_BYTES_PER_RELATIONSHIP = 2000
 _LIMITS = """
 SHOW SETTINGS 'dbms.memory.transaction.total.max', 'db.memory.transaction.total.max',
   'db.memory.transaction.max'
@@ -105,12 +104,6 @@ def _close_all(drivers: list[neo4j.Driver]) -> None:
     with suppress(IndexError):
         while True:
             drivers.pop().close()
-
-
-def relationship_capacity(session: neo4j.Session) -> int | None:
-    """Estimate how many relationships fit into one transaction, if the server's limit is known."""
-    memory = transaction_memory(session)
-    return memory and memory // _BYTES_PER_RELATIONSHIP
 
 
 def transaction_memory(session: neo4j.Session) -> int | None:

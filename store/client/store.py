@@ -19,7 +19,6 @@ from annograph.store.client import forks
 from annograph.store.client.database import Database
 from annograph.store.client.failures import BrokenDatabaseError
 from annograph.store.client.query_results import receive_spooled
-from annograph.store.client.sessions import relationship_capacity
 from annograph.store.client.transaction import Transaction, with_prefix
 from annograph.store.client.user_query import Review, UserQuery
 from annograph.store.server.private import Server
@@ -86,12 +85,6 @@ class Store:
     def labelled(self, cypher: str) -> str:
         """Return the Cypher with this store's prefix added to annograph's labels."""
         return with_prefix(cypher, self.prefix)
-
-    @cached_property
-    def capacity(self) -> int | None:
-        """The most relationships that one transaction can write, or None if that is unknown."""
-        with self._connected() as database, database.sessions.open(write=False) as session:
-            return relationship_capacity(session)
 
     def read[T](self, work: Callable[[Transaction], T]) -> T:
         """Call `work` on a consistent state of the graph.

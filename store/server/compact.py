@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from annograph.core.monitor import progress
+from annograph.core.settings import CacheSubfolder
 from annograph.store.client.database import Database
 from annograph.store.client.graph_copy import copy_graph
 from annograph.store.client.sessions import Sessions
@@ -19,16 +20,13 @@ from annograph.store.server.home import Home, ServerRecord
 from annograph.store.server.private import Server
 from annograph.store.server.staging import staging_home
 
-_CACHES = ("contrasts-1", "evidence", "shuffles", "genes", "names")
-"""The home's `cache` may also hold the user's own files, or be the folder of downloads."""
-
 
 def compact(server: Server) -> str:
     """Replace the store by a copy without unused space, and return the message to show."""
     home = server.home
     with home.locked_store(), process.paused(home):
         earlier.recover(home)
-        caches = [home.cache / name for name in _CACHES]
+        caches = [home.cache / name for name in CacheSubfolder]
         before = _megabytes(home.data, *caches)
         with _on_another_port(home) as record, staging_home(home, record.password) as staging:
             _copy(home, record, staging)

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import annograph as ag
+from annograph.api import reports
 from tests import toy
 
 
@@ -145,3 +146,18 @@ def test_a_network_hubs_rank_is_not_its_genes(shared, write):
     own = table.query("kind == 'gene' and name == 'TOY0'")
     scores = shared.query("gene_scores", gene="TOY0")
     assert scores[["method", "rank"]].to_numpy().tolist() == [["ksd", own["rank"].item()]]
+
+
+def test_results_are_read_again_if_their_run_is_repeated_meanwhile(shared, connection, monkeypatch):
+    shared.giga("e/a")
+    read, pending = reports.read_named_results, [{"max_size": 5}]
+
+    def read_and_overtake(*arguments):
+        table = read(*arguments)
+        if pending:
+            with ag.connect(**connection) as other:
+                other.giga("e/a", **pending.pop())
+        return table
+
+    monkeypatch.setattr(reports, "read_named_results", read_and_overtake)
+    assert shared.findings("e/a").giga["size"].max() == 5

@@ -163,7 +163,7 @@ def test_a_write_too_large_for_the_server_is_tried_once(tmp_path):
         run_users_server(tmp_path, {"db.memory.transaction.max": "16m"}) as connection,
         closing(open_store(**connection)) as store,
     ):
-        assert 5_000 < store.capacity < 20_000
+        assert store.connect().memory == 8 * 2**20
         with pytest.raises(StoreError, match="out of memory"):
             store.write(work)
         assert (len(tries), genes(store)) == (1, [])
