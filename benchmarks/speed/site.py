@@ -18,11 +18,12 @@ from benchmarks.speed.compendium import FILES, noisy_studies
 from benchmarks.speed.measure import Measurement
 
 CLIENTS, REQUESTS = 20, 10_000
+REGULONS = "regulons/collectri_human_2023.csv.gz"
 
 
 def run(bench):
     with ag.connect(home := bench.home("site")) as graph:
-        graph.load(*(bench.data / file for file in FILES))
+        graph.load(*(bench.data / file for file in (*FILES, REGULONS)))
         graph.add(noisy_studies(bench, 1000), name="many")
         graph.giga()
     measure_site(bench, home)
@@ -80,7 +81,9 @@ def _pages(home):
         "a gene": each("/gene?name={}", genes),
         "a term": each("/set?id={}", terms),
         "a gene set": each("/set?id={}", sets),
-        "a contrast, with what it resembles": each("/experiment?name=many&contrast={}", contrasts),
+        "a contrast, with its regulators and what it resembles": each(
+            "/experiment?name=many&contrast={}", contrasts
+        ),
         "the contrasts to pick from": itertools.repeat("/contrasts"),
         "a query's form with its result": each("/queries/gene_modules?gene={}", genes),
         "`/api/genes`": each("/api/genes/{}", genes),
