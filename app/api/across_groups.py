@@ -70,6 +70,11 @@ class Groups:
             parts.append(part)
         pairs = len(self.sizes["group"].keys() & self.sizes.get("against", {}).keys())
         paired = f" Tested as pairs: the {count(pairs, 'unit')} in both groups." if pairs else ""
+        if pairs and any(len(sizes) > pairs for sizes in self.sizes.values()):
+            paired = (
+                f" Both groups have {pairs:,} of them, so the test is that for partially "
+                "overlapping samples."
+            )
         return f"The unit is the {self.unit}. There are {'; against '.join(parts)}.{paired}"
 
     def _check_sizes(self) -> None:

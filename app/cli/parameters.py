@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import MISSING, Field, fields
 from pathlib import Path
@@ -124,4 +125,13 @@ def _typer_parameter(field: Field[Any]) -> inspect.Parameter:
 
 
 def _value(field: Field[Any], given: Any) -> Any:
-    return parse_pairs(field.name, given) if field.metadata["metavar"] == "K=V" else given
+    if field.metadata["metavar"] != "K=V":
+        return given
+    if field.name == "meta":
+        return parse_pairs(field.name, given)
+    # In a selection, several values of one key mean any of them.
+    values = defaultdict(list)
+    for item in given or ():
+        ((key, value),) = parse_pairs(field.name, [item]).items()
+        values[key].append(value)
+    return dict(values)

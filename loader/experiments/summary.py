@@ -76,6 +76,11 @@ def mapping_notes(
         others = len(np.setdiff1d(background, row_mapping.genes))
         _check_background(file, experiment, background)
         notes.append(f"{others:,} further genes of the background tie at zero.")
+    if experiment.background and len(outside := np.setdiff1d(row_mapping.genes, background)):
+        symbols = listing(organism.index.genes[gene].symbol for gene in outside.tolist())
+        notes.append(
+            f"Not in the background, and added to it ({len(outside):,} of the genes): {symbols}."
+        )
     return notes
 
 

@@ -39,7 +39,7 @@ class SlotMap:
     """Maps an experiment's rows and background to the slots that their genes have been given."""
 
     def __init__(self, organism: OrganismGenes, matched: MatchedRows) -> None:
-        self.rows, self.table, genome = matched.rows, matched.table, matched.genome
+        self.rows, self.table, self._genome = matched.rows, matched.table, matched.genome
         slots = np.array(list(map(organism.slots.__getitem__, matched.ids)), np.int64)
         self.background_slots = np.sort(slots if matched.has_background else slots[:0])
         """The slots in which a gene without a value ties at zero."""
@@ -56,7 +56,7 @@ class SlotMap:
         self.tables = pack_mapping(self.table, self.row_slots, self.background_slots)
         self.properties = {
             "mapped": int((self.rows.gene_of_row >= 0).sum()),
-            "genomeChecksum": organism.genome_checksum if genome else None,
+            "genomeChecksum": organism.genome_checksum if self._genome else None,
         }
         """What the experiment's node records of the mapping. Its `Original` has the `tables`."""
 
@@ -71,12 +71,15 @@ class SlotMap:
         """Return whether the new values differ enough to outdate the runs on the old ones.
 
         Retired genes are ignored, since results outlive their sources. So are placeholder genes
-        that a gene set or a network has just added.
+        that a gene set or a network has just added, and genes that only enter or leave the
+        background "genome". The source that moves them outdates the runs that use it.
         """
         length = max(len(old.values), len(new.values), *self._retired_slots, 0) + 1
         old, new = resized(old, length), resized(new, length)
         slots, placeholders = np.arange(length), self._placeholder_slots
         slots[self._retired_slots] = slots[placeholders[np.isnan(old.values[placeholders])]] = -1
+        if self._genome:
+            slots[(np.nan_to_num(old.values) == 0) & (np.nan_to_num(new.values) == 0)] = -1
         return not same_values(old.take(slots), new.take(slots))
 
 

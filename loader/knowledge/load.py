@@ -178,6 +178,8 @@ def _load_notes(source: Source, genomes: Genomes, sources: dict[str, Source]) ->
             )
         if ambiguous := source.properties["genes"] - len(resolved):
             notes.append(f"Left out {count(ambiguous, 'name')} that several genes have.")
+        if source.kind == "names":
+            notes += _new_gene_notes(source, genome)
         if source.kind == "sets":
             notes += weight_notes(source.table("links"))
         if source.collection == "regulators":
@@ -189,6 +191,17 @@ def _load_notes(source: Source, genomes: Genomes, sources: dict[str, Source]) ->
                 "organism."
             )
     return notes
+
+
+def _new_gene_notes(source: Source, genome: Genome) -> list[str]:
+    """A table of names defines its genes, so a mistyped one would be added unnoticed."""
+    records = dict(genome.gene_of_record)
+    own = records.pop(source.name)
+    known = {gene for others in records.values() for gene in others.values()}
+    new = sorted(genome.genes[gene].symbol for gene in {*own.values()} - known)
+    if not (new and known):
+        return []
+    return [f"No other source has {len(new):,} of its genes ({listing(new, 3)})."]
 
 
 def _regulator_notes(source: Source, genome: Genome) -> list[str]:

@@ -121,5 +121,6 @@ def heatmap(
         axes.axvline(end - 0.5, color=INK, linewidth=0.5)
     length = min(10 * size, 0.8 * max(panel.height - bottom, size))
     bounds = (size, -length / 2, 0.7 * size, length)
-    panel.colour_bar(mesh, measure, bounds, panel.points_from(1, 0.5))
+    extend = "both" if (np.abs(values) > shown.limit).any() else "neither"
+    panel.colour_bar(mesh, measure, bounds, panel.points_from(1, 0.5), extend=extend)
     return None

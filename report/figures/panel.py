@@ -109,10 +109,11 @@ class Panel:
         bounds: tuple[float, float, float, float],
         transform: Transform,
         orientation: str = "vertical",
+        extend: str = "neither",
     ) -> None:
         """Draw a colour key as part of the axes, so that it follows them in every layout."""
         inset = self.axes.inset_axes(bounds, transform=transform)
-        bar = self.axes.figure.colorbar(mappable, inset, orientation=orientation)
+        bar = self.axes.figure.colorbar(mappable, inset, orientation=orientation, extend=extend)
         bar.set_label(literal(self.name(title)), **self.font())
         bar.ax.tick_params(**self._ticks())
         bar.ax.spines["outline"].set_visible(False)

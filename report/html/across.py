@@ -50,14 +50,16 @@ def recurring(
     return found
 
 
-def heatmap_data(comparison: pd.DataFrame, positions: Mapping[str, int]) -> dict[str, Any]:
+def heatmap_data(
+    comparison: pd.DataFrame, positions: Mapping[str, int], decimals: int = 1
+) -> dict[str, Any]:
     """Give the page's script every row of a `compare` table, strongest first."""
     shown = Heatmap.of(comparison.set_index("label").drop(columns="genes"), LEAST_SCORE)
     genes = comparison["genes"].tolist()
     return {
         "labels": shown.labels,
         "genes": [parse_list(genes[row]) for row in shown.rows],
-        "scores": json_value(np.clip(shown.values, -1e9, 1e9).round(1)),
+        "scores": json_value(np.clip(shown.values, -1e9, 1e9).round(decimals)),
         "limit": shown.limit,
         "contrasts": [positions[name] for name in comparison.columns[2:]],
     }

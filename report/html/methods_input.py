@@ -78,6 +78,8 @@ def _background(results: ContrastResults) -> str:
     if not results.unranked and not (measured & ~results.measurements.rows.has_row).any():
         return ""
     genes = f"{measured.sum():,}"
-    background = f"all {genes} annotated genes" if results.genome else f"{genes} measured genes"
+    background = f"{genes} measured genes"
+    if results.genome:
+        background = f"the {genes} genes that were annotated or in the input"
     others = "" if results.unranked else ", and those without a value counted as unchanged"
     return f"The background was {background}{others}"

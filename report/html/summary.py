@@ -184,7 +184,11 @@ def _scored(runs: Sequence[RunResults], *directions: str) -> list[Mention]:
 
 def _scored_in_list(runs: Sequence[RunResults], direction: str) -> list[Mention]:
     """A regulator is as likely if the list has the targets that it represses."""
-    return _scored(runs, *(("up", "down") if direction == "up" else (direction,)))
+    repressors = {mention.href for mention in _scored(runs, "down")}
+    return [
+        mention._replace(remark="represses them" * (mention.href in repressors))
+        for mention in _scored(runs, *(("up", "down") if direction == "up" else (direction,)))
+    ]
 
 
 def _signatures(results: ContrastResults) -> dict[str, list[Mention]]:

@@ -127,6 +127,9 @@ def test_units_that_share_controls_get_no_test_unless_they_are_pairs(annotated, 
     expected = stats.ttest_rel(*(cells.filter(like=g).astype(float) for g in ("salt", "heat")))
     assert paired.loc[PLANTED_TERM, "p_value"] == pytest.approx(expected.pvalue)
     assert "Tested as pairs: the 3 units in both groups" in said.text
+    annotated.describe("e/" + cells.filter(like="heat").index[0], meta={"strain": "another"})
+    annotated.consensus(against={"group": "heat"}, unit="strain")
+    assert "Both groups have 2 of them, so the test is that for partially overlapping" in said.text
 
 
 @pytest.mark.parametrize("mouse_has_go", [True, False])

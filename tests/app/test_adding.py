@@ -272,3 +272,25 @@ def test_a_name_that_only_a_gene_set_has_is_not_in_the_genome(annotated):
     annotated.load(pd.DataFrame({"gene": [*toy.PLANTED, "Gm123"], "evidence": "set"}), name="sets")
     notes = annotated.add(toy.PLANTED, name="list", background="genome").notes
     assert "190 further genes of the background tie at zero." in notes
+
+
+def test_sets_that_widen_the_genome_leave_a_lists_runs_current(annotated, write):
+    annotated.load(write("names.tsv", "symbol\talias\nTOY1\tFIRST\nLINC1\tLONG\n"))
+    annotated.add(toy.PLANTED, name="list", background="genome")
+    annotated.giga()
+    annotated.load(pd.DataFrame({"gene": ["TOY1", "LINC1"], "evidence": "set"}), name="sets")
+    assert annotated.contrasts()["measured"].tolist() == [toy.GENES + 1]
+    assert annotated.runs()["current"].all()
+    annotated.remove("source", "sets")
+    assert annotated.runs()["current"].all()
+
+
+def test_listed_genes_that_the_background_lacks_are_named(annotated):
+    background = toy.scores().index.drop(toy.PLANTED[0])
+    notes = annotated.add(toy.PLANTED, name="list", background=background).notes
+    assert f"Not in the background, and added to it (1 of the genes): {toy.PLANTED[0]}." in notes
+
+
+def test_a_table_of_aliases_names_the_genes_that_it_adds(annotated, write):
+    (loaded,) = annotated.load(write("names.tsv", "symbol\talias\nTOY1\tFIRST\nTYO2\tSECOND\n"))
+    assert "No other source has 1 of its genes (TYO2)." in loaded.notes

@@ -6,7 +6,7 @@ import pytest
 from annograph.report.contrasts import by_contrast
 from annograph.report.figures.ontology import TermHierarchy
 from annograph.report.html.summary import contrast_summary
-from tests.report.made_up import findings
+from tests.report.made_up import findings, with_regulators
 
 
 def summary(made):
@@ -47,3 +47,11 @@ def test_a_direction_without_a_run_counts_as_searched_only_if_no_gene_went_that_
     assert module_cells(made) == ["none found", "not searched"]
     made.measurements[0].ranking.values[:] += 5
     assert module_cells(made) == ["none found", "none found"]
+
+
+def test_a_regulator_that_represses_a_lists_genes_is_marked():
+    made = with_regulators(findings(modules=0, sets=0, top=0), {"E2F1": 9.0, "TFDP3": -8.0})
+    made.contrasts["statistic"] = "listed"
+    made.measurements[0].ranking.values[:] = np.arange(1000) < 10
+    (cell,) = summary(made).rows["Likely regulators", "regulators"]
+    assert {m.name: m.remark for m in cell.mentions} == {"E2F1": "", "TFDP3": "represses them"}

@@ -119,6 +119,9 @@ def test_contrasts_are_filtered_picked_compared_and_tested(page):
     page.get_by_role("link", name="Change them").click()
     page.get_by_role("link", name="Compare them").click()
     expect(page.locator(".heatmap [scope=colgroup]")).to_have_text(["group A", "group B"])
+    saved = downloaded(page, page.get_by_role("button", name="Download", exact=True))
+    scores = pd.read_table(saved, index_col="label").loc[NAME]
+    assert (scores != scores.round(3)).all()
     page.locator(".heatmap tr", has_text=NAME).locator("td a").first.click()
     expect(page.locator("#values h2")).to_have_text("Its genes in screen/c0")
 

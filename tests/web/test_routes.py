@@ -161,6 +161,19 @@ def test_a_consensus_says_if_nothing_is_significant(client):
     assert "none is up or down on average at q ≤ 0.05" in " ".join(page.split())
 
 
+def test_a_lists_page_has_its_genes_and_the_regulators_of_its_run(client, lab):
+    with ag.connect(lab) as graph:
+        graph.add(toy.PLANTED, name="hits", background="genome")
+        try:
+            graph.activity("hits", evidence="regulators")
+            page = client.get("/experiment?name=hits").text
+        finally:
+            graph.remove("experiment", "hits")
+    assert "Listed (10):" in page
+    assert re.search("Regulators that activate its genes:.*>TOY50<", page)
+    assert "GiGA has not been run on it" in page
+
+
 def test_free_cypher_needs_its_option(serve):
     client = serve()
     assert client.get("/cypher", params={"query": "RETURN 1"}).status_code == 403

@@ -38,6 +38,7 @@ def experiment(
     own = records(contrasts[contrasts["contrast"] == contrast].dropna(axis="columns"))[0]
     selector, is_list = f"{name}/{contrast}", own["statistic"] == LISTED
     similar = _similar(graph, selector, opposite, elsewhere)
+    modules = limited_query(graph, "contrast_modules", {"experiment": name, "contrast": contrast})
     return render(
         request,
         "experiment.html",
@@ -50,11 +51,10 @@ def experiment(
         # A list's genes count as up, though they may have gone down.
         similar=similar.rename(columns={"up": "genes"}) if is_list else similar,
         ends=["genes"] if is_list else ["up", "down"],
-        genes={} if is_list else _top_genes(graph, selector),
-        regulators={} if is_list else _regulators(graph, selector),
-        modules=limited_query(
-            graph, "contrast_modules", {"experiment": name, "contrast": contrast}
-        ).assign(experiment=name, contrast=contrast, taxon=own["taxon"]),
+        genes=_top_genes(graph, selector, is_list),
+        regulators=(_regulators_of_list if is_list else _regulators)(graph, selector),
+        modules=modules.assign(experiment=name, contrast=contrast, taxon=own["taxon"]),
+        was_searched=len(modules) or _has_giga_run(graph, selector),
     )
 
 
@@ -73,16 +73,38 @@ def _regulators(graph: Graph, contrast: str) -> dict[str, list[str]]:
             table = graph.compare(contrast, evidence="regulators", top=4 * _TOP_REGULATORS)
     except InputError:
         return {}
-    scores = table.iloc[:, -1]
-    sides = {
-        "up": table["label"][scores >= _LEAST_SCORE],
-        "down": table["label"][scores <= -_LEAST_SCORE],
+    scores = table.set_index("label").iloc[:, -1]
+    titles = "Regulators that score up", "Regulators that score down"
+    return _by_sign(scores[scores.abs() >= _LEAST_SCORE], *titles)
+
+
+def _regulators_of_list(graph: Graph, contrast: str) -> dict[str, list[str]]:
+    """Name those of a stored run, since one listed gene can give a small regulon a high score."""
+    found = graph.findings(contrast)
+    evidence = found.runs.loc[found.runs["collection"] == "regulators", "evidence"]
+    rows = found.results["activity"]
+    scores = rows[rows["run_evidence"].isin(evidence)].set_index("name")["score"]
+    titles = "Regulators that activate its genes", "Regulators that repress its genes"
+    return _by_sign(scores.sort_values(key=abs, ascending=False), *titles)
+
+
+def _by_sign(scores: pd.Series[float], positive: str, negative: str) -> dict[str, list[str]]:
+    sides = {positive: scores.index[scores > 0], negative: scores.index[scores < 0]}
+    return {
+        side: own.unique().tolist()[:_TOP_REGULATORS] for side, own in sides.items() if len(own)
     }
-    return {side: own.tolist()[:_TOP_REGULATORS] for side, own in sides.items() if len(own)}
 
 
-def _top_genes(graph: Graph, contrast: str) -> dict[str, list[dict[str, str]]]:
+def _top_genes(graph: Graph, contrast: str, is_list: bool) -> dict[str, list[dict[str, str]]]:
     ranking = graph.rankings(contrast)
     highest, lowest = ranking[ranking["value"] > 0], ranking[ranking["value"] < 0][::-1]
     ends = {"Highest": highest, "Lowest": lowest}
+    if is_list:
+        titles = ("Up", "Down") if len(lowest) else ("Listed", "")
+        ends = {f"{t} ({len(own):,})": own for t, own in zip(titles, ends.values(), strict=True)}
     return {title: records(own.head(_TOP_GENES)) for title, own in ends.items() if len(own)}
+
+
+def _has_giga_run(graph: Graph, contrast: str) -> bool:
+    runs = graph.runs(contrast)
+    return bool(runs.loc[runs["method"] == "giga", "current"].any())

@@ -24,6 +24,8 @@ from annograph.web.site import CurrentSite
 
 routes = APIRouter()
 _MOST_FILTER_VALUES, _MOST_DRAWN_CONTRASTS = 300, 60
+_DECIMALS = 7
+"""Scores are computed from values of single precision, so a download loses nothing."""
 
 
 class Picked(BaseModel):
@@ -102,7 +104,7 @@ def _comparison(graph: Graph, picked: ToCompare) -> dict[str, Any]:
         groups = {"group": grouped(groups[""][0].names, sides)} | groups
     positions = {name: position for position, name in enumerate(table.columns[2:])}
     about = heatmap_layout(groups) | {
-        "heatmaps": {picked.of: heatmap_data(table, positions)} if len(table) else {},
+        "heatmaps": {picked.of: heatmap_data(table, positions, _DECIMALS)} if len(table) else {},
         "contrasts": records(selected[["experiment", "contrast"]]),
     }
     chart = partial(activity_heatmap, comparison=table, groups=next(iter(groups.values())))
@@ -112,7 +114,7 @@ def _comparison(graph: Graph, picked: ToCompare) -> dict[str, Any]:
         "groupings": list(groups),
         "total": len(selected),
         "lists": full_names[selected["statistic"] == LISTED].tolist(),
-        "chart": chart_svg(chart, "heatmap", "The strongest rows") if is_drawn else "",
+        "chart": chart_svg(chart, "heatmap", "Heatmap of the strongest rows") if is_drawn else "",
     }
 
 
@@ -143,7 +145,7 @@ def _tested(graph: Graph, picked: ToTest) -> dict[str, Any]:
         "significant": int((table["q_value"] <= SIGNIFICANT).sum()),
         "level": SIGNIFICANT,
         "table": table.assign(kind="gene" if of_genes else "set"),
-        "chart": chart_svg(chart, "consensus", "The strongest rows"),
+        "chart": chart_svg(chart, "consensus", "Consensus of the strongest rows"),
     }
 
 

@@ -76,7 +76,7 @@ function inPages(groups) {
 function colourKey(limit) {
   const bar = element("i");
   bar.style.background = `linear-gradient(90deg, ${about.scale.map(([colour]) => colour)})`;
-  return element("span", { className: "key muted" }, brief(-limit), bar, brief(limit));
+  return element("span", { className: "key muted" }, `≤ ${brief(-limit)}`, bar, `≥ ${brief(limit)}`);
 }
 
 function buildHeatmap(container) {
