@@ -169,7 +169,7 @@ def test_a_lists_page_has_its_genes_and_the_regulators_of_its_run(client, lab):
             page = client.get("/experiment?name=hits").text
         finally:
             graph.remove("experiment", "hits")
-    assert "Listed (10):" in page
+    assert re.search("Listed:.*>TOY0<", page)
     assert re.search("Regulators that activate its genes:.*>TOY50<", page)
     assert "GiGA has not been run on it" in page
 

@@ -98,11 +98,15 @@ def _by_sign(scores: pd.Series[float], positive: str, negative: str) -> dict[str
 def _top_genes(graph: Graph, contrast: str, is_list: bool) -> dict[str, list[dict[str, str]]]:
     ranking = graph.rankings(contrast)
     highest, lowest = ranking[ranking["value"] > 0], ranking[ranking["value"] < 0][::-1]
-    ends = {"Highest": highest, "Lowest": lowest}
+    titles = ("Highest", "Lowest")
     if is_list:
         titles = ("Up", "Down") if len(lowest) else ("Listed", "")
-        ends = {f"{t} ({len(own):,})": own for t, own in zip(titles, ends.values(), strict=True)}
-    return {title: records(own.head(_TOP_GENES)) for title, own in ends.items() if len(own)}
+    # A list has no order, so the page says that it shows only some of the genes.
+    return {
+        title + f" ({len(shown)} of {len(own):,})" * (is_list and len(own) > len(shown)): shown
+        for title, own in zip(titles, (highest, lowest), strict=True)
+        if (shown := records(own.head(_TOP_GENES)))
+    }
 
 
 def _has_giga_run(graph: Graph, contrast: str) -> bool:
