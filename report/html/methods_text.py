@@ -45,8 +45,8 @@ _ACTIVITY = (
     "values on the set's weights (Badia-i-Mompel et al. 2022)."
 )
 _COUNT_TEST = (
-    "Since most values{} were 0, a set's p-value was the larger of two: from the t test, and from a "
-    "binomial test on the number of its genes that changed."
+    "Since most values{} were 0, a set's p-value was the larger of two: from the t test, and from "
+    "a binomial test on the number of its genes that changed."
 )
 _ACTIVITY_TEST = (
     "Scored sets{} also had to pass a family-wise test on the replicates at the same level "
