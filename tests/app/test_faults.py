@@ -124,10 +124,8 @@ def test_a_killed_or_interrupted_client_changes_nothing(name, connection, enviro
         assert content(graph) == scene.after
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["replace", *(pytest.param(n, marks=pytest.mark.slow) for n in WRITES if n != "replace")],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", WRITES)
 def test_a_killed_server_leaves_the_graph_before_or_after(name, home, monkeypatch):
     scene, server = Scene({"home": home}, name, monkeypatch), Server(home)
     middle, last = scene.changes[len(scene.changes) // 2], scene.changes[-1]

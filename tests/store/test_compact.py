@@ -70,12 +70,26 @@ def filled(server):
     wipe(connection)
 
 
-def test_a_killed_and_repeated_compaction_keeps_everything_in_less_space(filled, tmp_path):
-    home, staging = filled.home, Home(filled.home.staging)
+def test_compaction_keeps_everything_in_less_space(filled):
+    home = filled.home
     arrays = home.data / "databases" / "neo4j" / "neostore.propertystore.db.arrays"
     before, stamp, kept = contents(filled), values(filled, STAMP), earlier.list_stores(home)
+    wait_for(lambda: arrays.stat().st_size > 48e6)
+    for name in ("evidence", "jars"):
+        (home.cache / name).mkdir(parents=True, exist_ok=True)
+
+    assert "Compacted" in compact(filled)
+    assert [(home.cache / name).exists() for name in ("evidence", "jars")] == [False, True]
+    assert arrays.stat().st_size < 1e6
+    assert contents(filled) == before
+    assert values(filled, STAMP) != stamp
+    assert earlier.list_stores(home) == kept
+
+
+@pytest.mark.slow
+def test_a_killed_compaction_loses_nothing_and_can_be_repeated(filled, tmp_path):
+    home, staging, before = filled.home, Home(filled.home.staging), contents(filled)
     backup(filled, nightly := tmp_path / "lab.dump")
-    assert arrays.stat().st_size > 48e6
 
     line = [sys.executable, "-m", "annograph", "--home", home.folder, "server", "compact"]
     with subprocess.Popen(line) as client:
@@ -86,12 +100,7 @@ def test_a_killed_and_repeated_compaction_keeps_everything_in_less_space(filled,
     assert not home.staging.exists()
     assert f"-Xmx{server_memory().heap}m" in home.server_arguments.read_text()
 
-    for name in ("evidence", "jars"):
-        (home.cache / name).mkdir(parents=True, exist_ok=True)
     assert "Compacted" in compact(filled)
-    assert [(home.cache / name).exists() for name in ("evidence", "jars")] == [False, True]
-    assert arrays.stat().st_size < 1e6
+    # The copy still counts as the store that the backup was made of.
     backup(filled, nightly)
     assert contents(filled) == before
-    assert values(filled, STAMP) != stamp
-    assert earlier.list_stores(home) == kept
