@@ -104,7 +104,10 @@ def files(write, tmp_path, monkeypatch):
     write("new.csv", toy.contrasts(30).to_csv())
 
 
-@pytest.mark.parametrize("name", WRITES)
+@pytest.mark.parametrize(
+    "name",
+    ["replace", *(pytest.param(n, marks=pytest.mark.slow) for n in WRITES if n != "replace")],
+)
 def test_a_killed_or_interrupted_client_changes_nothing(name, connection, environment, monkeypatch):
     scene = Scene(connection, name, monkeypatch)
     middle, last = scene.changes[len(scene.changes) // 2], scene.changes[-1]

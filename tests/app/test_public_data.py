@@ -21,6 +21,7 @@ def graph_of(tmp_path_factory, name):
         Server(home).stop()
 
 
+@pytest.mark.slow
 class TestYeast:
     @pytest.fixture(scope="class")
     @staticmethod
@@ -47,7 +48,6 @@ class TestYeast:
         assert (terms, pairs) == (47_305, 69_601)
         assert enzymes > 1150
 
-    @pytest.mark.slow
     def test_all_173_arrays_are_analysed_and_asked_together(self, yeast):
         modules = yeast.giga("gasch", permutations=100)
         assert len(yeast.runs("gasch")) == 2 * 173
