@@ -15,6 +15,7 @@ from annograph.analysis.across.orthologs import at_slots
 from annograph.core.arrays import Flags, Floats, Integers, Sparse
 from annograph.core.cache import Cache
 from annograph.core.order import cap_infinite
+from annograph.core.ranking import is_mostly_zero
 
 BLOCK = 32
 """So many contrasts are scored together. Their values then fit the processor's cache."""
@@ -133,7 +134,12 @@ class SetScorer:
             effects = np.where(sizes > 0, signed + balance * means, np.nan) * (units / sizes)
         counts = np.broadcast_to(sizes.astype(np.int32), products.shape)
         return SetScores(
-            correlations.T, counts.T, effects.T, n[:, np.newaxis], infinite, 2 * zeros > n
+            correlations.T,
+            counts.T,
+            effects.T,
+            n[:, np.newaxis],
+            infinite,
+            is_mostly_zero(zeros, n),
         )
 
     def _weight_sums(self, known: Floats) -> list[Floats]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from annograph.core.arrays import Floats, Integers
+from annograph.core.arrays import Flags, Floats, Integers
 from annograph.core.options import Direction, Directions
 
 FEWEST_REPLICATES = 3
@@ -94,6 +94,11 @@ class Ranking:
         if not self.signed:
             return ["abs"] if wanted in ("abs", "both") else []
         return ["up", "down"] if wanted == "both" else [wanted]
+
+
+def is_mostly_zero(zeros: Integers | int, measured: Integers | int) -> Flags:
+    """Tell whether over half of the measured values are 0, as in a list with its background."""
+    return np.asarray(2 * zeros > measured)
 
 
 def oriented(values: Floats, direction: Direction) -> Floats:

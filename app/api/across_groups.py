@@ -69,8 +69,11 @@ class Groups:
                 part += f": {shown}"
             parts.append(part)
         pairs = len(self.sizes["group"].keys() & self.sizes.get("against", {}).keys())
-        paired = f" Tested as pairs: the {count(pairs, 'unit')} in both groups." if pairs else ""
-        if pairs and any(len(sizes) > pairs for sizes in self.sizes.values()):
+        if not pairs:
+            paired = ""
+        elif all(len(sizes) == pairs for sizes in self.sizes.values()):
+            paired = f" Tested as pairs: the {count(pairs, 'unit')} in both groups."
+        else:
             paired = (
                 f" Both groups have {pairs:,} of them, so the test is that for partially "
                 "overlapping samples."

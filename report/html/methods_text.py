@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from annograph.core.evidence import HUB_GENES
+from annograph.core.ranking import is_mostly_zero
 from annograph.core.results import LARGEST_SET, MethodInfo
 from annograph.core.text import count, listing, series
 from annograph.report.contrasts import ACTIVITY, ContrastResults, evidence_used
@@ -158,7 +159,7 @@ def _activity_sentences(
 
 def _is_mostly_zero(results: ContrastResults) -> bool:
     ranking = results.measurements.ranking
-    return 2 * int((ranking.values == 0).sum()) > ranking.measured
+    return bool(is_mostly_zero(int((ranking.values == 0).sum()), ranking.measured))
 
 
 def _key(value: object) -> str:
